@@ -13,9 +13,11 @@ Observed = dict[int, int]
 
 
 class ImpossibleEvidence(InputError):
-    def __init__(self, evidence: Evidence) -> None:
-        seen = ", ".join(f"{variable} = {state}" for variable, state in evidence.items())
-        super().__init__(
+    """Its one argument is the evidence."""
+
+    def __str__(self) -> str:
+        seen = ", ".join(f"{variable} = {state}" for variable, state in self.args[0].items())
+        return (
             f"The evidence {seen} is impossible: the tables give it probability 0. "
             "Change or remove part of it."
         )
