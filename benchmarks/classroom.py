@@ -74,13 +74,19 @@ async def hog(url: str, end: float, tally: Tally) -> None:
             tally.errors += [] if student.has_scene else ["The heavy run gave no scene."]
 
 
-async def watch(process: psutil.Process, start: float, end: float, tally: Tally) -> None:
+async def watch(app: psutil.Process, start: float, end: float, tally: Tally) -> None:
     await asyncio.sleep(start - time.monotonic())
-    before = sum(process.cpu_times()[:2])
+    # The pool for heavy runs has a lower priority, and answers no change of a setting.
+    server = [app, *(each for each in app.children() if each.nice() == app.nice())]
+    before = cpu_seconds(server)
     for moment in np.linspace(start, end, 11)[1:]:
         await asyncio.sleep(moment - time.monotonic())
-        tally.megabytes.append(process.memory_info().rss / 1e6)
-    tally.cpu_seconds = sum(process.cpu_times()[:2]) - before
+        tally.megabytes.append(sum(each.memory_info().rss for each in server) / 1e6)
+    tally.cpu_seconds = cpu_seconds(server) - before
+
+
+def cpu_seconds(processes: list[psutil.Process]) -> float:
+    return sum(times.user + times.system for times in (each.cpu_times() for each in processes))
 
 
 async def lecture(script: str, pages: list[str], students: int, seconds: int, heavy: bool) -> Tally:

@@ -1,6 +1,5 @@
 """What happens once, as the server starts."""
 
-import gc
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
@@ -11,7 +10,8 @@ from streamlit import net_util
 
 from sampling_lab import course
 from sampling_lab.lectures.shelf import shelf
-from sampling_lab.running import pool
+from sampling_lab.running import pool, quick
+from sampling_lab.running.workers import collect_garbage_seldom
 from sampling_lab.sharing.address import WILDCARDS, reachable
 
 
@@ -19,14 +19,14 @@ from sampling_lab.sharing.address import WILDCARDS, reachable
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     # Streamlit asks outside hosts for this machine's address when a foreign page connects to it.
     vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
+    quick.warm_up()
     for problem in [*course.current().problems, *shelf().problems]:
         print(f"Left out of the course: {problem}", flush=True)
-    # A scene makes thousands of short-lived lists, which would each time set off many collections.
-    gc.set_threshold(50_000)
-    gc.freeze()  # The libraries just loaded need never be searched for garbage.
+    collect_garbage_seldom()
     _announce()
     yield
-    pool.shut_down()
+    quick.WORKERS.shut_down()
+    pool.WORKERS.shut_down()
 
 
 def _announce() -> None:

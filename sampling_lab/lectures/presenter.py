@@ -11,8 +11,9 @@ from sampling_lab.lectures import own
 from sampling_lab.lectures.lecture import Lecture, Slide
 from sampling_lab.lectures.shelf import shelf
 from sampling_lab.running import pool
-from sampling_lab.running.show import Show, quick_show
-from sampling_lab.scene import Panel, Scene, Track, pack
+from sampling_lab.running.quick import quick_show
+from sampling_lab.running.show import Show
+from sampling_lab.scene import Panel, Scene, Track
 from sampling_lab.sharing.address import ONLY_HERE, reachable
 from sampling_lab.sharing.links import qr_code, relative_link
 from sampling_lab.ui import player
@@ -96,9 +97,10 @@ def _staged(slide: Slide) -> dict[str, Any]:
     return about | show.for_player(selection) | {"address": base}
 
 
-def _apology(message: str) -> dict[str, Any]:
+def _apology(message: str) -> str:
     """A scene that only says why there is no picture, so that the lecture can go on."""
     blank = {"nothing": Panel([])}
-    return pack(
-        Scene(panels=blank, steps=0, algorithm=[], line=Track([-1]), caption="", warning=message)
+    scene = Scene(
+        panels=blank, steps=0, algorithm=[], line=Track([-1]), caption="", warning=message
     )
+    return Show.of(scene).scene

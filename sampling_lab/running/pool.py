@@ -3,24 +3,24 @@
 import os
 import time
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
 from tempfile import mkstemp
 from threading import RLock
 from typing import Any, TypeVar
 
-import psutil
 from cachetools import LRUCache
-from loky import cpu_count, get_reusable_executor
+from loky import cpu_count
 
 from sampling_core import InputError
 from sampling_lab.lessons.lesson import WATCHER, Selection
 from sampling_lab.running.show import Show, public_key
+from sampling_lab.running.workers import Workers, result_of
 from sampling_lab.scene import Scene
 
 T = TypeVar("T")
-WORKERS = max(1, min(4, cpu_count() // 2))
+WORKERS = Workers(max(1, min(4, cpu_count() // 2)), background=True)
 MAX_WAITING = 20
 MAX_SECONDS = 60
 
@@ -48,7 +48,7 @@ class Job:
         return None
 
     def result(self) -> Show:
-        return _result(self.future)
+        return result_of(self.future)
 
     def abandon(self) -> None:
         if not self.public:
@@ -77,12 +77,7 @@ def start(selection: Selection) -> Job:
 
 def call(function: Callable[..., T], *arguments: Any) -> T:
     """Wait for work that is bounded by its input's size, such as reading a large file."""
-    return _result(_submit(function, *arguments))
-
-
-def shut_down() -> None:
-    if _unfinished:
-        get_reusable_executor(reuse=True).shutdown(kill_workers=True)
+    return result_of(_submit(function, *arguments))
 
 
 def _submit(function: Callable[..., T], *arguments: Any) -> Future[T]:
@@ -90,21 +85,9 @@ def _submit(function: Callable[..., T], *arguments: Any) -> Future[T]:
         _unfinished[:] = [future for future in _unfinished if not future.done()]
         if len(_unfinished) >= MAX_WAITING:
             raise InputError("Many long runs are waiting. Try again in a minute, or ask for less.")
-        pool = get_reusable_executor(WORKERS, timeout=300, initializer=_give_way)
-        future: Future[T] = pool.submit(function, *arguments)
+        future = WORKERS.submit(function, *arguments)
         _unfinished.append(future)
     return future
-
-
-def _result(future: Future[T]) -> T:
-    try:
-        return future.result()
-    except BrokenExecutor:
-        raise InputError("The server had to stop this run. Try it again.") from None
-
-
-def _give_way() -> None:
-    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 15))
 
 
 def _run(build: Callable[[Any], Scene], settings: Any, file: Path) -> Show:

@@ -1,12 +1,11 @@
 """A built scene, packed for the player, with its prose filled in."""
 
+import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from threading import Lock
 from typing import Any
 
-from cachetools import LRUCache, cached
 from numpy.typing import ArrayLike
 
 from sampling_lab.lessons.lesson import Selection
@@ -14,20 +13,20 @@ from sampling_lab.lessons.numbers import typeset
 from sampling_lab.scene import Scene, pack
 
 FORMULA_OR_FIELD = re.compile(r"\$\$.*?\$\$|\$.*?\$|\{(\w+)(?::([^{}]*))?\}", re.DOTALL)
-_ONE_AT_A_TIME = Lock()
-"""Threads that build at once only fight over the interpreter, and all finish late."""
 
 
 @dataclass(frozen=True)
 class Show:
-    scene: dict[str, Any]
+    scene: str
+    """As JSON, which the app passes from a worker to the browser without looking inside."""
     facts: Mapping[str, Any]
     samples: Mapping[str, ArrayLike]
     code: Sequence[Callable[..., Any]]
 
     @classmethod
     def of(cls, scene: Scene) -> "Show":
-        return cls(pack(scene), scene.facts, scene.samples, scene.code)
+        packed = json.dumps(pack(scene), separators=(",", ":"), allow_nan=False)
+        return cls(packed, scene.facts, scene.samples, scene.code)
 
     def prose(self, template: str, escape: Callable[[str], str] = str) -> str:
         """Fill in the facts. Braces inside `$ … $` are LaTeX, and stay."""
@@ -57,14 +56,3 @@ def public_key(selection: Selection) -> tuple[str, str, str] | None:
     """A name for a run that a whole class may share: an experiment holds nothing of a visitor's."""
     experiment = selection.experiment
     return (selection.lesson.path, experiment.id, selection.texts["seed"]) if experiment else None
-
-
-@cached(LRUCache(maxsize=64), key=public_key, lock=Lock())
-def _experiment_show(selection: Selection) -> Show:
-    return Show.of(selection.build())
-
-
-def quick_show(selection: Selection) -> Show:
-    """Build a view that is not heavy, here and now."""
-    with _ONE_AT_A_TIME:
-        return _experiment_show(selection) if selection.experiment else Show.of(selection.build())

@@ -6,7 +6,8 @@ import streamlit as st
 
 from sampling_lab.lessons.lesson import Selection
 from sampling_lab.running import pool
-from sampling_lab.running.show import Show, quick_show
+from sampling_lab.running.quick import quick_show
+from sampling_lab.running.show import Show
 from sampling_lab.ui.visit import Visit
 
 

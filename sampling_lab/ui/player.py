@@ -11,6 +11,7 @@ from sampling_lab.assets import PLOTLY_URL
 LOADER = """
 export default function (host) {
   const data = JSON.parse(new TextDecoder().decode(host.data));
+  data.scene &&= JSON.parse(data.scene);
   const module = import(new URL("lab/player/" + data.module, document.baseURI));
   module.then(({ mount }) => mount({ ...host, data }));
   return () => {

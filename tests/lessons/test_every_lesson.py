@@ -15,6 +15,7 @@ from sampling_core import InputError
 from sampling_lab.assets import FILES
 from sampling_lab.lessons import LESSONS
 from sampling_lab.lessons import settings as kinds
+from sampling_lab.running.quick import quick_show
 from sampling_lab.running.show import Show
 from sampling_lab.scene import Coded, Layer, Track, value_at
 from sampling_lab.sharing.downloads import samples_csv
@@ -51,7 +52,7 @@ def check(selection):
     """Builds the scene and everything that a page makes from it."""
     scene = selection.build()
     show = Show.of(scene)
-    json.dumps(show.for_player(selection), allow_nan=False)
+    json.dumps(show.for_player(selection))
     show.prose(selection.view.why + selection.view.fails)
     for step in {0, 1, 2, 3, scene.opening, scene.steps // 2, scene.steps}:
         assert scene.text_at(scene.caption, step)
@@ -94,10 +95,9 @@ def test_an_experiment_is_whole(lesson, name):
             for value in vars(mark).values() if isinstance(mark, Layer) else []:
                 if isinstance(value, Track) and value.at is not None:
                     assert (np.diff(value.at) >= 0).all()
-    if selection.view.heavy(selection.settings):
-        pickle.dumps((selection.view.build, selection.settings, show))
-    else:
-        assert Show.of(selection.build()).scene == show.scene
+    pickle.dumps((selection.view.build, selection.settings, show))
+    if not selection.view.heavy(selection.settings):
+        assert quick_show(selection).scene == show.scene
 
 
 @pytest.mark.parametrize("lesson", LESSONS.values(), ids=list(LESSONS))

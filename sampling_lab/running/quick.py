@@ -1,0 +1,36 @@
+"""Scenes that follow a slider at once."""
+
+from collections.abc import Callable
+from threading import Condition
+from typing import Any
+
+from cachetools import LRUCache, cached
+
+from sampling_lab.lessons.lesson import Selection
+from sampling_lab.running.show import Show, public_key
+from sampling_lab.running.workers import Workers, result_of
+from sampling_lab.scene import Scene
+
+WORKERS = Workers(2)
+"""Two, so that the class does not queue behind one visitor's slow scene."""
+
+
+def quick_show(selection: Selection) -> Show:
+    """For settings that are not heavy."""
+    return _experiment_show(selection) if selection.experiment else _own_show(selection)
+
+
+def warm_up() -> None:
+    """Spares the first visitor the seconds that the workers take to start."""
+    WORKERS.submit(int)
+
+
+def _own_show(selection: Selection) -> Show:
+    return result_of(WORKERS.submit(_build, selection.view.build, selection.settings))
+
+
+_experiment_show = cached(LRUCache(maxsize=64), key=public_key, condition=Condition())(_own_show)
+
+
+def _build(build: Callable[[Any], Scene], settings: Any) -> Show:
+    return Show.of(build(settings))
