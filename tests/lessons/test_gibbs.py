@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 import sampling_core as sc
-from sampling_lab.lessons.gibbs import LESSON, four_chains, hundred, mean_field, slices
+from sampling_lab.lessons.compare import mean_field
+from sampling_lab.lessons.gibbs import LESSON, four_chains, hundred, slices
 from sampling_lab.scene import Histogram, Path, Points, value_at
 from tests.lessons.looking import layers, place, readouts
 

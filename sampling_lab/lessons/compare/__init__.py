@@ -1,7 +1,6 @@
 """Which method suits which problem."""
 
-from sampling_lab.lessons.compare import grids, race
-from sampling_lab.lessons.gibbs import mean_field
+from sampling_lab.lessons.compare import grids, mean_field, race
 from sampling_lab.lessons.lesson import Experiment, Lesson
 
 METHODS = ["Rejection", "Weighting", "Gibbs"]

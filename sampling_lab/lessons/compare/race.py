@@ -12,18 +12,7 @@ from sampling_lab.lessons.lesson import View, report_progress
 from sampling_lab.lessons.networks.control import Observations, evidence, network, query
 from sampling_lab.lessons.networks.graph import SMALL, graph_panel
 from sampling_lab.lessons.settings import ladder, random_seed
-from sampling_lab.scene import (
-    Axis,
-    Curve,
-    Mark,
-    Panel,
-    Path,
-    Points,
-    Readout,
-    Scene,
-    Track,
-    label,
-)
+from sampling_lab.scene import Axis, Curve, Mark, Panel, Path, Points, Readout, Scene, Track, label
 
 REPEATS = 40
 QUICK_BUDGET = 20_000

@@ -20,11 +20,7 @@ from sampling_lab.lessons.counting.edge_panels import (
 from sampling_lab.lessons.lesson import View, report_progress
 from sampling_lab.lessons.rounds import Rounds
 from sampling_lab.lessons.settings import ladder, random_seed, slider
-from sampling_lab.scene import (
-    Readout,
-    Scene,
-    Track,
-)
+from sampling_lab.scene import Readout, Scene, Track
 
 EPSILON, DELTA = 0.1, 0.05
 LINES = np.array([-1, 0, *[1] * SHOWN_SAMPLES, 2, 3])

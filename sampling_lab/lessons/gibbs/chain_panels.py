@@ -4,24 +4,11 @@ import numpy as np
 
 import sampling_core as sc
 from sampling_core.kinds import Floats
-from sampling_lab.lessons.gibbs.plane import staircase
-from sampling_lab.lessons.gibbs.readings import (
-    Reading,
-)
-from sampling_lab.lessons.gibbs.timeline import Timeline
+from sampling_lab.lessons.chains.plane import staircase
+from sampling_lab.lessons.chains.readings import Reading
+from sampling_lab.lessons.chains.timeline import Timeline
 from sampling_lab.lessons.marks import count_axis
-from sampling_lab.scene import (
-    Axis,
-    Bars,
-    Curve,
-    Mark,
-    Panel,
-    Path,
-    Points,
-    Text,
-    Track,
-    label,
-)
+from sampling_lab.scene import Axis, Bars, Curve, Mark, Panel, Path, Points, Text, Track, label
 
 DETAILED = 12
 LAGS = 20

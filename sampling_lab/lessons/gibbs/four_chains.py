@@ -6,27 +6,18 @@ import numpy as np
 
 import sampling_core as sc
 from sampling_core.chains.gibbs import SWEEPS
+from sampling_lab.lessons.chains.plane import TargetSettings, contours, plane
+from sampling_lab.lessons.chains.readings import first, mean_readout, product, read_gibbs, shortfall
+from sampling_lab.lessons.chains.timeline import Timeline
 from sampling_lab.lessons.gibbs.chain_panels import (
     DETAILED,
     autocorrelation_panel,
     chain_marks,
     trace_panel,
 )
-from sampling_lab.lessons.gibbs.plane import TargetSettings, contours, plane
-from sampling_lab.lessons.gibbs.readings import (
-    first,
-    mean_readout,
-    product,
-    read_gibbs,
-    shortfall,
-)
-from sampling_lab.lessons.gibbs.timeline import Timeline
 from sampling_lab.lessons.lesson import View
 from sampling_lab.lessons.settings import ladder, random_seed, switch
-from sampling_lab.scene import (
-    Scene,
-    Track,
-)
+from sampling_lab.scene import Scene, Track
 
 STARTS = np.array([[-0.6, 0.9], [0.6, -0.9], [-0.9, 0.35], [0.9, 0.6]])
 """In half-widths of the picture. They are lopsided, so that their errors do not cancel."""

@@ -11,23 +11,13 @@ from sampling_core.chains.gibbs import sweep_in_turn
 from sampling_core.chains.rivals import log_acceptance, log_weight_moment
 from sampling_core.kinds import Bools, Floats, Ints
 from sampling_core.randomness import streams
-from sampling_lab.lessons.gibbs.readings import mean_readout, read_gibbs, shortfall
-from sampling_lab.lessons.gibbs.timeline import Timeline
+from sampling_lab.lessons.chains.readings import mean_readout, read_gibbs, shortfall
+from sampling_lab.lessons.chains.timeline import Timeline
 from sampling_lab.lessons.lesson import View
 from sampling_lab.lessons.marks import count_axis
 from sampling_lab.lessons.rounds import best_so_far
 from sampling_lab.lessons.settings import ladder, random_seed, slider
-from sampling_lab.scene import (
-    Axis,
-    Curve,
-    Mark,
-    Panel,
-    Path,
-    Readout,
-    Scene,
-    Track,
-    label,
-)
+from sampling_lab.scene import Axis, Curve, Mark, Panel, Path, Readout, Scene, Track, label
 from sampling_lab.scene.tracks import Strings
 
 DETAILED = 10

@@ -4,18 +4,9 @@ import numpy as np
 
 import sampling_core as sc
 from sampling_core.kinds import Floats
-from sampling_lab.lessons.gibbs.plane import (
-    staircase,
-)
-from sampling_lab.lessons.gibbs.timeline import Timeline
-from sampling_lab.scene import (
-    Mark,
-    Path,
-    Points,
-    Segments,
-    Text,
-    Track,
-)
+from sampling_lab.lessons.chains.plane import staircase
+from sampling_lab.lessons.chains.timeline import Timeline
+from sampling_lab.scene import Mark, Path, Points, Segments, Text, Track
 
 DETAILED = 24
 """The sweeps that are shown update by update."""

@@ -7,25 +7,14 @@ import numpy as np
 import sampling_core as sc
 from sampling_core.chains.gibbs import SWEEPS
 from sampling_core.kinds import Floats
-from sampling_lab.lessons.gibbs.plane import (
-    TargetSettings,
-    contours,
-    marginal,
-    plane,
-)
-from sampling_lab.lessons.gibbs.readings import first, mean_readout, product, read_gibbs, shortfall
+from sampling_lab.lessons.chains.plane import TargetSettings, contours, marginal, plane
+from sampling_lab.lessons.chains.readings import first, mean_readout, product, read_gibbs, shortfall
+from sampling_lab.lessons.chains.timeline import Timeline
 from sampling_lab.lessons.gibbs.slice_marks import DETAILED, chain_marks, slice_marks, updates
-from sampling_lab.lessons.gibbs.timeline import Timeline
 from sampling_lab.lessons.lesson import View
 from sampling_lab.lessons.marks import count_axis
 from sampling_lab.lessons.settings import ladder, random_seed, switch
-from sampling_lab.scene import (
-    Axis,
-    Panel,
-    Path,
-    Scene,
-    Track,
-)
+from sampling_lab.scene import Axis, Panel, Path, Scene, Track
 
 OPENING_SWEEP = 9
 ALGORITHM = [

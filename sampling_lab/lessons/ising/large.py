@@ -3,12 +3,8 @@
 import numpy as np
 
 import sampling_core as sc
-from sampling_lab.lessons.gibbs.timeline import Timeline
-from sampling_lab.scene import (
-    Axis,
-    Cells,
-    Panel,
-)
+from sampling_lab.lessons.chains.timeline import Timeline
+from sampling_lab.scene import Axis, Cells, Panel
 
 SIZE = 64
 SWEEP = "redraw every site: one sweep"

@@ -6,8 +6,8 @@ import numpy as np
 
 import sampling_core as sc
 from sampling_core.chains.ising import chance_up, sweeps_needed
-from sampling_lab.lessons.gibbs.readings import Reading, checkpoints, mean_readout, shortfall
-from sampling_lab.lessons.gibbs.timeline import Timeline
+from sampling_lab.lessons.chains.readings import Reading, checkpoints, mean_readout, shortfall
+from sampling_lab.lessons.chains.timeline import Timeline
 from sampling_lab.lessons.ising.site_panels import (
     DETAILED,
     SITES,
@@ -19,10 +19,7 @@ from sampling_lab.lessons.ising.site_panels import (
 )
 from sampling_lab.lessons.lesson import View
 from sampling_lab.lessons.settings import ladder, random_seed, slider
-from sampling_lab.scene import (
-    Scene,
-    Track,
-)
+from sampling_lab.scene import Scene, Track
 
 ALGORITHM = [
     "add up the site's 4 neighbours",

@@ -6,22 +6,12 @@ import numpy as np
 
 import sampling_core as sc
 from sampling_core.kinds import Floats
-from sampling_lab.lessons.gibbs.timeline import Timeline
+from sampling_lab.lessons.chains.timeline import Timeline
 from sampling_lab.lessons.ising.large import ORDER, SIZE, SWEEP, lattice
 from sampling_lab.lessons.lesson import View
 from sampling_lab.lessons.marks import revealed
 from sampling_lab.lessons.settings import choice, ladder, random_seed
-from sampling_lab.scene import (
-    Axis,
-    Mark,
-    Panel,
-    Path,
-    Points,
-    Readout,
-    Scene,
-    Track,
-    label,
-)
+from sampling_lab.scene import Axis, Mark, Panel, Path, Points, Readout, Scene, Track, label
 
 COLD, HOT = 0.6, 0.25
 

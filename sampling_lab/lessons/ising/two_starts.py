@@ -8,23 +8,12 @@ import sampling_core as sc
 from sampling_core.chains.diagnostics import LEAST_ESS
 from sampling_core.kinds import Floats
 from sampling_core.randomness import streams
-from sampling_lab.lessons.gibbs.readings import Reading, checkpoints
-from sampling_lab.lessons.gibbs.timeline import Timeline
+from sampling_lab.lessons.chains.readings import Reading, checkpoints
+from sampling_lab.lessons.chains.timeline import Timeline
 from sampling_lab.lessons.ising.large import ORDER, SIZE, SWEEP, lattice
 from sampling_lab.lessons.lesson import View
 from sampling_lab.lessons.settings import ladder, random_seed, slider
-from sampling_lab.scene import (
-    Axis,
-    Bars,
-    Mark,
-    Panel,
-    Path,
-    Readout,
-    Scene,
-    Text,
-    Track,
-    label,
-)
+from sampling_lab.scene import Axis, Bars, Mark, Panel, Path, Readout, Scene, Text, Track, label
 
 
 @dataclass(frozen=True)

@@ -7,17 +7,7 @@ from sampling_lab.lessons.lesson import View
 from sampling_lab.lessons.marks import judged, level, pointer, revealed
 from sampling_lab.lessons.rounds import Rounds
 from sampling_lab.lessons.settings import ladder, random_seed, slider
-from sampling_lab.scene import (
-    Axis,
-    Mark,
-    Panel,
-    Path,
-    Points,
-    Readout,
-    Scene,
-    band,
-    label,
-)
+from sampling_lab.scene import Axis, Mark, Panel, Path, Points, Readout, Scene, band, label
 
 MOST_DIMENSIONS = 25
 OPENING, REVEAL = 3, 50

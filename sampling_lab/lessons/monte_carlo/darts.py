@@ -9,18 +9,7 @@ from sampling_lab.lessons.lesson import View
 from sampling_lab.lessons.marks import count_axis, exact_level, judged, pointer
 from sampling_lab.lessons.rounds import Rounds
 from sampling_lab.lessons.settings import choice, ladder, random_seed
-from sampling_lab.scene import (
-    Axis,
-    Bars,
-    Curve,
-    Mark,
-    Panel,
-    Path,
-    Readout,
-    Scene,
-    band,
-    label,
-)
+from sampling_lab.scene import Axis, Bars, Curve, Mark, Panel, Path, Readout, Scene, band, label
 
 SHAPES = {"circle": sc.CIRCLE, "blob": sc.BLOB}
 SHAPE_NAMES = {"circle": "Circle", "blob": "Irregular"}

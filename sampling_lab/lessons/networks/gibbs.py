@@ -12,12 +12,7 @@ from sampling_core.networks.factors import table_factor
 from sampling_core.networks.gibbs import SCOUTS, resampled_draws, sweep
 from sampling_lab.lessons.lesson import View, report_progress
 from sampling_lab.lessons.networks import control
-from sampling_lab.lessons.networks.answer import (
-    Question,
-    check_length,
-    estimate_marks,
-    is_large,
-)
+from sampling_lab.lessons.networks.answer import Question, check_length, estimate_marks, is_large
 from sampling_lab.lessons.networks.gibbs_texts import (
     ALGORITHM,
     BLOCK_PICK,

@@ -1,4 +1,4 @@
-"""Mean-field coordinate ascent beside Gibbs, on one Gaussian. The Compare lesson shows it."""
+"""Mean-field coordinate ascent beside Gibbs, on one Gaussian."""
 
 from dataclasses import dataclass
 
@@ -8,9 +8,9 @@ import sampling_core as sc
 from sampling_core.chains.gibbs import sweep_in_turn
 from sampling_core.chains.univariate import Normal
 from sampling_core.kinds import Floats, Ints
-from sampling_lab.lessons.gibbs.plane import contours, ellipse, staircase
-from sampling_lab.lessons.gibbs.readings import first, mean_readout, read_gibbs, shortfall
-from sampling_lab.lessons.gibbs.timeline import Timeline
+from sampling_lab.lessons.chains.plane import contours, ellipse, staircase
+from sampling_lab.lessons.chains.readings import first, mean_readout, read_gibbs, shortfall
+from sampling_lab.lessons.chains.timeline import Timeline
 from sampling_lab.lessons.lesson import Experiment, View
 from sampling_lab.lessons.settings import ladder, random_seed, slider
 from sampling_lab.scene import (

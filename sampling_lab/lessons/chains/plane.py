@@ -7,7 +7,7 @@ import numpy as np
 
 import sampling_core as sc
 from sampling_core.kinds import Floats
-from sampling_lab.lessons.gibbs.timeline import Timeline
+from sampling_lab.lessons.chains.timeline import Timeline
 from sampling_lab.lessons.settings import choice, slider
 from sampling_lab.scene import Axis, Contours, Curve, Histogram, Mark, Panel, label
 

@@ -9,7 +9,7 @@ import numpy as np
 
 import sampling_core as sc
 from sampling_core.kinds import Floats
-from sampling_lab.lessons.gibbs.timeline import Timeline
+from sampling_lab.lessons.chains.timeline import Timeline
 from sampling_lab.scene import Readout, Track
 
 
