@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sampling_core.kinds import Floats
+from sampling_core.kinds import Floats, Ints
 
 __all__ = ["Running", "running_ess", "running_mean", "running_weighted_mean"]
+Z_95 = 1.96
+"""Standard errors to each side of a 95% interval."""
 
 
 @dataclass(frozen=True)
@@ -56,3 +58,15 @@ def running_ess(log_weights: ArrayLike) -> Floats:
         log_total = np.logaddexp.accumulate(log_weights)
         ess: Floats = np.exp(2 * log_total - np.logaddexp.accumulate(2 * log_weights))
     return np.nan_to_num(ess)
+
+
+@np.errstate(invalid="ignore")
+def running_largest_share(log_weights: Floats) -> Floats:
+    """The heaviest draw's share of all the weight, after each draw."""
+    heaviest, total = np.maximum.accumulate(log_weights), np.logaddexp.accumulate(log_weights)
+    return np.asarray(np.exp(heaviest - total))
+
+
+def log_spaced(first: float, last: float, most: int) -> Ints:
+    """Lengths of a run at which to look at it, evenly spread on a log axis."""
+    return np.unique(np.geomspace(first, last, most).round().astype(int))

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sampling_core.estimates import Z_95
 from sampling_core.kinds import Bools, Floats, Ints
 
 MIN_SAMPLES = 20
-Z_95 = 1.96
 
 
 @dataclass(frozen=True)

@@ -40,6 +40,15 @@ def parents_of(net: Network, variable: int) -> list[int]:
     return [net.index(parent) for parent in net.nodes[variable].parents]
 
 
+def children(net: Network) -> list[list[int]]:
+    """For each variable, those that have it as a parent."""
+    found: list[list[int]] = [[] for _ in net.nodes]
+    for child in range(len(net)):
+        for parent in parents_of(net, child):
+            found[parent].append(child)
+    return found
+
+
 def with_ancestors(net: Network, variables: Iterable[int]) -> list[int]:
     """These variables and all their ancestors, in topological order."""
     found = set(variables)

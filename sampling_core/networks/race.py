@@ -11,6 +11,7 @@ import numpy as np
 
 from sampling_core.checks import whole_number
 from sampling_core.errors import InputError
+from sampling_core.estimates import log_spaced
 from sampling_core.kinds import Floats, Ints, Progress, Seed, unwatched
 from sampling_core.logs import effective_size
 from sampling_core.networks.elimination import (
@@ -128,7 +129,7 @@ def race(
         )
     relevant = with_ancestors(net, [net.index(name) for name in (query, *evidence)])
     net = Network([net.nodes[variable] for variable in relevant], net.name)
-    costs = np.unique(np.geomspace(budget / 100, budget, CHECKPOINTS).round().astype(int))
+    costs = log_spaced(budget / 100, budget, CHECKPOINTS)
     rejection_rng, weighting_rng, gibbs_rng = streams(rng, 3)
 
     # A sample costs at least the way to the first evidence, so this many use up the budget.

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sampling_lab.scene import Axis, Coded, Layer, Mark, Points, Segments, Track, label
+from sampling_lab.scene import Axis, Coded, Layer, Mark, Points, Segments, Text, Track, label
 from sampling_lab.scene.tracks import Numbers
 
 
@@ -30,12 +30,14 @@ def level(y: float, text: str, color: str = "muted") -> list[Layer]:
     ]
 
 
-def exact_level(y: float, last: float) -> list[Mark]:
-    """The line that runs end on, named past their end. The axis must leave room there."""
-    return [
-        Segments(-np.inf, y, last, y, color="exact", dash=True),
-        label(last, y, " exact", "exact", align="left", side="middle"),
-    ]
+def end_label(x: Numbers, y: Numbers, text: str, color: str) -> Text:
+    """A line's name, just past its right end. The axis must leave room there."""
+    return label(x, y, f"  {text}", color, align="left", side="middle")
+
+
+def limit_level(y: float, last: float, text: str = "exact", color: str = "exact") -> list[Mark]:
+    """The line that runs end on, named past their end."""
+    return [Segments(-np.inf, y, last, y, color=color, dash=True), end_label(last, y, text, color)]
 
 
 def count_axis(first: int, last: int, title: str, spare: float = 0) -> Axis:

@@ -17,8 +17,9 @@ from sampling_lab.lessons.ancestral.stack import stack_panel
 from sampling_lab.lessons.ancestral.table import table_panel
 from sampling_lab.lessons.ancestral.walk import Phase, Walk
 from sampling_lab.lessons.lesson import View, report_progress
+from sampling_lab.lessons.marks import limit_level
 from sampling_lab.lessons.networks import control
-from sampling_lab.lessons.networks.answer import Question, check_length, estimate_marks, level
+from sampling_lab.lessons.networks.answer import Question, check_length, estimate_marks
 from sampling_lab.lessons.networks.graph import short
 from sampling_lab.lessons.numbers import from_log
 from sampling_lab.lessons.settings import choice, ladder, random_seed
@@ -128,7 +129,7 @@ def _estimates(walk: Walk, question: Question, runs: list[sc.Running], limit: fl
     for running in runs:
         marks += estimate_marks(running, walk.counts, walk.endings, color)
     if not math.isnan(limit):
-        marks += level(limit, n, "wrong", "wrong")
+        marks += limit_level(limit, n, "wrong", "wrong")
     return question.panel(marks, n, "samples")
 
 

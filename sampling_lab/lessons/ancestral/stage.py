@@ -8,7 +8,7 @@ import numpy as np
 import sampling_core as sc
 from sampling_lab.lessons.ancestral.stack import stack_fields
 from sampling_lab.lessons.ancestral.walk import Phase, Walk
-from sampling_lab.lessons.networks.answer import Question, is_large
+from sampling_lab.lessons.networks.answer import Question, is_large, named_states
 from sampling_lab.scene import Panel, Track
 
 SAMPLES = [100, 200, 500, 1_000, 2_000, 5_000, 20_000, 100_000, 1_000_000]
@@ -75,9 +75,6 @@ def captions(walk: Walk, own: Mapping[Phase, str], ending: str) -> Track:
 
 
 def columns(trace: sc.NetworkSamples) -> dict[str, Any]:
-    """The first samples, for the CSV download, with states by name."""
+    """The first samples, for the CSV download."""
     count = min(CSV_SAMPLES, 1_000_000 // len(trace.net))
-    return {
-        node.name: np.array(node.states, dtype=object)[states[:count]]
-        for node, states in zip(trace.net.nodes, trace.states, strict=True)
-    }
+    return named_states(trace.net, trace.states[:, :count])

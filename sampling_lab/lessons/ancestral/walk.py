@@ -10,7 +10,7 @@ import sampling_core as sc
 from sampling_core.kinds import Bools, Floats, Ints
 from sampling_core.networks.evidence import Observed, observe, parents_of
 from sampling_core.networks.forward import table_row
-from sampling_lab.lessons.networks.answer import checkpoints
+from sampling_lab.lessons.networks.answer import shown_counts
 from sampling_lab.lessons.networks.graph import Drawing, short, some
 from sampling_lab.scene import Coded, Panel, Track
 
@@ -68,7 +68,7 @@ class Walk:
             else:
                 steps.append((sample, asked, Phase.RECORD))
             sample += 1
-        late = checkpoints(sample + 1, n, LATE_STEPS) - 1
+        late = shown_counts(sample + 1, n, LATE_STEPS) - 1
         fault = trace.rejected_at[late]
         whole = fault == len(net)
         endings = [late, np.where(whole, asked, fault), np.where(whole, Phase.RECORD, Phase.REJECT)]

@@ -9,6 +9,7 @@ from sampling_core.kinds import Floats, Ints
 from sampling_core.networks.race import CHAINS, START_DRAWS, Race, race
 from sampling_lab.lessons.compare.verdict import causes, outcome, percent
 from sampling_lab.lessons.lesson import View, report_progress
+from sampling_lab.lessons.marks import end_label
 from sampling_lab.lessons.networks.control import Observations, evidence, network, query
 from sampling_lab.lessons.networks.graph import SMALL, graph_panel
 from sampling_lab.lessons.settings import ladder, random_seed
@@ -138,13 +139,13 @@ def _errors(result: Race, ran: Ints) -> Panel:
     for (name, (color, symbol)), runner, at in zip(
         METHODS.items(), result.runners, ran.T, strict=True
     ):
-        tip = Track(costs * 1.25, at), Track(runner.error, at)
+        tip = Track(costs, at), Track(runner.error, at)
         every_sixth = slice((len(costs) - 1) % 6, None, 6)
         marked = costs[every_sixth], runner.error[every_sixth]
         marks += [
             Path(costs, runner.error, born=at, color=color, width=3),
             Points(*marked, born=at[every_sixth], color=color, symbol=symbol, size=10),
-            label(*tip, name, color, align="left", side="middle"),
+            end_label(*tip, name, color),
         ]
     ticks = {10.0**power: f"{10**power:,}" for power in range(2, 6) if 10**power <= costs[-1]}
     return Panel(

@@ -9,12 +9,13 @@ import sampling_core as sc
 from sampling_core.chains.diagnostics import LEAST_ESS
 from sampling_core.chains.gibbs import sweep_in_turn
 from sampling_core.chains.rivals import log_acceptance, log_weight_moment
+from sampling_core.estimates import running_largest_share
 from sampling_core.kinds import Bools, Floats, Ints
 from sampling_core.randomness import streams
 from sampling_lab.lessons.chains.readings import mean_readout, read_gibbs, shortfall
 from sampling_lab.lessons.chains.timeline import Timeline
 from sampling_lab.lessons.lesson import View
-from sampling_lab.lessons.marks import count_axis
+from sampling_lab.lessons.marks import count_axis, end_label
 from sampling_lab.lessons.rounds import best_so_far
 from sampling_lab.lessons.settings import ladder, random_seed, slider
 from sampling_lab.scene import Axis, Curve, Mark, Panel, Path, Readout, Scene, Track, label
@@ -97,7 +98,7 @@ def race_panel(estimates: dict[str, Track], timeline: Timeline, exact: float) ->
     for (name, means), color in zip(estimates.items(), colors, strict=True):
         values, tip = np.asarray(means.values), Track(timeline.shown, means.at)
         marks.append(Path(timeline.shown, values, born=means.at, color=color, width=2.5))
-        marks.append(label(tip, means, f" {name}", color, align="left", side="middle"))
+        marks.append(end_label(tip, means, name, color))
         missing = Track([f"{name}: no sample", ""], means.at, pick=np.isfinite(values).astype(int))
         marks.append(label(1.2, exact - 0.85, missing, color, align="left"))
     rounds = count_axis(1, timeline.sweeps, "round (log scale)", spare=0.25)
@@ -132,7 +133,7 @@ def build(settings: Settings) -> Scene:
     weighted = sc.running_weighted_mean(neighbour_product(importance.proposals), log_weights)
     ess = sc.running_ess(log_weights)
     trusted, weights = judge_weights(target, n)
-    share = np.exp(np.maximum.accumulate(log_weights) - np.logaddexp.accumulate(log_weights))
+    share = running_largest_share(log_weights)
     chain = read_gibbs(timeline, gibbs, neighbour_product, errors_only=True)
 
     estimates = {

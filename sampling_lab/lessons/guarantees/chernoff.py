@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 import sampling_core as sc
+from sampling_core.estimates import log_spaced
 from sampling_lab.lessons.lesson import View
 from sampling_lab.lessons.marks import judged, level, pointer, revealed
 from sampling_lab.lessons.rounds import Rounds
@@ -71,7 +72,7 @@ _enough_samples = lru_cache(maxsize=512)(sc.Guarantee.enough_samples)
 
 def _failure_panel(wish: sc.Guarantee, enough: int, m: int, reveal: int) -> Panel:
     first, last, floor = max(1, enough / 10), 3 * wish.chernoff_samples, wish.delta / 300
-    sizes = np.unique(np.geomspace(first, last, 120).round())
+    sizes = log_spaced(first, last, 120)
     exact, bound = wish.exact_failure(sizes).clip(floor / 10), wish.chernoff_failure(sizes)
     asked = wish.chernoff_samples
     marks: list[Mark] = [

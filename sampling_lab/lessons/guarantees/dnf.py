@@ -8,7 +8,7 @@ import numpy as np
 import sampling_core as sc
 from sampling_lab.lessons.guarantees.dnf_table import formula_table
 from sampling_lab.lessons.lesson import View
-from sampling_lab.lessons.marks import count_axis, exact_level, pointer
+from sampling_lab.lessons.marks import count_axis, limit_level, pointer
 from sampling_lab.lessons.rounds import Rounds
 from sampling_lab.lessons.settings import choice, ladder, random_seed, slider
 from sampling_lab.scene import Axis, Curve, Mark, Panel, Path, Readout, Scene, label
@@ -105,7 +105,7 @@ def build(settings: Settings) -> Scene:
     tested, estimated = rounds.length - 2, rounds.length - 1
 
     estimate: list[Mark] = [
-        *exact_level(1, n),
+        *limit_level(1, n),
         Path(
             rounds.numbers,
             running.value / exact,

@@ -5,20 +5,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 import sampling_core as sc
+from sampling_core.estimates import Z_95, log_spaced
 from sampling_core.kinds import Bools, Floats, Ints
 from sampling_lab.lessons.importance.statistic import WithStatistic
 from sampling_lab.lessons.lesson import View
-from sampling_lab.lessons.marks import count_axis, exact_level
+from sampling_lab.lessons.marks import count_axis, limit_level
 from sampling_lab.lessons.numbers import exact_text, format_for
 from sampling_lab.lessons.settings import random_seed
 from sampling_lab.scene import Axis, Coded, Panel, Path, Points, Readout, Scene, Segments, Track
 
 ALGORITHM = ["in each run, draw z from q", "weigh it: w = p(z) / q(z)", "update Σwf / Σw"]
 RUNS, DRAWS = 60, 2000
-COUNTS = np.unique(np.geomspace(10, DRAWS, 70).round().astype(int))
+COUNTS = log_spaced(10, DRAWS, 70)
 """The numbers of draws at which the runs are shown."""
 STEPS = 1 + np.arange(len(COUNTS))
-ERRORS_FOR_95 = 1.96
 OPENING = int(np.searchsorted(COUNTS, 40))
 
 
@@ -57,7 +57,7 @@ def build(settings: Settings) -> Scene:
     if not doubt and true_error > 3 * np.median(np.fmax(runs.error[:, -1], 1e-6 * abs(exact))):
         doubt = "the draws that matter most are too rare for runs this short"
 
-    covers = np.abs(runs.value - exact) <= np.fmax(ERRORS_FOR_95 * runs.error, 1e-9 * abs(exact))
+    covers = np.abs(runs.value - exact) <= np.fmax(Z_95 * runs.error, 1e-9 * abs(exact))
     # Where runs jump, follow one that does so after the early noise, but not off the picture.
     moves = np.nan_to_num(np.abs(np.diff(runs.value[:, COUNTS >= 100], axis=1)))
     followed = int(np.argsort(moves.max(axis=1))[-RUNS // 10]) if doubt else 0
@@ -119,7 +119,7 @@ def _paths(runs: sc.Running, followed: int, exact: float, y: tuple[float, float]
     marks = [
         Path(COUNTS, runs.value, born=STEPS, color="muted", width=1, opacity=0.4),
         Path(COUNTS, runs.value[followed], born=STEPS, color="active", width=3),
-        *exact_level(exact, DRAWS),
+        *limit_level(exact, DRAWS),
     ]
     x = count_axis(int(COUNTS[0]), DRAWS, "draws N", spare=0.17)
     return Panel(marks, x, Axis(*y, "mean of f"), f"{RUNS} runs, one in bold")
@@ -129,7 +129,7 @@ def _intervals(
     runs: sc.Running, covers: Bools, exact: float, y: tuple[float, float], *, doubtful: bool
 ) -> Panel:
     place, color = 1 + np.arange(RUNS), Track(Coded(["wrong", "estimate"], covers.T), STEPS)
-    symbol, reach = Track(Coded(["cross", "dot"], covers.T), STEPS), ERRORS_FOR_95 * runs.error
+    symbol, reach = Track(Coded(["cross", "dot"], covers.T), STEPS), Z_95 * runs.error
     low, high = (Track((runs.value + sign * reach).T, STEPS) for sign in (-1, 1))
     marks = [
         Segments(place, low, place, high, color=color, width=1.5, dash=doubtful),

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 import sampling_core as sc
+from sampling_core.estimates import running_largest_share
 from sampling_lab.lessons.importance.discs import ADD, DRAW, Picture
 from sampling_lab.lessons.importance.statistic import WithStatistic
 from sampling_lab.lessons.lesson import View
@@ -35,9 +36,6 @@ def build(settings: Settings) -> Scene:
     trace = sc.importance_sample(p, settings.q, n, rng=settings.seed)
     exact = p.expectation(f)
     own, plain = trace.running(f), trace.running(f, self_normalised=False)
-    with np.errstate(invalid="ignore"):
-        log_w = trace.log_weights
-        largest = np.exp(np.maximum.accumulate(log_w) - np.logaddexp.accumulate(log_w))
 
     draws, window = Rounds(n, len(ALGORITHM)), Window.around(settings)
     drawn, added = draws.at(DRAW), draws.at(ADD)
@@ -66,8 +64,8 @@ def build(settings: Settings) -> Scene:
             "own_error": Track(own.error, added),
             "plain": Track(plain.value, added),
             "plain_error": Track(plain.error, added),
-            "ess": Track(sc.running_ess(log_w), added),
-            "largest": Track(largest, added),
+            "ess": Track(sc.running_ess(trace.log_weights), added),
+            "largest": Track(running_largest_share(trace.log_weights), added),
         },
         readouts=[
             Readout("self-normalised Σwf / Σw", f"{{own:{spec}}} ± {{own_error:{spec}}}", truth),

@@ -12,8 +12,9 @@ from sampling_lab.lessons.chains.readings import Reading, checkpoints
 from sampling_lab.lessons.chains.timeline import Timeline
 from sampling_lab.lessons.ising.large import ORDER, SIZE, SWEEP, lattice
 from sampling_lab.lessons.lesson import View
+from sampling_lab.lessons.marks import end_label
 from sampling_lab.lessons.settings import ladder, random_seed, slider
-from sampling_lab.scene import Axis, Bars, Mark, Panel, Path, Readout, Scene, Text, Track, label
+from sampling_lab.scene import Axis, Bars, Mark, Panel, Path, Readout, Scene, Text, Track
 
 
 @dataclass(frozen=True)
@@ -32,11 +33,7 @@ def traces_panel(sizes: Floats, timeline: Timeline, burn_in: int) -> Panel:
         traces.append(
             Path(timeline.shown, size[timeline.shown - 1], born=timeline.done, color=color)
         )
-        traces.append(
-            label(
-                timeline.sweep, timeline.track(size), f" {name}", color, align="left", side="middle"
-            )
-        )
+        traces.append(end_label(timeline.sweep, timeline.track(size), name, color))
     return Panel(traces, Axis(0, 1.2 * timeline.sweeps, "sweep"), replace(ORDER, title="|m|"))
 
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 import sampling_core as sc
+from sampling_core.estimates import Z_95
 from sampling_lab.lessons.lesson import View
-from sampling_lab.lessons.marks import count_axis, exact_level, judged, pointer
+from sampling_lab.lessons.marks import count_axis, judged, limit_level, pointer
 from sampling_lab.lessons.rounds import Rounds
 from sampling_lab.lessons.settings import choice, ladder, random_seed
 from sampling_lab.scene import Axis, Bars, Curve, Mark, Panel, Path, Readout, Scene, band, label
@@ -40,7 +41,7 @@ def spread_of_one_dart(shape: sc.Shape) -> float:
 
 def error_band(shape: sc.Shape, first: int, last: int) -> list[Mark]:
     n = np.geomspace(first, last, 60)
-    reach = 1.96 * spread_of_one_dart(shape) / np.sqrt(n)
+    reach = Z_95 * spread_of_one_dart(shape) / np.sqrt(n)
     return [
         band(n, shape.area - reach, shape.area + reach, "target"),
         label(n[18], shape.area + reach[18], "95% of runs", "target", align="left"),
@@ -64,7 +65,7 @@ def build(settings: Settings) -> Scene:
     estimate = [
         *error_band(shape, 10, n),
         Path(rounds.numbers, area.value[0], born=rounds.at(2), color="estimate", width=3),
-        *exact_level(shape.area, n),
+        *limit_level(shape.area, n),
     ]
     return Scene(
         panels={

@@ -8,6 +8,7 @@ import numpy as np
 import sampling_core as sc
 from sampling_core.kinds import Floats
 from sampling_lab.lessons.lesson import View
+from sampling_lab.lessons.marks import end_label
 from sampling_lab.lessons.monte_carlo.darts import BOARD
 from sampling_lab.lessons.rounds import Rounds
 from sampling_lab.lessons.settings import ladder, random_seed
@@ -21,7 +22,6 @@ from sampling_lab.scene import (
     Scene,
     Segments,
     Text,
-    label,
 )
 
 DIMENSIONS = range(2, 13)
@@ -76,14 +76,7 @@ def _errors_panel(grid_error: Floats, dart_error: Floats, typical: Floats, round
     ):
         errors += [
             Points(DIMENSIONS, error, born=rounds.at(line), color=color, symbol=symbol, size=10),
-            label(
-                rounds.track(np.add(DIMENSIONS, 0.4), line),
-                rounds.track(error, line),
-                name,
-                color,
-                align="left",
-                side="middle",
-            ),
+            end_label(rounds.track(DIMENSIONS, line), rounds.track(error, line), name, color),
         ]
     across = Axis(1.5, 14.5, "dimension d", ticks={each: str(each) for each in DIMENSIONS[::2]})
     heights = Axis(FLOOR / 1.5, 4, log=True, ticks=ERROR_TICKS)

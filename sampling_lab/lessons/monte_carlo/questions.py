@@ -9,7 +9,7 @@ from scipy import optimize, stats
 import sampling_core as sc
 from sampling_core.kinds import Floats
 from sampling_lab.lessons.lesson import View
-from sampling_lab.lessons.marks import count_axis, exact_level, pointer
+from sampling_lab.lessons.marks import count_axis, limit_level, pointer
 from sampling_lab.lessons.rounds import Rounds, best_so_far
 from sampling_lab.lessons.settings import choice, ladder, random_seed, slider
 from sampling_lab.scene import (
@@ -125,7 +125,7 @@ def build(settings: Settings) -> Scene:
     reach = {"probability": 0.25, "mean": 0.9, "given": 0.6, "mode": 0.3}[question]
     running: list[Mark] = [
         Path(changes, value, born=3 * changes, color="estimate", width=3),
-        *exact_level(exact[question], len(z)),
+        *limit_level(exact[question], len(z)),
     ]
     names = {
         "probability": f"P(z > {t:g})",

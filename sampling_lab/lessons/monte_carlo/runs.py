@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 import sampling_core as sc
+from sampling_core.estimates import Z_95, log_spaced
 from sampling_core.kinds import Bools, Floats
 from sampling_lab.lessons.lesson import View
-from sampling_lab.lessons.marks import count_axis, exact_level
+from sampling_lab.lessons.marks import count_axis, limit_level
 from sampling_lab.lessons.monte_carlo.darts import (
     SHAPE_NAMES,
     SHAPES,
@@ -81,15 +82,15 @@ def _intervals_panel(
 def build(settings: Settings) -> Scene:
     shape, n = SHAPES[settings.shape], settings.darts
     area = sc.throw_darts(shape, n=n, runs=RUNS, rng=settings.seed).area
-    sizes = np.unique(np.geomspace(FIRST, n, 36).round().astype(int))
-    value, reach = area.value[:, sizes - 1].T, 1.96 * area.error[:, sizes - 1].T  # (sizes, runs)
+    sizes = log_spaced(FIRST, n, 36)
+    value, reach = area.value[:, sizes - 1].T, Z_95 * area.error[:, sizes - 1].T  # (sizes, runs)
     covers = abs(value - shape.area) <= reach
     rounds = Rounds(len(sizes), 3)
 
     fan = [
         Path(sizes, value.T, born=rounds.at(0), color="estimate", width=1, opacity=0.35),
         *error_band(shape, FIRST, n),
-        *exact_level(shape.area, n),
+        *limit_level(shape.area, n),
     ]
     wide = 0.65 * spread_of_one_dart(shape)
     near = min(wide, 11 * spread_of_one_dart(shape) / n**0.5)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 import sampling_core as sc
+from sampling_core.estimates import Z_95
 from sampling_core.randomness import streams
 from sampling_lab.lessons.lesson import View
 from sampling_lab.lessons.marks import count_axis
@@ -44,7 +45,7 @@ def build(settings: Settings) -> Scene:
 
     def averages(mean: sc.Running, color: str, title: str, x_title: str) -> Panel:
         marks: list[Mark] = [
-            band(sizes, -1.96 / np.sqrt(sizes), 1.96 / np.sqrt(sizes), "target"),
+            band(sizes, -Z_95 / np.sqrt(sizes), Z_95 / np.sqrt(sizes), "target"),
             Segments(-np.inf, 0, np.inf, 0, color="muted", dash=True, width=1),
             Path(
                 rounds.numbers,

@@ -3,17 +3,18 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 import sampling_core as sc
+from sampling_core.estimates import log_spaced
 from sampling_core.kinds import Ints
 from sampling_core.networks.elimination import FACTORS_AT_THE_LIMIT
-from sampling_lab.lessons.marks import count_axis
+from sampling_lab.lessons.marks import count_axis, limit_level
 from sampling_lab.lessons.networks.graph import short
 from sampling_lab.scene import (
     Axis,
-    Curve,
     Mark,
     Panel,
     Path,
@@ -21,7 +22,6 @@ from sampling_lab.scene import (
     Readout,
     Segments,
     Track,
-    label,
 )
 
 QUICK_FACTOR = 50_000
@@ -78,20 +78,13 @@ class Question:
         for state, p in (self.exact or {}).items():
             if state in self.states:
                 name = "exact" if len(self.states) == 1 else short(state, 9)
-                marks = [*level(p, last, name, "exact"), *marks]
+                marks = [*limit_level(p, last, name), *marks]
         title = self.name
         if len(self.states) > 1:
             title = f"P({short(self.query)}{' | evidence' * bool(self.evidence)})"
             title += ", exact dashed" * bool(self.exact)
         x = count_axis(1, last, unit, spare=0.22)
         return Panel(marks, x, Axis(-0.04, 1.04, ticks={0: "0", 0.5: "0.5", 1: "1"}), title)
-
-
-def level(p: float, last: int, name: str, color: str) -> list[Mark]:
-    return [
-        Curve([1, last], [p, p], color, width=2, dash="dash" if color == "exact" else "dot"),
-        label(last**1.03, p, name, color, align="left", side="middle"),
-    ]
 
 
 def estimate_marks(running: sc.Running, counts: Ints, born: Ints, color: str) -> list[Mark]:
@@ -106,11 +99,11 @@ def estimate_marks(running: sc.Running, counts: Ints, born: Ints, color: str) ->
     ]
 
 
-def checkpoints(first: int, last: int, most: int) -> Ints:
+def shown_counts(first: int, last: int, most: int) -> Ints:
     """Every count from first to last if they are few; otherwise ever wider apart."""
     if last - first < most:
         return np.arange(first, last + 1)
-    return np.unique(np.geomspace(first, last, most).round().astype(int))
+    return log_spaced(first, last, most)
 
 
 def is_large(net: sc.Network, query: str, evidence: sc.Evidence) -> bool:
@@ -129,3 +122,11 @@ def check_length(asked: int, values_each: int, unit: str) -> None:
         raise sc.InputError(
             f"On a network this large, a run is limited to {MAX_VALUES // values_each:,} {unit}."
         )
+
+
+def named_states(net: sc.Network, states: Ints) -> dict[str, Any]:
+    """Columns for the CSV download, from a row of states for each variable."""
+    return {
+        node.name: np.array(node.states, dtype=object)[row]
+        for node, row in zip(net.nodes, states, strict=True)
+    }

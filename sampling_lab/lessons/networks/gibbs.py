@@ -11,8 +11,15 @@ from sampling_core.networks.evidence import observe
 from sampling_core.networks.factors import table_factor
 from sampling_core.networks.gibbs import SCOUTS, resampled_draws, sweep
 from sampling_lab.lessons.lesson import View, report_progress
+from sampling_lab.lessons.marks import end_label
 from sampling_lab.lessons.networks import control
-from sampling_lab.lessons.networks.answer import Question, check_length, estimate_marks, is_large
+from sampling_lab.lessons.networks.answer import (
+    Question,
+    check_length,
+    estimate_marks,
+    is_large,
+    named_states,
+)
 from sampling_lab.lessons.networks.gibbs_texts import (
     ALGORITHM,
     BLOCK_PICK,
@@ -25,7 +32,7 @@ from sampling_lab.lessons.networks.gibbs_texts import (
 from sampling_lab.lessons.networks.product import product_panel
 from sampling_lab.lessons.networks.updates import Phase, Updates
 from sampling_lab.lessons.settings import ladder, random_seed, switch
-from sampling_lab.scene import Mark, Panel, Path, Readout, Scene, Track, label
+from sampling_lab.scene import Mark, Panel, Path, Readout, Scene, Track
 
 __all__ = ["EXPERIMENTS", "VIEW"]
 
@@ -122,10 +129,7 @@ def build(settings: Settings) -> Scene:
             "converged": not doubt,
             "block_states": max(len(block.states) for block in trace.blocks),
         },
-        samples={
-            node.name: np.array(node.states, dtype=object)[trace.history[1:, variable, 0]]
-            for variable, node in enumerate(net.nodes)
-        },
+        samples=named_states(net, trace.history[1:, :, 0].T),
         code=[sweep, sc.network_gibbs, resampled_draws],
     )
 
@@ -174,14 +178,14 @@ def _estimates(walk: Updates, question: Question, color: str, withheld: bool) ->
         Path(done, each, born=at, color="muted", width=1, opacity=0.25),
         Path(done, each[0], born=at, color="active", width=2),
     ]
-    tip, names = Track(done**1.03, at), [("this chain", each[0], "active")]
+    tip, names = Track(done, at), [("this chain", each[0], "active")]
     for state in () if withheld else question.states:
         running = trace.running(question.query, state)
         marks += estimate_marks(running, done, at, color)
         if len(question.states) == 1:
             names.append(("average", running.value[done - 1], color))
     for name, values, hue in names:
-        marks.append(label(tip, Track(values, at), name, hue, align="left", side="middle"))
+        marks.append(end_label(tip, Track(values, at), name, hue))
     return question.panel(marks, trace.sweeps, "sweeps")
 
 

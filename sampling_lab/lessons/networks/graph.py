@@ -8,7 +8,7 @@ import numpy as np
 
 import sampling_core as sc
 from sampling_core.kinds import Floats, Ints
-from sampling_core.networks.evidence import parents_of
+from sampling_core.networks.evidence import children, parents_of
 from sampling_lab.lessons.networks.layout import lay_out
 from sampling_lab.scene import Coded, Graph, Panel
 
@@ -79,10 +79,7 @@ def graph_panel(net: sc.Network, query: str = "", evidence: sc.Evidence | None =
 
 def nearest(net: sc.Network, query: str) -> list[int]:
     """Every variable, by the number of arrows between it and the query."""
-    neighbours = [parents_of(net, variable) for variable in range(len(net))]
-    for child in range(len(net)):
-        for parent in parents_of(net, child):
-            neighbours[parent].append(child)
+    neighbours = [parents_of(net, variable) + below for variable, below in enumerate(children(net))]
     order = [net.index(query)]
     found = set(order)
     for variable in order:

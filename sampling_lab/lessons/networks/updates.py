@@ -10,8 +10,8 @@ import numpy as np
 import sampling_core as sc
 from sampling_core.kinds import Bools, Ints
 from sampling_core.networks.chains import BlockUpdate
-from sampling_core.networks.evidence import observe, parents_of
-from sampling_lab.lessons.networks.answer import checkpoints
+from sampling_core.networks.evidence import children, observe, parents_of
+from sampling_lab.lessons.networks.answer import shown_counts
 from sampling_lab.lessons.networks.graph import Drawing, short, some
 from sampling_lab.scene import Coded, Panel, Track
 
@@ -56,7 +56,7 @@ class Updates:
                 updates.append(trace.update(done, place))
             done += 1
             steps.append((Phase.SWEEP, len(updates) - 1, done))
-        for sweep in checkpoints(done + 1, trace.sweeps, LATE_STEPS).tolist():
+        for sweep in shown_counts(done + 1, trace.sweeps, LATE_STEPS).tolist():
             steps.append((Phase.SWEEP, len(updates), sweep))
             updates.append(trace.update(sweep - 1, asked))
         return cls(trace, drawing, updates, *np.array(steps).T)
@@ -68,11 +68,7 @@ class Updates:
 
     @cached_property
     def children(self) -> list[list[int]]:
-        children: list[list[int]] = [[] for _ in self.trace.net.nodes]
-        for child in range(len(children)):
-            for parent in parents_of(self.trace.net, child):
-                children[parent].append(child)
-        return children
+        return children(self.trace.net)
 
     def tables(self, update: BlockUpdate) -> list[int]:
         """The variables whose tables mention the block: its own, and its children's."""
