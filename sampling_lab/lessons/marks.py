@@ -5,7 +5,18 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sampling_lab.scene import Axis, Coded, Layer, Mark, Points, Segments, Text, Track, label
+from sampling_lab.scene import (
+    Axis,
+    Coded,
+    Layer,
+    Mark,
+    Points,
+    Readout,
+    Segments,
+    Text,
+    Track,
+    label,
+)
 from sampling_lab.scene.tracks import Numbers
 
 
@@ -32,10 +43,10 @@ def level(y: float, text: str, color: str = "muted") -> list[Layer]:
 
 def end_label(x: Numbers, y: Numbers, text: str, color: str) -> Text:
     """A line's name, just past its right end. The axis must leave room there."""
-    return label(x, y, f"  {text}", color, align="left", side="middle")
+    return label(x, y, f"   {text}", color, align="left", side="middle")
 
 
-def limit_level(y: float, last: float, text: str = "exact", color: str = "exact") -> list[Mark]:
+def limit_level(y: float, last: float, text: str = "exact", color: str = "exact") -> list[Layer]:
     """The line that runs end on, named past their end."""
     return [Segments(-np.inf, y, last, y, color=color, dash=True), end_label(last, y, text, color)]
 
@@ -54,3 +65,8 @@ def revealed(step: int, *layers: Layer) -> list[Mark]:
     """Holds back what would answer an experiment's question before the run does."""
     shown = Track([False, True], [0, step])
     return [replace(layer, shown=shown) for layer in layers]
+
+
+def wrong_limit(value: str, step: int) -> Readout:
+    """Where a broken sampler's estimate ends up. Until `step`, that is the student's to predict."""
+    return Readout("its wrong limit", Track(["?", value], [0, step]))

@@ -13,6 +13,7 @@ import pytest
 
 from sampling_core import InputError
 from sampling_lab.assets import FILES
+from sampling_lab.lectures.lecture import Slide
 from sampling_lab.lessons import LESSONS
 from sampling_lab.lessons import settings as kinds
 from sampling_lab.running.quick import quick_show
@@ -104,6 +105,12 @@ def test_an_experiment_is_whole(lesson, name):
 def test_a_bare_link_opens_the_first_experiment_and_each_view_has_one(lesson):
     assert lesson.select({"seed": "7"}).experiment == lesson.experiments[0]
     assert {each.view for each in lesson.experiments} == {view.id for view in lesson.views}
+
+
+@pytest.mark.parametrize(("lesson", "view"), VIEWS)
+def test_links_in_the_texts_lead_to_real_scenes(lesson, view):
+    for link in re.findall(r"\]\(([^)]+)\)", view.why + view.fails):
+        assert Slide("", link).select().experiment
 
 
 def ends(control):

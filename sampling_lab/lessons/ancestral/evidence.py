@@ -17,7 +17,7 @@ from sampling_lab.lessons.ancestral.stack import stack_panel
 from sampling_lab.lessons.ancestral.table import table_panel
 from sampling_lab.lessons.ancestral.walk import Phase, Walk
 from sampling_lab.lessons.lesson import View, report_progress
-from sampling_lab.lessons.marks import limit_level
+from sampling_lab.lessons.marks import limit_level, revealed, wrong_limit
 from sampling_lab.lessons.networks import control
 from sampling_lab.lessons.networks.answer import Question, check_length, estimate_marks
 from sampling_lab.lessons.networks.graph import short
@@ -65,7 +65,7 @@ def build(settings: Settings) -> Scene:
     table = table_panel(walk, _weight_so_far(walk) if weighs else None)
 
     warnings = [method.warning, question.declined]
-    ending = f"After {{sample:,}} samples the estimate is {question.readout().value}."
+    ending = f"After {{sample:,}} samples {{asked}} is put at {question.readout().value}."
     if not kept[-1]:
         if isinstance(refusal := nothing_kept(net, evidence, n), sc.ImpossibleEvidence):
             raise refusal
@@ -88,7 +88,7 @@ def build(settings: Settings) -> Scene:
             "share": Track(kept / walk.counts, at),
             "ess": Track(ess, at),
         },
-        readouts=_readouts(question, method, Track(kept > 0, at), log_evidence, limit),
+        readouts=_readouts(question, method, walk, Track(kept > 0, at), log_evidence, limit),
         warning=" ".join(filter(None, warnings)),
         facts={
             "exact": question.truth,
@@ -107,13 +107,18 @@ def build(settings: Settings) -> Scene:
 
 
 def _readouts(
-    question: Question, method: Method, has_estimate: Track, log_evidence: float, limit: float
+    question: Question,
+    method: Method,
+    walk: Walk,
+    has_estimate: Track,
+    log_evidence: float,
+    limit: float,
 ) -> list[Readout]:
     texts = ["none kept: no estimate", str(question.readout().value)]
     estimate = question.readout(Track(texts, has_estimate.at, np.asarray(has_estimate.values)))
     if method.broken:
         wrong = format(limit, question.format) if question.exact else "another answer"
-        return [estimate, Readout("its wrong limit", wrong)]
+        return [estimate, wrong_limit(wrong, walk.detailed)]
     counted = "samples with weight above 0" if method.clamps else "samples kept"
     return [
         estimate,
@@ -129,7 +134,7 @@ def _estimates(walk: Walk, question: Question, runs: list[sc.Running], limit: fl
     for running in runs:
         marks += estimate_marks(running, walk.counts, walk.endings, color)
     if not math.isnan(limit):
-        marks += limit_level(limit, n, "wrong", "wrong")
+        marks += revealed(walk.detailed, *limit_level(limit, n, "wrong", "wrong"))
     return question.panel(marks, n, "samples")
 
 

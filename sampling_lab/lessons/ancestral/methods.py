@@ -104,5 +104,5 @@ FAILS = """
     - **Clamping without weights.** The evidence then reaches its descendants but never its
       ancestors. That answers another question: what happens if we *set* those variables?
 
-    Gibbs sampling lets the evidence act on every draw. The Compare page races all three.
+    Gibbs sampling lets the evidence act on every draw. [Compare](compare) races all three.
 """

@@ -147,7 +147,8 @@ VIEW = View(
         - **Rare states.** A state of probability 0.001 turns up about once in 1,000 samples. A
           short run may never see it, and then has no error bar to give.
         - **Evidence.** The pass draws from the prior. Once something is observed, most samples
-          may contradict it. The experiments with evidence show two ways to go on.
+          may contradict it. Then [reject them](ancestral?experiment=rejection), or
+          [weigh](ancestral?experiment=weighting).
         - **The wrong order.** A child drawn before its parent has no row to use. Any topological
           order works.
         - **No arrows.** An undirected model has no parents to start from. In general it has no

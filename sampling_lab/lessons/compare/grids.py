@@ -10,6 +10,7 @@ import sampling_core as sc
 from sampling_core.kinds import Bools, Ints
 from sampling_core.networks.grid import grid_network
 from sampling_lab.lessons.lesson import View
+from sampling_lab.lessons.marks import end_label
 from sampling_lab.lessons.settings import ladder, random_seed
 from sampling_lab.scene import (
     Axis,
@@ -22,7 +23,6 @@ from sampling_lab.scene import (
     Scene,
     Segments,
     Track,
-    label,
 )
 
 SIDES = np.array([2, 3, 4, 5, 8, 12, 16, 20, 24, 30])
@@ -122,18 +122,18 @@ def build(settings: Settings) -> Scene:
 
 def _work(work: Ints, draws: Ints, summed: Ints, sampled: Ints) -> Panel:
     marks: list[Mark] = []
-    for name, cost, at, color, symbol, lift in [
-        ("exact", work, summed, "exact", "square", 4),
-        ("sampling", draws, sampled, "estimate", "dot", 1 / 6),
+    for name, cost, at, color, symbol in [
+        ("exact", work, summed, "exact", "square"),
+        ("sampling", draws, sampled, "estimate", "dot"),
     ]:
         marks += [
             Path(SIDES**2, cost, born=at, color=color, width=3, dash=color == "exact"),
             Points(SIDES**2, cost, born=at, color=color, symbol=symbol, size=10),
-            label(Track(SIDES**2, at), Track(cost * lift, at), name, color, side="middle"),
+            end_label(Track(SIDES**2, at), Track(cost, at), name, color),
         ]
     return Panel(
         marks,
-        Axis(3, 1.3 * SIDES[-1] ** 2, "variables", log=True),
+        Axis(3, 5 * SIDES[-1] ** 2, "variables", log=True),
         Axis(1, 30 * work[-1], "work (table entries or draws)", log=True),
     )
 

@@ -225,6 +225,6 @@ VIEW = View(
 
         A flat Gibbs curve means that its chains have not forgotten where they started. The race
         plots their error all the same, since it knows the exact answer. In real use nobody does,
-        and the Gibbs page checks whether the chains agree.
+        and [the Gibbs lesson](gibbs?experiment=markov-blanket) checks whether the chains agree.
     """,
 )

@@ -161,6 +161,6 @@ VIEW = View(
         bar is measured from the run, and allows for copies being alike. It is no guarantee.
 
         The proof needs a fast sampler. There is one while no vertex has more than 5 neighbours.
-        The almost uniform sampler's experiment says more.
+        [The almost uniform sampler](counting?experiment=almost-uniform) says more.
     """,
 )

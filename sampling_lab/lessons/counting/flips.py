@@ -18,6 +18,7 @@ from sampling_lab.lessons.counting.flip_plots import (
 )
 from sampling_lab.lessons.counting.grid_picture import grid_panel
 from sampling_lab.lessons.lesson import View
+from sampling_lab.lessons.marks import wrong_limit
 from sampling_lab.lessons.rounds import Rounds
 from sampling_lab.lessons.settings import ladder, random_seed, switch
 from sampling_lab.scene import Coded, Panel, Readout, Scene, Track
@@ -103,9 +104,7 @@ def build(settings: Settings) -> Scene:
         Readout("mean size of a sample", "{mean:.2f} ± {error:.2f}", f"{mean_size[False]:.2f}"),
     ]
     if skip:
-        readouts.append(
-            Readout("its wrong limit", Track(["–", f"{mean_size[True]:.2f}"], [0, slow.steps]))
-        )
+        readouts.append(wrong_limit(f"{mean_size[True]:.2f}", slow.steps))
     return Scene(
         panels={
             "graph": _graph_panel(chain, slow, shown, flipped),

@@ -15,10 +15,10 @@ from sampling_core.randomness import streams
 from sampling_lab.lessons.chains.readings import mean_readout, read_gibbs, shortfall
 from sampling_lab.lessons.chains.timeline import Timeline
 from sampling_lab.lessons.lesson import View
-from sampling_lab.lessons.marks import count_axis, end_label
+from sampling_lab.lessons.marks import count_axis, end_label, limit_level
 from sampling_lab.lessons.rounds import best_so_far
 from sampling_lab.lessons.settings import ladder, random_seed, slider
-from sampling_lab.scene import Axis, Curve, Mark, Panel, Path, Readout, Scene, Track, label
+from sampling_lab.scene import Axis, Mark, Panel, Path, Readout, Scene, Track, label
 from sampling_lab.scene.tracks import Strings
 
 DETAILED = 10
@@ -90,10 +90,7 @@ def strips(
 
 
 def race_panel(estimates: dict[str, Track], timeline: Timeline, exact: float) -> Panel:
-    marks: list[Mark] = [
-        Curve([1, timeline.sweeps], [exact, exact], "exact", width=2, dash="dash"),
-        label(1, exact, "exact", align="left"),
-    ]
+    marks: list[Mark] = [*limit_level(exact, timeline.sweeps)]
     colors = ["rejected", "proposal", "estimate"]
     for (name, means), color in zip(estimates.items(), colors, strict=True):
         values, tip = np.asarray(means.values), Track(timeline.shown, means.at)

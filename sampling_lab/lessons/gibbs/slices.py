@@ -12,7 +12,7 @@ from sampling_lab.lessons.chains.readings import first, mean_readout, product, r
 from sampling_lab.lessons.chains.timeline import Timeline
 from sampling_lab.lessons.gibbs.slice_marks import DETAILED, chain_marks, slice_marks, updates
 from sampling_lab.lessons.lesson import View
-from sampling_lab.lessons.marks import count_axis
+from sampling_lab.lessons.marks import count_axis, wrong_limit
 from sampling_lab.lessons.settings import ladder, random_seed, switch
 from sampling_lab.scene import Axis, Panel, Path, Scene, Track
 
@@ -79,7 +79,7 @@ def build(settings: Settings) -> Scene:
     captions = list((dict(enumerate(CAPTIONS)) | (BROKEN_CAPTIONS if broken else {})).values())
     captions[-1] += timeline.thinning + ("" if broken else shortfall(trace.sweeps_needed, mean))
     # Simultaneous updates run two separate chains, so z₁ and z₂ end up independent.
-    wrong_limit = f", wrong limit {target.mean**2:.2f}" if broken else ""
+    limit = [wrong_limit(f"{target.mean**2:.2f}", timeline.step_of(100))] if broken else []
     walk = [Path(timeline.shown, z1, born=timeline.done, color="kept", width=1)]
     picture = [*contours(target), *chain_marks(trace, timeline), *slice_marks(trace, timeline)]
     opening = timeline.detail[OPENING_SWEEP - 1].tolist()
@@ -117,7 +117,8 @@ def build(settings: Settings) -> Scene:
         },
         readouts=[
             mean_readout("mean of z₁", "mean", f"{target.mean:.2f}"),
-            mean_readout("mean of z₁z₂", "cross", f"{target.cross_moment:.2f}{wrong_limit}"),
+            mean_readout("mean of z₁z₂", "cross", f"{target.cross_moment:.2f}"),
+            *limit,
             mean.ess("effective samples of z₁"),
             mean.verdict(),
         ],
@@ -146,7 +147,9 @@ VIEW = View(
         often easy. Fix $z_2$, and what is left of $p$ is a curve in $z_1$ alone. Scaled to area 1,
         that slice is the **conditional**:
 
-        $$p(z_1 \mid z_2) = \frac{p(z_1, z_2)}{\int p(z_1', z_2)\,dz_1'}$$
+        $$
+        p(z_1 \mid z_2) = \frac{p(z_1, z_2)}{\int p(z_1', z_2)\,dz_1'}
+        $$
 
         Any constant factor in $p$ cancels, so you need not know it.
 

@@ -100,7 +100,9 @@ VIEW = View(
         We want $E_p[f]$, the mean of a function $f(z)$ under the **target** $p$, but draw from a
         **proposal** $q$. The **weight** $w = p/q$ makes up the difference:
 
-        $$E_p[f] = \\int f(z)\\,\\frac{p(z)}{q(z)}\\,q(z)\\,dz = E_q[w f].$$
+        $$
+        E_p[f] = \\int f(z)\\,\\frac{p(z)}{q(z)}\\,q(z)\\,dz = E_q[w f].
+        $$
 
         - The **plain** estimate averages $w f$ over the $N$ draws. It is unbiased, but needs $p$
           scaled to area 1, as it is in the picture.

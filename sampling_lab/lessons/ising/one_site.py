@@ -120,7 +120,9 @@ VIEW = View(
         Each site $i$ holds a spin $s_i = \pm 1$. A lattice is more probable the more neighbours
         agree, and $\beta$, one over the temperature, says how much:
 
-        $$p(s) = \frac{1}{Z} \exp\Big(\beta \sum_{\text{neighbours } i, j} s_i s_j\Big)$$
+        $$
+        p(s) = \frac{1}{Z} \exp\Big(\beta \sum_{\text{neighbours } i, j} s_i s_j\Big)
+        $$
 
         This model is **undirected**. No site comes first and none has parents, so ancestral
         sampling has nowhere to start. The constant $Z$ is a sum over every lattice.
@@ -128,7 +130,9 @@ VIEW = View(
         Gibbs needs neither an order nor $Z$. Compare a site up with the same site down: all cancels
         but its four neighbours, whose spins add up to $h$.
 
-        $$P(s_i = +1 \mid \text{the rest}) = \frac{1}{1 + e^{-2\beta h}}$$
+        $$
+        P(s_i = +1 \mid \text{the rest}) = \frac{1}{1 + e^{-2\beta h}}
+        $$
 
         The exact answer here comes from listing all {lattices:,} lattices.
     """,

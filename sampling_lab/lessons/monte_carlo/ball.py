@@ -125,7 +125,7 @@ VIEW = View(
         A relative standard error of 10% takes about {needed:,.0f} darts here. You may have read
         that darts escape the grid's exponential cost. On an exponentially small volume they do not.
 
-        A run with no hit says 0 and has no error bar. Importance sampling and the Counting lesson
-        give two ways out.
+        A run with no hit says 0 and has no error bar. There are two ways out:
+        [importance sampling](importance?experiment=rare), and [counting in stages](counting).
     """,
 )

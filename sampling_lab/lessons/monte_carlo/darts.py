@@ -124,8 +124,10 @@ VIEW = View(
         **Monte Carlo** draws $N$ independent samples $z_1, \dots, z_N$ from $p$, and averages:
 
         $$
-        E[f] \approx \frac{1}{N} \sum_i f(z_i), \qquad
-        \text{standard error} = \sqrt{\frac{\operatorname{Var} f}{N}}
+        \begin{aligned}
+        E[f] &\approx \frac{1}{N} \sum_i f(z_i) \\
+        \text{standard error} &= \sqrt{\frac{\operatorname{Var} f}{N}}
+        \end{aligned}
         $$
 
         The **standard error** is the typical size of the miss. Here $z$ is a dart, and $f$ is 4
@@ -136,6 +138,7 @@ VIEW = View(
         It is slow to become precise: one more correct digit takes a hundred times the darts.
 
         The rate $1/\sqrt{N}$ is the same in any dimension, but $\operatorname{Var} f$ is not. It
-        can dwarf the answer, or be infinite. The last two experiments show both.
+        can [dwarf the answer](monte-carlo?experiment=vanishing-volume), or
+        [be infinite](monte-carlo?experiment=infinite-variance).
     """,
 )

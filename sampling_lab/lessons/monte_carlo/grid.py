@@ -158,7 +158,7 @@ VIEW = View(
     """,
     fails="""
         The darts get worse too, since the ball's share of the cube shrinks and hits grow rare.
-        The next experiment follows that to its end.
+        [A ball in 20 dimensions](monte-carlo?experiment=vanishing-volume) follows that to its end.
 
         The grid's error is erratic, because a whole layer of points can fall just inside or just
         outside. It is sometimes lucky, but it has no error bar to say when.

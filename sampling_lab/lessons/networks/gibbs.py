@@ -78,7 +78,7 @@ def build(settings: Settings) -> Scene:
 
     doubt = trace.disagreement(query)
     withheld = bool(doubt) and not settings.single
-    ending = f"After {{sweep:,}} sweeps the chains' average is {question.readout().value}."
+    ending = f"After {{sweep:,}} sweeps the chains put {{asked}} at {question.readout().value}."
     warnings = [BROKEN * settings.single, question.declined]
     if doubt:
         ending = "Not converged after {sweep:,} sweeps: {doubt}."

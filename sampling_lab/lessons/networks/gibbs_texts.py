@@ -26,8 +26,10 @@ WHY = r"""
     variable and $c$ for each of its children:
 
     $$
-    p(x_i \mid \text{the rest}) \propto p(x_i \mid \text{parents of } x_i)
-    \prod_c p(c \mid \text{parents of } c).
+    \begin{aligned}
+    p(x_i \mid \text{the rest}) \propto {} & p(x_i \mid \text{parents of } x_i) \\
+    & \prod_c p(c \mid \text{parents of } c).
+    \end{aligned}
     $$
 
     The other tables do not mention $x_i$, so they cancel. A draw from this conditional leaves
@@ -70,7 +72,8 @@ EXPERIMENTS = [
         name="Network: no blocks (broken)",
         view="network",
         settings=X_RAY | {"single": True},
-        question="“either” is yes exactly when lung or tub is. How often will a chain change it?",
+        question="“either” is yes exactly when lung cancer or tuberculosis (tub) is. How often "
+        "will a chain change it?",
         choices=["Most sweeps", "Now and then", "Never"],
         answer=2,
         notice="No single change to “either” is possible, so each chain stays where it began. "

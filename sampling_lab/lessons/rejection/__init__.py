@@ -13,7 +13,7 @@ LESSON = Lesson(
             name="Darts under an envelope",
             view="darts",
             question="Most darts fall near z = 0. What shape will the kept ones take?",
-            choices=["That of p", "That of q", "A blend of both"],
+            choices=["The target's", "The envelope's", "A blend of both"],
             answer=0,
             notice="The darts fill the envelope evenly, so those under p follow p. "
             "The share kept is the ratio of the two areas, {acceptance:.1%}.",

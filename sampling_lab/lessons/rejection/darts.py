@@ -6,6 +6,7 @@ import numpy as np
 
 import sampling_core as sc
 from sampling_lab.lessons.lesson import View
+from sampling_lab.lessons.marks import wrong_limit
 from sampling_lab.lessons.numbers import exact_text, format_for, from_log
 from sampling_lab.lessons.one_dimension.choices import TargetAndProposal
 from sampling_lab.lessons.rejection import no_envelope
@@ -133,8 +134,7 @@ def _mean_readouts(trace: sc.RejectionTrace, reveal: int) -> list[Readout]:
     mean = Readout("mean of z", f"{{mean:{spec}}} ± {{error:{spec}}}", exact_text(p.mean, spec))
     if trace.limit is p:
         return [mean]
-    limit = Track(["?", exact_text(trace.limit.mean, spec)], [0, reveal])
-    return [mean, Readout("its wrong limit", limit)]
+    return [mean, wrong_limit(exact_text(trace.limit.mean, spec), reveal)]
 
 
 def _warning(settings: Settings, trace: sc.RejectionTrace) -> str:

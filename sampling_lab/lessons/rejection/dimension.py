@@ -79,7 +79,7 @@ def build(settings: Settings) -> Scene:
         },
         readouts=[
             Readout("dimension D", "{dimension:,}"),
-            Readout("percent kept", "{percent:.3g} ± {error:.1g}", "{exact:.3g}"),
+            Readout("percent kept", "{percent:.3g} ± {error:.2g}", "{exact:.3g}"),
         ],
         facts={"k": ks[-1], "dimension": settings.dimension, "excess": f"{100 * (s - 1):.2g}%"},
         samples={"dimension": dimensions, "thrown": np.full(len(kept), n), "kept": kept[:, -1]},
