@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field, fields
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 from sampling_core import InputError
@@ -73,6 +74,11 @@ class Selection:
             if self.lesson.experiment_texts[experiment.id] | {"seed": ""} == wanted:
                 return experiment
         return None
+
+    @property
+    def next_experiment(self) -> Experiment | None:
+        pairs = pairwise(self.lesson.experiments)
+        return next((after for each, after in pairs if each is self.experiment), None)
 
     def shared_texts(self) -> dict[str, str]:
         return self.texts | {

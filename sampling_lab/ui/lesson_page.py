@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from sampling_core import InputError
+from sampling_lab.lessons import PATHS
 from sampling_lab.lessons.lesson import Lesson, Selection
 from sampling_lab.running.show import Show
 from sampling_lab.sharing.dialog import share_dialog
@@ -44,12 +45,33 @@ def lesson_page(lesson: Lesson, extras: Mapping[str, Any] | None = None) -> None
             except InputError as error:
                 show = None
                 st.warning(plain(str(error)))
-        data = {"view": selection.view.id, "query": urlencode(selection.texts)}
-        played = show.for_player(selection) if show else {}
-        asked = player.mount("adapter.js", data | played, on_share_change=lambda: None)
+        asked = _player(visit, selection, show)
+    with st.container(key="below").columns([1, 4])[1]:  # On a phone it follows the settings.
         _below_the_fold(selection, show)
+    if asked.onward and not changed:
+        st.switch_page(f"pages/{_next_page(lesson).replace('-', '_')}.py")
     if show and asked.share is not None:
         share_dialog(selection, show, int(asked.share))
+
+
+def _player(visit: Visit, selection: Selection, show: Show | None) -> Any:
+    lesson, following = selection.lesson, selection.next_experiment
+    then = "Next lesson" if _next_page(lesson) in PATHS else "Flashcards"
+    data = {
+        "view": selection.view.id,
+        "query": urlencode(selection.texts),
+        "onward": "Next" if following else then,
+    }
+    return player.mount(
+        "adapter.js",
+        data | (show.for_player(selection) if show else {}),
+        on_share_change=lambda: None,
+        on_onward_change=lambda: visit.open_experiment(following.id if following else None),
+    )
+
+
+def _next_page(lesson: Lesson) -> str:
+    return [*PATHS, "flashcards"][PATHS.index(lesson.path) + 1]
 
 
 def _experiment_picker(visit: Visit, selection: Selection) -> None:

@@ -16,7 +16,12 @@ from playwright.sync_api import expect
 
 ROOT = Path(__file__).parents[2]
 LAPTOP = {"width": 1366, "height": 768}
-PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+PHONE = {
+    "viewport": {"width": 390, "height": 844},
+    "has_touch": True,
+    "is_mobile": True,
+    "user_agent": "Mozilla/5.0 (Linux; Android 15) Chrome/140 Mobile Safari/537.36",
+}
 PICTURE = "() => document.querySelector('[data-player] canvas').toDataURL()"
 CLASS_HOST = "class.test"
 """A name that the test browser takes to be loopback, and the app takes to be a real server."""

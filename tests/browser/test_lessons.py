@@ -73,6 +73,44 @@ def test_it_works_by_touch_on_a_phone_and_axe_finds_nothing_serious(server, new_
     assert tab.serious_axe_findings("[data-player]") == []
 
 
+def test_the_result_corrects_a_pick_and_leads_on_to_the_next_experiment_and_lesson(server, tab):
+    def finish(onward):
+        tab.page.keyboard.press("End")
+        tab.player.get_by_role("button", name=onward).click()
+
+    tab.open_scene(f"{server.url}/rejection?experiment=typed")
+    tab.player.get_by_role("button", name="Yes").click()
+    tab.page.keyboard.press("End")
+    expect(tab.player.get_by_text("✗ Not “Yes” but “No”.")).to_be_visible()
+    finish("Next →")
+    expect(tab.player.get_by_text("too wide")).to_be_visible()
+    expect(tab.page.get_by_role("combobox", name="Experiment")).to_have_value("Many dimensions")
+    finish("Next lesson →")
+    expect(tab.player.get_by_text("largest weights?")).to_be_visible()
+    assert "/importance?view=weights" in tab.page.url
+
+
+def test_on_a_phone_play_is_in_reach_and_a_change_of_setting_shows(server, new_tab):
+    tab = new_tab(**PHONE)
+    tab.open_scene(f"{server.url}/ancestral?experiment=clamping")
+    expect(tab.page.get_by_role("button", name="Play")).to_be_in_viewport(ratio=1)
+    tab.page.get_by_role("button", name="New seed").tap()
+    tab.page.get_by_role("button", name="Show the picture").tap()
+    expect(tab.player.get_by_role("img", name="Plots")).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize("path", LESSONS)
+def test_formulas_fit_a_phone(server, new_tab, path):
+    tab = new_tab(**PHONE)
+    for view in LESSONS[path].views:
+        if "$$" in view.why:
+            tab.open_scene(f"{server.url}/{path}?view={view.id}")
+            expect(tab.page.locator(".katex-display").first).to_be_visible()
+            tab.page.evaluate("document.fonts.ready")
+            for formula in tab.page.locator(".katex-display").all():
+                assert formula.evaluate("box => box.scrollWidth <= box.clientWidth + 2"), view.id
+
+
 def test_the_texts_under_the_picture_open(server, tab):
     tab.open_scene(f"{server.url}/rejection")
     tab.page.get_by_role("tab", name="Code").click()

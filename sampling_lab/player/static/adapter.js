@@ -1,7 +1,8 @@
-// The player of a lesson page: it keeps its place, the address bar and a Share button.
+// The player of a lesson page: it keeps its place and the address bar, shares, and leads on.
 
 import { textButton } from "./dom.js";
 import { mountPlayer } from "./mounting.js";
+import { peek } from "./peek.js";
 import { Player } from "./player.js";
 
 class LessonPlayer extends Player {
@@ -16,6 +17,7 @@ class LessonPlayer extends Player {
       this.host.setTriggerValue("share", this.step);
     });
     this.controls.tools.prepend(share);
+    this.prediction.onward = textButton("", () => this.host.setTriggerValue("onward", true));
     // Browsers limit how often the address may change, and a held key steps faster than that.
     this.addEventListener("rest", () => {
       clearTimeout(this.addressTimer);
@@ -24,14 +26,19 @@ class LessonPlayer extends Player {
   }
 
   update(host) {
-    const { scene, experiment, view } = host.data;
+    const { scene, experiment, view, query, onward } = host.data;
+    const changed = this.host && query !== this.host.data.query;
     this.host = host;
+    this.prediction.onward.textContent = `${onward} →`;
     this.root.hidden = !scene;
     if (scene) {
       const another = view !== this.view || (experiment && experiment.id !== this.experimentId);
       const step = this.linkedStep ?? (another ? scene.opening : undefined);
       Object.assign(this, { view, experimentId: experiment?.id ?? this.experimentId, linkedStep: undefined });
       this.load(scene, { step, experiment });
+      const { top, bottom } = this.stage.element.getBoundingClientRect();
+      if (changed && another && top < 0) this.root.scrollIntoView();
+      else if (changed && top + bottom < 0) peek(this);
     } else if (this.scene) this.pause();
     this.writeAddress();
   }

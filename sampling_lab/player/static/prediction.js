@@ -4,6 +4,7 @@ import { element, textButton } from "./dom.js";
 
 export class Prediction {
   root = element("div", { class: "lab-prediction", role: "group", "aria-label": "Experiment" });
+  onward = ""; // What a page offers after the result.
 
   load(experiment) {
     if (experiment?.question !== this.experiment?.question) this.picked = undefined;
@@ -11,26 +12,36 @@ export class Prediction {
     this.root.hidden = !experiment;
     if (!experiment) return;
     this.buttons = experiment.choices.map((choice, i) => textButton(choice, () => this.pick(i)));
-    this.verdict = element("b");
+    [this.prompt, this.verdict] = [element("b"), element("b")];
     this.asking = element(
       "div",
       {},
-      element("span", {}, element("b", {}, "Predict: "), experiment.question),
+      element("span", {}, this.prompt, experiment.question),
       element("span", { class: "lab-choices" }, ...this.buttons),
     );
-    this.telling = element("div", {}, element("span", {}, this.verdict, experiment.notice));
+    this.telling = element(
+      "div",
+      { class: "lab-result" },
+      element("span", {}, this.verdict, experiment.notice),
+      this.onward,
+    );
     this.root.replaceChildren(this.asking, this.telling);
     this.pick(this.picked);
   }
 
   pick(choice) {
     const { choices, answer } = this.experiment;
-    const right = choices[answer] ? `${choices[answer].replace(/\.$/, "")}. ` : "";
+    const quoted = (i) => `“${choices[i]}”`;
     this.picked = choice;
     this.buttons.forEach((button, i) => (button.ariaPressed = i === choice));
+    this.prompt.textContent = choice === undefined ? "Predict: " : "Play to see: ";
     const verdict =
-      choice === undefined ? "Answer" : choice === answer ? "✓ You were right" : "✗ Not what you picked";
-    this.verdict.textContent = right && `${verdict}: ${right}`;
+      choice === undefined
+        ? "Answer:"
+        : choice === answer
+          ? "✓ You were right:"
+          : `✗ Not ${quoted(choice)} but`;
+    this.verdict.textContent = choices[answer] ? `${verdict} ${quoted(answer)}. ` : "";
   }
 
   /** Both texts keep their place, so that the picture does not jump when one replaces the other. */
