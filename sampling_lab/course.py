@@ -2,9 +2,10 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Literal, TypeVar
@@ -14,6 +15,8 @@ import sampling_core as sc
 
 T = TypeVar("T")
 Kind = Literal["network", "deck", "lecture"]
+Files = dict[str, Path]
+"""By their place in the folder."""
 FOLDER_VARIABLE = "SAMPLING_LAB_COURSE"
 NETWORK_ENDINGS = (".bif", ".xml", ".xmlbif", ".bifxml", ".net", ".xdsl")
 NOT_COURSE = (".", "~$", "README", "LICENSE", "LICENCE")
@@ -23,42 +26,51 @@ DECK_ENDINGS = (".apkg", ".csv", ".tsv", ".txt")
 
 @dataclass(frozen=True)
 class Course:
+    networks: dict[str, sc.Network]
+    decks: dict[str, fc.Deck]
+    lecture_files: Files
     """Lectures link to its networks, so `lectures.shelf` reads them afterwards."""
-
-    networks: dict[str, sc.Network] = field(default_factory=dict)
-    decks: dict[str, fc.Deck] = field(default_factory=dict)
-    problems: list[str] = field(default_factory=list)
+    problems: list[str]
 
 
 @cache
 def current() -> Course:
-    networks, bad_networks = read_all("network", sc.read_network)
-    decks, bad_decks = read_all("deck", fc.read_deck)
-    _, strangers = read_all(None, _refuse)
+    files = _files_by_kind(os.environ.get(FOLDER_VARIABLE, ""))
+    networks, bad_networks = read_all(files["network"], sc.read_network)
+    decks, bad_decks = read_all(files["deck"], fc.read_deck)
     bad_cards = [
         f"{name}, {card.place}: {card.reason}" for name in decks for card in decks[name].left_out
     ]
-    return Course(networks, decks, [*bad_networks, *bad_decks, *bad_cards, *strangers])
+    endings = ", ".join([*NETWORK_ENDINGS, *DECK_ENDINGS, ".lecture.txt"])
+    strangers = [f"{place}: Its name ends in none of {endings}." for place in files[None]]
+    problems = [*bad_networks, *bad_decks, *bad_cards, *strangers]
+    return Course(networks, decks, files["lecture"], problems)
 
 
 def name_of(path: Path) -> str:
     return re.sub(r"\.lecture$", "", path.stem, flags=re.IGNORECASE)
 
 
-def read_all(kind: Kind | None, read: Callable[[Path], T]) -> tuple[dict[str, T], list[str]]:
-    """The folder's files of one kind by name, and why each of the rest could not be read."""
-    folder = os.environ.get(FOLDER_VARIABLE)
+def read_all(files: Files, read: Callable[[Path], T]) -> tuple[dict[str, T], list[str]]:
+    """What the files hold, by name, and why each of the rest could not be read."""
     loaded: dict[str, T] = {}
     problems = []
-    for path in sorted(Path(folder).rglob("*")) if folder else []:
-        place = path.relative_to(folder or "")
-        hidden = any(part.upper().startswith(NOT_COURSE) for part in place.parts)
+    for place, path in files.items():
         try:
-            if not hidden and not path.is_dir() and _kind_of(path) == kind:
-                loaded[place.as_posix() if name_of(path) in loaded else name_of(path)] = read(path)
+            loaded[place if name_of(path) in loaded else name_of(path)] = read(path)
         except (ValueError, OSError) as error:
             problems.append(f"{place}: {error}")
     return loaded, problems
+
+
+def _files_by_kind(folder: str) -> defaultdict[Kind | None, Files]:
+    files: defaultdict[Kind | None, Files] = defaultdict(dict)
+    for path in sorted(Path(folder).rglob("*")) if folder else []:
+        place = path.relative_to(folder)
+        hidden = any(part.upper().startswith(NOT_COURSE) for part in place.parts)
+        if not hidden and not os.path.isdir(path):  # noqa: PTH112 (it never raises)
+            files[_kind_of(path)][place.as_posix()] = path
+    return files
 
 
 def _kind_of(path: Path) -> Kind | None:
@@ -75,8 +87,3 @@ def _has_scene(path: Path) -> bool:
     with suppress(OSError), path.open("rb") as file:
         return bool(SCENE.search(file.read(20_000).replace(b"\0", b"")))
     return False
-
-
-def _refuse(path: Path) -> None:
-    endings = ", ".join([*NETWORK_ENDINGS, *DECK_ENDINGS, ".lecture.txt"])
-    raise sc.InputError(f"Its name ends in none of {endings}.")

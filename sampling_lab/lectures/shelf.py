@@ -22,6 +22,6 @@ def read_lecture(path: Path) -> Lecture:
 
 @cache
 def shelf() -> Shelf:
-    offered, problems = course.read_all("lecture", read_lecture)
+    offered, problems = course.read_all(course.current().lecture_files, read_lecture)
     lectures = {f"course-{name}": lecture for name, lecture in offered.items()}
     return Shelf(lectures | {"sampling": read_lecture(SHIPPED)}, problems)

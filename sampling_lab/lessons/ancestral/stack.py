@@ -30,7 +30,7 @@ def stack_panel(walk: Walk, heading: str = "", verdicts: Sequence[str] = ()) -> 
     verdict = np.array(verdicts)
 
     names = [short(net.nodes[variable].name) for variable in shown]
-    crowded = max(map(len, names)) > 60 * width
+    crowded = max(map(len, names)) > 52 * width
     raised = 0.55 * crowded * (np.arange(len(names)) % 2)
     marks: list[Mark] = [
         Text(x, ROWS + 0.9 + raised, names, size=13, room=(1.8 if crowded else 0.96) * width),

@@ -133,7 +133,7 @@ def _work(work: Ints, draws: Ints, summed: Ints, sampled: Ints) -> Panel:
         ]
     return Panel(
         marks,
-        Axis(3, 5 * SIDES[-1] ** 2, "variables", log=True),
+        Axis(3, 9 * SIDES[-1] ** 2, "variables", log=True),
         Axis(1, 30 * work[-1], "work (table entries or draws)", log=True),
     )
 

@@ -150,7 +150,7 @@ def _errors(result: Race, ran: Ints) -> Panel:
     ticks = {10.0**power: f"{10**power:,}" for power in range(2, 6) if 10**power <= costs[-1]}
     return Panel(
         marks,
-        Axis(costs[0], costs[-1] * 6, "cost of a run (variables visited)", log=True, ticks=ticks),
+        Axis(costs[0], costs[-1] * 10, "cost of a run (variables visited)", log=True, ticks=ticks),
         _log_axis(low / 1.5, high * 1.5, "typical error"),
     )
 
