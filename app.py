@@ -1,8 +1,10 @@
 """Sampling Lab. Start it with `streamlit run app.py`."""
 
 import streamlit as st
+from starlette.middleware import Middleware
 
 from sampling_lab import assets, study
+from sampling_lab.libraries import CompressedLibraries
 from sampling_lab.startup import lifespan
 from sampling_lab.ui.frame import run_in_frame
 
@@ -38,6 +40,10 @@ def main() -> None:
 
 
 PATHS = [path for titles in MENU.values() for path in titles]
-BASE_PATH = st.get_option("server.baseUrlPath")
-ROUTES = [*study.routes(BASE_PATH), *assets.routes(BASE_PATH, PATHS)]
-app = st.App(main, routes=ROUTES, lifespan=lifespan)
+BASE = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+app = st.App(
+    main,
+    routes=[*study.routes(BASE), *assets.routes(BASE, PATHS)],
+    middleware=[Middleware(CompressedLibraries, BASE)],
+    lifespan=lifespan,
+)

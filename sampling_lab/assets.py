@@ -1,9 +1,7 @@
-"""What the app serves beside Streamlit: its scripts and styles, plotly.js, and deep links."""
+"""What the app serves beside Streamlit: its own scripts and styles, and deep links."""
 
-import gzip
 from collections.abc import Iterable
 from functools import cache
-from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 
@@ -13,8 +11,6 @@ from starlette.routing import Route
 
 from sampling_lab.sharing.typed_links import with_pluses_kept
 
-PLOTLY_URL = f"lab/plotly/{version('plotly')}.js"
-PLOTLY_FILE = files("plotly") / "package_data" / "plotly.min.js"
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
 FILES = {
     f"lab/{file.parents[1].name}/{file.name}": file
@@ -22,20 +18,8 @@ FILES = {
 }
 
 
-@cache
-def _zipped_plotly() -> bytes:
-    return gzip.compress(PLOTLY_FILE.read_bytes(), 6)
-
-
 def _serve(request: Request) -> Response:
-    url = f"lab/{request.path_params['file']}"
-    if url == PLOTLY_URL:
-        headers = {
-            "Cache-Control": "public, max-age=31536000, immutable",
-            "Content-Encoding": "gzip",
-        }
-        return Response(_zipped_plotly(), headers=headers, media_type="text/javascript")
-    if file := FILES.get(url):
+    if file := FILES.get(f"lab/{request.path_params['file']}"):
         headers = {"Cache-Control": "no-cache"}
         return FileResponse(file, headers=headers, media_type=MEDIA_TYPES.get(file.suffix))
     return Response(status_code=404)
@@ -55,7 +39,6 @@ def _serve_page(request: Request) -> Response:
     return HTMLResponse(_front_page(), headers={"Cache-Control": "no-cache"})
 
 
-def routes(base_path: str, page_paths: Iterable[str]) -> list[Route]:
-    base = f"/{base_path.strip('/')}".rstrip("/")
+def routes(base: str, page_paths: Iterable[str]) -> list[Route]:
     pages = [Route(f"{base}/{path}", _serve_page) for path in page_paths]
     return [Route(f"{base}/lab/{{file:path}}", _serve), *pages]

@@ -14,8 +14,9 @@ from string import Template
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sampling_lab.assets import FILES, PLOTLY_FILE
+from sampling_lab.assets import FILES
 from sampling_lab.lessons.lesson import Selection
+from sampling_lab.libraries import PLOTLY_FILE
 from sampling_lab.running.show import Show
 
 PAGE = Template((Path(__file__).parent / "standalone.html").read_text(encoding="utf-8"))

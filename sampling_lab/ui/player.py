@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from sampling_lab.assets import PLOTLY_URL
+from sampling_lab.libraries import PLOTLY_URL
 
 LOADER = """
 export default function (host) {

@@ -111,6 +111,15 @@ def test_formulas_fit_a_phone(server, new_tab, path):
                 assert formula.evaluate("box => box.scrollWidth <= box.clientWidth + 2"), view.id
 
 
+def test_every_large_script_of_a_first_visit_comes_compressed(server, tab):
+    replies = []
+    tab.page.on("response", lambda reply: replies.append(reply))
+    tab.open_scene(f"{server.url}/rejection")
+    large = [each for each in replies if each.url.endswith(".js") and len(each.body()) > 100_000]
+    assert len(large) >= 2
+    assert [each.url for each in large if each.headers.get("content-encoding") != "gzip"] == []
+
+
 def test_the_texts_under_the_picture_open(server, tab):
     tab.open_scene(f"{server.url}/rejection")
     tab.page.get_by_role("tab", name="Code").click()

@@ -9,8 +9,8 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from sampling_lab.assets import PLOTLY_URL
 from sampling_lab.lessons import LESSONS
+from sampling_lab.libraries import PLOTLY_URL
 from sampling_lab.scene import (
     Axis,
     Cells,
