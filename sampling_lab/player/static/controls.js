@@ -3,15 +3,20 @@
 import { element, iconButton, setText, textButton } from "./dom.js";
 
 const SPEEDS = { "Speeding up": 0, "1 step/s": 1, "4 steps/s": 4, "30 steps/s": 30, "300 steps/s": 300 };
+// A tab panel is the text under the player, which these keys must scroll.
 const TAKES_KEYS =
-  "textarea, select, [contenteditable], input:not([type=checkbox]), [role=dialog], [role=listbox], [role=menu], [role=grid]";
+  "textarea, select, [contenteditable], input:not([type=checkbox]), [role=dialog], [role=listbox], [role=menu], [role=grid], [role=tabpanel]";
 const TAKES_ARROWS = "[role=slider], [role=tab], [role=radio]";
 const TAKES_SPACE = "button, summary, input, [role=tab], [role=button]";
 
 export class Controls {
   constructor(player) {
     this.player = player;
-    this.main = textButton("Play", () => player.toggle(), { class: "lab-main" });
+    this.main = textButton("Play", () => player.toggle(), {
+      class: "lab-main",
+      title: "Space plays and pauses. ← and → step.",
+      "aria-keyshortcuts": "Space",
+    });
     this.scrubber = element("input", {
       type: "range",
       min: 0,
