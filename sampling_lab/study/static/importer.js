@@ -138,6 +138,7 @@ function longList(title, entries, draw) {
     const from = shown.children.length;
     shown.append(...list(entries.slice(from, from + PAGE).map(draw)).children);
     more.hidden = shown.children.length === entries.length;
+    if (from && more.hidden) box.focus({ preventScroll: true });
   }
   extend();
   const box = element(
