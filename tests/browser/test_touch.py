@@ -1,0 +1,86 @@
+"""The app on a phone, by tapping and dragging."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.flashcard_page import Flashcards
+from tests.browser.harness import PHONE
+
+# Streamlit closes its menu after a choice only if the browser says that it is a phone's.
+AGENT = "Mozilla/5.0 (Linux; Android 14) AppleWebKit/537.36 Chrome/130.0.0.0 Mobile Safari/537.36"
+
+
+@pytest.fixture
+def phone(new_tab):
+    return new_tab(**PHONE | {"user_agent": AGENT})
+
+
+def tap(page, name, role="button"):
+    page.get_by_role(role, name=name, exact=True).tap()
+
+
+def drag(target, right=0, down=0):
+    """Moves a finger from the middle of `target`."""
+    target.scroll_into_view_if_needed()
+    box, page = target.bounding_box(), target.page
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    screen = page.context.new_cdp_session(page)
+    for i, kind in enumerate(["touchStart", *["touchMove"] * 5]):
+        finger = {"x": x + right * i / 5, "y": y + down * i / 5}
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [finger]})
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def fits(page):
+    return page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def test_the_menu_leads_to_a_lesson_that_follows_a_finger(server, phone):
+    page = phone.page
+    page.goto(server.url)
+    expect(page.get_by_role("link", name="Counting →")).to_be_visible()
+    assert fits(page)
+    page.get_by_test_id("stExpandSidebarButton").tap()
+    tap(page, "Rejection", "link")
+    tap(page, "That of p")
+    step = phone.step
+    tap(page, "Step forward")
+    expect(phone.player).to_have_attribute("data-step", str(step + 1))
+    drag(page.get_by_role("slider", name="Step"), right=80)
+    page.wait_for_function("document.querySelector('[data-player]').dataset.step > 4000")
+    tap(page, "Last step")
+    expect(phone.player).to_contain_text("You were right")
+
+    drag(page.get_by_role("slider", name="Centre of q").locator("xpath=../.."), right=40)
+    expect(page).to_have_url(re.compile(r"centre=[1-9]"))
+    tap(page, "Target p", "combobox")
+    tap(page, "Skewed", "option")
+    expect(page).to_have_url(re.compile("target=skewed"))
+    assert fits(page)
+
+
+def test_a_swipe_on_the_picture_scrolls_the_page(server, phone):
+    phone.open_scene(f"{server.url}/gibbs")
+    drag(phone.page.locator(".lab-stage"), down=-250)
+    expect(phone.page.get_by_role("heading", name="Gibbs sampling")).not_to_be_in_viewport()
+
+
+def test_the_table_does_not_cover_the_parents(server, phone):
+    page = phone.page
+    page.goto(f"{server.url}/network")
+    expect(page.locator("[role=gridcell]")).to_have_count(2)
+    page.get_by_test_id("stMultiSelect").get_by_role("button", name="Open").tap()
+    expect(page.get_by_role("option", name="Rain")).to_be_visible()
+    expect(page.get_by_role("button", name="Search")).to_have_count(0)
+    assert fits(page)
+
+
+def test_a_card_is_answered_and_rated(server, phone):
+    cards = Flashcards(phone.page, server.url)
+    for name in ["Start the quiz", "Check", "I was right"]:
+        expect(cards.button(name)).to_be_visible()
+        assert cards.button(name).bounding_box()["height"] >= 40 and fits(phone.page)
+        cards.button(name).tap()
+    cards.shows("1 of 12 done")
