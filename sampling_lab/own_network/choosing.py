@@ -14,7 +14,6 @@ from sampling_lab.lessons.networks.control import (
     offered_networks,
     own_from_packed,
 )
-from sampling_lab.own_network.focus import keep_focus
 from sampling_lab.storage import Format, Store
 from sampling_lab.ui.frame import page_memory
 from sampling_lab.ui.widgets import Slot, widget
@@ -50,7 +49,6 @@ def network_extras(view: str = "") -> dict[str, Any]:
     if arriving and carried() and not st.query_params:
         st.query_params.from_dict(({"view": view} if view else {}) | carried())
     STORE.sync()
-    keep_focus()
     if not STORE.arrived and st.query_params.get("network") == OWN:
         st.caption("Fetching your network from this browser…")
         st.stop()

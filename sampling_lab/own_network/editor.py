@@ -12,7 +12,6 @@ from sampling_lab.lessons.networks.graph import Drawing
 from sampling_lab.own_network import edits
 from sampling_lab.own_network.choosing import STORE, carried, carry, network_labels
 from sampling_lab.own_network.drawing import svg
-from sampling_lab.own_network.focus import keep_focus
 from sampling_lab.own_network.preparing import read_upload
 from sampling_lab.own_network.variable_form import show_problem, variable_form
 from sampling_lab.own_network.workbench import SPARE, Workbench
@@ -25,7 +24,6 @@ NETWORK_LESSONS = ("ancestral", "gibbs", "compare")
 def editor_page() -> None:
     STORE.sync()
     SPARE.sync()
-    keep_focus()
     st.container(key="lesson").markdown(
         "# Your network\nUpload a Bayesian network, or change any network into your own.",
         anchors=False,

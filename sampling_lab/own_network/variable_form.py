@@ -17,8 +17,6 @@ from sampling_lab.ui.text import plain
 from sampling_lab.ui.widgets import bind
 
 MOST_CELLS = 50_000
-# The table's toolbar takes four Tab stops while unseen, and on a phone it covers the parents.
-_NO_TOOLBAR = "<style>.stDataFrame .stElementToolbar { display: none }</style>"
 _PROBABILITY = re.compile(r"(-?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?) *(?:(%)|/ *([1-9]\d*))?", re.I)
 
 
@@ -117,7 +115,6 @@ def _table(bench: Workbench, net: sc.Network, node: sc.Node) -> None:
                 edited[int(row), numbers.columns.get_loc(column)] = read_probability(text or "")
         return edits.set_table(net, node.name, filled(edited))
 
-    st.html(_NO_TOOLBAR)
     with st.form("editor-table", border=False):
         st.data_editor(
             labels.join(numbers),

@@ -7,6 +7,8 @@ from urllib.parse import urljoin
 
 import streamlit as st
 
+from sampling_lab.ui.focus import keep_focus
+
 STYLE = f"<style>{(Path(__file__).parent / 'frame.css').read_text(encoding='utf-8')}</style>"
 
 
@@ -21,6 +23,7 @@ def run_in_frame(page: st.Page) -> None:
     title = f"{page.title} · Sampling Lab"
     st.set_page_config(title, "🎯", layout="wide", initial_sidebar_state="collapsed")
     _style()
+    keep_focus()
     if st.session_state.get("page") != page.url_path:
         st.session_state.update(page=page.url_path, page_memory={})
     page.run()

@@ -20,6 +20,7 @@ PHONE = {
     "viewport": {"width": 390, "height": 844},
     "has_touch": True,
     "is_mobile": True,
+    # Streamlit closes its menu after a choice only if the browser says that it is a phone's.
     "user_agent": "Mozilla/5.0 (Linux; Android 15) Chrome/140 Mobile Safari/537.36",
 }
 PICTURE = "() => document.querySelector('[data-player] canvas').toDataURL()"

@@ -8,13 +8,10 @@ from playwright.sync_api import expect
 from tests.browser.flashcard_page import Flashcards
 from tests.browser.harness import PHONE
 
-# Streamlit closes its menu after a choice only if the browser says that it is a phone's.
-AGENT = "Mozilla/5.0 (Linux; Android 14) AppleWebKit/537.36 Chrome/130.0.0.0 Mobile Safari/537.36"
-
 
 @pytest.fixture
 def phone(new_tab):
-    return new_tab(**PHONE | {"user_agent": AGENT})
+    return new_tab(**PHONE)
 
 
 def tap(page, name, role="button"):
@@ -44,7 +41,7 @@ def test_the_menu_leads_to_a_lesson_that_follows_a_finger(server, phone):
     assert fits(page)
     page.get_by_test_id("stExpandSidebarButton").tap()
     tap(page, "Rejection", "link")
-    tap(page, "That of p")
+    tap(page, "The target's")
     step = phone.step
     tap(page, "Step forward")
     expect(phone.player).to_have_attribute("data-step", str(step + 1))
@@ -64,7 +61,7 @@ def test_the_menu_leads_to_a_lesson_that_follows_a_finger(server, phone):
 def test_a_swipe_on_the_picture_scrolls_the_page(server, phone):
     phone.open_scene(f"{server.url}/gibbs")
     drag(phone.page.locator(".lab-stage"), down=-250)
-    expect(phone.page.get_by_role("heading", name="Gibbs sampling")).not_to_be_in_viewport()
+    expect(phone.page.get_by_text("Hold one coordinate")).not_to_be_in_viewport()
 
 
 def test_the_table_does_not_cover_the_parents(server, phone):
