@@ -31,6 +31,7 @@ def check_yourself(lesson: str) -> None:
     """Ask the built-in cards that link to this lesson, which is named by its URL path."""
     builtin = fc.builtin_deck()
     cards = [card for card in builtin.cards if card.link.partition("?")[0] == lesson]
+    cards.sort(key=lambda card: "notes" in card.tags)  # What the lesson itself shows comes first.
     decks = [_packed("builtin", builtin.name, cards)]
     data = {"decks": decks, "katex": _katex_url(), "lesson": lesson}
     _component(key=f"study-{lesson}", data=data)

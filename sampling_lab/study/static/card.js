@@ -2,7 +2,7 @@
 
 import * as server from "./server.js";
 import { experimentLink, richText, withBlanks } from "./text.js";
-import { button, element, row } from "./ui.js";
+import { button, element, quiet, row } from "./ui.js";
 
 export const [AGAIN, HARD, GOOD, EASY] = [1, 2, 3, 4];
 export const RATING_NAMES = { [AGAIN]: "Again", [HARD]: "Hard", [GOOD]: "Good", [EASY]: "Easy" };
@@ -38,11 +38,13 @@ class CardView {
 
   /** Shows what goes with the answer, and the ratings. Enter takes the `suggested` one. */
   reveal(suggested, names) {
+    const rated = !names;
     names ??= this.practice ? { [AGAIN]: "Again", [GOOD]: "Good" } : RATING_NAMES;
     const { back, extra } = this.card;
     if (back) this.answer.append(element("div", { class: "back" }, richText(back)));
-    if (extra) this.answer.append(element("p", { class: "quiet" }, richText(extra)));
+    if (extra) this.answer.append(quiet(richText(extra)));
     this.answer.append(experimentLink(this.card));
+    if (rated) this.answer.append(quiet("How well did you know it? “Again” brings it back."));
     for (const [key, name] of Object.entries(names)) {
       const primary = Number(key) === suggested;
       this.ratings.set(
@@ -63,11 +65,6 @@ class QuestionView extends CardView {
     const show = button("Show answer", () => this.reveal(GOOD), { primary: true, key: "Enter" });
     show.setAttribute("aria-describedby", (this.text.id = "study-question"));
     this.actions.append(show);
-  }
-
-  reveal(suggested) {
-    super.reveal(suggested);
-    this.answer.append(element("p", { class: "quiet" }, "How well did you know it? “Again” brings it back."));
   }
 }
 
