@@ -3,9 +3,10 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from sampling_lab import assets, study
+from sampling_lab import assets
 from sampling_lab.libraries import CompressedLibraries
 from sampling_lab.startup import lifespan
+from sampling_lab.study import api
 from sampling_lab.ui.frame import run_in_frame
 
 MENU = {
@@ -43,7 +44,7 @@ PATHS = [path for titles in MENU.values() for path in titles]
 BASE = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
 app = st.App(
     main,
-    routes=[*study.routes(BASE), *assets.routes(BASE, PATHS)],
+    routes=[*api.routes(BASE), *assets.routes(BASE, PATHS)],
     middleware=[Middleware(CompressedLibraries, BASE)],
     lifespan=lifespan,
 )

@@ -12,8 +12,8 @@ from sampling_lab.lessons.networks.control import (
     NetworkControl,
     QueryControl,
     offered_networks,
-    own_from_packed,
 )
+from sampling_lab.own_network.preparing import unpacked
 from sampling_lab.storage import Format, Store
 from sampling_lab.ui.frame import page_memory
 from sampling_lab.ui.widgets import Slot, widget
@@ -27,7 +27,7 @@ STORE = Store(
         version=1,
         label="your network",
         encode=lambda net: net.packed,
-        decode=own_from_packed,
+        decode=unpacked,
     )
 )
 

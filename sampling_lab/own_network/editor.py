@@ -12,7 +12,7 @@ from sampling_lab.lessons.networks.graph import Drawing
 from sampling_lab.own_network import edits
 from sampling_lab.own_network.choosing import STORE, carried, carry, network_labels
 from sampling_lab.own_network.drawing import svg
-from sampling_lab.own_network.preparing import read_upload
+from sampling_lab.own_network.preparing import bif_of, read_upload
 from sampling_lab.own_network.variable_form import show_problem, variable_form
 from sampling_lab.own_network.workbench import SPARE, Workbench
 from sampling_lab.ui.text import plain
@@ -78,7 +78,7 @@ def _files(bench: Workbench) -> None:
     # Made in advance: a file made on the click is lost if the page reruns just then.
     row.download_button(
         "Download as BIF",
-        net.bif,
+        bif_of(net),
         f"{file_name}.bif",
         "application/octet-stream",
         on_click="ignore",

@@ -1,24 +1,37 @@
-"""Reading and writing out a network. A large one goes to the pool, so that it stalls no class."""
+"""Reading and writing out a network. A large one goes to a worker, so that it stalls no class."""
 
 import sampling_core as sc
-from sampling_lab.lessons.networks.control import ChosenNetwork, as_own
-from sampling_lab.running import pool
+from sampling_lab.lessons.networks.control import ChosenNetwork, as_own, own_from_packed
+from sampling_lab.running.quick import chore
 
 LARGE_FILE = 200_000
+LARGE_PACKED = 10_000
+"""Characters, each of which may unpack to hundreds."""
 LARGE_TABLES = 30_000
 """Numbers in all tables."""
 
 
 def read_upload(data: bytes, name: str) -> sc.Network:
     if len(data) > LARGE_FILE:
-        return pool.call(sc.parse_network, data, name)
+        return chore(sc.parse_network, data, name)
     return sc.parse_network(data, name)
 
 
+def unpacked(packed: str) -> ChosenNetwork:
+    return chore(own_from_packed, packed) if len(packed) > LARGE_PACKED else own_from_packed(packed)
+
+
 def made_own(net: sc.Network) -> ChosenNetwork:
-    """Packed for the browser's storage, and written out for the download."""
-    if sum(node.table.size for node in net.nodes) <= LARGE_TABLES:
-        return as_own(net)
-    own = pool.call(as_own, net)
-    own.bif = pool.call(sc.to_bif, net).encode()
-    return own
+    """Packed for the browser's storage."""
+    return chore(as_own, net) if _is_large(net) else as_own(net)
+
+
+def bif_of(net: ChosenNetwork) -> bytes:
+    """Written out once, since the editor offers it on every run."""
+    if not net.bif:
+        net.bif = (chore(sc.to_bif, net) if _is_large(net) else sc.to_bif(net)).encode()
+    return net.bif
+
+
+def _is_large(net: sc.Network) -> bool:
+    return sum(node.table.size for node in net.nodes) > LARGE_TABLES

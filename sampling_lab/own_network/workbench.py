@@ -9,10 +9,9 @@ from sampling_lab.lessons.networks.control import (
     ChosenNetwork,
     as_own,
     find_network,
-    own_from_packed,
 )
 from sampling_lab.own_network.choosing import STORE, carried, carry
-from sampling_lab.own_network.preparing import made_own
+from sampling_lab.own_network.preparing import made_own, unpacked
 
 SPARE = STORE.spare()
 """The visitor's network from before they last began another."""
@@ -73,7 +72,7 @@ class Workbench:
 
     def undo(self) -> None:
         if self.earlier:
-            STORE.save(own_from_packed(self.earlier.pop()))
+            STORE.save(unpacked(self.earlier.pop()))
             self.show(OWN)
 
     def bring_back(self) -> None:

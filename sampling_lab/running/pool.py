@@ -75,11 +75,6 @@ def start(selection: Selection) -> Job:
     return job
 
 
-def call(function: Callable[..., T], *arguments: Any) -> T:
-    """Wait for work that is bounded by its input's size, such as reading a large file."""
-    return result_of(_submit(function, *arguments))
-
-
 def _submit(function: Callable[..., T], *arguments: Any) -> Future[T]:
     with _lock:
         _unfinished[:] = [future for future in _unfinished if not future.done()]

@@ -1,8 +1,8 @@
-"""Scenes that follow a slider at once."""
+"""Work that a visitor waits for with no progress bar: above all, scenes that follow a slider."""
 
 from collections.abc import Callable
-from threading import Condition
-from typing import Any
+from threading import Condition, Lock
+from typing import Any, TypeVar
 
 from cachetools import LRUCache, cached
 
@@ -11,13 +11,21 @@ from sampling_lab.running.show import Show, public_key
 from sampling_lab.running.workers import Workers, result_of
 from sampling_lab.scene import Scene
 
+T = TypeVar("T")
 WORKERS = Workers(2)
 """Two, so that the class does not queue behind one visitor's slow scene."""
+_ONE_CHORE = Lock()
 
 
 def quick_show(selection: Selection) -> Show:
     """For settings that are not heavy."""
     return _experiment_show(selection) if selection.experiment else _own_show(selection)
+
+
+def chore(function: Callable[..., T], *arguments: Any) -> T:
+    """Read or write a large file. Chores take turns, so that a worker stays free for scenes."""
+    with _ONE_CHORE:
+        return result_of(WORKERS.submit(function, *arguments))
 
 
 def warm_up() -> None:

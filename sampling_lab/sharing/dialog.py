@@ -6,6 +6,7 @@ from sampling_core import InputError
 from sampling_lab.lectures.lecture import with_scene
 from sampling_lab.lectures.own import STORE
 from sampling_lab.lessons.lesson import Selection
+from sampling_lab.running.quick import chore
 from sampling_lab.running.show import Show
 from sampling_lab.sharing.address import ONLY_HERE, reachable
 from sampling_lab.sharing.downloads import samples_csv, standalone_page
@@ -50,7 +51,7 @@ def _downloads(selection: Selection, show: Show, step: int) -> None:
     if show.samples:
         st.download_button(
             "Samples (CSV)",
-            lambda: samples_csv(show.samples),
+            lambda: chore(samples_csv, show.samples),
             f"{name}.csv",
             "text/csv",
             on_click="ignore",

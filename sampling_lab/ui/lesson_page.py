@@ -13,7 +13,7 @@ from sampling_lab.lessons import PATHS
 from sampling_lab.lessons.lesson import Lesson, Selection
 from sampling_lab.running.show import Show
 from sampling_lab.sharing.dialog import share_dialog
-from sampling_lab.study import check_yourself
+from sampling_lab.study.component import check_yourself
 from sampling_lab.ui import player
 from sampling_lab.ui.frame import page_memory
 from sampling_lab.ui.long_run import show_for

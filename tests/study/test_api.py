@@ -6,7 +6,7 @@ import pytest
 from starlette.routing import Router
 
 import flashcards as fc
-from sampling_lab import study
+from sampling_lab.study import api
 
 
 def post(path, body, query=b""):
@@ -20,7 +20,7 @@ def post(path, body, query=b""):
         sent.append(message)
 
     scope = {"type": "http", "method": "POST", "headers": [], "query_string": query}
-    router = Router(study.routes("/course/"))
+    router = Router(api.routes("/course"))
     asyncio.run(router(scope | {"path": f"/course/lab/study-api/{path}"}, receive, send))
     return sent[0]["status"], b"x-refused" in dict(sent[0]["headers"]), sent[1]["body"]
 

@@ -7,7 +7,7 @@ Declare them in that order, in fields named `network`, `evidence` and `query`. I
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from typing import Any, Unpack
 from urllib.parse import unquote
 
@@ -33,10 +33,7 @@ class ChosenNetwork(sc.Network):
         self.name, self.nodes, self._positions = net.name, net.nodes, net._positions
         self.link = link
         self.packed = packed
-
-    @cached_property
-    def bif(self) -> bytes:
-        return sc.to_bif(self).encode()
+        self.bif = b""
 
 
 def as_own(net: sc.Network) -> ChosenNetwork:
