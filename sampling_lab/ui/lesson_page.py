@@ -21,6 +21,9 @@ from sampling_lab.ui.text import plain
 from sampling_lab.ui.visit import Visit
 from sampling_lab.ui.widgets import Slot, bind, widget
 
+NEXT_PAGE = "/"
+"""Where the last experiment leads. The others lead to an experiment's id."""
+
 
 @st.fragment  # A new setting need not draw the menu again, or ask the browser's storage.
 def lesson_page(lesson: Lesson, extras: Mapping[str, Any] | None = None) -> None:
@@ -48,25 +51,27 @@ def lesson_page(lesson: Lesson, extras: Mapping[str, Any] | None = None) -> None
         asked = _player(visit, selection, show)
     with st.container(key="below").columns([1, 4])[1]:  # On a phone it follows the settings.
         _below_the_fold(selection, show)
-    if asked.onward and not changed:
+    if asked.onward == NEXT_PAGE:
         st.switch_page(f"pages/{_next_page(lesson).replace('-', '_')}.py")
     if show and asked.share is not None:
         share_dialog(selection, show, int(asked.share))
 
 
 def _player(visit: Visit, selection: Selection, show: Show | None) -> Any:
-    lesson, following = selection.lesson, selection.next_experiment
-    then = "Next lesson" if _next_page(lesson) in PATHS else "Flashcards"
-    data = {
-        "view": selection.view.id,
-        "query": urlencode(selection.texts),
-        "onward": "Next" if following else then,
-    }
+    def go_on() -> None:
+        if (goal := st.session_state["player"]["onward"]) != NEXT_PAGE:
+            visit.open_experiment(goal)
+
+    # The browser names its goal, so that an impatient second press skips nothing.
+    if following := selection.next_experiment:
+        onward = {"label": "Next", "goal": following.id}
+    else:
+        is_lesson = _next_page(selection.lesson) in PATHS
+        onward = {"label": "Next lesson" if is_lesson else "Flashcards", "goal": NEXT_PAGE}
+    data = {"view": selection.view.id, "query": urlencode(selection.texts), "onward": onward}
+    played = show.for_player(selection) if show else {}
     return player.mount(
-        "adapter.js",
-        data | (show.for_player(selection) if show else {}),
-        on_share_change=lambda: None,
-        on_onward_change=lambda: visit.open_experiment(following.id if following else None),
+        "adapter.js", data | played, on_share_change=lambda: None, on_onward_change=go_on
     )
 
 

@@ -76,7 +76,7 @@ def test_it_works_by_touch_on_a_phone_and_axe_finds_nothing_serious(server, new_
 def test_the_result_corrects_a_pick_and_leads_on_to_the_next_experiment_and_lesson(server, tab):
     def finish(onward):
         tab.page.keyboard.press("End")
-        tab.player.get_by_role("button", name=onward).click()
+        tab.player.get_by_role("button", name=onward).dblclick()
 
     tab.open_scene(f"{server.url}/rejection?experiment=typed")
     tab.player.get_by_role("button", name="Yes").click()

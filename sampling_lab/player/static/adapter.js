@@ -17,7 +17,9 @@ class LessonPlayer extends Player {
       this.host.setTriggerValue("share", this.step);
     });
     this.controls.tools.prepend(share);
-    this.prediction.onward = textButton("", () => this.host.setTriggerValue("onward", true));
+    this.prediction.onward = textButton("", () =>
+      this.host.setTriggerValue("onward", this.host.data.onward.goal),
+    );
     // Browsers limit how often the address may change, and a held key steps faster than that.
     this.addEventListener("rest", () => {
       clearTimeout(this.addressTimer);
@@ -29,7 +31,7 @@ class LessonPlayer extends Player {
     const { scene, experiment, view, query, onward } = host.data;
     const changed = this.host && query !== this.host.data.query;
     this.host = host;
-    this.prediction.onward.textContent = `${onward} →`;
+    this.prediction.onward.textContent = `${onward.label} →`;
     this.root.hidden = !scene;
     if (scene) {
       const another = view !== this.view || (experiment && experiment.id !== this.experimentId);
