@@ -70,7 +70,7 @@ def test_an_own_network_is_never_taken_for_an_experiment_that_visitors_share():
 
 
 def test_the_instructors_networks_can_be_linked_to(monkeypatch):
-    offered = course.Course(networks={"week 3": sc.example_network("student")})
+    offered = course.Course({"week 3": sc.example_network("student")}, {}, {}, [])
     monkeypatch.setattr(course, "current", lambda: offered)
     selection = select(network="course:week 3")
     assert "Grade" in selection.settings.network
