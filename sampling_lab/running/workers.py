@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import time
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor, Future
@@ -68,6 +69,7 @@ def collect_garbage_seldom() -> None:
 
 
 def _settle_in(app_process: int, background: bool) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the app, which then ends them.
     Thread(target=_end_with, args=[psutil.Process(app_process)], daemon=True).start()
     if background:
         psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 15))

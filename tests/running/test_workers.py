@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -50,6 +51,10 @@ def test_scenes_come_again_after_a_worker_dies():
     with pytest.raises(sc.InputError, match="Try it again"):
         result_of(quick.WORKERS.submit(os._exit, 1))
     assert quick.quick_show(LESSONS["rejection"].select({"width": "3"})).facts
+
+
+def test_a_worker_leaves_ctrl_c_to_the_app():
+    assert result_of(quick.WORKERS.submit(signal.getsignal, signal.SIGINT)) == signal.SIG_IGN
 
 
 def test_workers_end_when_their_app_is_killed():
