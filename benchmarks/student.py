@@ -61,7 +61,7 @@ class Student:
 
     @property
     def has_scene(self) -> bool:
-        return any(b"columns" in each.bytes for each in self.of_kind("bidi_component"))
+        return any(rb"\"columns\"" in each.bytes for each in self.of_kind("bidi_component"))
 
     def a_change(self) -> WidgetState:
         """A slider moved to any other place in its range, or a new seed."""

@@ -216,7 +216,8 @@ def test_blocked_or_full_storage_is_reported_and_work_goes_on(tab, server, metho
     tab.context.add_init_script(f'{method} = () => {{ throw new DOMException("", "{error}"); }}')
     editor = Editor(tab.page, server.url)
     editor.upload_commute()
-    expect(editor.page.get_by_role("alert")).to_contain_text(message)
+    # Where all storage is blocked, the spare has an alert of its own.
+    expect(editor.page.get_by_role("alert").filter(has_not_text="spare")).to_contain_text(message)
     assert "Strike" in editor.download()
 
 

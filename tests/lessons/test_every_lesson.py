@@ -53,7 +53,7 @@ def check(selection):
     """Builds the scene and everything that a page makes from it."""
     scene = selection.build()
     show = Show.of(scene)
-    json.dumps(show.for_player(selection))
+    json.dumps(show.for_player(selection), allow_nan=False)
     show.prose(selection.view.why + selection.view.fails)
     for step in {0, 1, 2, 3, scene.opening, scene.steps // 2, scene.steps}:
         assert scene.text_at(scene.caption, step)
