@@ -7,7 +7,7 @@ from sampling_lab import assets
 from sampling_lab.libraries import CompressedLibraries
 from sampling_lab.startup import lifespan
 from sampling_lab.study import api
-from sampling_lab.ui.frame import run_in_frame
+from sampling_lab.ui.frame import page_script, run_in_frame
 
 MENU = {
     "": {
@@ -31,8 +31,7 @@ MENU = {
 
 
 def page(path: str, title: str) -> st.Page:
-    script = f"pages/{path.replace('-', '_')}.py"
-    return st.Page(script, title=title, url_path=path, default=path == "start")
+    return st.Page(page_script(path), title=title, url_path=path, default=path == "start")
 
 
 def main() -> None:

@@ -55,6 +55,11 @@ class Network:
         self.nodes = _parents_first(checked)
         self._positions = {node.name: position for position, node in enumerate(self.nodes)}
 
+    @property
+    def entries(self) -> int:
+        """The numbers in all its tables."""
+        return sum(node.table.size for node in self.nodes)
+
     def index(self, variable: str) -> int:
         if variable not in self:
             known = listed(list(self._positions))

@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from sampling_lab.lessons.networks.graph import Drawing, short
-from sampling_lab.lessons.networks.layout import lay_out
 
 WIDTH = 520
 TALLEST = 620
@@ -22,7 +21,7 @@ ARROW_HEAD = (
 
 def svg(drawing: Drawing, selected: str) -> str:
     names = [drawing.net.nodes[variable].name for variable in drawing.variables]
-    x, y = lay_out(len(names), tuple((tail, head) for tail, head in drawing.edges.tolist()))
+    x, y = drawing.places
     rows = len(np.unique(y))
     height = min(95 * rows, TALLEST)
     centres = WIDTH * x + 1j * height * (1 - y)

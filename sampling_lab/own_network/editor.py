@@ -15,6 +15,7 @@ from sampling_lab.own_network.drawing import svg
 from sampling_lab.own_network.preparing import bif_of, read_upload
 from sampling_lab.own_network.variable_form import show_problem, variable_form
 from sampling_lab.own_network.workbench import SPARE, Workbench
+from sampling_lab.ui.frame import page_script
 from sampling_lab.ui.text import plain
 from sampling_lab.ui.widgets import bind
 
@@ -87,7 +88,7 @@ def _files(bench: Workbench) -> None:
     st.markdown("**Sample it**")
     links = st.container(horizontal=True)
     for path in NETWORK_LESSONS:
-        links.page_link(f"pages/{path}.py", label=f"{LESSONS[path].title} →")
+        links.page_link(page_script(path), label=f"{LESSONS[path].title} →")
 
 
 def _status(net: ChosenNetwork) -> str:

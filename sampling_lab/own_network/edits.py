@@ -17,7 +17,7 @@ def blank() -> Network:
 
 
 def add_variable(net: Network, name: str) -> Network:
-    check_size(nodes=len(net) + 1, entries=_entries(net) + 2)
+    check_size(nodes=len(net) + 1, entries=net.entries + 2)
     return Network([*net.nodes, _coin(name)], net.name)
 
 
@@ -47,7 +47,7 @@ def set_table(net: Network, name: str, rows: Floats) -> Network:
 def set_parents(net: Network, name: str, parents: Sequence[str]) -> Network:
     """A new parent repeats the rows, so it has no effect until they are edited."""
     shape = table_shape(name, parents, {node.name: node.states for node in net.nodes})
-    check_size(entries=_entries(net) - net[name].table.size + math.prod(shape))
+    check_size(entries=net.entries - net[name].table.size + math.prod(shape))
     node = _without_parents(net[name], set(net[name].parents) - set(parents))
     added = [parent for parent in parents if parent not in node.parents]
     axes = [*added, *node.parents]
@@ -66,7 +66,7 @@ def set_states(net: Network, name: str, states: Sequence[str]) -> Network:
     node = net[name]
     children = [child for child in net.nodes if name in child.parents]
     affected = sum(other.table.size for other in (node, *children))
-    check_size(entries=_entries(net) - affected + affected // len(node.states) * len(states))
+    check_size(entries=net.entries - affected + affected // len(node.states) * len(states))
     dropped = iter(i for i, state in enumerate(node.states) if state not in states)
     added = len(node.states)
     sources = [node.states.index(s) if s in node.states else next(dropped, added) for s in states]
@@ -88,10 +88,6 @@ def set_states(net: Network, name: str, states: Sequence[str]) -> Network:
 
 def _coin(name: str) -> Node:
     return Node(name, ("yes", "no"), (), np.array([0.5, 0.5]))
-
-
-def _entries(net: Network) -> int:
-    return sum(node.table.size for node in net.nodes)
 
 
 def _with_nodes(net: Network, changed: list[Node]) -> Network:

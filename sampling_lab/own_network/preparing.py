@@ -23,15 +23,12 @@ def unpacked(packed: str) -> ChosenNetwork:
 
 def made_own(net: sc.Network) -> ChosenNetwork:
     """Packed for the browser's storage."""
-    return chore(as_own, net) if _is_large(net) else as_own(net)
+    return chore(as_own, net) if net.entries > LARGE_TABLES else as_own(net)
 
 
 def bif_of(net: ChosenNetwork) -> bytes:
     """Written out once, since the editor offers it on every run."""
     if not net.bif:
-        net.bif = (chore(sc.to_bif, net) if _is_large(net) else sc.to_bif(net)).encode()
+        text = chore(sc.to_bif, net) if net.entries > LARGE_TABLES else sc.to_bif(net)
+        net.bif = text.encode()
     return net.bif
-
-
-def _is_large(net: sc.Network) -> bool:
-    return sum(node.table.size for node in net.nodes) > LARGE_TABLES

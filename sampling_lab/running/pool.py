@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import mkstemp
 from threading import RLock
-from typing import Any, TypeVar
+from typing import Any
 
 from cachetools import LRUCache
 from loky import cpu_count
@@ -19,7 +19,6 @@ from sampling_lab.running.show import Show, public_key
 from sampling_lab.running.workers import Workers, result_of
 from sampling_lab.scene import Scene
 
-T = TypeVar("T")
 WORKERS = Workers(max(1, min(4, cpu_count() // 2)), background=True)
 MAX_WAITING = 20
 MAX_SECONDS = 60
@@ -34,7 +33,7 @@ class Job:
         self._file = Path(name)
         self.public = public_key(selection) is not None
         try:
-            self.future = _submit(_run, selection.view.build, selection.settings, self._file)
+            self.future = _submit(selection, self._file)
         except InputError:
             self._file.unlink()
             raise
@@ -56,7 +55,7 @@ class Job:
 
 
 _lock = RLock()
-_unfinished: list[Future[Any]] = []
+_unfinished: list[Future[Show]] = []
 _public: LRUCache[object, Job] = LRUCache(maxsize=16)
 
 
@@ -75,12 +74,12 @@ def start(selection: Selection) -> Job:
     return job
 
 
-def _submit(function: Callable[..., T], *arguments: Any) -> Future[T]:
+def _submit(selection: Selection, file: Path) -> Future[Show]:
     with _lock:
         _unfinished[:] = [future for future in _unfinished if not future.done()]
         if len(_unfinished) >= MAX_WAITING:
             raise InputError("Many long runs are waiting. Try again in a minute, or ask for less.")
-        future = WORKERS.submit(function, *arguments)
+        future = WORKERS.submit(_run, selection.view.build, selection.settings, file)
         _unfinished.append(future)
     return future
 

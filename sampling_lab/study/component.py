@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
 import flashcards as fc
+from sampling_lab.libraries import STREAMLIT_SCRIPTS
 
 LOADER = """
 export default function (host) {
@@ -44,5 +44,5 @@ def _packed(key: str, name: str, cards: Iterable[fc.Card]) -> dict[str, Any]:
 @cache
 def _katex_url() -> str:
     """Streamlit already serves KaTeX, its styles and its fonts, under a name that varies."""
-    scripts = (Path(st.__file__).parent / "static/static/js").glob("katex.*.js")
+    scripts = STREAMLIT_SCRIPTS.glob("katex.*.js")
     return next((f"static/js/{script.name}" for script in scripts), "")

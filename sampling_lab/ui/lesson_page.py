@@ -15,7 +15,7 @@ from sampling_lab.running.show import Show
 from sampling_lab.sharing.dialog import share_dialog
 from sampling_lab.study.component import check_yourself
 from sampling_lab.ui import player
-from sampling_lab.ui.frame import page_memory
+from sampling_lab.ui.frame import page_memory, page_script
 from sampling_lab.ui.long_run import show_for
 from sampling_lab.ui.text import plain
 from sampling_lab.ui.visit import Visit
@@ -52,7 +52,7 @@ def lesson_page(lesson: Lesson, extras: Mapping[str, Any] | None = None) -> None
     with st.container(key="below").columns([1, 4])[1]:  # On a phone it follows the settings.
         _below_the_fold(selection, show)
     if asked.onward == NEXT_PAGE:
-        st.switch_page(f"pages/{_next_page(lesson).replace('-', '_')}.py")
+        st.switch_page(page_script(_next_page(lesson)))
     if show and asked.share is not None:
         share_dialog(selection, show, int(asked.share))
 

@@ -56,8 +56,7 @@ class Settings:
 
 
 def heavy(settings: Settings) -> bool:
-    nodes = settings.network.nodes
-    small = len(nodes) <= 8 and sum(node.table.size for node in nodes) <= 100
+    small = len(settings.network) <= 8 and settings.network.entries <= 100
     return settings.cost > QUICK_BUDGET or not small
 
 

@@ -108,7 +108,7 @@ def shown_counts(first: int, last: int, most: int) -> Ints:
 
 def is_large(net: sc.Network, query: str, evidence: sc.Evidence) -> bool:
     """Whether preparing this question is slow, however short the run."""
-    if len(net) > 250 or sum(node.table.size for node in net.nodes) > 200_000:
+    if len(net) > 250 or net.entries > 200_000:
         return True
     if math.prod(len(node.states) for node in net.nodes) <= QUICK_FACTOR:
         return False
