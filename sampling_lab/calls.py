@@ -11,8 +11,10 @@ Query = Mapping[str, str]
 class Call(NamedTuple):
     function: Callable[[bytes, Query], bytes]
     most_bytes: int
-    work: Literal["moment", "edit", "file"]
-    """A moment's work stays in the app's process. The rest goes to a worker."""
+    work: Literal["moment", "preview", "edit", "file"]
+    """A moment's work stays in the app's process. The rest goes to a worker, and a preview
+    only to one that is idle.
+    """
 
 
 def as_json(value: object) -> bytes:

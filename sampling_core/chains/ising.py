@@ -75,9 +75,18 @@ def chance_up(beta: ArrayLike, pull: ArrayLike) -> Floats:
 
 
 def ising_gibbs(
-    size: int, beta: ArrayLike, *, sweeps: int, start: str = "random", rng: Seed = None
+    size: int,
+    beta: ArrayLike,
+    *,
+    sweeps: int,
+    start: str = "random",
+    flipped: Iterable[int] = (),
+    rng: Seed = None,
 ) -> IsingTrace:
-    """Gibbs sampling from a "random" or an all "up" lattice. `beta` may give one value a sweep."""
+    """Gibbs sampling from a "random" or an all "up" lattice, with the `flipped` sites turned over.
+
+    `beta` may give one value a sweep.
+    """
     size = whole_number(size, "The lattice's size", 4, 1024)
     sweeps = whole_number(sweeps, "The number of sweeps", 1, MAX_NUMBERS)
     betas = checked_betas(size, beta, sweeps, start)
@@ -85,6 +94,7 @@ def ising_gibbs(
     spins = np.ones(size * size, dtype=np.int8)
     if start == "random":
         spins[first.random(size * size) < 0.5] = -1
+    spins[[whole_number(site, "A flipped site", 0, spins.size - 1) for site in flipped]] *= -1
 
     colours = checkerboard(size)
     groups = [(sites, neighbours(size)[:, sites].copy()) for sites in colours]

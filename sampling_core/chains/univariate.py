@@ -15,6 +15,12 @@ from sampling_core.type_aliases import Floats
 
 
 class Univariate(Protocol):
+    @property
+    def mean(self) -> float: ...
+
+    @property
+    def sd(self) -> float: ...
+
     def draw(self, u: float) -> float: ...
 
     def pdf(self, z: Floats) -> Floats: ...
@@ -40,6 +46,16 @@ class Mixture:
     first: Normal
     second: Normal
 
+    @property
+    def mean(self) -> float:
+        return self.share * self.first.mean + (1 - self.share) * self.second.mean
+
+    @property
+    def sd(self) -> float:
+        within = self.share * self.first.sd**2 + (1 - self.share) * self.second.sd**2
+        between = self.share * (1 - self.share) * (self.first.mean - self.second.mean) ** 2
+        return math.sqrt(within + between)
+
     def draw(self, u: float) -> float:
         # Once u has picked a part, its place within that part's stretch is uniform again.
         if u < self.share:
@@ -57,6 +73,14 @@ class Tabulated:
     grid: Floats
     density: Floats
     cdf: Floats
+
+    @property
+    def mean(self) -> float:
+        return float(np.average(self.grid, weights=self.density))
+
+    @property
+    def sd(self) -> float:
+        return math.sqrt(np.average((self.grid - self.mean) ** 2, weights=self.density))
 
     def draw(self, u: float) -> float:
         return float(np.interp(u, self.cdf, self.grid))

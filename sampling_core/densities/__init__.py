@@ -11,6 +11,7 @@ from sampling_core.densities.dimension import (
     importance_by_dimension,
     rejection_by_dimension,
 )
+from sampling_core.densities.drawn import drawn_density
 from sampling_core.densities.envelope import Envelope, NoEnvelopeError, smallest_envelope
 from sampling_core.densities.formula import Formula, parse_function
 from sampling_core.densities.importance import ImportanceTrace, importance_sample
@@ -37,6 +38,7 @@ __all__ = [
     "RejectionTrace",
     "as_density",
     "checked_range",
+    "drawn_density",
     "gaussian_acceptance",
     "gaussian_ess_share",
     "gaussian_log_weights",

@@ -1,6 +1,8 @@
 """What lessons are made of. Its subpackages hold the pictures that several lessons share."""
 
+from sampling_lab.kit.cover import Cover, Method
 from sampling_lab.kit.experiment import Experiment, Question, agrees, nearest, nearest_in_size
+from sampling_lab.kit.handles import Handles, notches
 from sampling_lab.kit.lesson import Lesson, View, report_progress
 from sampling_lab.kit.marks import (
     count_axis,
@@ -17,8 +19,8 @@ from sampling_lab.kit.readouts import estimate_readout, share_readout
 from sampling_lab.kit.settings import choice, ladder, number, random_seed, slider, switch, typed
 
 __all__ = [
-    "Experiment", "Lesson", "Question", "View", "agrees", "choice", "count_axis", "end_label",
-    "estimate_readout", "judged", "ladder", "level", "limit_level", "named_line", "nearest",
-    "nearest_in_size", "number", "pointer", "random_seed", "report_progress", "revealed",
-    "share_readout", "slider", "switch", "typed", "wrong_limit",
+    "Cover", "Experiment", "Handles", "Lesson", "Method", "Question", "View", "agrees", "choice",
+    "count_axis", "end_label", "estimate_readout", "judged", "ladder", "level", "limit_level",
+    "named_line", "nearest", "nearest_in_size", "notches", "number", "pointer", "random_seed",
+    "report_progress", "revealed", "share_readout", "slider", "switch", "typed", "wrong_limit",
 ]  # fmt: skip

@@ -35,6 +35,12 @@ class Experiment:
     _: KW_ONLY
     view: str = ""
     """The lesson's first, if empty."""
+    group: str = ""
+    """A heading in the list of a lesson with over seven. It holds until the next one."""
+    words: str = ""
+    """What textbooks call its ideas, with commas between. Find looks for these first."""
+    is_core: bool = False
+    """Puts it on the short route through the course."""
     settings: Mapping[str, str | float | bool] = field(default_factory=dict)
     question: str
     choices: Sequence[str]

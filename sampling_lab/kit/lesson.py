@@ -4,12 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, fields, replace
 from functools import cached_property, partial
-from itertools import pairwise
 from typing import Any
 
 from sampling_core import InputError
 from sampling_core.type_aliases import Progress, unwatched
+from sampling_lab.kit.cover import Cover, Method
 from sampling_lab.kit.experiment import Experiment, Question
+from sampling_lab.kit.handles import Handles
 from sampling_lab.kit.settings import Control, Earlier
 from sampling_lab.scene import Scene
 
@@ -39,11 +40,15 @@ class View:
 
     caveat: Callable[[Any], str] | None = None
     """A warning about the settings that no trace could give."""
+    handles: Callable[[Any, Scene], Handles] | None = None
+    """From the settings and their scene, to what can be grabbed in it."""
+    main: Sequence[str] = ()
+    """A phone shows one slider beside the picture: the first, or else the first of these."""
 
     @property
     def build(self) -> Callable[[Any], Scene]:
         """From settings to a scene. It goes to a worker without the rest of the view."""
-        return partial(_build, self.run, self.draw, self.caveat)
+        return partial(_build, self.run, self.draw, self.caveat, self.handles)
 
     @cached_property
     def controls(self) -> dict[str, Control[Any]]:
@@ -54,12 +59,14 @@ def _build(
     run: Callable[[Any], Any],
     draw: Callable[[Any], Scene],
     caveat: Callable[[Any], str] | None,
+    handles: Callable[[Any, Scene], Handles] | None,
     settings: Any,
 ) -> Scene:
     scene = draw(run(settings))
-    return (
-        replace(scene, warning=f"{scene.warning} {caveat(settings)}".strip()) if caveat else scene
-    )
+    added = handles(settings, scene) if handles else {}
+    panels = {n: replace(p, marks=[*p.marks, *added.get(n, ())]) for n, p in scene.panels.items()}
+    warning = f"{scene.warning} {caveat(settings) if caveat else ''}".strip()
+    return replace(scene, panels=panels, warning=warning)
 
 
 @dataclass(frozen=True)
@@ -84,10 +91,16 @@ class Selection:
                 return experiment
         return None
 
-    @property
-    def next_experiment(self) -> Experiment | None:
-        pairs = pairwise(self.lesson.experiments)
-        return next((after for each, after in pairs if each is self.experiment), None)
+    def changed(self, changes: Mapping[str, str], extras: Mapping[str, Any]) -> "Selection":
+        """A default that depends on other settings goes on following them until it is moved."""
+        untouched = [
+            name
+            for name, control in self.view.controls.items()
+            if callable(getattr(control, "default", None))
+            and control.initial(self.earlier) == getattr(self.settings, name)
+        ]
+        kept = {name: text for name, text in self.texts.items() if name not in untouched}
+        return self.lesson.select({**kept, **changes}, extras)
 
     def shared_texts(self) -> dict[str, str]:
         return self.texts | {
@@ -112,9 +125,9 @@ class Lesson:
     short_title: str = ""
     """For the menu, if the title is too long."""
     is_core: bool = False
-    """Puts it in the menu's first row, and not under More."""
-    suits: tuple[str, str] | None = None
-    """A kind of problem and how this lesson tackles it, for the Start page."""
+    """Puts it in the menu's first row."""
+    cover: Cover | None = None
+    methods: Sequence[Method] = ()
     views: Sequence[View]
     experiments: Sequence[Experiment]
     switch: Mapping[str, str] | None = None

@@ -7,6 +7,7 @@ file. A field's name and a choice's ids appear in links, so they must not change
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from types import SimpleNamespace
 from typing import Any, ClassVar, Generic, TypedDict, TypeVar, Unpack
 
@@ -116,11 +117,19 @@ class Slider(Number):
     step: float
     has_box = False
 
+    @cached_property
+    def values(self) -> list[float]:
+        count = round((self.high - self.low) / self.step) + 1
+        return [round(self.low + i * self.step, 9) for i in range(count)]
+
 
 @dataclass(frozen=True, kw_only=True)
 class Ladder(Number):
     rungs: Sequence[float]
     has_box = False
+
+    def rungs_with(self, value: float) -> list[float]:
+        return sorted({*map(self.kind, self.rungs), value})
 
 
 class Seed(Number):

@@ -1,5 +1,6 @@
 """The language in which a lesson tells the player what to show."""
 
+from sampling_lab.scene.handles import Handle, Knob, Notches, Sketch, Spot
 from sampling_lab.scene.layers import (
     Bars,
     Cells,
@@ -21,8 +22,8 @@ from sampling_lab.scene.timeline import Phase, Phases, Timeline
 from sampling_lab.scene.tracks import Coded, Track, value_at
 
 __all__ = [
-    "NO_AXIS", "Axis", "Bars", "Cells", "Coded", "Column", "Contours", "Curve", "Graph",
-    "Histogram", "Layer", "Links", "Mark", "Panel", "Path", "Phase", "Phases", "Points", "Readout",
-    "Scene", "Segments", "Shares", "Sheet", "Table", "Text", "Timeline", "Track", "band", "label",
-    "pack", "value_at",
+    "NO_AXIS", "Axis", "Bars", "Cells", "Coded", "Column", "Contours", "Curve", "Graph", "Handle",
+    "Histogram", "Knob", "Layer", "Links", "Mark", "Notches", "Panel", "Path", "Phase", "Phases",
+    "Points", "Readout", "Scene", "Segments", "Shares", "Sheet", "Sketch", "Spot", "Table", "Text",
+    "Timeline", "Track", "band", "label", "pack", "value_at",
 ]  # fmt: skip

@@ -33,6 +33,8 @@ class Points(Layer):
     size: Numbers = 6
     symbol: Strings = "dot"
     """dot, ring, cross, square, diamond, up or down."""
+    tip: str | None = None
+    """What pointing at a point shows: a template for the step of its birth, or else the caption."""
 
 
 @dataclass(frozen=True)

@@ -19,8 +19,9 @@ from sampling_lab.scene.tracks import Coded, Track
 
 Json = dict[str, Any]
 FLOAT32 = np.finfo(np.float32)
+ON_PURPOSE = "Broken on purpose"
 FEW = 16
-"""A list of so few words is shorter as it stands than as a column."""
+"""A list of so few words, or with no repeats, is shorter as it stands than as a column."""
 
 
 def to_json(scene: Scene) -> str:
@@ -42,6 +43,9 @@ def pack(scene: Scene) -> Json:
         }
     )
     return packed | {
+        "setup": list(scene.setup or [first]),
+        "entrances": {name: int(step) for name, step in scene.entrances.items()},
+        "earlyWarning": f"{ON_PURPOSE}." * scene.warning.startswith(ON_PURPOSE),
         "algorithm": list(scene.algorithm),
         "stops": list(map(list, scene.all_stops.items())),
         "readouts": [
@@ -100,11 +104,8 @@ class _Packer:
             return self.value(vars(value))
         if isinstance(value, Sequence) and len(value) and is_dataclass(value[0]):
             return list(map(self.value, value))
-        if (
-            isinstance(value, Sequence)
-            and len(value) <= FEW
-            and all(isinstance(v, str) for v in value)
-        ):
+        are_words = isinstance(value, Sequence) and all(isinstance(v, str) for v in value)
+        if are_words and (len(value) <= FEW or len(set(value)) == len(value)):
             return list(value)
         if isinstance(value, Sequence) and len(value) and np.ndim(value[0]) == 1:
             rows = [np.asarray(row) for row in value]

@@ -1,13 +1,13 @@
 """Everything the player needs to show a run."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
-from sampling_lab.scene.layers import Text
+from sampling_lab.scene.layers import Points, Text
 from sampling_lab.scene.numbers import fields_in, fill
 from sampling_lab.scene.panels import Panel
 from sampling_lab.scene.timeline import Timeline
@@ -30,6 +30,11 @@ class Readout:
     fields: Mapping[str, Track] = field(default_factory=dict)
     facts: Mapping[str, Any] = field(default_factory=dict)
     """These two join the scene's own."""
+    entrance: int = 0
+
+    def since(self, step: int) -> Self:
+        """Keeps it off the screen until it is needed."""
+        return replace(self, entrance=step)
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,11 @@ class Scene:
     """The same on a narrow screen. Either stacks the panels, the first twice as tall, if empty."""
     opening: int = 0
     """The step that the page opens on: early, but with something to see."""
+    setup: Sequence[str] = ()
+    """The panels that give no answer away, or else the first. While a prediction is open, they
+    are all that shows: there are no read-outs, and of a warning only that it is on purpose."""
+    entrances: Mapping[str, int] = field(default_factory=dict)
+    """The step at which a panel comes in. Until then the others have its room."""
     stops: Mapping[int, str] = field(default_factory=dict)
     """Steps worth talking about, besides the first, the last and those that the phases name."""
     readouts: Sequence[Readout] = ()
@@ -94,8 +104,9 @@ class Scene:
     @property
     def played(self) -> dict[str, Any]:
         """The values that the player needs: those that a template on screen names."""
-        marks = (mark for panel in self.panels.values() for mark in panel.marks)
+        marks = [mark for panel in self.panels.values() for mark in panel.marks]
         templates = [self.caption, *(m.text for m in marks if isinstance(m, Text) and m.template)]
+        templates += [m.tip for m in marks if isinstance(m, Points) and m.tip]
         templates += [part for r in self.readouts for part in (r.label, r.value, r.exact, r.note)]
         names = {name for text in strings_in(templates) for name in fields_in(text)}
         return {name: self.values[name] for name in sorted(names)}

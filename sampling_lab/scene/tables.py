@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
+from numpy.typing import ArrayLike
+
 from sampling_lab.scene.layers import Layer
 from sampling_lab.scene.tracks import Numbers, Strings
 
@@ -71,3 +73,5 @@ class Table(Layer):
     """Shows the last of the rows on top."""
     footer: Strings | None = None
     """A bold line below, in the layer's colour."""
+    row_steps: ArrayLike | None = None
+    """The step that a click on each row goes to."""

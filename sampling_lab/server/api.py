@@ -12,16 +12,23 @@ from starlette.routing import Route
 
 import flashcards as fc
 from sampling_core import InputError
+from sampling_lab import previews
 from sampling_lab.calls import MB
+from sampling_lab.guide import calls as guide_calls
 from sampling_lab.lectures import calls as lecture_calls
 from sampling_lab.own_network import calls as network_calls
-from sampling_lab.server.quick import chore, in_worker
+from sampling_lab.server.quick import chore, if_idle, in_worker
 from sampling_lab.study import calls as study_calls
 
-CALLS = study_calls.CALLS | network_calls.CALLS | lecture_calls.CALLS
+CALLS = {
+    name: call
+    for feature in (study_calls, network_calls, lecture_calls, guide_calls, previews)
+    for name, call in feature.CALLS.items()
+}
 # Each size of work waits in threads of its own, so that files never hold up the class's answers.
 _RUNNERS = {
     "moment": (ThreadPoolExecutor(4), lambda function, *arguments: function(*arguments)),
+    "preview": (ThreadPoolExecutor(4), if_idle),
     "edit": (ThreadPoolExecutor(2), in_worker),
     "file": (ThreadPoolExecutor(1), chore),
 }

@@ -1,17 +1,19 @@
 """What the app serves beside Streamlit: its own scripts and styles, and deep links."""
 
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from starlette.requests import Request
 from starlette.responses import FileResponse, HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
+from sampling_lab.lessons import LESSONS
+from sampling_lab.server.compression import PLOTLY_URL
 from sampling_lab.server.streamlit_internals import front_page
 from sampling_lab.sharing.typed_links import with_pluses_kept
 
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
+FONTS_THAT_WAIT = "[data-testid=stIconMaterial], .st-key-reading *"
 FILES = {
     f"lab/{file.parents[1].name}/{file.name}": file
     for file in Path(__file__).parents[1].glob("*/static/*")
@@ -25,15 +27,30 @@ def _serve(request: Request) -> Response:
     return Response(status_code=404)
 
 
-_front_page = cache(front_page)
+def _head_start() -> str:
+    """Fetches the player beside Streamlit. Until plotly.js is here, other fonts wait their turn."""
+    modules = [url for url in FILES if url.startswith("lab/player/") and url.endswith(".js")]
+    done = "document.getElementById('arriving').remove()"
+    return (
+        f'<style id="arriving">{FONTS_THAT_WAIT} {{ font-family: serif !important; '
+        "visibility: hidden; overflow: hidden; max-width: 1em }</style>"
+        f'<script id="plotly" async src="{PLOTLY_URL}" onload="{done}" onerror="{done}"></script>'
+    ) + "".join(f'<link rel="modulepreload" href="{url}">' for url in modules)
 
 
-def _serve_page(request: Request) -> Response:
-    if (query := with_pluses_kept(request.url.query)) != request.url.query:
-        return RedirectResponse(f"?{query}")
-    return HTMLResponse(_front_page(), headers={"Cache-Control": "no-cache"})
+def _page(html: str) -> Callable[[Request], Response]:
+    def serve(request: Request) -> Response:
+        if (query := with_pluses_kept(request.url.query)) != request.url.query:
+            return RedirectResponse(f"?{query}")
+        return HTMLResponse(html, headers={"Cache-Control": "no-cache"})
+
+    return serve
 
 
 def routes(base: str, page_paths: Iterable[str]) -> list[Route]:
-    pages = [Route(f"{base}/{path}", _serve_page) for path in page_paths]
+    plain, with_player = _page(front_page()), _page(front_page(_head_start()))
+    pages = [
+        Route(f"{base}/{path}", with_player if path in (*LESSONS, "", "present") else plain)
+        for path in ("", *page_paths)
+    ]
     return [Route(f"{base}/lab/{{file:path}}", _serve), *pages]

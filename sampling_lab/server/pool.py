@@ -67,7 +67,6 @@ class Job:
 
 
 _lock = RLock()
-_unfinished: list[Future[PackedScene]] = []
 _public: LRUCache[object, Job] = LRUCache(maxsize=16)
 
 
@@ -88,12 +87,9 @@ def start(selection: Selection) -> Job:
 
 def _submit(selection: Selection, file: Path) -> Future[PackedScene]:
     with _lock:
-        _unfinished[:] = [future for future in _unfinished if not future.done()]
-        if len(_unfinished) >= MAX_WAITING:
+        if WORKERS.unfinished >= MAX_WAITING:
             raise InputError("Many long runs are waiting. Try again in a minute, or ask for less.")
-        future = WORKERS.submit(_run, selection.view.build, selection.settings, file)
-        _unfinished.append(future)
-    return future
+        return WORKERS.submit(_run, selection.view.build, selection.settings, file)
 
 
 def _run(build: Callable[[Any], Scene], settings: Any, file: Path) -> PackedScene:

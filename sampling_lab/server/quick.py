@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from cachetools import LRUCache, cached
 
+from sampling_core import InputError
 from sampling_lab.kit.lesson import Selection
 from sampling_lab.kit.packed_scene import PackedScene, public_key
 from sampling_lab.scene import Scene
@@ -30,6 +31,13 @@ def chore(function: Callable[..., T], *arguments: Any) -> T:
 
 def in_worker(function: Callable[..., T], *arguments: Any) -> T:
     return result_of(WORKERS.submit(function, *arguments))
+
+
+def if_idle(function: Callable[..., T], *arguments: Any) -> T:
+    """For work that can be done without: it never waits in a line, or makes one."""
+    if WORKERS.unfinished >= WORKERS.count:
+        raise InputError("The server is busy.")
+    return in_worker(function, *arguments)
 
 
 def warm_up() -> None:

@@ -11,6 +11,8 @@ SCRIPTS = {f"static/js/{file.name}": file for file in _STATIC.glob("static/js/*.
 """By their URL."""
 KATEX_URL = next((url for url in SCRIPTS if url.startswith("static/js/katex.")), "")
 """Streamlit already serves KaTeX, its styles and its fonts, under a name that varies."""
+FIREWORKS = [f"static/media/{file.name}" for file in _STATIC.glob("static/media/fireworks.*.gif")]
+"""Around New Year, every visitor is sent 100 kB of these to show that a page is running."""
 LOOK_UPS = ("get_external_ip", "get_internal_ip")
 
 
@@ -21,11 +23,13 @@ def stop_address_look_ups() -> None:
         setattr(net_util, name, lambda: None)
 
 
-def front_page() -> str:
+def front_page(head: str = "") -> str:
     """Opened at /gibbs, it would first look for its server under /gibbs/, and log two 404s."""
     hint = '<script>__streamlit = { BACKEND_BASE_URL: new URL(".", location).href }</script>'
     page = (_STATIC / "index.html").read_text(encoding="utf-8")
-    return page.replace("<title>Streamlit</title>", f"<title>Sampling Lab</title>{hint}")
+    return page.replace("<title>Streamlit</title>", f"<title>Sampling Lab</title>{hint}").replace(
+        "</head>", f"{head}</head>"
+    )
 
 
 def run_app(script: Path, flags: list[str], command_name: str) -> None:

@@ -26,21 +26,32 @@ class Workers:
     """They start on first use. Those in the `background` give way to others, and end when idle."""
 
     def __init__(self, count: int, *, background: bool = False) -> None:
-        self._count, self._background = count, background
+        self.count, self._background = count, background
         self._executor: Executor | None = None
         self._lock = Lock()
+        self._unfinished: set[Future[Any]] = set()
+
+    @property
+    def unfinished(self) -> int:
+        return len(self._unfinished)
 
     def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
         with self._lock:
-            with suppress(BrokenExecutor):  # One process that dies takes the others with it.
-                if self._executor:
-                    return self._executor.submit(function, *arguments)
-            self._executor = self._started()
-            return self._executor.submit(function, *arguments)
+            future = self._submit(function, *arguments)
+        self._unfinished.add(future)
+        future.add_done_callback(self._unfinished.discard)
+        return future
+
+    def _submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
+        with suppress(BrokenExecutor):  # One process that dies takes the others with it.
+            if self._executor:
+                return self._executor.submit(function, *arguments)
+        self._executor = self._started()
+        return self._executor.submit(function, *arguments)
 
     def _started(self) -> Executor:
         executor: Executor = ProcessPoolExecutor(
-            self._count,
+            self.count,
             timeout=IDLE_SECONDS if self._background else None,
             initializer=_settle_in,
             initargs=(os.getpid(), self._background),

@@ -9,23 +9,21 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from sampling_core import InputError
+from sampling_lab.guide.route import listed, onward
 from sampling_lab.kit.lesson import Lesson, Selection
 from sampling_lab.kit.packed_scene import PackedScene
 from sampling_lab.kit.settings import Typed
-from sampling_lab.lessons import PATHS
+from sampling_lab.previews import sliders
 from sampling_lab.scene.numbers import fill
-from sampling_lab.ui import player
+from sampling_lab.ui import component, player
 from sampling_lab.ui.flashcards import check_yourself
 from sampling_lab.ui.frame import asked_settings, page_memory
 from sampling_lab.ui.long_run import show_for
-from sampling_lab.ui.menu import page
+from sampling_lab.ui.menu import go_to
 from sampling_lab.ui.share_dialog import share_dialog
 from sampling_lab.ui.text import plain
 from sampling_lab.ui.visit import Visit
 from sampling_lab.ui.widgets import Slot, bind, widget
-
-NEXT_PAGE = "/"
-"""Where the last experiment leads. The others lead to an experiment's id."""
 
 
 @st.fragment  # A new setting need not draw the menu again, or ask the browser's storage.
@@ -38,10 +36,11 @@ def lesson_page(lesson: Lesson, extras: Mapping[str, Any] | None = None) -> None
         st.query_params.from_dict(selection.texts)
     controls, main = st.container(key="lesson").columns([1, 4])
     with controls:
-        _experiment_picker(visit, selection)
+        _experiment_list(visit, selection)
         _controls(visit, selection)
     with main:
-        st.markdown(f"# {lesson.title}\n{selection.view.tagline}", anchors=False)
+        opening = f"# {lesson.title}\n{selection.view.tagline} [Why&nbsp;↓](#reading)"
+        st.markdown(opening, anchors=False)
         # Messages have a place of their own, so that the player keeps its place and its state.
         with st.container(key="messages"):
             for name, problem in selection.problems.items():
@@ -56,33 +55,36 @@ def lesson_page(lesson: Lesson, extras: Mapping[str, Any] | None = None) -> None
         asked = _player(visit, selection, show)
     with st.container(key="below").columns([1, 4])[1]:  # On a phone it follows the settings.
         _below_the_fold(selection, show)
-    if asked.onward == NEXT_PAGE:
-        st.switch_page(page(_next_page(lesson)))
+    if asked.go and not visit.is_here(asked.go):
+        go_to(str(asked.go))
     if show and asked.share is not None:
         share_dialog(selection, show, int(asked.share))
 
 
 def _player(visit: Visit, selection: Selection, show: PackedScene | None) -> Any:
-    def go_on(goal: str) -> None:
-        if goal != NEXT_PAGE:
-            visit.open_experiment(goal)
-
-    # The browser names its goal, so that an impatient second press skips nothing.
-    if following := selection.next_experiment:
-        onward = {"label": "Next", "goal": following.id}
-    else:
-        is_lesson = _next_page(selection.lesson) in PATHS
-        onward = {"label": "Next lesson" if is_lesson else "Flashcards", "goal": NEXT_PAGE}
-    data = {"view": selection.view.id, "query": urlencode(selection.texts), "onward": onward}
-    played = show.for_player(selection) if show else {}
+    lesson, experiment = selection.lesson, selection.experiment
     has_boxes = any(isinstance(each, Typed) for each in selection.view.controls.values())
+    data = {
+        "lesson": lesson.path,
+        "view": selection.view.id,
+        "query": urlencode(selection.texts),
+        "sliders": sliders(selection),
+        # The browser names its goal, so that an impatient second press skips nothing.
+        "onward": onward(lesson, experiment) if experiment else [],
+        "typed": visit.typed if has_boxes else None,
+    }
     return player.mount(
         "adapter.js",
-        data | played | {"typed": visit.typed if has_boxes else None},
+        data | (show.for_player(selection) if show else {}),
         share=lambda step: None,
-        onward=go_on,
-        typed=lambda texts: visit.typed.update({str(n): str(t) for n, t in texts.items()}),
+        go=visit.follow,
+        grab=lambda changes: visit.changes.update(_as_texts(changes)),
+        typed=lambda texts: visit.typed.update(_as_texts(texts)),
     )
+
+
+def _as_texts(sent: Mapping[Any, Any]) -> dict[str, str]:
+    return {str(name): str(text) for name, text in sent.items()}
 
 
 def _typed() -> dict[str, str]:
@@ -100,22 +102,11 @@ def _offer_the_experiment(visit: Visit, leave_behind: Callable[[], None]) -> Non
     row.button("Use its own network, and its question", on_click=open_it)
 
 
-def _next_page(lesson: Lesson) -> str:
-    return [*PATHS, "flashcards"][PATHS.index(lesson.path) + 1]
-
-
-def _experiment_picker(visit: Visit, selection: Selection) -> None:
-    names = {each.id: each.name for each in selection.lesson.experiments}
-    chosen = selection.experiment and selection.experiment.id
-    st.selectbox(
-        "Experiment",
-        list(names),
-        index=None,
-        format_func=names.__getitem__,
-        placeholder="Your own settings",
-        filter_mode=None,
-        **bind(f"{selection.lesson.path}:experiment", chosen, visit.open_experiment),
-    )
+def _experiment_list(visit: Visit, selection: Selection) -> None:
+    path = selection.lesson.path
+    chosen = selection.experiment and f"{path}/{selection.experiment.id}"
+    data = {"experiments": listed(path), "chosen": chosen}
+    component.mount("guide/experiments.js", f"experiments-{path}", data, go=visit.follow)
 
 
 def _controls(visit: Visit, selection: Selection) -> None:
@@ -151,6 +142,7 @@ def _controls(visit: Visit, selection: Selection) -> None:
 
 def _below_the_fold(selection: Selection, show: PackedScene | None) -> None:
     names = ["Why it works", "Where it fails", "Check yourself", "Code"]
+    st.html('<div id="reading"></div>')
     why, fails, check, code = st.tabs(names, key="reading", on_change="rerun")
     if check.open:
         with check:

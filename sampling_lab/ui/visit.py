@@ -31,6 +31,14 @@ class Visit:
         if experiment:
             self.changes = {"experiment": experiment}
 
+    def is_here(self, link: object) -> bool:
+        return str(link).startswith(f"{self.lesson.path}?experiment=")
+
+    def follow(self, link: object) -> None:
+        """A link to another page is left for the page to follow."""
+        if self.is_here(link):
+            self.open_experiment(str(link).partition("=")[2])
+
     def selection(self, link: dict[str, str], extras: Mapping[str, Any]) -> Selection:
         """The settings after the latest changes. Typed ones that are no good wait in `refused`."""
         changes, self.changes = self.changes, {}
@@ -52,11 +60,11 @@ class Visit:
     ) -> Selection:
         controls = current.view.controls
         self.typed.update({n: t for n, t in changes.items() if isinstance(controls.get(n), Typed)})
-        alone = self._changed(current, changes, extras)
+        alone = current.changed(changes, extras)
         returning = alone.texts.keys() - current.texts.keys() & self.typed.keys()
         # A new range may be all that a refused formula lacked, so they are tried together first.
         together = self.refused | {name: self.typed[name] for name in returning} | changes
-        changed = alone if together == changes else self._changed(current, together, extras)
+        changed = alone if together == changes else current.changed(together, extras)
         self.problems, self.refused = self._objections(changed, together), {}
         if self.problems:
             changed = current if self._objections(alone, changes) else alone
@@ -69,19 +77,6 @@ class Visit:
             if changed is alone and not self.refused:
                 self.problems = {}
         return changed
-
-    def _changed(
-        self, current: Selection, changes: dict[str, str], extras: Mapping[str, Any]
-    ) -> Selection:
-        # A default that depends on other settings goes on following them until it is moved.
-        untouched = [
-            name
-            for name, control in current.view.controls.items()
-            if callable(getattr(control, "default", None))
-            and control.initial(current.earlier) == getattr(current.settings, name)
-        ]
-        kept = {name: text for name, text in current.texts.items() if name not in untouched}
-        return self.lesson.select(kept | changes, extras)
 
     @staticmethod
     def _objections(changed: Selection, changes: dict[str, str]) -> dict[str, str]:

@@ -9,6 +9,7 @@ from typing import Any
 import streamlit as st
 
 from sampling_lab.kit import settings as kinds
+from sampling_lab.kit.one_dimension.drawn_target import Drawn
 
 
 def bind(name: str, shown: Any, report: Callable[[Any], None], keep: bool = False) -> Any:
@@ -92,7 +93,7 @@ def _(control: kinds.Slider, slot: Slot) -> None:
 @widget.register
 def _(control: kinds.Ladder, slot: Slot) -> None:
     st.select_slider(
-        options=sorted({*map(control.kind, control.rungs), slot.value}),
+        options=control.rungs_with(slot.value),
         format_func="{:,}".format if control.kind is int else "{:g}".format,
         **_named(control),
         **slot.bind(slot.value),
@@ -117,3 +118,8 @@ def _(control: kinds.Typed, slot: Slot) -> None:
             st.markdown(f"${echo}$")  # Inline, because only inline formulas wrap.
     except ValueError as error:  # A link's other settings can spoil even the default text.
         st.text(str(error))
+
+
+@widget.register
+def _(control: Drawn, slot: Slot) -> None:
+    st.caption("Drag across the picture to redraw p. The link keeps your curve.")

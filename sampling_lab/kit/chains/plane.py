@@ -7,9 +7,20 @@ import numpy as np
 
 import sampling_core as sc
 from sampling_core.type_aliases import Floats
-from sampling_lab.kit.marks import count_axis
+from sampling_lab.kit.handles import notches
 from sampling_lab.kit.settings import choice, slider
-from sampling_lab.scene import Axis, Contours, Curve, Histogram, Mark, Panel, Timeline, label
+from sampling_lab.scene import (
+    Axis,
+    Contours,
+    Curve,
+    Handle,
+    Histogram,
+    Knob,
+    Mark,
+    Panel,
+    Timeline,
+    label,
+)
 
 BANANA = sc.Banana()
 
@@ -30,6 +41,18 @@ class TargetSettings:
         if self.target == "gaussian":
             return sc.CorrelatedGaussian(self.correlation)
         return BANANA if self.target == "banana" else sc.TwoModes(self.offset)
+
+
+def target_knobs(settings: TargetSettings) -> list[Handle]:
+    if settings.target == "gaussian":
+        # The top of the outermost contour is at z₂ = 3, and 3 times the correlation across.
+        tilts = notches(settings, "correlation", lambda values: 3 * values)
+        x = 3 * settings.correlation
+        return [Knob("correlation", "correlation", x, 3, across=tilts, color="target")]
+    if settings.target == "two-modes":
+        at, offsets = settings.offset, notches(settings, "offset")
+        return [Knob("offset", "mode", at, at, across=offsets, color="target")]
+    return []
 
 
 def ellipse(correlation: float, radius: float) -> Floats:
@@ -55,7 +78,7 @@ def plane(marks: list[Mark], span: tuple[float, float], title: str = "") -> Pane
 
 
 def over_sweeps(marks: list[Mark], sweeps: int, span: tuple[float, float], title: str) -> Panel:
-    return Panel(marks, count_axis(1, sweeps, "sweep (log scale)"), Axis(*span), title)
+    return Panel(marks, Axis(0, sweeps, "sweep"), Axis(*span), title)
 
 
 def staircase(states: Floats) -> Floats:

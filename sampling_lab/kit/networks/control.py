@@ -150,7 +150,11 @@ class EvidenceControl(Control[Observations]):
         return tuple(sorted(observed.items(), key=lambda pair: net.index(pair[0])))
 
     def write(self, value: Iterable[tuple[str, str]]) -> str:
-        return ",".join(f"{_escaped(variable)}={_escaped(state)}" for variable, state in value)
+        return write_evidence(value)
+
+
+def write_evidence(pairs: Iterable[tuple[str, str]]) -> str:
+    return ",".join(f"{_escaped(variable)}={_escaped(state)}" for variable, state in pairs)
 
 
 def _escaped(name: str) -> str:

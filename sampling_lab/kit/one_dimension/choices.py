@@ -10,10 +10,11 @@ from scipy import stats
 
 import sampling_core as sc
 from sampling_core.densities.inputs import Distribution
+from sampling_lab.kit.one_dimension.drawn_target import Drawn, drawn_target
 from sampling_lab.kit.one_dimension.typed_target import cut_off_note, read_range, typed_target
 from sampling_lab.kit.settings import Choice, Earlier, choice, setting, slider, typed
 
-TYPED = "typed"
+TYPED, DRAWN = "typed", "drawn"
 FAMILIES = {
     "gaussian": "Gaussian",
     "student": "Student t (heavier tails)",
@@ -33,6 +34,7 @@ SUITED = {
     "cauchy": Proposal("cauchy"),
     "far-modes": Proposal(width=5),
     "gamma": Proposal("cauchy", 9, 4.35),
+    DRAWN: Proposal(width=3),
 }
 """For the targets that the usual proposal would miss, or could not cover with any k."""
 
@@ -73,8 +75,11 @@ def _follows_target(earlier: Earlier) -> bool:
 @dataclass(frozen=True)
 class TargetAndProposal:
     target: str = choice(
-        "Target p", {key: each.name for key, each in sc.TARGETS.items()} | {TYPED: "Type your own"}
+        "Target p",
+        {key: each.name for key, each in sc.TARGETS.items()}
+        | {TYPED: "Type your own", DRAWN: "Draw your own"},
     )
+    drawn: str = setting(Drawn(label="Drawn p", when=lambda earlier: earlier.target == DRAWN))
     range: str = typed(
         "Range of z",
         "-6 to 6",
@@ -138,11 +143,15 @@ class TargetAndProposal:
         if self.proposal == "uniform":
             low, high = _uniform_range(p)
             return (low + high) / 2, (high - low) / 2
-        centre, spread = p.mean, p.sd
-        if np.isnan(spread):
-            low, centre, high = p.quantile([0.25, 0.5, 0.75])
-            spread = (high - low) / 2
+        centre, spread = self.bulk()
         return centre + self.shift * spread, self.stretch * spread
+
+    def bulk(self) -> tuple[float, float]:
+        """The centre and the spread of p."""
+        if not np.isnan(self.p.sd):
+            return self.p.mean, self.p.sd
+        low, centre, high = self.p.quantile([0.25, 0.5, 0.75])
+        return centre, (high - low) / 2
 
     @property
     def q(self) -> Distribution:
@@ -171,4 +180,4 @@ def _uniform_range(p: sc.Density) -> tuple[float, float]:
 def density_of(chosen: TargetAndProposal | Earlier) -> sc.Density:
     if chosen.target == TYPED:
         return typed_target(chosen.formula, chosen.range)
-    return sc.TARGETS[chosen.target]
+    return drawn_target(chosen.drawn) if chosen.target == DRAWN else sc.TARGETS[chosen.target]

@@ -109,7 +109,7 @@ class Window:
             Curve(self.z, p, "target", fill="tozeroy"),
             Curve(self.z, q, "proposal", dash="dash"),
             self.name(p, of_p, "target", -side, 0.8),
-            self.name(q, of_q, "proposal", side),
+            self.name(q, of_q, "proposal", side, 0.85),
             *(self._pole_label(pole, p) for pole in self.poles),
         ]
 

@@ -1,7 +1,7 @@
 """Ancestral sampling in a Bayesian network, without evidence and with it."""
 
 import sampling_core as sc
-from sampling_lab.kit import Experiment, Lesson, agrees, nearest, nearest_in_size
+from sampling_lab.kit import Cover, Experiment, Lesson, Method, agrees, nearest, nearest_in_size
 from sampling_lab.lessons.ancestral import evidence, prior
 
 BOTH_CALL: dict[str, str | float] = {
@@ -19,14 +19,46 @@ LESSON = Lesson(
     title="Ancestral sampling",
     short_title="Ancestral",
     is_core=True,
-    suits=("A Bayesian network", "Draw parents before children."),
+    cover=Cover(
+        "Sample a network, parents first, with or without evidence.", "parents-first", "graph", 6
+    ),
+    methods=[
+        Method(
+            "Ancestral",
+            "parents-first",
+            suits="A Bayesian network with no evidence",
+            formula=r"In order, $x_i \sim p(x_i \mid \text{parents})$",
+            cost="One draw per variable for each sample",
+            failure="Rare states hardly come up",
+        ),
+        Method(
+            "Rejecting on evidence",
+            "rejection",
+            suits="Common evidence $e$",
+            formula="Keep the samples that agree with $e$",
+            cost="$1/p(e)$ passes for each sample",
+            failure="Rare evidence leaves nothing",
+        ),
+        Method(
+            "Likelihood weighting",
+            "weighting",
+            suits="Evidence near the roots",
+            formula=r"Clamp $e$; $w = \prod_j p(e_j \mid \text{parents})$",
+            cost="One pass for each sample",
+            failure="Unlikely evidence at the leaves gives a few samples all the weight",
+        ),
+    ],
     views=[prior.VIEW, evidence.VIEW],
     experiments=[
         Experiment(
             "parents-first",
             "Parents first",
+            is_core=True,
+            words="ancestral sampling, forward sampling, prior sampling, direct sampling, logic "
+            "sampling, topological order, Bayesian network, Bayes net, belief network, "
+            "directed graphical model, conditional probability table, CPT",
             question="No table gives P(WetGrass = yes). What must we do to estimate it?",
-            choices=["Count wet samples", "Average its table's rows", "Weigh the samples"],
+            choices=["Count wet samples", "Average its table", "Weigh samples"],
             usual=0,
             judge=lambda run: agrees(run.estimate, run.exact),
             result="The share of wet samples is {estimate}, against the exact {exact:.3f}.",
@@ -35,6 +67,7 @@ LESSON = Lesson(
         Experiment(
             "rare-state",
             "A rare state",
+            words="small probability, relative error",
             settings={"network": "burglary", "query": "Burglary"},
             question="P(Burglary) is {exact:.3f}. How near will {samples:,} samples get to that?",
             choices=["Within about 1%", "Within about 10%", "50% off, or more"],
@@ -46,6 +79,9 @@ LESSON = Lesson(
         Experiment(
             "rejection",
             "Reject on evidence",
+            is_core=True,
+            words="rejection sampling in a network, evidence, conditioning, posterior, "
+            "probabilistic logic sampling",
             view="evidence",
             question="We saw Sprinkler = yes, and reject samples that differ. What share is kept?",
             choices=["Half of them", "P(Sprinkler = yes)", "P(Sprinkler = yes | Rain)"],
@@ -58,6 +94,8 @@ LESSON = Lesson(
         Experiment(
             "weighting",
             "Likelihood weighting",
+            is_core=True,
+            words="likelihood weighted sampling, evidence weighting, mutilated network",
             view="evidence",
             settings={
                 "method": "weighting",
@@ -76,6 +114,7 @@ LESSON = Lesson(
         Experiment(
             "clamping",
             "Just clamp it (broken)",
+            words="clamping, intervention, do-operator",
             view="evidence",
             settings={"method": "clamping"},
             question="Clamp Sprinkler = yes and skip the weights. Where does P(Rain = yes) go?",
@@ -90,6 +129,7 @@ LESSON = Lesson(
         Experiment(
             "rare-evidence",
             "Rare evidence: reject",
+            words="unlikely evidence, burglary alarm",
             view="evidence",
             settings=BOTH_CALL,
             question="John and Mary both call. How many of {samples:,} samples will agree?",
@@ -102,6 +142,7 @@ LESSON = Lesson(
         Experiment(
             "rare-weights",
             "Rare evidence: weigh",
+            words="downstream evidence",
             view="evidence",
             settings=BOTH_CALL | {"method": "weighting"},
             question="Both call, and weighting keeps all {samples:,} samples. What are they worth?",

@@ -14,6 +14,7 @@ from sampling_lab import kit
 from sampling_lab.kit.networks import control
 from sampling_lab.kit.networks.answer import Asked, Query, check_length, estimate_marks
 from sampling_lab.kit.networks.graph import short
+from sampling_lab.kit.networks.handles import node_spots
 from sampling_lab.lessons.ancestral import methods, stage
 from sampling_lab.lessons.ancestral.tables import node_table, stack
 from sampling_lab.lessons.ancestral.walk import Walk
@@ -175,10 +176,12 @@ def _shared_by_the_weightless(trace: sc.NetworkSamples) -> dict[str, str]:
 
 VIEW = kit.View(
     id="evidence",
-    tagline="Evidence is what was seen. Reject samples that disagree, or hold it fixed and weigh.",
+    tagline="**Evidence** is what was seen, and it changes the chances of the rest. Either reject "
+    "the samples that disagree with it, or **clamp** it (hold it fixed) and weigh each sample.",
     settings=Settings,
     run=run,
     draw=draw,
+    handles=node_spots,
     heavy=lambda s: stage.is_slow(s.network, s.query, dict(s.evidence), 3 * s.samples),
     why=methods.WHY,
     fails=methods.FAILS,

@@ -3,6 +3,7 @@
 import contextlib
 import math
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from sampling_lab import kit
 from sampling_lab.kit.networks import control
 from sampling_lab.kit.networks.answer import QUICK_FACTOR, Asked, Query, check_length
 from sampling_lab.kit.networks.graph import nearest, short
+from sampling_lab.kit.networks.handles import node_spots
 from sampling_lab.lessons.ancestral import stage
 from sampling_lab.lessons.ancestral.tables import node_table, stack
 from sampling_lab.lessons.ancestral.walk import Walk
@@ -25,7 +27,7 @@ PHASES = {
     "draw": stage.DRAW,
     "record": stage.record(
         "at the end, record the sample",
-        "Sample {n:,} is complete, with {node} = {state}. It joins the counts.",
+        "Sample {n:,} is complete: every variable has been drawn. It has {node} = {state}.",
     ),
 }
 
@@ -95,10 +97,13 @@ def _exact_share(net: sc.Network, node: sc.Node, state: int, question: Query) ->
 
 VIEW = kit.View(
     id="prior",
-    tagline="Draw each variable after its parents, from the row of its table that they select.",
+    tagline="A **Bayesian network** gives each variable a table of chances that depend on its "
+    "**parents**, whose arrows point at it. To find how likely something is, we make up many "
+    "whole cases, or **samples**, by drawing each variable after its parents.",
     settings=Settings,
     run=run,
     draw=draw,
+    handles=partial(node_spots, view="evidence"),
     heavy=lambda s: stage.is_slow(s.network, s.query, {}, s.samples),
     why=r"""
         A Bayesian network writes the probability of all its variables $x_1, \dots, x_M$ as a

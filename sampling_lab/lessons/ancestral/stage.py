@@ -48,17 +48,17 @@ def staged(
         del panels["stack"]
         grid = ["graph " * 6 + f"{side} " * 5 for side in ("table", "result")]
         phone_grid = ["graph"] * 3 + ["table"] * 2
-    elif len(set(walk.drawing.places[1])) <= 3:  # A taller graph needs the room of the result.
-        phone_grid = ["graph"] * 7 + ["table"] * 7 + ["result"] * 5
+    counting = walk.timeline.after(4)
     samples, samples_note = _download(walk.trace, walk.query)
     return Scene(
         walk.timeline,
         {"graph": walk.graph(), **panels},
         grid=grid,
         phone_grid=phone_grid,
-        opening=walk.opening,
+        opening=walk.timeline.after(1),
+        entrances={"stack": walk.timeline.after(2), "result": counting},
         stops=walk.timeline.milestones("samples", min(100, int(walk.counts[-1]) // 2)),
-        readouts=readouts,
+        readouts=[each.since(max(counting, each.entrance)) for each in readouts],
         fields=walk.fields() | {"samples": int(walk.counts[-1])} | fields,
         warning=warning,
         samples=samples,

@@ -15,7 +15,7 @@ from sampling_lab.kit.networks.graph import Drawing, short, some
 from sampling_lab.scene import Coded, Panel, Phases, Timeline, Track
 
 DETAILED_STEPS = 150
-OPENING_SAMPLE = 4
+FEWEST_DETAILED = 5
 LATE_STEPS = 500
 HIDDEN_EVIDENCE = 12
 """So many observed variables get steps of their own even where the picture leaves them out."""
@@ -39,7 +39,7 @@ class Walk:
     def _timeline(self, phases: Phases) -> Timeline:
         n, done = len(self.trace.log_weights), 0
         events: list[tuple[int, str, int]] = []
-        while done < n and (len(events) + 1 < DETAILED_STEPS or done <= OPENING_SAMPLE):
+        while done < n and (len(events) + 1 < DETAILED_STEPS or done < FEWEST_DETAILED):
             events += [(done + 1, phase, variable) for phase, variable in self._events(done)]
             done += 1
         late = shown_counts(done + 1, n, LATE_STEPS)
@@ -96,13 +96,6 @@ class Walk:
         reached = self.variable - self.timeline.is_in("start", "select")
         reached[self.timeline.at("record")] = len(self.net)
         return self.drawing.variables <= reached[:, None]
-
-    @property
-    def opening(self) -> int:
-        """Where an early sample first reaches a node with parents, with a few samples stacked."""
-        in_sample = self.timeline.iteration == min(OPENING_SAMPLE, self.counts[-1])
-        draws = np.flatnonzero(in_sample & ~self.timeline.is_in("select"))
-        return int(next((s for s in draws if self.net.nodes[self.variable[s]].parents), draws[0]))
 
     def fields(self) -> dict[str, Any]:
         nodes, states, selections = self.net.nodes, self.trace.states, self.timeline.at("select")

@@ -8,11 +8,25 @@ METHODS = ["Rejection", "Weighting", "Gibbs"]
 LESSON = kit.Lesson(
     path="compare",
     title="Compare",
+    cover=kit.Cover(
+        "Samplers race, beside exact and variational methods.", "leaves", "errors", 241
+    ),
+    methods=[
+        kit.Method(
+            "Mean-field (variational)",
+            "mean-field",
+            suits="A quick fit, with no noise",
+            formula=r"In turn, $q_i \propto \exp E_{q}[\log p \mid z_i]$",
+            cost="A few sweeps",
+            failure="Too narrow, and more work does not mend that",
+        ),
+    ],
     views=[race.VIEW, grids.VIEW, mean_field.VIEW],
     experiments=[
         kit.Experiment(
             "common",
             "Common evidence",
+            words="which sampler, benchmark",
             question="The grass is wet, as on {evidence} of days. How will rejection's error "
             "compare with the best?",
             choices=["Ten times as large", "Much the same"],
@@ -24,6 +38,7 @@ LESSON = kit.Lesson(
         kit.Experiment(
             "rare-root",
             "Rare evidence at a root",
+            words="upstream evidence",
             settings={"network": "burglary", "evidence": "Earthquake=yes", "query": "MaryCalls"},
             question="An earthquake has struck, which had a chance of {evidence}. Which method "
             "will fall far behind?",
@@ -37,6 +52,7 @@ LESSON = kit.Lesson(
         kit.Experiment(
             "leaves",
             "Unusual evidence at the leaves",
+            words="diagnosis",
             settings={"network": "asia", "evidence": "xray=yes,dysp=yes", "query": "smoke"},
             question="A patient has two symptoms, as {evidence} of patients do. Which method "
             "will win?",
@@ -50,6 +66,7 @@ LESSON = kit.Lesson(
         kit.Experiment(
             "rare-leaves",
             "Rare evidence at the leaves",
+            words="low-probability evidence",
             settings={
                 "network": "burglary",
                 "evidence": "JohnCalls=yes,MaryCalls=yes",
@@ -67,6 +84,7 @@ LESSON = kit.Lesson(
         kit.Experiment(
             "grids",
             "Why sample at all?",
+            words="exact or approximate inference",
             view="grids",
             question="How much work is the exact answer on {variables} variables, beside "
             "{samples:,} samples?",
@@ -80,6 +98,7 @@ LESSON = kit.Lesson(
         kit.Experiment(
             "mean-field",
             "Mean-field beside Gibbs",
+            words="variational inference, mean field, KL divergence, ELBO, coordinate ascent",
             view="mean-field",
             question="The fit q to the target p is off centre and too narrow. What will sweeps "
             "mend?",

@@ -92,6 +92,7 @@ def draw(trace: sc.NetworkSamples) -> Scene:
         grid=["grid grid work work work"],
         phone_grid=["grid", "grid", "work", "work", "work"],
         opening=timeline.after(3),
+        setup=["grid"],
         stops={int(sampled[np.argmax(work > draws)]): "Sampling is cheaper"},
         readouts=[
             Readout("table entries, exact", "{work:,}"),

@@ -119,7 +119,7 @@ def draw(both: FitAndChain) -> Scene:
         },
         grid=["fit chain"] * 2 + ["marginal marginal"],
         phone_grid=["fit chain"] * 4 + ["marginal marginal"] * 3,
-        opening=timeline.after(2),
+        setup=["fit", "chain"],
         stops=timeline.milestones("sweeps", DETAILED, 100),
         readouts=[
             Readout("mean-field: mean of z₁", "{m1:.2f}", "0"),

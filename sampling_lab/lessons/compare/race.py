@@ -1,6 +1,7 @@
 """Rejection, likelihood weighting and Gibbs on one query, at equal cost."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -9,7 +10,8 @@ from sampling_core.networks.race import CHAINS, START_DRAWS, Race, Runner, race
 from sampling_lab import kit
 from sampling_lab.kit.networks import control
 from sampling_lab.kit.networks.graph import SMALL, graph_panel
-from sampling_lab.lessons.compare.race_panels import OPENING, errors_panel, methods, runs_panel
+from sampling_lab.kit.networks.handles import node_spots
+from sampling_lab.lessons.compare.race_panels import errors_panel, methods, runs_panel
 from sampling_lab.lessons.compare.verdict import causes, outcome
 from sampling_lab.scene import Phase, Phases, Readout, Scene, Timeline
 from sampling_lab.scene.numbers import percent
@@ -89,7 +91,7 @@ def draw(result: Race) -> Scene:
         panels,
         grid=[top, top, "runs " * 5],
         phone_grid=["errors", "errors", "runs"],
-        opening=int(timeline.at("weighting")[OPENING]),
+        setup=["network"] if "network" in panels else [],
         stops={timeline.after(i + 1): f"Cost {costs[i]:,}" for i in later},
         readouts=[
             Readout("P(evidence)", "{evidence}"),
@@ -119,10 +121,12 @@ def draw(result: Race) -> Scene:
 
 VIEW = kit.View(
     id="race",
-    tagline="Three samplers, one question, equal cost. Lower is better.",
+    tagline="Which sampler should answer a question about a network, given some evidence? Here "
+    "three race at equal cost, and the one with the lowest error wins.",
     settings=Settings,
     run=run,
     draw=draw,
+    handles=partial(node_spots, panel="network"),
     heavy=heavy,
     why="""
         **{outcome}** {causes}

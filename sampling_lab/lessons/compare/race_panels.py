@@ -6,7 +6,7 @@ from sampling_core.networks.race import Race, Runner
 from sampling_lab import kit
 from sampling_lab.scene import Axis, Curve, Mark, Panel, Points, Timeline, label
 
-OPENING = 5
+SETTLED = 5
 """The checkpoint that the page opens on, before the race is decided."""
 LOOKS = {
     "rejection": ("chain4", "cross"),
@@ -54,7 +54,7 @@ def runs_panel(result: Race, timeline: Timeline) -> Panel:
     exact, given = posterior[state], " | evidence" if result.evidence else ""
     asked = f"P({result.query} = {result.net[result.query].states[state]}{given})"
 
-    late = np.array([runner.estimates[:, OPENING:, state] for runner in result.runners])
+    late = np.array([runner.estimates[:, SETTLED:, state] for runner in result.runners])
     misses = abs(late[~np.isnan(late)] - exact)
     reach = 1.05 * misses.max(initial=1e-9) if misses.size else 1
     low, high = max(exact - reach, 0), min(exact + reach, 1)

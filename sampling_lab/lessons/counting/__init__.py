@@ -6,12 +6,26 @@ from sampling_lab.lessons.counting import edges, flips, nested
 LESSON = kit.Lesson(
     path="counting",
     title="Counting",
-    suits=("A huge count, or a tiny probability", "Shrink the space in stages and multiply."),
+    cover=kit.Cover(
+        "Huge counts and tiny chances, as products of ratios.", "nested-regions", "board", 2
+    ),
+    methods=[
+        kit.Method(
+            "Product of ratios",
+            "nested-regions",
+            suits="A huge count, or a tiny probability",
+            formula=r"$\Pr(A_n) = \prod_i \Pr(A_i \mid A_{i-1})$, for nested $A_i$",
+            cost="A run for each ratio",
+            failure="One tiny ratio, or a stage with no sampler",
+        ),
+    ],
     views=[nested.VIEW, edges.VIEW, flips.VIEW],
     experiments=[
         kit.Experiment(
             "nested-regions",
             "One in a billion",
+            words="product of ratios, splitting, subset simulation, telescoping product, nested "
+            "events",
             question="The target fills a billionth of the square. Can {total:,} darts measure it?",
             choices=["No, that takes billions", "Yes, roughly"],
             usual=1,
@@ -22,6 +36,7 @@ LESSON = kit.Lesson(
         kit.Experiment(
             "one-leap",
             "Only two stages",
+            words="too few stages",
             settings={"stages": 2},
             question="Take only {stages} stages, to have fewer errors to multiply. Is that better?",
             choices=["Better", "The same", "It fails"],
@@ -34,6 +49,8 @@ LESSON = kit.Lesson(
         kit.Experiment(
             "edge-by-edge",
             "Count edge by edge",
+            words="independent sets, approximate counting, self-reducibility, counting from "
+            "sampling",
             view="edges",
             question="A new edge rules out the sets that hold both its ends. At most what share?",
             choices=["Nearly all", "A half", "A quarter"],
@@ -46,6 +63,7 @@ LESSON = kit.Lesson(
         kit.Experiment(
             "big-grid",
             "The 8×8 grid",
+            words="hard-core model",
             view="edges",
             settings={"side": 8, "samples": 100_000},
             question="One subset in {one_in:,.0f} is independent. How close will we get?",
@@ -59,6 +77,7 @@ LESSON = kit.Lesson(
         kit.Experiment(
             "almost-uniform",
             "An almost uniform sampler",
+            words="FPAUS, almost uniform sampling, mixing time, total variation distance",
             view="flips",
             question="There are {sets:,} sets with no two neighbours. How many moves make them "
             "about equally likely?",
@@ -71,6 +90,7 @@ LESSON = kit.Lesson(
         kit.Experiment(
             "skip-refused",
             "Skip refused moves (broken)",
+            words="self-loops, lazy chain",
             view="flips",
             settings={"skip": True, "moves": 50_000},
             question="Record no sample when a move is refused. Which sets will come up too often?",

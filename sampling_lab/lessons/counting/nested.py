@@ -96,7 +96,8 @@ def draw(trace: sc.NestedDarts) -> Scene:
 
 VIEW = kit.View(
     id="nested",
-    tagline="Shrink the sample space step by step, and multiply the shares that survive.",
+    tagline="Darts cannot measure a target so tiny that none of them hits it. So close in on it "
+    "through ever smaller regions, and multiply the shares of darts that survive each stage.",
     settings=Settings,
     run=run,
     draw=draw,

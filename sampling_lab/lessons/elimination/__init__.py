@@ -1,6 +1,6 @@
 """Variable elimination: exact inference, and where it becomes too costly."""
 
-from sampling_lab.kit import Experiment, Lesson, nearest, nearest_in_size
+from sampling_lab.kit import Cover, Experiment, Lesson, Method, nearest, nearest_in_size
 from sampling_lab.kit.networks.shapes import ARMS, CHAIN_COLUMNS, CHAIN_ROWS, GRID_SIDE
 from sampling_lab.lessons.elimination import orders, steps
 
@@ -8,12 +8,25 @@ LESSON = Lesson(
     path="elimination",
     title="Variable elimination",
     short_title="Elimination",
+    cover=Cover("The exact answer, and why it can cost too much.", "by-hand", "graph", 1),
+    methods=[
+        Method(
+            "Variable elimination",
+            "by-hand",
+            suits="An exact answer in a sparse network",
+            formula=r"Repeat $\tau = \sum_{x} \prod \text{tables with } x$",
+            cost="Exponential in the treewidth",
+            failure="A tangled graph needs a table too large to hold",
+        ),
+    ],
     views=[steps.VIEW, orders.VIEW],
     switch={"steps": "One order", "orders": "Two orders"},
     experiments=[
         Experiment(
             "by-hand",
             "One query by hand",
+            words="variable elimination, exact inference, sum-product, bucket elimination, "
+            "marginalisation, marginalization, factor, enumeration",
             question="Earthquake is summed out first. Which variables will the new table be over?",
             choices=["Alarm", "Alarm and Burglary", "All the others"],
             usual=1,
@@ -24,6 +37,7 @@ LESSON = Lesson(
         Experiment(
             "fill-edge",
             "A fill edge",
+            words="fill-in, induced graph, moral graph, triangulation",
             settings={"network": "asia", "evidence": "dysp=yes", "query": "lung", "first": "smoke"},
             question="No table has both lung and bronc. Will one, once smoke is summed out?",
             choices=["Yes", "No"],
@@ -35,6 +49,7 @@ LESSON = Lesson(
         Experiment(
             "bad-order",
             "A bad order",
+            words="elimination ordering, min-fill, min-degree, heuristic",
             view="orders",
             settings={
                 "network": "hub",
@@ -53,6 +68,7 @@ LESSON = Lesson(
         Experiment(
             "chain",
             "A long chain",
+            words="dynamic programming, polytree",
             settings={"network": "chain", "query": f"x{CHAIN_ROWS * CHAIN_COLUMNS}"},
             question="This chain's joint has {joint} entries. How large is the largest product?",
             choices=["4", "About 1,000", "About a million"],
@@ -64,6 +80,7 @@ LESSON = Lesson(
         Experiment(
             "grid",
             "A grid",
+            words="treewidth, induced width, intractable, NP-hard",
             view="orders",
             settings={
                 "network": "grid",

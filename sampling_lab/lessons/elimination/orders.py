@@ -92,6 +92,7 @@ def draw(two: TwoOrders) -> Scene:
         grid=["A B"] * 5 + ["sizes sizes"] * 3,
         phone_grid=["A"] * 3 + ["B"] * 3 + ["sizes"] * 2,
         opening=1,
+        setup=["A", "B"],
         stops={timeline.after(max(peaks)): "The largest product"},
         readouts=[
             Readout("largest product in A", "{A_largest}"),

@@ -8,8 +8,10 @@ import sampling_core as sc
 from sampling_core.networks.elimination import past_the_limit
 from sampling_core.networks.factors import Factor, product
 from sampling_lab import kit
+from sampling_lab.kit.handles import Handles
 from sampling_lab.kit.networks.answer import Query
-from sampling_lab.kit.networks.graph import short
+from sampling_lab.kit.networks.graph import MAX_WHOLE, short
+from sampling_lab.kit.networks.handles import node_spots
 from sampling_lab.lessons.elimination import tables
 from sampling_lab.lessons.elimination.pictures import Progress, sizes, turns_to_show
 from sampling_lab.lessons.elimination.settings import Ordered
@@ -75,6 +77,10 @@ def run(settings: Ordered) -> sc.Elimination:
         raise sc.TooLargeForExact(f"{refusal} {advice}") from None
 
 
+def handles(settings: Ordered, scene: Scene) -> Handles:
+    return node_spots(settings, scene) if len(settings.network) <= MAX_WHOLE else {}
+
+
 def draw(run: sc.Elimination) -> Scene:
     if run.query is None or not run.joint.scope:
         raise sc.InputError("Ask about a variable that is not observed and has several states.")
@@ -102,6 +108,7 @@ def draw(run: sc.Elimination) -> Scene:
         },
         grid=["graph " * 5 + "sizes " * 3] * (4 if is_small else 6) + ["tables " * 8] * 4,
         phone_grid=["graph"] * 2 + ["tables"] * 3,
+        entrances={"sizes": 2},
         stops={int(progress.when("sum")[np.argmax(plan.entries)]): "The largest product"}
         if count
         else {},
@@ -169,10 +176,12 @@ def is_slow(settings: Ordered) -> bool:
 
 VIEW = kit.View(
     id="steps",
-    tagline="Get the exact answer by summing out one variable at a time.",
+    tagline="To find the exact chance of something in a network, we must add up every way that the "
+    "other variables could turn out. Summing them out one at a time keeps the tables small.",
     settings=Ordered,
     run=run,
     draw=draw,
+    handles=handles,
     heavy=is_slow,
     why=r"""
         A Bayesian network writes the joint distribution as a product of tables, also called

@@ -7,6 +7,10 @@ EXPERIMENTS = [
     kit.Experiment(
         "one-axis",
         "One axis at a time",
+        group="On a density",
+        is_core=True,
+        words="Gibbs sampling, Gibbs sampler, full conditional, sweep, scan, Markov chain Monte "
+        "Carlo, MCMC, coordinate update",
         question="The chain moves only along the axes. What shape will its samples fill?",
         choices=["The ellipse", "A cross", "A round cloud"],
         usual=0,
@@ -18,6 +22,7 @@ EXPERIMENTS = [
     kit.Experiment(
         "banana",
         "A banana",
+        words="non-Gaussian, curved target",
         settings={"target": "banana", "sweeps": 2000},
         question="This target is not Gaussian. Where will the sideways moves be longest?",
         choices=["In the upright arm", "In the flat arm", "Alike in both"],
@@ -29,6 +34,8 @@ EXPERIMENTS = [
     kit.Experiment(
         "high-correlation",
         "A thin ridge",
+        is_core=True,
+        words="slow mixing, correlated samples, random walk, thinning, naive standard error",
         settings={"correlation": 0.99, "sweeps": 20_000},
         question="No move is rejected. How many independent draws are {n:,} sweeps worth?",
         choices=["About 20,000", "About 2,000", "About 200"],
@@ -41,6 +48,7 @@ EXPERIMENTS = [
     kit.Experiment(
         "both-at-once",
         "Both at once (broken)",
+        words="simultaneous updates, synchronous, parallel Gibbs",
         settings={"at_once": True, "sweeps": 2000},
         question="Draw both coordinates from the old point. What goes wrong?",
         choices=["The histograms", "The correlation", "Both of them"],
@@ -56,6 +64,10 @@ EXPERIMENTS = [
     kit.Experiment(
         "burn-in",
         "Four chains, burn-in",
+        group="Can we trust a chain?",
+        is_core=True,
+        words="burn-in, warm-up, convergence diagnostics, trace plot, autocorrelation, "
+        "initialisation",
         view="four-chains",
         settings={"correlation": 0.9, "far": True, "sweeps": 300},
         question="The chains start far out. If we kept every sweep, the mean of z₁z₂ would be…",
@@ -69,6 +81,7 @@ EXPERIMENTS = [
     kit.Experiment(
         "two-modes",
         "Stuck in a mode",
+        words="R-hat, Gelman-Rubin, potential scale reduction, multimodal, multiple chains",
         view="four-chains",
         settings={"target": "two-modes", "offset": 4.5},
         question="Each chain will stay in one mode. Which check will show it?",
@@ -82,6 +95,7 @@ EXPERIMENTS = [
     kit.Experiment(
         "blocked",
         "Update as a block",
+        words="blocked Gibbs, block sampling, blocking",
         view="four-chains",
         settings={"target": "two-modes", "offset": 4.5, "block": True},
         question="Now z₁ and z₂ are drawn together. How often will a chain change mode?",
@@ -95,6 +109,7 @@ EXPERIMENTS = [
     kit.Experiment(
         "hundred-dimensions",
         "A hundred dimensions",
+        words="high dimensions",
         view="many-dimensions",
         question="Which methods find the correlation of neighbours in {dimensions} dimensions?",
         choices=["Only Gibbs", "Importance and Gibbs", "All three"],
@@ -112,7 +127,17 @@ LESSON = kit.Lesson(
     title="Gibbs sampling",
     short_title="Gibbs",
     is_core=True,
-    suits=("Many dimensions, or rare evidence", "Redraw one variable at a time."),
+    cover=kit.Cover("Redraw one variable at a time, given the rest.", "one-axis", "plane", 102),
+    methods=[
+        kit.Method(
+            "Gibbs",
+            "one-axis",
+            suits="Many variables, or rare evidence",
+            formula=r"In turn, $z_i \sim p(z_i \mid \text{the rest})$",
+            cost="One conditional per variable for each sweep; samples are correlated",
+            failure="Thin ridges slow it; separate modes and zeros trap it",
+        ),
+    ],
     views=[slices.VIEW, four_chains.VIEW, hundred.VIEW, network.VIEW],
     experiments=[*EXPERIMENTS, *network.EXPERIMENTS],
 )

@@ -53,8 +53,8 @@ def trace_panel(
         Path(timeline.shown, z1, born=timeline.ends, color=list(SYMBOLS), width=1.2, opacity=0.8)
     ]
     if burn_in:
-        marks.insert(0, Bars(1, low, burn_in + 0.5, high, color="faint"))
-        marks.append(label(burn_in, low, "burn-in", align="right"))
+        marks.insert(0, Bars(0, low, burn_in + 0.5, high, color="faint"))
+        marks.append(label(0, low, "burn-in", align="left"))
     return over_sweeps(marks, trace.sweeps, span, "Traces of z₁")
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import sampling_core as sc
 from sampling_core.chains.gibbs import SWEEPS
 from sampling_lab import kit
-from sampling_lab.kit.chains.plane import TargetSettings, contours, plane
+from sampling_lab.kit.chains.plane import TargetSettings, contours, plane, target_knobs
 from sampling_lab.kit.chains.readings import first, product, read_gibbs
 from sampling_lab.kit.chains.sweeps import later_sweeps, thinning
 from sampling_lab.lessons.gibbs.chain_panels import autocorrelation_panel, chain_marks, trace_panel
@@ -101,12 +101,16 @@ def draw(chains: Chains) -> Scene:
         grid=["plane " * 4 + f"{side} " * 3 for side in ("trace", "lags")],
         phone_grid=["plane plane"] * 5 + ["trace lags"] * 3,
         opening=timeline.after(1),
+        entrances={"trace": timeline.after(3), "lags": timeline.after(burn_in + 1)},
         stops=timeline.milestones("sweeps", DETAILED, 100) | burnt_in,
         readouts=[
-            mean.mean("mean of z₁", "mean", target.mean),
-            cross.mean("mean of z₁z₂", "cross", target.cross_moment),
-            mean.rhat("R-hat of z₁"),
-            mean.ess("effective samples of z₁", chains=len(trace.states)),
+            readout.since(timeline.after(burn_in + 1))
+            for readout in [
+                mean.mean("mean of z₁", "mean", target.mean),
+                cross.mean("mean of z₁z₂", "cross", target.cross_moment),
+                mean.rhat("R-hat of z₁"),
+                mean.ess("effective samples of z₁", chains=len(trace.states)),
+            ]
         ],
         fields={
             "burn_in": burn_in,
@@ -121,12 +125,18 @@ def draw(chains: Chains) -> Scene:
     )
 
 
+def handles(settings: Settings, scene: Scene) -> kit.Handles:
+    return {"plane": target_knobs(settings)}
+
+
 VIEW = kit.View(
     id="four-chains",
-    tagline="Start four chains far apart. Trust them only once they agree.",
+    tagline="A chain's first points still show where it began, so they are left out: the "
+    "**burn-in**. Start four chains far apart, and trust them only once they agree.",
     settings=Settings,
     run=run,
     draw=draw,
+    handles=handles,
     why="""
         A chain follows the target only once it has forgotten its start. Four checks help.
 

@@ -93,7 +93,8 @@ def draw(rivals: Rivals) -> Scene:
         {**_strips(rivals, timeline), "race": _race_panel(estimates, timeline, rho)},
         grid=[f"{side} race" for side in ["rejection"] * 5 + ["importance"] * 5 + ["gibbs"] * 6],
         phone_grid=["rejection importance"] * 2 + ["gibbs gibbs"] * 2 + ["race race"] * 3,
-        opening=timeline.after(3),
+        opening=timeline.after(1),
+        setup=["rejection", "importance", "gibbs"],
         stops=timeline.milestones("rounds", UNBROKEN),
         readouts=[
             kit.estimate_readout(text, method.lower(), estimate, turns(timeline, method), rho)

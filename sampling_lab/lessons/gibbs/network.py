@@ -25,6 +25,8 @@ from sampling_lab.kit.networks.answer import (
     named_states,
     with_columns,
 )
+from sampling_lab.kit.networks.graph import short
+from sampling_lab.kit.networks.handles import node_spots
 from sampling_lab.kit.readouts import UNLUCKY
 from sampling_lab.lessons.gibbs.network_texts import EXPERIMENTS, FAILS, WHY
 from sampling_lab.lessons.gibbs.product import product_panels
@@ -83,10 +85,7 @@ def draw(asked: Asked[sc.NetworkChains]) -> Scene:
     ending = f"After {sweeps} the chains put {question.name} at {answer}."
     if doubt := trace.disagreement(query):
         ending = f"Not converged after {sweeps}: {doubt}. Do not rely on their average."
-    opening = _opening(walk, query)
-    forced = [
-        s for s in timeline.at("normalise") if s >= opening and fields["is_forced"].value_at(s)
-    ]
+    forced = [step for step in timeline.at("normalise") if fields["is_forced"].value_at(step)]
     result = _estimates(walk, question, runs, by_chain, "wrong" if trace.broken else "estimate")
     samples, samples_note = _download(trace, query)
     return Scene(
@@ -94,17 +93,21 @@ def draw(asked: Asked[sc.NetworkChains]) -> Scene:
         {"graph": walk.graph(), **product_panels(walk), "result": result},
         grid=_grid(walk.drawing.is_small),
         phone_grid=["graph"] * 5 + ["product"] * 4 + ["bar"] * 2,
-        opening=opening,
+        entrances={"product": 1, "bar": 1, "result": timeline.after(2)},
         stops=dict.fromkeys(forced[:2], "No other state is possible")
         | {timeline.after(30): "Whole sweeps"},
         readouts=[
-            question.readout(runs[0], at),
-            kit.estimate_readout("from this chain alone", "own", own, at, None),
-            Readout(f"all {trace.chains} chains", _verdicts(runs[0], at, question.truth)),
+            readout.since(timeline.after(2))
+            for readout in [
+                question.readout(runs[0], at),
+                kit.estimate_readout("from this chain alone", "own", own, at, None),
+                Readout(f"all {trace.chains} chains", _verdicts(runs[0], at, question.truth)),
+            ]
         ],
         fields={
             **fields,
             "ending": ending,
+            "query": short(query),
             "blanket": _blanket_of(walk, query),
             "frozen": [n for n in trace.net if not np.diff(_drawn(trace, n), axis=0).any()],
             "chains": trace.chains,
@@ -117,13 +120,6 @@ def draw(asked: Asked[sc.NetworkChains]) -> Scene:
         samples_note=samples_note,
         code=[sweep, sc.network_gibbs, resampled],
     )
-
-
-def _opening(walk: Updates, query: str) -> int:
-    """A finished update in the second sweep, just before the query's turn where there is one."""
-    asked, picks = walk.trace.net.index(query), walk.timeline.at("pick")[1:]
-    turns = [step for step in picks if asked in walk.updates[walk.update[step]].block.variables]
-    return int(turns[:2][-1] - 1 if turns else walk.timeline.at("draw")[0])
 
 
 def _grid(is_small: bool) -> list[str]:
@@ -202,10 +198,12 @@ def is_slow(settings: Settings) -> bool:
 
 VIEW = kit.View(
     id="network",
-    tagline="Keep the evidence fixed, and redraw each other variable given its Markov blanket.",
+    tagline="Gibbs works in a network too, however rare the evidence. Keep what was seen fixed, "
+    "and redraw each other variable in turn, given the few around it: its **Markov blanket**.",
     settings=Settings,
     run=run,
     draw=draw,
+    handles=node_spots,
     heavy=is_slow,
     why=WHY,
     fails=FAILS,

@@ -4,7 +4,9 @@ from sampling_lab.kit import Experiment, nearest
 from sampling_lab.scene import Phase
 
 PHASES = {
-    "start": Phase("", "This is where one chain starts. The evidence stays fixed throughout."),
+    "start": Phase(
+        "", "The chain starts with a state for every variable. We ask about {query} (ringed)."
+    ),
     "pick": Phase(
         "take the next unseen variable",
         "{block} is next. Only its Markov blanket matters: {neighbours}.",
@@ -82,10 +84,13 @@ X_RAY = {"network": "asia", "evidence": "xray=yes", "query": "lung"}
 EXPERIMENTS = [
     Experiment(
         "markov-blanket",
-        "Network: the blanket",
+        "The Markov blanket",
+        group="In a network",
+        is_core=True,
+        words="Markov blanket, Gibbs sampling in a Bayesian network, network Gibbs",
         view="network",
         question="Intelligence has no parents. To redraw it, what must the chain look at?",
-        choices=["Grade and SAT", "Grade, SAT and Difficulty", "All four of the other variables"],
+        choices=["Grade and SAT", "Grade, SAT and Difficulty", "All four"],
         usual=1,
         judge=lambda run: {2: 0, 3: 1, 4: 2}.get(len(run.blanket)),
         result="The chains estimate {estimate}, against {exact:.3f} exactly.",
@@ -94,7 +99,8 @@ EXPERIMENTS = [
     ),
     Experiment(
         "trapped",
-        "Network: no blocks (broken)",
+        "No blocks (broken)",
+        words="ergodic, irreducible, reducible, regular chain, deterministic tables, zeros",
         view="network",
         settings=X_RAY | {"single": True},
         question="“either” is yes exactly when lung cancer or tuberculosis (tub) is. How often "
@@ -108,7 +114,8 @@ EXPERIMENTS = [
     ),
     Experiment(
         "tied-block",
-        "Network: a block",
+        "Tied variables",
+        words="blocked Gibbs in a network",
         view="network",
         settings=X_RAY,
         question="Now lung, tub and “either” change together. How many joint states can they take?",

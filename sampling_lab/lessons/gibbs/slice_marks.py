@@ -15,15 +15,15 @@ UNBROKEN = 200
 _SPACING = np.linspace(0, 1, 49)
 
 
-def slice_marks(trace: sc.GibbsTrace, timeline: Timeline) -> list[Mark]:
-    """The line through the point, the conditional standing on it, and the draw."""
+def slice_marks(trace: sc.GibbsTrace, timeline: Timeline) -> tuple[list[Mark], dict[str, Track]]:
+    """The line through the point, the conditional standing on it, the draw, and their fields."""
     states = trace.states[0, : DETAILED + 1]
     # For each update: the point that it is given, and that point with its draw.
     given = states[:-1].repeat(2, axis=0) if trace.update == "at-once" else staircase(states)[:-1]
     drawn = given.copy()
     drawn[0::2, 0], drawn[1::2, 1] = states[1:].T
     shapes = [_slice(trace.target, update % 2, z) for update, z in enumerate(given.tolist())]
-    lines, outlines, names = map(np.array, zip(*shapes, strict=True))
+    lines, outlines, names, moments = map(np.array, zip(*shapes, strict=True))
 
     sliced, drawing = timeline.at("slice z1", "slice z2"), timeline.during("draw z1", "draw z2")
     slicing = timeline.during("slice z1", "draw z1", "slice z2", "draw z2")
@@ -31,18 +31,22 @@ def slice_marks(trace: sc.GibbsTrace, timeline: Timeline) -> list[Mark]:
     def each(points: Floats) -> tuple[Track, Track]:
         return Track(points[:, 0], sliced), Track(points[:, 1], sliced)
 
-    name = Track(["p(z₁ | z₂)", "p(z₂ | z₁)"] * (len(states) - 1), sliced)
-    return [
+    name = Track(["slice: p(z₁ | z₂)", "slice: p(z₂ | z₁)"] * (len(states) - 1), sliced)
+    marks: list[Mark] = [
         Path(*each(lines), color="active", width=1.5, dash=True, shown=slicing),
         Path(*each(outlines), color="active", width=2.5, fill=0.2, shown=slicing),
         Segments(*each(given), *each(drawn), width=3, arrow=True, shown=drawing),
         Points(*each(drawn), symbol="diamond", size=9, color="active", shown=drawing),
         Text(*each(names), name, color="active", bold=True, dodge=True, shown=slicing),
     ]
+    return marks, dict(zip(["slice_mean", "slice_sd"], each(moments), strict=True))
 
 
 def _slice(target: sc.JointTarget, axis: int, z: list[float]) -> list[Floats]:
-    """The z₁ and z₂ of the line through z, of the conditional's outline, and of its name."""
+    """The z₁ and z₂ of the line through z, of the conditional's outline, and of its name.
+
+    Last come its mean and its standard deviation.
+    """
     (low, high), held, law = target.span, z[1 - axis], target.conditional(axis, z)
     start, end = law.draw(0.0005), law.draw(0.9995)
     along = start + (end - start) * _SPACING
@@ -51,7 +55,8 @@ def _slice(target: sc.JointTarget, axis: int, z: list[float]) -> list[Floats]:
     line = [low, high], [held, held]
     outline = along, held + rise * density / density[peak]
     name = along[peak], held + rise * (2 if axis else 1.25)
-    return [np.array(shape[::-1] if axis else shape) for shape in (line, outline, name)]
+    shapes = [np.array(shape[::-1] if axis else shape) for shape in (line, outline, name)]
+    return [*shapes, np.array([law.mean, law.sd])]
 
 
 def chain_marks(trace: sc.GibbsTrace, timeline: Timeline) -> list[Mark]:

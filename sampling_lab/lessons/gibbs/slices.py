@@ -1,39 +1,52 @@
 """One chain, one update at a time."""
 
+import math
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 import sampling_core as sc
-from sampling_core.chains.gibbs import SWEEPS
+from sampling_core.chains.gibbs import SWEEPS, spread_starts
 from sampling_core.type_aliases import Floats
 from sampling_lab import kit
-from sampling_lab.kit.chains.plane import TargetSettings, contours, marginal, over_sweeps, plane
+from sampling_lab.kit.chains.plane import (
+    TargetSettings,
+    contours,
+    marginal,
+    over_sweeps,
+    plane,
+    target_knobs,
+)
 from sampling_lab.kit.chains.readings import first, product, read_gibbs
 from sampling_lab.kit.chains.sweeps import thinning
 from sampling_lab.lessons.gibbs.slice_marks import DETAILED, UNBROKEN, chain_marks, slice_marks
-from sampling_lab.scene import Path, Phase, Scene, Timeline
+from sampling_lab.scene import Knob, Path, Phase, Readout, Scene, Timeline
 
-OPENING, REVEAL = 8, 100
+HISTOGRAMS, REVEAL = 20, 100
+"""The sweeps after which the histograms come in, and the trace."""
 
 PHASES = {
     "start": Phase(
-        "", "The chain starts at the ring. The thin curves are contours of the target p."
+        "", "The chain may start anywhere. The target p is highest inside the smallest ring."
     ),
     "slice z1": Phase(
         "slice p at the current z₂",
-        "Sweep {n}: hold z₂ = {old_z2:.2f}. Along that line, p is the conditional density of z₁.",
+        "Sweep {n}: hold z₂ = {old_z2:.2f}. Along that line p is a curve in z₁ alone: a slice, "
+        "with mean {slice_mean:.2f} and width (sd) {slice_sd:.2f}.",
         stop="Slice",
     ),
     "draw z1": Phase(
         "draw z₁ from that slice",
-        "The slice gives z₁ = {z1:.2f}. The point moves sideways only, and is never rejected.",
+        "Holding z₂, the slice of p has mean {slice_mean:.2f} and width {slice_sd:.2f}. A random "
+        "draw from it gives z₁ = {z1:.2f}, and the point moves there.",
         when={"broken": "The slice gives z₁ = {z1:.2f}, but the point does not move yet."},
         stop="Draw z₁",
     ),
     "slice z2": Phase(
         "slice p at the new z₁",
-        "Now hold z₁ = {z1:.2f}. Along that line, p is the conditional density of z₂.",
+        "Now hold z₁ = {z1:.2f}. Along that line the slice of p has mean {slice_mean:.2f} and "
+        "width {slice_sd:.2f}.",
         when={
             "broken": "Hold the old z₁ = {old_z1:.2f}, not the one just drawn. This is the mistake."
         },
@@ -41,7 +54,7 @@ PHASES = {
     ),
     "draw z2": Phase(
         "draw z₂ from that slice",
-        "The slice gives z₂ = {z2:.2f}. The point moves up or down only.",
+        "A random draw from that slice gives z₂ = {z2:.2f}. The point moves up or down only.",
         when={"broken": "The slice gives z₂ = {z2:.2f}, which knows nothing of the new z₁."},
         stop="Draw z₂",
     ),
@@ -61,17 +74,34 @@ BROKEN_PHASES = PHASES | {
 }
 
 
+def _start(name: str) -> Any:
+    def corner(earlier: Any) -> float:
+        return round(float(spread_starts(TargetSettings.density(earlier), 1)[0, 0]), 12)
+
+    return kit.slider(f"Start of {name}", corner, -10.0, 10.0, 0.1, tucked=True)
+
+
 @dataclass(frozen=True)
 class Settings(TargetSettings):
     sweeps: int = kit.ladder("Sweeps", 1000, [200, 500, 1000, 2000, 5000, 10_000, 20_000])
     at_once: bool = kit.switch("Update both at once (broken)")
     seed: int = kit.random_seed()
+    start1: float = _start("z₁")
+    start2: float = _start("z₂")
 
 
 def run(settings: Settings) -> sc.GibbsTrace:
     target, sweeps = settings.density(), settings.sweeps
     update = "at-once" if settings.at_once else "in-turn"
-    return sc.gibbs_sample(target, sweeps=sweeps, chains=1, update=update, rng=settings.seed)
+    start, seed = [settings.start1, settings.start2], settings.seed
+    return sc.gibbs_sample(target, sweeps=sweeps, chains=1, start=start, update=update, rng=seed)
+
+
+def handles(settings: Settings, scene: Scene) -> kit.Handles:
+    low, high = settings.density().span
+    across, up = (kit.notches(settings, name).within(low, high) for name in ("start1", "start2"))
+    start = Knob("start1", "start", settings.start1, settings.start2, across=across, up=up)
+    return {"plane": [*target_knobs(settings), start]}
 
 
 def draw(trace: sc.GibbsTrace) -> Scene:
@@ -92,7 +122,10 @@ def draw(trace: sc.GibbsTrace) -> Scene:
 
     z1, z2 = states[timeline.shown].T
     walk = Path(timeline.shown, z1, born=timeline.ends, color="kept", width=1)
-    picture = [*contours(target), *chain_marks(trace, timeline), *slice_marks(trace, timeline)]
+    slices, slice_fields = slice_marks(trace, timeline)
+    picture = [*contours(target), *chain_marks(trace, timeline), *slices]
+    shapes, late = timeline.after(HISTOGRAMS), timeline.after(REVEAL)
+    settled = timeline.after(math.ceil(min(trace.sweeps_needed, sweeps // 2)))
     sides = ["first"] * 2 + ["second"] * 2 + ["trace"] * 3
     return Scene(
         timeline,
@@ -104,15 +137,18 @@ def draw(trace: sc.GibbsTrace) -> Scene:
         },
         grid=["plane " * 5 + f"{side} " * 3 for side in sides],
         phone_grid=["plane plane"] * 5 + ["first trace"] * 2,
-        opening=timeline.after(min(OPENING, sweeps - 1)) + 1,
-        stops=timeline.milestones("sweeps", REVEAL),
+        opening=int(timeline.at("draw z1")[0]),
+        entrances={"first": shapes, "second": shapes, "trace": late},
+        stops=timeline.milestones("sweeps", HISTOGRAMS, REVEAL),
         readouts=[
-            mean.mean("mean of z₁", "mean", target.mean),
-            cross.mean("mean of z₁z₂", "cross", target.cross_moment),
-            *limit,
-            mean.ess("effective samples of z₁"),
+            Readout("samples", "{finished:,}"),
+            mean.mean("mean of z₁", "mean", target.mean).since(settled),
+            cross.mean("mean of z₁z₂", "cross", target.cross_moment).since(settled),
+            *(each.since(settled) for each in limit),
+            mean.ess("worth in independent draws (ESS)").since(settled),
         ],
         fields={
+            **slice_fields,
             "broken": broken,
             "thinning": thinning(timeline),
             "old_z2": timeline.track(states[:-1, 1], "slice z1"),
@@ -143,10 +179,13 @@ def _sideways_moves(states: Floats) -> dict[str, float]:
 
 VIEW = kit.View(
     id="slices",
-    tagline="Hold one coordinate, and redraw the other from the slice of the target p. Repeat.",
+    tagline="We want random points (z₁, z₂) that follow a **target p**, a hill whose height the "
+    "rings show, but drawing both numbers at once is hard. So we hold one and redraw the other, in "
+    "turn, and the **chain** of points that we visit is our samples.",
     settings=Settings,
     run=run,
     draw=draw,
+    handles=handles,
     why=r"""
         Drawing a whole point $z = (z_1, z_2)$ from $p$ can be hard. Drawing one coordinate is
         often easy. Fix $z_2$, and what is left of $p$ is a curve in $z_1$ alone. Scaled to area 1,

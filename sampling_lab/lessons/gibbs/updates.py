@@ -19,7 +19,7 @@ LATE_STEPS = 60
 
 class Updates:
     def __init__(self, trace: sc.NetworkChains, query: str) -> None:
-        self.trace, self.children = trace, children(trace.net)
+        self.trace, self.children, self.query = trace, children(trace.net), trace.net.index(query)
         self.drawing = Drawing.around(trace.net, query, trace.evidence)
         shown, blocks = set(self.drawing.variables.tolist()), trace.blocks
         visible = [i for i, block in enumerate(blocks) if not shown.isdisjoint(block.variables)]
@@ -93,6 +93,7 @@ class Updates:
             return np.asarray(flags[:, shown][self.update] & working)
 
         in_hand = marked([update.block.variables for update in self.updates])
+        in_hand[0] = shown == self.query
         blanket = marked([self.blanket(update) for update in self.updates])
         lit = marked([self.tables(update) for update in self.updates])[:, self.drawing.edges[:, 1]]
         seen = np.broadcast_to(

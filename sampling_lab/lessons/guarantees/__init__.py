@@ -8,12 +8,32 @@ from sampling_lab.lessons.guarantees import chernoff, dnf
 LESSON = kit.Lesson(
     path="guarantees",
     title="Guarantees",
-    suits=("An answer with a promise", "Find how many samples suffice."),
+    cover=kit.Cover("How many samples are enough?", "really-enough", "landings", 3000),
+    methods=[
+        kit.Method(
+            "Chernoff's bound",
+            "chernoff",
+            suits=r"A promise: within $\varepsilon\mu$, but for a chance $\delta$",
+            formula=r"$m \ge 3 \ln(2/\delta) / (\varepsilon^2 \mu)$",
+            cost="$m$ samples",
+            failure=r"A tiny probability $\mu$ needs too many",
+        ),
+        kit.Method(
+            "Karp and Luby",
+            "karp-luby",
+            suits="Counting the solutions of a DNF formula",
+            formula="Draw a clause and a solution of it; count first clauses only",
+            cost=r"$\mu \ge 1/\text{clauses}$",
+            failure="It needs sets that are easy to count and to sample",
+        ),
+    ],
     views=[chernoff.VIEW, dnf.VIEW],
     experiments=[
         kit.Experiment(
             "chernoff",
             "Chernoff's promise",
+            words="Chernoff bound, Hoeffding bound, concentration inequality, sample complexity, "
+            "epsilon-delta approximation",
             question="With m = {chernoff:,} samples, at most {delta:.0%} of runs may miss the "
             "band. How many of {runs:,} will?",
             choices=["None", "A handful", "About {allowed:.0f}"],
@@ -26,6 +46,7 @@ LESSON = kit.Lesson(
         kit.Experiment(
             "really-enough",
             "Far fewer samples",
+            words="loose bound",
             settings={"samples": "enough"},
             question="Use {enough:,} samples where Chernoff asks for {chernoff:,}. "
             "How many of {runs:,} runs will miss?",
@@ -38,6 +59,7 @@ LESSON = kit.Lesson(
         kit.Experiment(
             "rare-event",
             "A rare event",
+            words="relative error",
             settings={"mu": chernoff.BOTH_NEIGHBOURS_CALL},
             question="Now μ = {mu:.2g}: both neighbours call, in the burglary network. "
             "How does m grow as μ shrinks?",
@@ -53,6 +75,7 @@ LESSON = kit.Lesson(
         kit.Experiment(
             "dnf-naive",
             "Count a formula's solutions",
+            words="DNF counting, disjunctive normal form, satisfying assignments",
             view="dnf",
             question="Can {n:,} random tries count this formula's solutions to within a third?",
             choices=["Yes", "No"],
@@ -65,6 +88,7 @@ LESSON = kit.Lesson(
         kit.Experiment(
             "dnf-long-clauses",
             "Long clauses",
+            words="RAS, randomised approximation scheme",
             view="dnf",
             settings={"length": 20},
             question="This formula has {count_exact:,} solutions. How many will {n:,} random "
@@ -79,6 +103,8 @@ LESSON = kit.Lesson(
         kit.Experiment(
             "karp-luby",
             "Karp and Luby's space",
+            words="FPRAS, Karp-Luby, fully polynomial randomized approximation scheme, union of "
+            "sets",
             view="dnf",
             settings={"length": 20, "method": "karp-luby"},
             question="Draw only solutions, and discard duplicates. What share of draws is left?",

@@ -27,7 +27,7 @@ from sampling_lab.scene import (
 from sampling_lab.scene.numbers import large_count
 
 RUNS = 1000
-OPENING, REVEAL = 5, 100
+REVEAL = 100
 DART_HITS_CIRCLE = 0.7854
 BOTH_NEIGHBOURS_CALL = 0.0020841
 PROBABILITIES = [
@@ -115,7 +115,8 @@ def draw(runs: sc.GuaranteeRuns) -> Scene:
         },
         grid=["landings"] * 6 + ["failure"] * 5,
         phone_grid=["landings", "failure"],
-        opening=timeline.after(OPENING),
+        opening=timeline.after(1),
+        entrances={"failure": timeline.after(REVEAL)},
         stops={timeline.after(REVEAL): "The exact chance"},
         readouts=[
             Readout("samples m", large_count(m), large_count(enough), "enough:"),
@@ -179,7 +180,8 @@ def _failure_panel(wish: sc.Guarantee, enough: int, m: int, reveal: int) -> Pane
 
 VIEW = kit.View(
     id="chernoff",
-    tagline="How many samples m put an estimate of μ within εμ, in all but a share δ of runs?",
+    tagline="We estimate a probability **μ** from **m** samples, and want to be off by less than a "
+    "share **ε** of it. Chernoff's bound gives an m for which at most a share **δ** of runs fail.",
     settings=Settings,
     run=run,
     draw=draw,

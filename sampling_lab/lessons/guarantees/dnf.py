@@ -112,7 +112,7 @@ def draw(draws: sc.DnfDraws) -> Scene:
         },
         grid=grid,
         phone_grid=grid,
-        opening=timeline.after(21) - 1,  # The clauses have just been tested.
+        opening=timeline.after(1) - 1,  # The clauses have just been tested.
         stops=timeline.milestones("samples", 100),
         readouts=[
             Readout("sample space", "{space:,}"),

@@ -8,14 +8,28 @@ LESSON = kit.Lesson(
     title="Importance sampling",
     short_title="Importance",
     is_core=True,
-    suits=("An expectation, or a rare event", "Draw elsewhere, and weigh."),
+    cover=kit.Cover("Keep every draw, and weigh it.", "weights", "curves", 300),
+    methods=[
+        kit.Method(
+            "Importance",
+            "weights",
+            suits="An average, or a rare event",
+            formula=r"$\sum_i w_i f(z_i) / \sum_i w_i$, with $z_i \sim q$ and $w = p/q$",
+            cost=r"$N$ draws are worth $(\sum w)^2 / \sum w^2$",
+            failure="$q$ misses part of $p$, and a few weights take over",
+        ),
+    ],
     views=[weights.VIEW, repeats.VIEW, rare.VIEW, dimension.VIEW],
     experiments=[
         kit.Experiment(
             "weights",
             "Weigh every draw",
+            group="Weights",
+            is_core=True,
+            words="importance sampling, importance weights, weighted samples, likelihood ratio, "
+            "reweighting",
             question="Which draws will get the largest weights?",
-            choices=["Where q is at its highest", "Where p exceeds q", "In the far tails"],
+            choices=["Where q is highest", "Where p exceeds q", "In the tails"],
             usual=1,
             judge=lambda run: run.heaviest > 1 and 1 < abs(run.heaviest_z) < 4,
             result="The heaviest draw is at z = {heaviest_z:.1f}, where p is {heaviest:.1f} "
@@ -23,8 +37,55 @@ LESSON = kit.Lesson(
             moral="Draws that q makes too rarely count for more.",
         ),
         kit.Experiment(
+            "missed-mode",
+            "A missed mode",
+            is_core=True,
+            words="effective sample size, ESS, multimodal",
+            settings={"target": "far-modes", "centre": -5, "width": 1},
+            question="q misses one hump of p. The effective sample size (ESS) is high if the "
+            "weights are even. What will it do?",
+            choices=["Stay high", "Fall by half", "Fall to 1"],
+            usual=0,
+            judge=lambda run: kit.nearest(run.ess, [run.n, run.n / 2, 1]),
+            result="The ESS is {ess:,.0f} of {n:,}. The estimate is {mean}, and the truth is "
+            "{mean_exact:.0f}.",
+            moral="The ESS cannot see where no draw has been.",
+        ),
+        kit.Experiment(
+            "uncovered",
+            "q does not cover p",
+            words="support, absolute continuity",
+            settings={"proposal": "uniform", "centre": 1.5, "width": 2.5},
+            question="q never draws from the far left of p. Can the weights make up for that?",
+            choices=["Yes, given enough draws", "No, never"],
+            usual=1,
+            judge=lambda run: not kit.agrees(run.claimed, run.mean_exact),
+            result="The estimate ends at {mean}, and the truth is {mean_exact:.2f}.",
+            moral="A weight can only correct a draw that is made. q must be positive wherever p "
+            "is.",
+        ),
+        kit.Experiment(
+            "typed",
+            "Type your own p and f",
+            words="self-normalised, self-normalized, normalized importance sampling, "
+            "unnormalized, ratio estimator",
+            settings={"target": "typed", "proposal": "student", "f": "typed"},
+            question="This formula's area is not 1. Which estimate works without knowing the area?",
+            choices=["Plain", "Self-normalised", "Either will work"],
+            usual=1,
+            judge=lambda run: (
+                kit.agrees(run.mean, run.mean_exact)
+                and not kit.agrees(run.unscaled, run.mean_exact)
+            ),
+            result="Self-normalised: {mean}, for the exact {mean_exact:.3f}. Plain, if it is not "
+            "told the area: {unscaled}.",
+            moral="Dividing by Σw cancels any constant in p. Now type a p and an f of your own.",
+        ),
+        kit.Experiment(
             "repeats",
             "Many runs",
+            group="How good is the answer?",
+            words="variance of the estimator, error bar",
             view="repeats",
             settings={"target": "gaussian", "width": 1.5, "f": "square"},
             question="Each run will make {growth:.0f} times as many draws as so far. How much "
@@ -39,6 +100,7 @@ LESSON = kit.Lesson(
         kit.Experiment(
             "narrow",
             "A proposal too narrow",
+            words="infinite variance, thin tails, light tails",
             view="repeats",
             settings={"target": "gaussian", "width": 0.5, "f": "square"},
             question="q is half as wide as p. How many intervals will hold after {n:,} draws?",
@@ -49,33 +111,9 @@ LESSON = kit.Lesson(
             moral="They have not met the rare draws in the tails. A run that meets one jumps.",
         ),
         kit.Experiment(
-            "missed-mode",
-            "A missed mode",
-            settings={"target": "far-modes", "centre": -5, "width": 1},
-            question="q misses one of the two modes. As the draws go on, what will the effective "
-            "sample size do?",
-            choices=["Stay near N", "Fall to half of N", "Fall to 1"],
-            usual=0,
-            judge=lambda run: kit.nearest(run.ess, [run.n, run.n / 2, 1]),
-            result="The ESS is {ess:,.0f} of {n:,}. The estimate is {mean}, and the truth is "
-            "{mean_exact:.0f}.",
-            moral="The ESS cannot see where no draw has been.",
-        ),
-        kit.Experiment(
-            "uncovered",
-            "q does not cover p",
-            settings={"proposal": "uniform", "centre": 1.5, "width": 2.5},
-            question="q never draws from the far left of p. Can the weights make up for that?",
-            choices=["Yes, given enough draws", "No, never"],
-            usual=1,
-            judge=lambda run: not kit.agrees(run.claimed, run.mean_exact),
-            result="The estimate ends at {mean}, and the truth is {mean_exact:.2f}.",
-            moral="A weight can only correct a draw that is made. q must be positive wherever p "
-            "is.",
-        ),
-        kit.Experiment(
             "rare",
             "A rare event",
+            words="tail probability, variance reduction, optimal proposal",
             view="rare",
             question="A run draws {n:,} times from p itself. How often will it find no z > {t:g} "
             "at all?",
@@ -87,23 +125,9 @@ LESSON = kit.Lesson(
             moral="The best proposal is not p.",
         ),
         kit.Experiment(
-            "typed",
-            "Type your own p and f",
-            settings={"target": "typed", "proposal": "student", "f": "typed"},
-            question="This formula's area is not 1. Which estimate works without knowing the area?",
-            choices=["Plain", "Self-normalised", "Either will work"],
-            usual=1,
-            judge=lambda run: (
-                kit.agrees(run.mean, run.mean_exact)
-                and not kit.agrees(run.unscaled, run.mean_exact)
-            ),
-            result="Self-normalised: {mean}, for the exact {mean_exact:.3f}. Plain, if it is not "
-            "told the area: {unscaled}.",
-            moral="Dividing by Σw cancels any constant in p. Now type a p and an f of your own.",
-        ),
-        kit.Experiment(
             "dimension",
             "Many dimensions",
+            words="weight degeneracy, weight collapse, curse of dimensionality",
             view="dimension",
             question="How many of the draws hold half of all the weight, in {dimension} "
             "dimensions?",

@@ -4,9 +4,21 @@ import numpy as np
 
 import sampling_core as sc
 from sampling_lab.kit.one_dimension.drawing import BINS, Window
-from sampling_lab.scene import Axis, Curve, Histogram, Mark, Panel, Points, Segments, Timeline
+from sampling_lab.scene import (
+    Axis,
+    Curve,
+    Histogram,
+    Mark,
+    Panel,
+    Points,
+    Segments,
+    Timeline,
+    Track,
+)
 
 GOLDEN_RATIO = 0.618034
+FEW, ENLARGED = 29, 2.2
+"""While there are so few discs, they are all so many times as wide."""
 
 
 class Picture:
@@ -28,12 +40,14 @@ class Picture:
     def discs(self) -> Panel:
         timeline, z, weighed = self.timeline, self.fields["z"], self.weighed
         # Discs lie in a strip under the curves, spread by the golden ratio so that few overlap.
-        depths = -self.top * (0.08 + 0.4 * ((timeline.shown - 1) * GOLDEN_RATIO % 1))
+        depths = -self.top * (0.08 + 0.4 * ((timeline.shown - 0.3) * GOLDEN_RATIO % 1))
         sizes = np.clip(9 * np.sqrt(self.weights / max(1, self.weights.max() / 60)), 1.5, None)
         fading = timeline.track(np.clip(3 / np.sqrt(timeline.shown), 0.14, 0.55))
-        depth, ring, born = timeline.track(depths), timeline.track(sizes + 6), timeline.at("weigh")
+        depth, born = timeline.track(depths), timeline.at("weigh")
+        ring = timeline.track(sizes * np.where(timeline.shown <= FEW, ENLARGED, 1) + 6)
+        size = Track([ENLARGED * sizes, sizes], [0, timeline.after(FEW) + 1])
         marks: list[Mark] = [
-            Points(self.trace.z, depths, born=born, size=sizes, color="kept", opacity=fading),
+            Points(self.trace.z, depths, born=born, size=size, color="kept", opacity=fading),
             Segments(z, depth, z, self.top, color="active", width=1.5),
             Points(z, depth, size=ring, symbol="ring", color="active", shown=weighed),
             Points(z, self.fields["p"], size=11, color="target", shown=weighed),
@@ -58,7 +72,8 @@ class Picture:
         return Panel(marks, window.axis(), Axis(0, top), "The weight w = p/q")
 
     def histogram(self, *, weighted: bool) -> Panel:
-        window, (p, _) = self.window, self.window.densities
+        window, (p, q) = self.window, self.window.densities
+        proposal = Curve(window.z, q, "proposal", width=2, dash="dash")
         bars = Histogram(
             self.trace.z,
             window.span,
@@ -68,9 +83,11 @@ class Picture:
             color="kept" if weighted else "proposal",
         )
         marks: list[Mark] = [
-            Curve(window.z, p, "target", width=2),
+            Curve(window.z, p, "target", width=2) if weighted else proposal,
             bars,
-            window.name(p, "p  ", "target", -1, 0.7),
+            window.name(p, "p  ", "target", -1)
+            if weighted
+            else window.name(q, " q", "proposal", 1),
         ]
-        title = "With weights" if weighted else "Without weights"
+        title = "The draws, weighted" if weighted else "The draws, unweighted"
         return Panel(marks, window.axis(), Axis(0, self.top, ticks=False), title)

@@ -13,6 +13,7 @@ from sampling_lab.kit.one_dimension.drawing import Window
 from sampling_lab.scene import (
     Axis,
     Bars,
+    Knob,
     Mark,
     Panel,
     Path,
@@ -82,7 +83,7 @@ def draw(trace: sc.RareEventRuns) -> Scene:
         },
         grid=GRID,
         phone_grid=GRID,
-        opening=timeline.after(length // 20),
+        entrances={"direct": 1, "shifted": 1},
         stops=timeline.milestones("draws", length // 10, length // 4, length // 2),
         readouts=[
             kit.estimate_readout("one run from q", "chance", one, steps, exact),
@@ -104,12 +105,22 @@ def draw(trace: sc.RareEventRuns) -> Scene:
     )
 
 
+def handles(settings: Settings, scene: Scene) -> kit.Handles:
+    t, centre = (kit.notches(settings, name) for name in ("threshold", "centre"))
+    return {
+        "curves": [
+            Knob("threshold", "t", settings.threshold, 0.1, across=t, color="evidence"),
+            Knob("centre", "centre", settings.centre, 0.4, across=centre, color="proposal"),
+        ]
+    }
+
+
 def _curves(pair: sc.Pairing, t: float) -> Panel:
     right = max(8, t + 2, pair.proposal.median() + 3)
     window = Window(pair.target, pair.proposal, np.linspace(-4, right, 200))
     marks: list[Mark] = [
         Bars(t, 0, np.inf, np.inf, color="evidence", opacity=0.13),
-        label(right, 0.4, f"the event z > {t:g} ", "evidence", align="right"),
+        label(right, 0.46, f"the event z > {t:g} ", "evidence", align="right"),
         *window.curves(*window.densities),
     ]
     return Panel(marks, window.axis(), Axis(0, 1.3 * np.max(window.densities), ticks=False))
@@ -136,6 +147,7 @@ VIEW = kit.View(
     settings=Settings,
     run=run,
     draw=draw,
+    handles=handles,
     why=r"""
         Under the Gaussian target $p$, the event $z > t$ has probability {chance_exact:.2e}. A run
         of {n:,} draws from $p$ misses it altogether with probability {chance_of_no_hit:.1%}.

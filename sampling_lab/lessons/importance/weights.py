@@ -10,27 +10,27 @@ from sampling_core.densities.statistic import as_function, values_at
 from sampling_core.estimates import running_largest_share
 from sampling_lab import kit
 from sampling_lab.kit.one_dimension.drawing import Window, with_z_format
+from sampling_lab.kit.one_dimension.handles import curve_handles
 from sampling_lab.lessons.importance.discs import Picture
 from sampling_lab.lessons.importance.statistic import WithStatistic, in_words
 from sampling_lab.scene import Phase, Readout, Scene, Timeline
 
-OPENING = 30
-GRID = ["curves curves"] * 5 + ["weight weight"] * 3 + ["plain weighted"] * 4
+AVERAGE, HISTOGRAMS, QUALITY = 3, 30, 200
+"""The draws after which the average, the histograms and the rest come in."""
+PHONE_GRID = ["curves curves"] * 6 + ["plain weighted"] * 4
 NO_WEIGHT = "Every draw falls where p is zero, so nothing is learnt. Move q toward p."
 
 PHASES = {
-    "start": Phase(
-        "", "We want the mean of f(z) under the target p, but can only draw from the proposal q."
-    ),
+    "start": Phase("", "We want the mean of {formula} under p, but can only draw from q."),
     "draw": Phase("draw z from q", "Draw {n:,}: the proposal q gives z = {z}{where}.", stop="Draw"),
     "weigh": Phase(
         "weigh it: w = p(z) / q(z)",
-        "There p = {p:.3g} and q = {q:.3g}, so the weight is w = {w:.3g}.",
+        "Draw {n:,} is z = {z}. There p = {p:.3g} and q = {q:.3g}, so its weight is w = {w:.3g}.",
         stop="Weigh",
     ),
     "add": Phase(
-        "add w f(z) to the average",
-        "We average f(z) = {formula}. This draw adds the value {f:.3g}, with weight {w:.3g}.",
+        "add it to a weighted average",
+        "We average {formula}. This draw adds the value {f:.3g}, and it counts {w:.3g} times.",
         stop="Add",
     ),
 }
@@ -54,6 +54,8 @@ def draw(trace: sc.ImportanceTrace) -> Scene:
     picture, added = Picture(trace, window, timeline), timeline.at("add")
     mean, plain = trace.running(f), trace.running(f, self_normalised=False)
     exact, values, heaviest = p.expectation(f), values_at(f, trace.z), trace.log_weights.argmax()
+    shapes, late = timeline.after(HISTOGRAMS), timeline.after(min(QUALITY, count // 2))
+    weighted = kit.estimate_readout("weighted average of {formula}", "mean", mean, added, exact)
     return Scene(
         timeline,
         {
@@ -62,15 +64,16 @@ def draw(trace: sc.ImportanceTrace) -> Scene:
             "plain": picture.histogram(weighted=False),
             "weighted": picture.histogram(weighted=True),
         },
-        grid=GRID,
-        phone_grid=GRID,
-        opening=timeline.after(OPENING),
-        stops=timeline.milestones("draws", max(count // 2, 2)),
+        grid=["curves curves"] * 5 + ["weight weight"] * 3 + ["plain weighted"] * 4,
+        phone_grid=PHONE_GRID,
+        opening=int(timeline.at("weigh")[0]),
+        entrances={"plain": shapes, "weighted": shapes, "weight": late},
+        stops=timeline.milestones("draws", HISTOGRAMS, max(count // 2, 2)),
         readouts=[
-            kit.estimate_readout("self-normalised Σwf / Σw", "mean", mean, added, exact),
-            kit.estimate_readout("plain Σwf / N", "plain", plain, added, exact),
-            Readout("effective sample size (ESS)", "{ess:,.0f} of {finished:,}"),
-            Readout("largest weight's share", "{largest:.1%}"),
+            weighted.since(timeline.after(AVERAGE)),
+            Readout("worth in draws from p (ESS)", "{ess:,.0f} of {finished:,}").since(late),
+            Readout("largest weight's share", "{largest:.1%}").since(late),
+            kit.estimate_readout("plain: w f, averaged", "plain", plain, added, exact).since(late),
         ],
         fields={
             **picture.fields,
@@ -94,13 +97,20 @@ def draw(trace: sc.ImportanceTrace) -> Scene:
     )
 
 
+def handles(settings: Settings, scene: Scene) -> kit.Handles:
+    return {"curves": curve_handles(settings, settings.p.log_z, 0)}
+
+
 VIEW = kit.View(
     id="weights",
-    tagline="Keep every draw from q, and weigh it by how much more likely it is under p.",
+    tagline="We want an average over a curve, the **target p**, but can only draw numbers z from "
+    "an easy one, the **proposal q**. So we keep every draw, and give it a **weight w** that makes "
+    "up for drawing from the wrong curve.",
     settings=Settings,
     run=run,
     draw=draw,
     caveat=Settings.range_note,
+    handles=handles,
     why=r"""
         We want $E_p[f]$, the mean of a function $f(z)$ under the **target** $p$, but draw from a
         **proposal** $q$. The **weight** $w = p/q$ makes up the difference:
@@ -111,9 +121,9 @@ VIEW = kit.View(
 
         - The **plain** estimate averages $w f$ over the $N$ draws. It is unbiased, but needs $p$
           scaled to area 1, as it is in the picture.
-        - The **self-normalised** estimate divides by $\sum w$ instead of $N$. Any constant in $p$
-          cancels, so it is the one to use when the area is unknown. Its small bias vanishes as $N$
-          grows.
+        - The weighted average, or **self-normalised** estimate, divides by $\sum w$ instead of
+          $N$. Any constant in $p$ cancels, so it is the one to use when the area is unknown. Its
+          small bias vanishes as $N$ grows.
 
         The **effective sample size** is $\text{ESS} = (\sum w)^2 / \sum w^2$. It is $N$ when all
         weights are equal, and 1 when one draw has all the weight. Here it is {ess:,.0f} of {n:,}.

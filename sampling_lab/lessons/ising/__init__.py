@@ -7,28 +7,27 @@ LESSON = kit.Lesson(
     path="ising",
     title="The Ising lattice",
     short_title="Ising",
-    suits=("An undirected model", "No order to draw in, so run a chain."),
+    cover=kit.Cover("Gibbs on a lattice of tiny magnets.", "two-starts", "scrambled", 6),
     views=[one_site.VIEW, temperature.VIEW, two_starts.VIEW],
     experiments=[
         kit.Experiment(
             "one-site",
             "One site at a time",
-            question="What decides the marked site's new spin?",
-            choices=[
-                "Neighbours and chance",
-                "The neighbours' majority",
-                "Neighbours and its old spin",
-            ],
-            usual=0,
-            judge=lambda run: run.by_chance,
+            words="Ising model, Markov random field, MRF, Markov network, undirected model, "
+            "Glauber dynamics, heat bath, Boltzmann distribution",
+            question="How often will a redrawn spin go against most of its neighbours?",
+            choices=["Never", "Now and then", "Half the time"],
+            usual=1,
+            judge=lambda run: kit.nearest_in_size(run.defiant / run.updates, [0.001, 0.2, 0.5]),
             result="{defiant} of the first {updates} draws went against the neighbours' "
             "majority. The mean |m| is {size}, and listing all {lattices:,} lattices "
             "gives {size_exact:.3f}.",
-            moral="The old spin plays no part.",
+            moral="The neighbours tilt the odds, but chance decides.",
         ),
         kit.Experiment(
             "critical",
             "Heat the lattice",
+            words="phase transition, critical temperature, magnetisation, magnetization",
             view="temperature",
             question="Heat an ordered lattice steadily. How will its mean spin fall?",
             choices=["At an even pace", "Fast, then slowly", "Slowly, then fast"],
@@ -42,6 +41,7 @@ LESSON = kit.Lesson(
         kit.Experiment(
             "quench",
             "Cool it quickly",
+            words="quench, domains, metastable",
             view="temperature",
             settings={"direction": "cool", "sweeps": 200},
             question="Cool a hot lattice quickly. What will it look like at the end?",
@@ -54,6 +54,7 @@ LESSON = kit.Lesson(
         kit.Experiment(
             "two-starts",
             "Two starts",
+            words="critical slowing down, mixing",
             view="two-starts",
             question="Two cold chains have one target. Will they agree within {n} sweeps?",
             choices=["Yes", "No"],

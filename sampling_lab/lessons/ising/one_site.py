@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 import sampling_core as sc
-from sampling_core.chains.ising import chance_up, sweeps_needed
+from sampling_core.chains.ising import chance_up, checkerboard, sweeps_needed
 from sampling_lab import kit
 from sampling_lab.kit.chains.readings import Reading, checkpoints
 from sampling_lab.kit.chains.sweeps import later_sweeps
 from sampling_lab.lessons.ising import site_panels
 from sampling_lab.lessons.ising.site_panels import SITES, SIZE, UPDATE, Updates
-from sampling_lab.scene import Phase, Scene, Timeline, Track
+from sampling_lab.scene import Phase, Scene, Spot, Timeline, Track
 
 DETAILED = 2
 OPENING_SITE = 2
@@ -46,10 +46,25 @@ class Settings:
     beta: float = kit.slider("Coldness β", 0.3, 0.0, 1.0, 0.01, help="One over the temperature.")
     sweeps: int = kit.ladder("Sweeps", 500, [200, 500, 1000, 2000, 5000, 10_000])
     seed: int = kit.random_seed()
+    flipped: int = kit.number(
+        "Spins flipped by hand", 0, 0, 2**SITES - 1, tucked=True, help="One bit for each site."
+    )
 
 
 def run(settings: Settings) -> sc.IsingTrace:
-    return sc.ising_gibbs(SIZE, settings.beta, sweeps=settings.sweeps, rng=settings.seed)
+    beta, flipped = settings.beta, [s for s in range(SITES) if settings.flipped >> s & 1]
+    return sc.ising_gibbs(SIZE, beta, sweeps=settings.sweeps, flipped=flipped, rng=settings.seed)
+
+
+def handles(settings: Settings, scene: Scene) -> kit.Handles:
+    """A click flips a spin of the starting lattice, for as long as it has not been redrawn."""
+    spots = []
+    for site, redrawn in zip(checkerboard(SIZE).flat, scene.timeline.at("draw"), strict=False):
+        row, column = divmod(int(site), SIZE)
+        name = f"spin in row {SIZE - row}, column {column + 1}"
+        flip = ["Flip"], [f"flipped={settings.flipped ^ 1 << site}"]
+        spots.append(Spot("flipped", name, column + 0.5, row + 0.5, *flip, side=1, until=redrawn))
+    return {"lattice": spots}
 
 
 def draw(trace: sc.IsingTrace) -> Scene:
@@ -63,6 +78,7 @@ def draw(trace: sc.IsingTrace) -> Scene:
     exact, shares = float(abs(values) @ chances), np.r_[chances[8], 2 * chances[9:]]
     reading = Reading(timeline, trace.running(checkpoints(trace.sweeps, sweeps_needed(beta))))
     stops = {int(timeline.at(phase)[OPENING_SITE]): name for phase, name in STOPS.items()}
+    counting = timeline.after(1)
     return Scene(
         timeline,
         {
@@ -73,10 +89,11 @@ def draw(trace: sc.IsingTrace) -> Scene:
         grid=["lattice " * 4 + f"{side} " * 3 for side in ("conditional", "sizes", "sizes")],
         phone_grid=["lattice lattice"] * 3 + ["conditional sizes"] * 2,
         opening=min(stops),
+        entrances={"sizes": counting},
         stops=stops | timeline.milestones("sweeps", DETAILED, 100),
         readouts=[
-            reading.mean("average size of the mean spin, |m|", "size", exact),
-            reading.ess("effective samples"),
+            reading.mean("average size of the mean spin, |m|", "size", exact).since(counting),
+            reading.ess("effective samples").since(counting),
         ],
         fields={
             "beta": beta,
@@ -87,7 +104,6 @@ def draw(trace: sc.IsingTrace) -> Scene:
             "m": timeline.track(m, "record"),
             "updates": len(updates.u),
             "defiant": (updates.pull * updates.spin < 0).sum(),
-            "by_chance": np.array_equal(updates.spin > 0, updates.u < updates.chance),
             "lattices": 2**SITES,
             "largest_share": shares[-1],
         },
@@ -98,10 +114,12 @@ def draw(trace: sc.IsingTrace) -> Scene:
 
 VIEW = kit.View(
     id="one-site",
-    tagline="Neighbouring spins like to agree, the more so the colder it is. Redraw one at a time.",
+    tagline="Tiny magnets, or **spins**, point up or down and like to match their neighbours, the "
+    "more so the larger the **coldness β**. None comes first, so Gibbs redraws one at a time.",
     settings=Settings,
     run=run,
     draw=draw,
+    handles=handles,
     why=r"""
         Each site $i$ holds a spin $s_i = \pm 1$. A lattice is more probable the more neighbours
         agree, and $\beta$, one over the temperature, says how much:

@@ -63,6 +63,7 @@ def draw(chains: TwoStarts) -> Scene:
         grid=["ordered scrambled"] * 2 + ["traces traces"],
         phone_grid=["ordered scrambled"] * 4 + ["traces traces"] * 3,
         opening=timeline.after(2),
+        setup=["ordered", "scrambled"],
         stops=timeline.milestones("sweeps", 5, 20, sweeps // 2) | burnt_in,
         readouts=[
             reading.mean("mean of |m|", "size", limit, "infinite lattice"),

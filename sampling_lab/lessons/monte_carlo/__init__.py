@@ -6,13 +6,25 @@ from sampling_lab.lessons.monte_carlo import ball, coin, darts, grid, questions,
 LESSON = kit.Lesson(
     path="monte-carlo",
     title="Monte Carlo",
-    is_core=True,
-    suits=("An area or an average", "Throw random darts and count."),
+    cover=kit.Cover("Measure by throwing darts, and know the error.", "circle", "board", 900),
+    methods=[
+        kit.Method(
+            "Monte Carlo",
+            "circle",
+            suits="An average, when you can draw from $p$",
+            formula=r"$\frac{1}{N}\sum_i f(z_i)$, with $z_i \sim p$",
+            cost=r"The error falls as $1/\sqrt{N}$",
+            failure="Rare events go unseen; heavy tails never settle",
+        ),
+    ],
     views=[darts.VIEW, runs.VIEW, questions.VIEW, coin.VIEW, grid.VIEW, ball.VIEW, tails.VIEW],
     experiments=[
         kit.Experiment(
             "circle",
             "Darts for π",
+            group="Darts and averages",
+            words="Monte Carlo integration, estimate pi, hit or miss, law of large numbers, "
+            "square root law",
             question="How many darts does it take to halve the error?",
             choices=["Twice as many", "4 times as many", "10 times as many"],
             usual=1,
@@ -24,6 +36,7 @@ LESSON = kit.Lesson(
         kit.Experiment(
             "irregular-shape",
             "An irregular shape",
+            words="area, integral",
             settings={"shape": "blob"},
             question="This rim is harder to describe. Does the error shrink more slowly?",
             choices=["No, at the same rate", "Yes, a little", "Yes, much more slowly"],
@@ -36,6 +49,8 @@ LESSON = kit.Lesson(
         kit.Experiment(
             "hundred-runs",
             "A hundred runs",
+            words="confidence interval, standard error, central limit theorem, coverage, "
+            "variance, unbiased",
             view="runs",
             question="Each run states a 95% interval. How many of the hundred will miss the truth?",
             choices=["None", "About five", "About half"],
@@ -48,6 +63,8 @@ LESSON = kit.Lesson(
         kit.Experiment(
             "three-questions",
             "Three questions, unknown Z",
+            words="normalising constant, normalizing constant, partition function, expectation, "
+            "marginal probability, unnormalised density",
             view="questions",
             question="We know p only up to its area Z. Double p: what happens to P(z > 0)?",
             choices=["It doubles", "It halves", "It stays"],
@@ -60,6 +77,8 @@ LESSON = kit.Lesson(
         kit.Experiment(
             "mode-or-likelihood",
             "Mode or maximum likelihood?",
+            words="MAP, maximum a posteriori, MLE, maximum likelihood, posterior, prior, Beta "
+            "distribution",
             view="coin",
             question="Every toss was heads. Where does the posterior have its mode?",
             choices=["Between ½ and 1", "At 1, as the likelihood", "At ½, as the prior"],
@@ -72,6 +91,8 @@ LESSON = kit.Lesson(
         kit.Experiment(
             "grid-or-darts",
             "A grid or darts?",
+            group="Their limits",
+            words="quadrature, numerical integration, curse of dimensionality",
             view="grid",
             question="At equal cost, the grid measures a circle better. Who wins in 10 dimensions?",
             choices=["Still the grid", "The darts", "A tie"],
@@ -84,6 +105,7 @@ LESSON = kit.Lesson(
         kit.Experiment(
             "vanishing-volume",
             "A ball in 20 dimensions",
+            words="volume of a sphere, high dimensions, relative error",
             view="ball",
             question="The cube has {dimension} dimensions. How many of the darts hit its ball?",
             choices=["Most", "About one in a hundred", "None"],
@@ -95,6 +117,7 @@ LESSON = kit.Lesson(
         kit.Experiment(
             "infinite-variance",
             "Heavy tails",
+            words="Cauchy distribution, infinite variance",
             view="tails",
             question="The Cauchy density is symmetric about 0. Will its average settle there?",
             choices=["Yes, like the Gaussian's", "Yes, but slowly", "Never"],

@@ -85,7 +85,8 @@ def draw(darts: sc.Darts) -> Scene:
         },
         grid=["board estimate"],
         phone_grid=["board", "estimate"],
-        opening=timeline.after(40),
+        opening=timeline.after(1),
+        entrances={"estimate": timeline.after(20)},
         stops={timeline.after(quarter): "A quarter of the darts"},
         readouts=[
             Readout("darts N", "{n:,}"),
@@ -117,7 +118,8 @@ def error_band(shape: sc.Shape, first: int, last: int) -> list[Mark]:
 
 VIEW = kit.View(
     id="darts",
-    tagline="Throw darts at random. The share that hits a shape measures its area.",
+    tagline="Some areas and averages are too hard to work out, but easy to try out. Throw N darts "
+    "at random at a square, and the share that hits a shape measures its area.",
     settings=Settings,
     run=run,
     draw=draw,

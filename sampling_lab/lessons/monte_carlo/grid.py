@@ -66,6 +66,7 @@ def draw(contest: sc.GridContest) -> Scene:
         grid=["lattice lattice errors errors errors"],
         phone_grid=["lattice"] * 2 + ["errors"] * 3,
         opening=timeline.after(1),
+        setup=["lattice"],
         stops={timeline.ends[i]: f"d = {d[i]}" for i in np.flatnonzero(landmarks)},
         readouts=[
             Readout("dimension d", "{d}"),

@@ -14,6 +14,7 @@ from sampling_lab.scene import (
     Axis,
     Coded,
     Curve,
+    Knob,
     Mark,
     Panel,
     Path,
@@ -133,6 +134,12 @@ def draw(trace: Trace) -> Scene:
     )
 
 
+def handles(settings: Settings, scene: Scene) -> kit.Handles:
+    t, places = settings.threshold, kit.notches(settings, "threshold")
+    height = np.exp(_scaled(settings.scale).log_p(t))
+    return {"density": [Knob("threshold", "t", t, float(height), across=places, color="evidence")]}
+
+
 def _answers(darts: sc.RejectionTrace, t: float) -> dict[str, Answer]:
     target, beyond, z = darts.target, _beyond(darts.target, t), darts.samples
     given = after_each_draw(beyond.running_mean(IDENTITY, z[z > t]), z > t)
@@ -186,6 +193,7 @@ VIEW = kit.View(
     settings=Settings,
     run=run,
     draw=draw,
+    handles=handles,
     why=r"""
         A model often gives only the shape $p(z)$. The true density is $p(z)/Z$, where $Z$ is the
         area under $p$. A posterior is the usual case: prior times likelihood is easy, and $Z$ is

@@ -92,6 +92,7 @@ def draw(trace: sc.TailDraws) -> Scene:
         grid=grid,
         phone_grid=grid,
         opening=timeline.after(4),
+        setup=["light", "heavy"],
         stops=timeline.milestones("draws", 100)
         | {timeline.at("draw")[wildness.argmax()]: "The largest draw"},
         readouts=[

@@ -8,12 +8,27 @@ LESSON = kit.Lesson(
     title="Rejection sampling",
     short_title="Rejection",
     is_core=True,
-    suits=("A density in one or two dimensions", "Keep the darts under the curve."),
+    cover=kit.Cover(
+        "Throw darts under an envelope; keep those under the target.", "envelope", "darts", 900
+    ),
+    methods=[
+        kit.Method(
+            "Rejection",
+            "envelope",
+            suits="A density in one or two dimensions",
+            formula=r"Draw $z \sim q$; keep it with chance $p(z) / (k\,q(z))$",
+            cost="$k/Z$ throws for each sample",
+            failure="No $k$ covers $p$, or $k$ is huge, as in many dimensions",
+        ),
+    ],
     views=[darts.VIEW, dimension.VIEW],
     experiments=[
         kit.Experiment(
             "envelope",
             "Darts under an envelope",
+            is_core=True,
+            words="rejection sampling, accept-reject, acceptance-rejection, envelope, proposal "
+            "distribution, comparison function, von Neumann",
             question="Most darts fall near z = 0. What shape will the kept ones take?",
             choices=["The target's", "The envelope's", "A blend of both"],
             usual=0,
@@ -25,6 +40,8 @@ LESSON = kit.Lesson(
         kit.Experiment(
             "loose",
             "A larger k",
+            is_core=True,
+            words="acceptance rate, acceptance probability, efficiency",
             settings={"lift": 3, "draws": 5000},
             question="k is raised from {smallest} to {k}. What changes?",
             choices=["The histogram's shape", "The share kept", "Both"],
@@ -39,6 +56,8 @@ LESSON = kit.Lesson(
         kit.Experiment(
             "low",
             "A smaller k (broken)",
+            is_core=True,
+            words="bias, envelope too low",
             settings={"broken": True},
             question="k is lowered from {smallest} to {k}. Where will the mean of the kept darts "
             "end up?",
@@ -52,6 +71,7 @@ LESSON = kit.Lesson(
         kit.Experiment(
             "tails",
             "Heavy tails",
+            words="fat tails, no envelope, unbounded ratio",
             settings={"target": "cauchy", "proposal": "gaussian"},
             question="k grows tenfold at each try. What happens to the shaded parts?",
             choices=["They move out", "They shrink to nothing", "They stay put"],
@@ -64,6 +84,7 @@ LESSON = kit.Lesson(
         kit.Experiment(
             "typed",
             "Type your own target",
+            words="formula, custom density, unnormalised target",
             settings={"target": "typed", "proposal": "cauchy"},
             question="This formula's area is not 1. Must it be rescaled before we can sample?",
             choices=["Yes", "No"],
@@ -75,8 +96,21 @@ LESSON = kit.Lesson(
             "of your own.",
         ),
         kit.Experiment(
+            "drawn",
+            "Draw your own target",
+            words="freehand, sketch",
+            settings={"target": "drawn"},
+            question="This curve was drawn by hand, and has no formula. Can we sample from it?",
+            choices=["Yes", "No"],
+            usual=0,
+            judge=lambda run: kit.agrees(run.mean, run.mean_exact),
+            result="The kept darts average {mean}, for the exact {mean_exact:.2f}.",
+            moral="We only need its height at each dart. Now draw over the curve.",
+        ),
+        kit.Experiment(
             "dimension",
             "Many dimensions",
+            words="curse of dimensionality, high dimensions",
             view="dimension",
             question="q is only {excess} too wide. How many darts are kept "
             "in {dimension:,} dimensions?",

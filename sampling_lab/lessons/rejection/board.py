@@ -62,7 +62,7 @@ class Board:
             *window.curves(self.p, self.kq, "target p", "envelope k q"),
         ]
         title = f"height / {power_of_ten(self.power)}" if self.power else "height"
-        y = Axis(0, 1.18 * max(self.p.max(), self.kq.max()), title)
+        y = Axis(0, 1.3 * max(self.p.max(), self.kq.max()), title)
         return Panel(marks, window.axis(), y)
 
     def kept_panel(self, timeline: Timeline, reveal: int) -> Panel:
@@ -73,13 +73,13 @@ class Board:
         marks: list[Mark] = [
             Curve(window.z, density, "target"),
             Histogram(trace.samples, window.span, bins=BINS, born=born, color="kept"),
-            window.name(density, "exact p/Z", "target", -1),
+            window.name(density, "p, scaled to area 1", "target", -1),
         ]
         if trace.limit is not trace.target:
             curve = Path(window.z, limit, color="wrong", width=3, dash=True)
             marks += kit.revealed(reveal, curve, window.name(limit, "wrong limit", "wrong", 1))
         y = window.density_axis(density, limit, title="density")
-        return Panel(marks, window.axis("z"), y, "The kept darts. Z is the area under p")
+        return Panel(marks, window.axis("z"), y, "Where the kept darts landed")
 
     def _touch_marks(self, touch: float) -> list[Mark]:
         """Where the smallest envelope meets the target."""

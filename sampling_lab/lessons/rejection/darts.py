@@ -1,6 +1,6 @@
 """Darts under an envelope, one at a time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,12 +9,16 @@ from sampling_core.densities.rejection import accept_reject
 from sampling_lab import kit
 from sampling_lab.kit.one_dimension.choices import TargetAndProposal
 from sampling_lab.kit.one_dimension.drawing import with_z_format
+from sampling_lab.kit.one_dimension.handles import curve_handles
 from sampling_lab.lessons.rejection import no_envelope
 from sampling_lab.lessons.rejection.board import Board
-from sampling_lab.scene import Phase, Readout, Scene, Timeline
+from sampling_lab.scene import Knob, Notches, Phase, Readout, Scene, Timeline
 from sampling_lab.scene.numbers import exact_text, from_log, percent
 
-OPENING = 40
+SHARE, SHAPE, MEAN = 5, 20, 200
+"""The darts after which the share kept, the histogram and the mean come in."""
+FACTORS = np.r_[np.arange(6, 96, 2), np.arange(100, 200, 5), np.arange(200, 1001, 10)] / 100
+"""Where the envelope's knob rests. The gap below 1 makes the smallest k easy to find."""
 IDENTITY = sc.parse_function("z")
 
 PHASES = {
@@ -33,8 +37,12 @@ PHASES = {
     ),
     "decide": Phase(
         "keep z if u ≤ p(z)",
-        "u = {u:.3g} is above p(z) = {p:.3g}, so z = {z} is rejected.",
-        when={"is_kept": "u = {u:.3g} is under p(z) = {p:.3g}, so z = {z} is kept."},
+        "Dart {n:,} is at z = {z}. Its height u = {u:.3g} is above p(z) = {p:.3g}, so it is "
+        "rejected.",
+        when={
+            "is_kept": "Dart {n:,} is at z = {z}. Its height u = {u:.3g} is under p(z) = {p:.3g}, "
+            "so z is kept."
+        },
         stop="Decide",
     ),
 }
@@ -71,21 +79,27 @@ def draw(trace: sc.RejectionTrace | sc.FailingEnvelopes) -> Scene:
     p, count, board = trace.target, len(trace.z), Board(trace)
     timeline = Timeline.repeating(with_z_format(PHASES, board.window.format), count)
     decided, share = timeline.at("decide"), sc.running_share(trace.kept)
+    counting = timeline.after(SHARE)
     reveal = timeline.after(count // 10)  # Until then, a wrong limit is the student's to predict.
     smallest = trace.smallest
+    kept = kit.share_readout("share kept", "share", share, decided, trace.exact_acceptance)
+    mean = kit.estimate_readout("mean of z", "mean", trace.running(IDENTITY), decided, p.mean)
     readouts = [
-        Readout("k", "{k}", "{smallest}", "smallest"),
-        kit.share_readout("share kept", "share", share, decided, trace.exact_acceptance),
-        kit.estimate_readout("mean of z", "mean", trace.running(IDENTITY), decided, p.mean),
+        Readout("area under the envelope, k", "{k}", "{smallest}", "smallest"),
+        Readout("area under the target, Z", "{area}"),
+        replace(kept, exact_label="exact" if board.is_too_low else "Z/k =", entrance=counting),
+        mean.since(timeline.after(min(MEAN, count // 2))),
     ]
     if trace.limit is not p:
-        readouts.append(kit.wrong_limit(exact_text(trace.limit.mean), reveal))
+        readouts.append(kit.wrong_limit(exact_text(trace.limit.mean), reveal).since(reveal))
     return Scene(
         timeline,
         {"darts": board.darts_panel(timeline), "kept": board.kept_panel(timeline, reveal)},
         grid=["darts"] * 5 + ["kept"] * 3,
-        opening=timeline.after(OPENING),
-        stops=timeline.milestones("darts", max(count // 2, 2)),
+        phone_grid=["darts"] * 5 + ["kept"] * 3,
+        opening=timeline.after(1),
+        entrances={"kept": timeline.after(SHAPE)},
+        stops=timeline.milestones("darts", SHAPE, max(count // 2, 2)),
         readouts=readouts,
         fields={
             **board.window.fields(timeline, trace.z),
@@ -100,6 +114,8 @@ def draw(trace: sc.RejectionTrace | sc.FailingEnvelopes) -> Scene:
             "acceptance": trace.acceptance,
             "area": from_log(p.log_z),
             "limit": trace.limit.mean,
+            "log_unit": board.power * np.log(10),
+            "log_k": trace.log_k,
             "envelope": f"Here that is {percent(trace.exact_acceptance)}. "
             f"This run kept {percent(trace.acceptance)}.",
         },
@@ -107,6 +123,17 @@ def draw(trace: sc.RejectionTrace | sc.FailingEnvelopes) -> Scene:
         samples={"z": trace.z, "log_u": trace.log_u, "kept": trace.kept, "log_p": trace.log_p},
         code=[sc.rejection_sample, accept_reject],
     )
+
+
+def handles(settings: Settings, scene: Scene) -> kit.Handles:
+    if "darts" not in scene.panels:
+        return {"curves": curve_handles(settings, settings.p.log_z, 0)}
+    unit, log_k, centre = scene.fields["log_unit"], scene.fields["log_k"], settings.placement()[0]
+    peak = np.exp(log_k + settings.q.logpdf(centre) - unit)
+    lowest = peak / (settings.cut if settings.broken else settings.lift)
+    links = [f"broken=true&cut={f:g}" if f < 1 else f"broken=false&lift={f:g}" for f in FACTORS]
+    height = Knob("lift", "k", centre, peak, up=Notches(lowest * FACTORS, links), color="proposal")
+    return {"darts": [*curve_handles(settings, unit, unit - log_k), height]}
 
 
 def _warning(trace: sc.RejectionTrace, *, is_too_low: bool) -> str:
@@ -122,11 +149,15 @@ def _warning(trace: sc.RejectionTrace, *, is_too_low: bool) -> str:
 
 VIEW = kit.View(
     id="darts",
-    tagline="Scatter darts beneath an envelope, and keep the ones that the target covers too.",
+    tagline="We want random numbers z that follow a curve, the **target p**, but can only draw "
+    "them from an easy one, the **proposal q**. So we scale q up by a number **k** until it covers "
+    "p, throw darts under that **envelope**, and keep those that land under p.",
     settings=Settings,
     run=run,
     draw=draw,
     caveat=Settings.range_note,
+    handles=handles,
+    main=["lift", "cut"],
     why=r"""
         We can compute the **target** $p(z)$ but not draw from it, and we need not know its area
         $Z$. We can draw from a **proposal** $q(z)$. A number $k$ scales $q$ up to an **envelope**

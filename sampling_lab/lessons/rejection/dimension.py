@@ -76,6 +76,7 @@ def draw(trace: sc.RejectionByDimension) -> Scene:
         grid=["decay decay decay board board"],
         phone_grid=["decay", "board"],
         opening=timeline.after(2),
+        setup=["board"],
         stops={int(at): f"D = {d:,}" for at, d in zip(marked[::2], dimensions[::2], strict=True)},
         readouts=[
             Readout("dimension D", "{dimension:,}"),

@@ -71,6 +71,16 @@ export class Bench extends EventTarget {
     });
   }
 
+  /** Adds an arrow, and shows the table that it has changed. */
+  join(tail, head) {
+    this.select(head);
+    return this.#run(() => {
+      const parents = this.view.parents.map(([name]) => name);
+      if (this.refusal || parents.includes(this.#follow(tail))) return;
+      return this.#exchange({ do: "parents", parents: [...parents, this.#follow(tail)] });
+    });
+  }
+
   settled() {
     return this.#queue;
   }

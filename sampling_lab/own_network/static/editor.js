@@ -19,7 +19,11 @@ class Editor extends Part {
   #controls = new ShelfControls(KIND, this);
   #picker = parts.select("Network", []);
   #title = element("input", { type: "text", maxlength: 100, autocomplete: "off" });
-  #picture = new Picture((name) => this.#bench.select(name), this.signal);
+  #picture = new Picture(
+    (name) => this.#bench.select(name),
+    (tail, head) => this.#bench.join(tail, head),
+    this.signal,
+  );
   #about = quiet();
   #refusal = element("div");
 
@@ -143,7 +147,12 @@ class Editor extends Part {
       `${drawn.length} of ${variables.length} variables: those nearest to ${variable}.`;
     const isUnfinished =
       Object.keys(this.#bench.drafts).length && "The lessons use it without what is unfinished.";
-    this.#about.textContent = [part, isUnfinished, !this.id && "Your first change puts a copy on your shelf."]
+    this.#about.textContent = [
+      part,
+      "Drag from one node to another to add an arrow.",
+      isUnfinished,
+      !this.id && "Your first change puts a copy on your shelf.",
+    ]
       .filter(Boolean)
       .join(" ");
     this.#form.show();

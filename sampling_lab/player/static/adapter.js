@@ -1,9 +1,12 @@
 // The player of a lesson page: it keeps its place and the address bar, shares, and leads on.
 
 import { textButton } from "./dom.js";
+import { Grip } from "./grip.js";
+import { Handles } from "./handles.js";
 import { mountPlayer } from "./mounting.js";
 import { peek } from "./peek.js";
 import { Player } from "./player.js";
+import { Sliders } from "./sliders.js";
 
 class LessonPlayer extends Player {
   constructor(parent, plotly) {
@@ -17,21 +20,32 @@ class LessonPlayer extends Player {
       this.host.setTriggerValue("share", this.step);
     });
     this.controls.tools.prepend(share);
-    this.prediction.onward = textButton("", () =>
-      this.host.setTriggerValue("onward", this.host.data.onward.goal),
-    );
+    this.grip = new Grip(this);
+    this.handles = new Handles(this, this.grip);
+    this.sliders = new Sliders(this, this.grip);
+    this.narration.side.before(this.sliders.root);
+    // The words above the player take as many lines as they need.
+    this.above = new ResizeObserver(() => requestAnimationFrame(() => this.fit()));
+    this.above.observe(parent.closest("[data-testid=stVerticalBlock]"));
     // Browsers limit how often the address may change, and a held key steps faster than that.
     this.addEventListener("rest", () => {
+      const { experiment } = this.prediction;
+      if (experiment && this.step === this.scene.steps && !this.grip.hasMoved)
+        import("../storage/ticks.js").then(({ tick }) => tick(experiment.id));
       clearTimeout(this.addressTimer);
       this.addressTimer = setTimeout(() => this.writeAddress(), 300);
     });
   }
 
   update(host) {
-    const { scene, experiment, view, query, onward } = host.data;
+    const { scene, experiment, view, query, onward, sliders } = host.data;
     const changed = this.host && query !== this.host.data.query;
     this.host = host;
-    this.prediction.onward.textContent = `${onward.label} →`;
+    if (this.grip.isHolding) return;
+    this.grip.forget();
+    this.sliders.load(sliders);
+    const button = ({ label, link }) => textButton(`${label} →`, () => this.host.setTriggerValue("go", link));
+    this.prediction.onward.replaceChildren(...onward.map(button));
     this.root.hidden = !scene;
     if (scene) {
       const another = view !== this.view || (experiment && experiment.id !== this.experimentId);
@@ -45,6 +59,37 @@ class LessonPlayer extends Player {
     } else if (this.scene) this.pause();
     this.writeAddress();
     if (host.data.typed) this.keepTyped(host.data.typed);
+  }
+
+  preview({ scene, query }) {
+    this.load(scene, { experiment: this.prediction.experiment });
+    this.root.dataset.query = query;
+  }
+
+  get hidesNumbers() {
+    return this.isAsking && !this.grip.hasMoved;
+  }
+
+  show(step) {
+    super.show(step);
+    this.handles.show();
+  }
+
+  arrange() {
+    this.fit();
+    super.arrange();
+  }
+
+  /** Lets the picture, the caption and Play end at the bottom of the first screen. */
+  fit() {
+    const page = this.parent.closest("[data-testid=stMain]");
+    const top = this.parent.getBoundingClientRect().top + page?.scrollTop;
+    this.root.style.setProperty("--player-height", `calc(100svh - ${Math.ceil(top) + 6}px)`);
+  }
+
+  destroy() {
+    this.above.disconnect();
+    super.destroy();
   }
 
   /** The texts last typed into the settings outlive the server's memory of them. */

@@ -51,7 +51,6 @@ export class Controls {
       { class: "lab-controls" },
       element("div", { class: "lab-buttons" }, ...buttons),
       timeline,
-      this.tools,
     );
     // After a click, Space should play, not press that button again.
     player.root.addEventListener("click", ({ detail, target }) => detail && target.closest("button")?.blur());

@@ -79,7 +79,14 @@ function layOut(view, layer) {
 }
 
 /** Returns where the nodes are. */
-export function Graph(view, layer) {
+export function Graph(given, layer) {
+  // A few nodes in a large panel grow, for the back row.
+  const { box } = given;
+  const roomEach = Math.sqrt(((box.right - box.left) * (box.bottom - box.top)) / layer.x.length);
+  const view = {
+    ...given,
+    zoom: given.zoom * Math.min(1.6, Math.max(1, roomEach / (190 * given.zoom) || 1)),
+  };
   const { pen, zoom, palette, layouts } = view;
   if (!layouts.has(layer.x)) layouts.set(layer.x, layOut(view, layer));
   const { names, round, lines, centres, size } = layouts.get(layer.x);

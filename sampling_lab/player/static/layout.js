@@ -42,7 +42,15 @@ function shrinkToScale(box, { x, y }) {
   return { left: box.left + sides, right: box.right - sides, top: box.top + ends, bottom: box.bottom - ends };
 }
 
-export function place(panels, grid, { width, height, em }) {
+/** Rows and columns that hold none of these panels give up their room. */
+function closedUp(grid, panels) {
+  const isUsed = (cells) => panels.some(({ name }) => cells.includes(name));
+  const rows = grid.filter(isUsed);
+  return rows.map((row) => row.filter((_, i) => isUsed(rows.map((each) => each[i]))));
+}
+
+export function place(panels, fullGrid, { width, height, em }) {
+  const grid = closedUp(fullGrid, panels);
   const areas = panels.map((panel) => ({ ...panel, area: areaOf(panel.name, grid, width, height) }));
   const present = areas.filter(({ area }) => area);
   const gutter = ({ y }) => (y.visible ? tickWidth(y) + (y.title.text ? 1.3 : 0) : 0.4);

@@ -24,7 +24,7 @@ export class Narration {
     this.readouts.replaceChildren(...scene.readouts.map(row));
   }
 
-  show(step, playing) {
+  show(step, playing, hidesNumbers = false) {
     const { scene } = this;
     const text = (template) => fill(template, scene.fields, step);
     // A screen reader cannot keep up with play, so it hears the steps that are taken by hand.
@@ -34,6 +34,7 @@ export class Narration {
     [...this.lines.children].forEach((line, i) => (line.ariaCurrent = i === lit ? "step" : null));
     scene.readouts.forEach((readout, i) => {
       const [label, value, exact, note] = this.readouts.children[i].children;
+      label.parentElement.hidden = hidesNumbers || readout.entrance > step;
       const truth = text(readout.exact);
       setText(label, text(readout.label));
       setText(value, text(readout.value));

@@ -1,10 +1,11 @@
 // Plays a scene. What it shows depends on the scene and the step alone.
 
 import { Controls } from "./controls.js";
-import { element } from "./dom.js";
+import { element, setText } from "./dom.js";
 import { Narration } from "./narration.js";
 import { accelerating, steady } from "./pace.js";
 import { paletteFor } from "./palette.js";
+import { Pointing } from "./pointing.js";
 import { Prediction } from "./prediction.js";
 import { Stage } from "./stage.js";
 import { unpack } from "./unpack.js";
@@ -31,14 +32,15 @@ export class Player extends EventTarget {
     this.prediction = new Prediction();
     this.controls = new Controls(this);
     const { side, caption } = this.narration;
+    this.overlay = element("div", { class: "lab-overlay" });
+    this.pointing = new Pointing(this);
+    const together = [this.prediction.root, this.warning, this.stage.element, caption, this.controls.root];
     this.root.append(
-      this.prediction.root,
-      this.warning,
-      this.stage.element,
-      caption,
-      this.controls.root,
+      element("div", { class: "lab-screen" }, ...together, this.overlay),
+      this.controls.tools,
       side,
     );
+    this.root.addEventListener("pick", () => this.show(this.step));
     this.parent = parent;
 
     this.life = new AbortController();
@@ -61,8 +63,6 @@ export class Player extends EventTarget {
     const goOn = this.playing && step === undefined;
     this.scene = unpack(packed);
     this.root.dataset.steps = this.scene.steps;
-    this.warning.textContent = this.scene.warning;
-    this.warning.hidden = !this.scene.warning;
     this.stage.element.ariaLabel = `Plots: ${this.scene.panels.map(({ title, name }) => title || name).join("; ")}`;
     this.narration.load(this.scene);
     this.prediction.load(experiment);
@@ -82,10 +82,22 @@ export class Player extends EventTarget {
     this.show(this.step);
   }
 
+  /** A prediction is open until a choice is picked, or the run goes on without one. */
+  get isAsking() {
+    return this.prediction.isOpen && this.step <= this.scene.opening;
+  }
+
+  get hidesNumbers() {
+    return this.isAsking;
+  }
+
   show(step) {
     this.step = Math.max(0, Math.min(this.scene.steps, step));
-    this.stage.draw(this.step);
-    this.narration.show(this.step, this.playing);
+    const { isAsking, hidesNumbers } = this;
+    setText(this.warning, hidesNumbers ? this.scene.earlyWarning : this.scene.warning);
+    this.pointing.hide();
+    this.stage.draw(this.step, isAsking);
+    this.narration.show(this.step, this.playing, hidesNumbers);
     this.prediction.show(this.step === this.scene.steps);
     this.controls.show(this);
     this.root.dataset.step = this.step;

@@ -4,9 +4,14 @@ import { element, textButton } from "./dom.js";
 
 export class Prediction {
   root = element("div", { class: "lab-prediction", role: "group", "aria-label": "Experiment" });
-  onward = ""; // What a page offers after the result.
+  onward = element("span", { class: "lab-choices" }); // What a page offers after the result.
+
+  get isOpen() {
+    return Boolean(this.experiment) && this.picked === undefined;
+  }
 
   load(experiment) {
+    if (experiment && experiment === this.experiment) return;
     if (experiment?.question !== this.experiment?.question) this.picked = undefined;
     this.experiment = experiment;
     this.root.hidden = !experiment;

@@ -11,7 +11,8 @@ class Presenter extends Player {
     this.root.classList.add("lab-presenter");
     this.heading = element("header", { class: "lab-heading" });
     this.invitation = element("div", { class: "lab-invitation" });
-    this.root.prepend(this.heading, this.invitation);
+    this.root.firstElementChild.prepend(this.heading);
+    this.root.append(this.invitation);
     this.controls.tools.prepend(
       textButton("Back", () => this.turnPage(-1)),
       textButton("Next", () => this.turnPage(1)),
@@ -38,13 +39,20 @@ class Presenter extends Player {
   ask() {
     this.seek(this.backdrop);
     this.root.dataset.phase = this.prediction.experiment ? "question" : "steps";
+    this.show(this.step);
     this.prediction.show(false);
+  }
+
+  /** A lecture that names its own step or question has chosen what to show. */
+  get isAsking() {
+    const isUsual = !this.start && this.prediction.experiment?.choices.length > 0;
+    return isUsual && this.root.dataset.phase === "question";
   }
 
   show(step) {
     const unmoved = this.root.dataset.phase === "question" && step === this.step && !this.playing;
+    if (!unmoved) this.root.dataset.phase = step >= this.scene.steps ? "result" : "steps";
     super.show(step);
-    if (!unmoved) this.root.dataset.phase = this.step === this.scene.steps ? "result" : "steps";
   }
 
   turnPage(direction) {

@@ -8,30 +8,56 @@ import { valueAt } from "./unpack.js";
 const PHONE_WIDTH = 520;
 
 export class Stage {
+  held = [];
+
   constructor(element, plotly) {
     Object.assign(this, { element, plotly });
     this.plot = element.appendChild(document.createElement("div"));
     this.canvas = element.appendChild(document.createElement("canvas"));
   }
 
-  /** Lays the scene out for the present size and theme. */
+  /** Takes a scene, and the present size and theme. */
   arrange(scene, palette) {
-    this.element.classList.toggle("lab-tall", new Set(scene.phoneGrid.map(String)).size > 2);
     const { clientWidth: width, clientHeight: height } = this.element;
     if (width < 10 || height < 10) return;
     const style = getComputedStyle(this.element);
     const look = { width, height, em: parseFloat(style.fontSize), family: style.fontFamily, palette };
-    this.look = { ...look, zoom: look.em / 16, fields: scene.fields };
-    this.panels = place(scene.panels, width < PHONE_WIDTH ? scene.phoneGrid : scene.grid, look);
+    Object.assign(this, { scene, look: { ...look, zoom: look.em / 16, fields: scene.fields }, cast: null });
+    const size = [width, height].map((side) => Math.round(side * devicePixelRatio));
+    if (String(size) !== String([this.canvas.width, this.canvas.height]))
+      [this.canvas.width, this.canvas.height] = size;
+  }
+
+  /** Keeps these axes of a panel as they are, so that a handle stays under the hand. */
+  hold(panel, axes) {
+    const alike = (axis) =>
+      this.panels.filter((each) => String(each[axis].range) === String(panel[axis].range));
+    this.held = axes.flatMap((axis) => alike(axis).map((each) => [each.name, axis, each[axis]]));
+  }
+
+  #layOut(step, isAsking) {
+    const { scene, look } = this;
+    const grid = look.width < PHONE_WIDTH && look.width < 2 * look.height ? scene.phoneGrid : scene.grid;
+    const isIn = ({ name }) => (isAsking ? scene.setup.includes(name) : !(scene.entrances[name] > step));
+    const panels = scene.panels.filter(isIn).map((panel) => ({ ...panel }));
+    if (this.cast === (this.cast = panels.map(({ name }) => name).join())) return;
+    for (const [name, axis, was] of this.held)
+      for (const panel of panels) if (panel.name === name) panel[axis] = was;
+    // A phone may leave a panel out, but not one that the question rests on.
+    this.panels = place(
+      panels,
+      isAsking && !scene.setup.every((name) => grid.flat().includes(name)) ? scene.grid : grid,
+      look,
+    );
     for (const panel of this.panels) panel.layouts = new Map(); // for layers that place themselves
-    this.canvas.width = Math.round(width * devicePixelRatio);
-    this.canvas.height = Math.round(height * devicePixelRatio);
     const { data, layout } = figure(this.panels, look);
     this.plotly.react(this.plot, data, layout, { staticPlot: true });
   }
 
-  draw(step) {
-    if (!this.panels) return;
+  /** While a prediction is being asked for, only the scene's setup shows. */
+  draw(step, isAsking = false) {
+    if (!this.look) return;
+    this.#layOut(step, isAsking);
     const pen = this.canvas.getContext("2d");
     const { width, height } = this.look;
     pen.setTransform(this.canvas.width / width, 0, 0, this.canvas.height / height, 0, 0);
@@ -72,12 +98,18 @@ function drawTitle(view) {
   pen.fillText(text, left, box.top - em * 0.8, room);
 }
 
-function drawLayer(view, layer) {
-  const { pen, box, step } = view;
+/** A layer's properties at a step, or nothing if it is off the stage. */
+export function layerAt(layer, step) {
   const now = Object.fromEntries(Object.entries(layer).map(([name, value]) => [name, valueAt(value, step)]));
   if (layer.kind === "Graph" && "note" in layer) now.note ??= "";
   const waiting = ["x", "y", "x0", "y0", "x1", "y1"].some((name) => name in now && now[name] === undefined);
-  if (waiting || ("shown" in now && !now.shown)) return;
+  return waiting || ("shown" in now && !now.shown) ? undefined : now;
+}
+
+function drawLayer(view, layer) {
+  const { pen, box, step } = view;
+  const now = layer.kind in LAYERS && layerAt(layer, step);
+  if (!now) return;
   // A lone point or an outline may overhang the axes a little, so that it is not cut in half.
   const overhang =
     view.em *

@@ -121,6 +121,24 @@ function drawColumn(view, column, place, rows, layout, table) {
   });
 }
 
+/** The row at a height on the screen: its cells in words, and its step if it has one. */
+export function rowAt({ layouts }, table, step, y) {
+  const sheet = table.sheets[table.sheet];
+  const layout = layouts.get(sheet);
+  const row = layout && visibleRows(layout, table)[Math.floor((y - layout.top) / layout.rowHeight)];
+  if (row === undefined) return;
+  const words = sheet.columns.slice(0, table.columns_shown ?? 0).flatMap((column) => {
+    const cells = valueAt(column.cells, step);
+    const cell = cells?.[Math.floor(row / (column.span ?? 1))];
+    if (isList(cell)) return legend(column, cell);
+    const text = cell === undefined ? "" : format(cell, isBar(column) ? ".3g" : column.format);
+    const exact = isBar(column) && nth(valueAt(column.exact, step), row);
+    if (exact >= 0 && exact !== false) return `exact ${format(exact, ".3g")}`;
+    return text ? [valueAt(column.head, step), text].filter(Boolean).join(": ") : [];
+  });
+  return { text: words.join(" · "), step: table.row_steps?.[row] };
+}
+
 export function Table(view, table) {
   const { box, step, layouts } = view;
   const sheet = table.sheets[table.sheet];

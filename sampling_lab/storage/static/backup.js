@@ -17,14 +17,15 @@ import * as decks from "./decks.js";
 import { FORMAT, isNewer } from "./log.js";
 import { keepPictures, picturesOf } from "./pictures.js";
 import * as shelf from "./shelf.js";
+import * as ticks from "./ticks.js";
 
 const KIND = "sampling-lab-study";
 const LARGEST_BACKUP = 500; // MB
 const WORTH_A_BACKUP = 20; // reviews or edits; a whole deck, network or lecture counts as many
 const PATIENCE = 3 * 86_400_000; // milliseconds after a backup, before the next is offered
-const LOGS = [decks.log, shelf.log];
+const LOGS = [decks.log, shelf.log, ticks.log];
 
-export const ready = Promise.all([decks.log.ready, shelf.ready]);
+export const ready = Promise.all([decks.log.ready, shelf.ready, ticks.log.ready]);
 
 const everything = (log) => [...log.entries.values(), ...log.unreadable];
 
@@ -36,6 +37,7 @@ async function downloadBackup() {
     format: FORMAT,
     entries,
     shelf: everything(shelf.log),
+    ticks: everything(ticks.log),
     pictures: await picturesOf(cards),
   };
   const day = new Date().toLocaleDateString("en", { dateStyle: "medium" }).replace(",", "");
@@ -59,24 +61,25 @@ async function restore(file) {
   if (backup?.kind === KIND && isNewer(backup)) {
     throw new Error("This backup is from a newer release of Sampling Lab. Nothing was changed.");
   }
-  const lists = [backup?.entries, backup?.shelf ?? []];
+  const lists = [backup?.entries, backup?.shelf ?? [], backup?.ticks ?? []];
   if (backup?.kind !== KIND || !lists.every(Array.isArray)) {
     throw new Error("This file is not a Sampling Lab backup, or it is damaged. Nothing was changed.");
   }
-  const [entries, items] = lists.map((list, i) => list.filter(LOGS[i].isReadable));
+  const [entries, items, done] = lists.map((list, i) => list.filter(LOGS[i].isReadable));
   await keepPictures(backup.pictures ?? {});
   const records = new Set(entries.map(({ id }) => id).filter((id) => !decks.log.entries.has(id))).size;
   const draftsBefore = typedDrafts();
-  const [cards, kept] = [decks.merge(entries), shelf.merge(items)];
+  const [cards, kept, ticked] = [decks.merge(entries), shelf.merge(items), ticks.merge(done)];
   await Promise.all(LOGS.map((log) => log.append([])));
   const brought = [
     records && count(records, "record") + " of decks and progress",
     cards && count(cards, "card") + " that had gone",
     kept && (kept === 1 ? "1 network or lecture" : `${kept} networks and lectures`),
+    ticked && count(ticked, "tick"),
     typedDrafts() !== draftsBefore && "unfinished drafts",
   ].filter(Boolean);
   const outcome = brought.length ? `Restored ${brought.join(", ")}.` : "This browser already had all of it.";
-  const skipped = lists.flat().length - entries.length - items.length;
+  const skipped = lists.flat().length - entries.length - items.length - done.length;
   return skipped
     ? `${outcome} Skipped ${count(skipped, "damaged or newer record")}: keep the file.`
     : outcome;

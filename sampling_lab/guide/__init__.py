@@ -1,0 +1,1 @@
+"""The ways through the course: Start, the list of experiments, Find and the summary."""

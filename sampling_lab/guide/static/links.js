@@ -1,0 +1,25 @@
+// What the guide's parts share: their styles, and links that do not load the app again.
+
+import { styles } from "../ui/mounting.js";
+import { element } from "../ui/parts.js";
+
+export const styled = styles(new URL("guide.css", import.meta.url));
+
+/** A real link, so that it also opens in a new tab. */
+export function link(part, href, attributes, ...children) {
+  const onclick = (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    if (event.detail) event.currentTarget.blur(); // Space should now play.
+    part.host.setTriggerValue("go", event.currentTarget.getAttribute("href"));
+  };
+  return element("a", { href, onclick, ...attributes }, ...children);
+}
+
+/** A circle that `showTicks` fills in. */
+export const tickMark = (id) => element("span", { class: "tick", role: "img", "data-tick": id });
+
+export function showTicks(root, done) {
+  for (const mark of root.querySelectorAll("[data-tick]"))
+    mark.ariaLabel = done.includes(mark.dataset.tick) ? "done" : "to do";
+}

@@ -1,0 +1,25 @@
+"""Every method on one page."""
+
+from sampling_lab.lessons import LESSONS
+
+INTRODUCTION = """
+Inference asks a model for a probability, an average or a most likely state. **Exact** methods have
+no error, but their cost explodes as the model gets tangled. **Sampling** is noisy, but its error
+shrinks for as long as you go on. **Variational** methods are quick, but their bias stays.
+"""
+SYMBOLS = """
+$p$ is the target and $Z$ its area. $q$ is the proposal, or the fit, and $k$ scales it to cover $p$.
+$f$ is what is averaged, over $N$ draws. $z \\sim q$ means that $z$ is drawn from $q$.
+"""
+
+
+def summary() -> str:
+    """As Markdown."""
+    rows = [
+        f"| [{m.name}]({path}?experiment={m.experiment}) | {m.suits} | {m.formula} | {m.cost} "
+        f"| {m.failure} |"
+        for path, lesson in LESSONS.items()
+        for m in lesson.methods
+    ]
+    head = ["| Method | Use it for | How | Cost | How it fails |", "|---" * 5 + "|"]
+    return "\n".join([INTRODUCTION, *head, *rows, SYMBOLS])

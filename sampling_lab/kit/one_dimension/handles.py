@@ -1,0 +1,35 @@
+"""Grabbing a proposal by its centre and its flank, and drawing over a target."""
+
+import numpy as np
+
+from sampling_lab.kit.handles import notches
+from sampling_lab.kit.one_dimension.choices import DRAWN, TYPED, TargetAndProposal
+from sampling_lab.kit.one_dimension.drawn_target import PLACES
+from sampling_lab.scene import Handle, Knob, Sketch
+
+
+def curve_handles(
+    settings: TargetAndProposal, log_p_unit: float, log_q_unit: float
+) -> list[Handle]:
+    """The picture shows p and q, each divided by its unit. The centre's knob is on the axis."""
+    if settings.target == TYPED and settings.proposal == "uniform":
+        return []  # It fills the range.
+    centre, width = settings.placement()
+    if settings.target == TYPED:
+        middle, spread = settings.bulk()
+        sideways = notches(settings, "shift", lambda shift: middle + shift * spread)
+        outward = notches(settings, "stretch", lambda stretch: centre + stretch * spread)
+        names = "shift", "stretch"
+    else:
+        sideways = notches(settings, "centre")
+        outward = notches(settings, "width", lambda widths: centre + widths)
+        names = "centre", "width"
+    flank = np.exp(settings.q.logpdf(centre + 0.999 * width) - log_q_unit)
+    handles: list[Handle] = [
+        Knob(names[0], "centre", centre, 0, across=sideways, color="proposal"),
+        Knob(names[1], "width", centre + width, flank, across=outward, color="proposal"),
+    ]
+    if settings.target == DRAWN:
+        heights = np.exp(settings.p.log_p(PLACES) - log_p_unit)
+        handles.insert(0, Sketch("drawn", "draw p here", PLACES, heights, color="target"))
+    return handles

@@ -1,0 +1,65 @@
+"""What a student can grab. A handle lists what it may do as pieces of a link, such as "width=2.5".
+
+So the player only finds the nearest choice, and needs no idea of what a setting means.
+"""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sampling_lab.scene.layers import Layer
+
+
+@dataclass(frozen=True)
+class Notches:
+    """The rising places along one axis at which a knob can rest, and the settings for each."""
+
+    places: ArrayLike
+    links: Sequence[str]
+
+    def within(self, low: float, high: float) -> "Notches":
+        places = np.asarray(self.places)
+        inside = slice(int(places.searchsorted(low)), int(places.searchsorted(high, "right")))
+        return Notches(places[inside], self.links[inside])
+
+
+@dataclass(frozen=True)
+class Handle(Layer):
+    """Only a page with a server behind it shows handles."""
+
+    setting: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Knob(Handle):
+    """It is dragged, or moved by the arrow keys."""
+
+    x: float
+    y: float
+    _: KW_ONLY
+    across: Notches | None = None
+    up: Notches | None = None
+
+
+@dataclass(frozen=True)
+class Spot(Handle):
+    """It is clicked. One choice is taken at once, and several open a menu."""
+
+    x: float
+    y: float
+    labels: Sequence[str]
+    links: Sequence[str]
+    _: KW_ONLY
+    side: float | None = None
+    """Of a square, in the panel's units. If None, it covers a node of the panel's graph."""
+
+
+@dataclass(frozen=True)
+class Sketch(Handle):
+    """A curve to draw over. Its setting becomes the heights at `x`, joined by underscores."""
+
+    x: ArrayLike
+    y: ArrayLike
