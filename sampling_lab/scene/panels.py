@@ -50,7 +50,7 @@ class Curve:
     _: KW_ONLY
     width: float = 3
     dash: Literal["solid", "dash", "dot"] = "solid"
-    fill: Literal["none", "tozeroy", "tozerox", "toself"] = "none"
+    fill: Literal["none", "tozeroy", "toself"] = "none"
     fill_opacity: float = 0.15
 
     def to_plotly(self) -> dict[str, Any]:

@@ -9,11 +9,10 @@ from starlette.routing import Route
 
 from sampling_lab.lessons import LESSONS
 from sampling_lab.server.compression import PLOTLY_URL
-from sampling_lab.server.streamlit_internals import front_page
+from sampling_lab.server.streamlit_internals import FONTS_GO, FONTS_WAIT, front_page
 from sampling_lab.sharing.typed_links import with_pluses_kept
 
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
-FONTS_THAT_WAIT = "[data-testid=stIconMaterial], .st-key-reading *"
 FILES = {
     f"lab/{file.parents[1].name}/{file.name}": file
     for file in Path(__file__).parents[1].glob("*/static/*")
@@ -28,13 +27,11 @@ def _serve(request: Request) -> Response:
 
 
 def _head_start() -> str:
-    """Fetches the player beside Streamlit. Until plotly.js is here, other fonts wait their turn."""
+    """Fetches the player beside Streamlit, and before the fonts that a first screen can spare."""
     modules = [url for url in FILES if url.startswith("lab/player/") and url.endswith(".js")]
-    done = "document.getElementById('arriving').remove()"
     return (
-        f'<style id="arriving">{FONTS_THAT_WAIT} {{ font-family: serif !important; '
-        "visibility: hidden; overflow: hidden; max-width: 1em }</style>"
-        f'<script id="plotly" async src="{PLOTLY_URL}" onload="{done}" onerror="{done}"></script>'
+        f'{FONTS_WAIT}<link rel="preload" as="script" href="{PLOTLY_URL}" '
+        f'onload="{FONTS_GO}" onerror="{FONTS_GO}">'
     ) + "".join(f'<link rel="modulepreload" href="{url}">' for url in modules)
 
 

@@ -1,6 +1,6 @@
 // The pictures on Start. Each is a panel of a lesson's real scene.
 
-import { libraries } from "../player/mounting.js";
+import { plotlyFrom, styled } from "../player/mounting.js";
 import { accelerating } from "../player/pace.js";
 import { paletteFor } from "../player/palette.js";
 import { prefersStillness } from "../player/player.js";
@@ -24,19 +24,16 @@ export class Cover {
     for (const watcher of this.watchers) watcher.observe(this.root);
     signal.addEventListener("abort", () => {
       for (const watcher of this.watchers) watcher.disconnect();
-      this.stage?.plotly.purge(this.stage.plot);
+      this.stage?.plotly?.purge(this.stage.plot);
     });
   }
 
   async #load(path, plotly) {
     this.watchers[0].disconnect();
     if (!scenes.has(path)) scenes.set(path, parsed(post("cover", path)).then(unpack));
-    [this.scene] = await Promise.all([
-      scenes.get(path).catch(() => void scenes.delete(path)),
-      libraries(plotly),
-    ]);
+    [this.scene] = await Promise.all([scenes.get(path).catch(() => void scenes.delete(path)), styled]);
     if (!this.scene || !this.root.isConnected) return;
-    this.stage = new Stage(this.root, window.Plotly);
+    this.stage = new Stage(this.root, plotlyFrom(plotly));
     this.step ??= this.scene.opening;
     this.arrange();
   }

@@ -5,7 +5,7 @@ import { ShelfControls } from "../storage/controls.js";
 import * as shelf from "../storage/shelf.js";
 import { mountPart, Part } from "../ui/mounting.js";
 import * as parts from "../ui/parts.js";
-import { post } from "../ui/server.js";
+import { decoded, post } from "../ui/server.js";
 import { addLecture, KIND, setText } from "./lectures.js";
 
 const { button, element, field, quiet, row } = parts;
@@ -113,12 +113,12 @@ class Editor extends Part {
 
   #save() {
     const { name, text } = shelf.get(this.id).fields;
-    parts.download(new Blob([text], { type: "text/plain" }), `${name}.lecture.txt`);
+    parts.download(text, `${name}.lecture.txt`);
   }
 
   async #openFile(file) {
     try {
-      const text = await (await post("read-lecture", file)).text();
+      const text = await decoded(post("read-lecture", file));
       const known = shelf.list(KIND).find(({ fields }) => fields.text === text);
       this.choose(known?.id ?? addLecture(text, file.name.replace(/(\.lecture)?(\.\w+)?$/i, "")));
     } catch (error) {

@@ -48,6 +48,8 @@ def staged(
         del panels["stack"]
         grid = ["graph " * 6 + f"{side} " * 5 for side in ("table", "result")]
         phone_grid = ["graph"] * 3 + ["table"] * 2
+    elif len(set(walk.drawing.places[1])) <= 3:  # A taller graph needs the room of the result.
+        phone_grid = ["graph"] * 7 + ["table"] * 7 + ["result"] * 5
     counting = walk.timeline.after(4)
     samples, samples_note = _download(walk.trace, walk.query)
     return Scene(

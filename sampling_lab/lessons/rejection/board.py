@@ -55,11 +55,11 @@ class Board:
         size = Track(list(sizes.values()), list(sizes))
         marks = [
             kit.judged(trace.z, u, trace.kept, timeline.at("decide"), size),
-            *(self._shortfall_marks() if self.is_too_low else []),
             *(mark for touch in self.touches for mark in self._touch_marks(touch)),
             Segments(z, 0, z, timeline.track(self.height(trace.log_kq)), color="active"),
             replace(kit.pointer(z, timeline.track(u)), shown=timeline.since("draw u")),
             *window.curves(self.p, self.kq, "target p", "envelope k q"),
+            *(self._shortfall_marks() if self.is_too_low else []),
         ]
         title = f"height / {power_of_ten(self.power)}" if self.power else "height"
         y = Axis(0, 1.3 * max(self.p.max(), self.kq.max()), title)
@@ -73,7 +73,7 @@ class Board:
         marks: list[Mark] = [
             Curve(window.z, density, "target"),
             Histogram(trace.samples, window.span, bins=BINS, born=born, color="kept"),
-            window.name(density, "p, scaled to area 1", "target", -1),
+            window.name(density, "shape of p", "target", -1),
         ]
         if trace.limit is not trace.target:
             curve = Path(window.z, limit, color="wrong", width=3, dash=True)
@@ -99,7 +99,7 @@ class Board:
     def _shortfall_marks(self) -> list[Mark]:
         """Where too low an envelope leaves the target uncovered."""
         z, p, kq = self.window.z, self.p, self.kq
-        marks: list[Mark] = [band(z, np.minimum(p, kq), p, "wrong", 0.45)]
+        marks: list[Mark] = [band(z, np.minimum(p, kq), p, "wrong", 0.7)]
         worst = np.argmax(p - kq)
         if p[worst] > kq[worst]:
             marks.append(label(z[worst], p[worst], "no dart reaches here", "wrong"))

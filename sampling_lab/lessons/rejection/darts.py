@@ -17,7 +17,7 @@ from sampling_lab.scene.numbers import exact_text, from_log, percent
 
 SHARE, SHAPE, MEAN = 5, 20, 200
 """The darts after which the share kept, the histogram and the mean come in."""
-FACTORS = np.r_[np.arange(6, 96, 2), np.arange(100, 200, 5), np.arange(200, 1001, 10)] / 100
+FACTORS = np.r_[np.arange(5, 96), np.arange(100, 200, 2), np.arange(200, 1001, 5)] / 100
 """Where the envelope's knob rests. The gap below 1 makes the smallest k easy to find."""
 IDENTITY = sc.parse_function("z")
 

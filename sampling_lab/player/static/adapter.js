@@ -1,6 +1,6 @@
 // The player of a lesson page: it keeps its place and the address bar, shares, and leads on.
 
-import { textButton } from "./dom.js";
+import { element, textButton } from "./dom.js";
 import { Grip } from "./grip.js";
 import { Handles } from "./handles.js";
 import { mountPlayer } from "./mounting.js";
@@ -44,8 +44,8 @@ class LessonPlayer extends Player {
     if (this.grip.isHolding) return;
     this.grip.forget();
     this.sliders.load(sliders);
-    const button = ({ label, link }) => textButton(`${label} →`, () => this.host.setTriggerValue("go", link));
-    this.prediction.onward.replaceChildren(...onward.map(button));
+    this.root.classList.remove("lab-stale");
+    this.offerWaysOn(experiment, onward);
     this.root.hidden = !scene;
     if (scene) {
       const another = view !== this.view || (experiment && experiment.id !== this.experimentId);
@@ -61,7 +61,24 @@ class LessonPlayer extends Player {
     if (host.data.typed) this.keepTyped(host.data.typed);
   }
 
+  /** Whoever leaves an experiment to try something can go back to it, or on to the next. */
+  offerWaysOn(experiment, onward) {
+    const button = (label, link) => textButton(label, () => this.host.setTriggerValue("go", link));
+    const buttons = () => onward.map(({ label, link }) => button(`${label} →`, link));
+    this.prediction.onward.replaceChildren(...buttons());
+    if (!experiment) return;
+    const back = button("Back to the experiment", experiment.id.replace("/", "?experiment="));
+    this.prediction.detour = element(
+      "div",
+      { class: "lab-detour" },
+      "Your own settings.",
+      back,
+      ...buttons().slice(0, 1),
+    );
+  }
+
   preview({ scene, query }) {
+    this.root.classList.add("lab-stale");
     this.load(scene, { experiment: this.prediction.experiment });
     this.root.dataset.query = query;
   }
@@ -75,9 +92,9 @@ class LessonPlayer extends Player {
     this.handles.show();
   }
 
-  arrange() {
+  measure() {
     this.fit();
-    super.arrange();
+    super.measure();
   }
 
   /** Lets the picture, the caption and Play end at the bottom of the first screen. */

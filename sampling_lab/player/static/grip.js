@@ -18,7 +18,7 @@ export class Grip {
   hold(panel, axes = []) {
     if (this.isHolding) return false;
     const { root, stage } = this.player;
-    if (panel) stage.hold(panel, axes);
+    stage.hold(panel, axes);
     // A warning that comes or goes must not move the picture under the hand.
     for (const grid of [root, root.firstElementChild])
       grid.style.gridTemplateRows = getComputedStyle(grid).gridTemplateRows;
@@ -51,7 +51,7 @@ export class Grip {
   release({ isTold = false } = {}) {
     const { root, stage, host } = this.player;
     this.isHolding = false;
-    stage.held = [];
+    stage.held = null;
     for (const grid of [root, root.firstElementChild]) grid.style.gridTemplateRows = "";
     const before = new URLSearchParams(host.data.query);
     if (Object.entries(this.#changes).every(([name, text]) => before.get(name) === text))

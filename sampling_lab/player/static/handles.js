@@ -22,12 +22,11 @@ class Dragged {
   constructor(grip, attributes, ...children) {
     this.grip = grip;
     this.root = element("div", { role: "slider", tabindex: 0, ...attributes }, ...children);
-    const at = ({ clientX, clientY }) => {
-      const { left, top } = this.root.parentElement.getBoundingClientRect();
-      return [clientX - left, clientY - top];
-    };
+    let corner;
+    const at = ({ clientX, clientY }) => [clientX - corner.left, clientY - corner.top];
     this.root.onpointerdown = (event) => {
       if (event.button || !this.#hold()) return;
+      corner = this.root.parentElement.getBoundingClientRect();
       this.root.setPointerCapture(event.pointerId);
       this.take(...at(event));
     };

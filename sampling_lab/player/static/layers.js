@@ -83,6 +83,14 @@ function Path(view, layer) {
   });
 }
 
+/** One of plotly's, while the picture follows a drag or plotly is on its way. */
+function Curve(view, { curve: { x, y, line, fill, fillcolor } }) {
+  const [color, opacity] = fillcolor.slice(1).split("/");
+  const closed = { toself: { x, y }, tozeroy: { x: [x[0], ...x, x.at(-1)], y: [0, ...y, 0] } }[fill];
+  if (closed) Path(view, { ...closed, color, width: 0, fill: Number(opacity) });
+  Path(view, { x, y, color, opacity: 1, width: line.width, dash: line.dash !== "solid" });
+}
+
 function eachSpan(view, layer, draw) {
   const { toX, toY } = view;
   const { x0, y0, x1, y1 } = layer;
@@ -215,4 +223,4 @@ function Cells(view, layer) {
   });
 }
 
-export const LAYERS = { Points, Path, Segments, Bars, Histogram, Text, Cells, Graph, Table };
+export const LAYERS = { Points, Path, Curve, Segments, Bars, Histogram, Text, Cells, Graph, Table };

@@ -16,6 +16,14 @@ function scale(axis, from, to) {
   };
 }
 
+/** The axis that was, while the one wanted fills enough of it. Else that one, with room to grow. */
+export function steadyAxis(was, wanted) {
+  const [[from, to], [start, end]] = [was.range, wanted.range];
+  const slack = 0.08 * (to - from);
+  if (start >= from - slack && end <= to + slack && (end - start) / (to - from) > 0.4) return was;
+  return { ...wanted, range: [start, end + 0.25 * (end - start) * (start === from && end > to)] };
+}
+
 function tickWidth(axis) {
   if (axis.ticktext) return 0.8 + 0.5 * Math.min(16, Math.max(...axis.ticktext.map((text) => text.length)));
   const extent = Math.max(...axis.range.map(Math.abs));

@@ -1,30 +1,29 @@
-// Puts a player into a Streamlit component, once plotly.js and the styles have loaded.
+// Puts a player into a Streamlit component. It does not wait for plotly.js.
 
 import { element } from "./dom.js";
 
+const load = (tag, attributes) =>
+  new Promise((onload, onerror) => document.head.append(element(tag, { ...attributes, onload, onerror })));
+
+export const styled = Promise.all([
+  load("link", { rel: "stylesheet", href: new URL("player.css", import.meta.url) }),
+  document.fonts.ready,
+]);
+
+const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
 let loading;
 
-const loaded = (node) =>
-  new Promise((onload, onerror) => {
-    node.addEventListener("load", onload);
-    node.addEventListener("error", onerror);
-  });
-const added = (tag, attributes) => document.head.appendChild(element(tag, attributes));
-
-/** A page that opens on a player has asked for plotly.js already. */
-export const libraries = (plotly) =>
-  (loading ??= Promise.all([
-    window.Plotly ??
-      loaded(document.querySelector("#arriving ~ #plotly") ?? added("script", { src: plotly })),
-    loaded(added("link", { rel: "stylesheet", href: new URL("player.css", import.meta.url) })),
-    document.fonts.ready,
-  ]));
+/** The page has been fetching it from the start. Running it takes a second, so a picture goes first. */
+export const plotlyFrom = (src) =>
+  (loading ??= painted()
+    .then(() => load("script", { src }))
+    .then(() => window.Plotly));
 
 /** Streamlit calls again whenever the data or the theme changes. The player stays. */
 export async function mountPlayer(host, Kind) {
-  await libraries(host.data.plotly);
+  await styled;
   const parent = host.parentElement;
   if (!parent.isConnected) return;
-  parent.mounted ??= new Kind(parent, window.Plotly);
+  parent.mounted ??= new Kind(parent, plotlyFrom(host.data.plotly));
   parent.mounted.update(host);
 }

@@ -68,18 +68,24 @@ export class Player extends EventTarget {
     this.prediction.load(experiment);
     this.step = Math.min(this.scene.steps, step ?? (atEnd ? Infinity : this.step));
     if (!this.root.parentNode) this.parent.append(this.root);
+    if (!goOn) this.#halt();
     this.arrange();
-    if (!goOn) this.pause();
+    if (!goOn) this.dispatchEvent(new Event("rest"));
   }
 
   arrange() {
     if (!this.scene || !this.root.isConnected) return;
+    if (this.stage.held) this.stage.take(this.scene);
+    else this.measure();
+    this.show(this.step);
+  }
+
+  measure() {
     const palette = paletteFor(this.parent);
     for (const [meaning, color] of Object.entries(palette))
       this.root.style.setProperty(`--${meaning}`, color);
     this.narration.fit();
     this.stage.arrange(this.scene, palette);
-    this.show(this.step);
   }
 
   /** A prediction is open until a choice is picked, or the run goes on without one. */
@@ -103,9 +109,13 @@ export class Player extends EventTarget {
     this.root.dataset.step = this.step;
   }
 
-  seek(step) {
+  #halt() {
     cancelAnimationFrame(this.frame);
     this.playing = false;
+  }
+
+  seek(step) {
+    this.#halt();
     this.show(step);
     this.dispatchEvent(new Event("rest"));
   }
@@ -174,7 +184,7 @@ export class Player extends EventTarget {
     this.life.abort();
     players.delete(this);
     this.resizing.disconnect();
-    this.stage.plotly.purge(this.stage.plot);
+    this.stage.plotly?.purge(this.stage.plot);
     this.root.remove();
   }
 }

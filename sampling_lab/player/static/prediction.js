@@ -6,6 +6,8 @@ export class Prediction {
   root = element("div", { class: "lab-prediction", role: "group", "aria-label": "Experiment" });
   onward = element("span", { class: "lab-choices" }); // What a page offers after the result.
 
+  detour = null; // What it offers where the settings are no experiment's.
+
   get isOpen() {
     return Boolean(this.experiment) && this.picked === undefined;
   }
@@ -14,8 +16,8 @@ export class Prediction {
     if (experiment && experiment === this.experiment) return;
     if (experiment?.question !== this.experiment?.question) this.picked = undefined;
     this.experiment = experiment;
-    this.root.hidden = !experiment;
-    if (!experiment) return;
+    this.root.hidden = !experiment && !this.detour;
+    if (!experiment) return this.root.replaceChildren(this.detour ?? "");
     this.buttons = experiment.choices.map((choice, i) =>
       textButton(choice, () => {
         this.pick(i);

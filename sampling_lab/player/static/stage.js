@@ -1,17 +1,22 @@
 // The picture: plotly draws what stands still once, and a canvas over it draws each step.
 
 import { LAYERS } from "./layers.js";
-import { figure, place } from "./layout.js";
+import { figure, place, steadyAxis } from "./layout.js";
 import { fitted } from "./marks.js";
 import { valueAt } from "./unpack.js";
 
 const PHONE_WIDTH = 520;
 
 export class Stage {
-  held = [];
+  held = null;
 
+  /** `plotly` may be a promise. Until it is kept, the picture lacks only its axes and contours. */
   constructor(element, plotly) {
-    Object.assign(this, { element, plotly });
+    this.element = element;
+    this.ready = Promise.resolve(plotly).then((library) => {
+      Object.assign(this, { plotly: library, cast: null });
+      if (this.last && element.isConnected) this.draw(...this.last);
+    });
     this.plot = element.appendChild(document.createElement("div"));
     this.canvas = element.appendChild(document.createElement("canvas"));
   }
@@ -22,41 +27,55 @@ export class Stage {
     if (width < 10 || height < 10) return;
     const style = getComputedStyle(this.element);
     const look = { width, height, em: parseFloat(style.fontSize), family: style.fontFamily, palette };
-    Object.assign(this, { scene, look: { ...look, zoom: look.em / 16, fields: scene.fields }, cast: null });
-    const size = [width, height].map((side) => Math.round(side * devicePixelRatio));
-    if (String(size) !== String([this.canvas.width, this.canvas.height]))
-      [this.canvas.width, this.canvas.height] = size;
+    this.look = { ...look, zoom: look.em / 16 };
+    this.canvas.width = Math.round(width * devicePixelRatio);
+    this.canvas.height = Math.round(height * devicePixelRatio);
+    this.take(scene);
   }
 
-  /** Keeps these axes of a panel as they are, so that a handle stays under the hand. */
+  take(scene) {
+    Object.assign(this, { scene, cast: null });
+  }
+
+  /**
+   * Until `held` is null again, these axes of a panel stay as they are, so that a handle stays under the
+   * hand. Plotly is too slow to follow one: the other axes change seldom, and the canvas draws the curves.
+   */
   hold(panel, axes) {
-    const alike = (axis) =>
-      this.panels.filter((each) => String(each[axis].range) === String(panel[axis].range));
-    this.held = axes.flatMap((axis) => alike(axis).map((each) => [each.name, axis, each[axis]]));
+    this.held = axes.map((axis) => [axis, String(panel[axis].range)]);
+  }
+
+  #steadied(panel) {
+    const before = this.panels.find(({ name }) => name === panel.name);
+    const axis = (name) => {
+      const isHeld = this.held.some(([held, range]) => held === name && range === String(before[name].range));
+      return isHeld ? before[name] : steadyAxis(before[name], panel[name]);
+    };
+    return before ? { ...panel, x: axis("x"), y: axis("y") } : panel;
   }
 
   #layOut(step, isAsking) {
     const { scene, look } = this;
-    const grid = look.width < PHONE_WIDTH && look.width < 2 * look.height ? scene.phoneGrid : scene.grid;
     const isIn = ({ name }) => (isAsking ? scene.setup.includes(name) : !(scene.entrances[name] > step));
-    const panels = scene.panels.filter(isIn).map((panel) => ({ ...panel }));
+    let panels = scene.panels.filter(isIn);
     if (this.cast === (this.cast = panels.map(({ name }) => name).join())) return;
-    for (const [name, axis, was] of this.held)
-      for (const panel of panels) if (panel.name === name) panel[axis] = was;
     // A phone may leave a panel out, but not one that the question rests on.
-    this.panels = place(
-      panels,
-      isAsking && !scene.setup.every((name) => grid.flat().includes(name)) ? scene.grid : grid,
-      look,
-    );
+    const lacksSetup = isAsking && !scene.setup.every((name) => scene.phoneGrid.flat().includes(name));
+    const isNarrow = look.width < Math.min(PHONE_WIDTH, 1.5 * look.height) && !lacksSetup;
+    const grid = isNarrow ? scene.phoneGrid : scene.grid;
+    if (this.held) panels = panels.map((panel) => this.#steadied(panel));
+    this.panels = place(this.held || !this.plotly ? panels.map(withCurvesAsLayers) : panels, grid, look);
     for (const panel of this.panels) panel.layouts = new Map(); // for layers that place themselves
     const { data, layout } = figure(this.panels, look);
-    this.plotly.react(this.plot, data, layout, { staticPlot: true });
+    const drawn = this.held && JSON.stringify([layout, data.map(({ z }) => z?.join())]);
+    if (!drawn || drawn !== this.drawn) this.plotly?.react(this.plot, data, layout, { staticPlot: true });
+    this.drawn = drawn;
   }
 
   /** While a prediction is being asked for, only the scene's setup shows. */
   draw(step, isAsking = false) {
     if (!this.look) return;
+    this.last = [step, isAsking];
     this.#layOut(step, isAsking);
     const pen = this.canvas.getContext("2d");
     const { width, height } = this.look;
@@ -65,14 +84,15 @@ export class Stage {
     pen.textBaseline = "middle";
     pen.lineJoin = "round";
     for (const panel of this.panels) {
-      const view = { ...this.look, ...panel, pen, step, taken: [] };
-      drawTitle(view);
+      const view = { ...this.look, ...panel, pen, step, fields: this.scene.fields, taken: [] };
+      if (panel.title) drawTitle(view);
       for (const layer of panel.layers) drawLayer(view, layer);
     }
   }
 
   /** The picture as it is now, on a canvas of its own. */
   async snapshot() {
+    await this.ready;
     const { width, height, palette } = this.look;
     const still = new Image();
     still.src = await this.plotly.toImage(this.plot, { format: "svg", width, height });
@@ -87,6 +107,15 @@ export class Stage {
     for (const image of [still, this.canvas]) pen.drawImage(image, 0, 0, copy.width, copy.height);
     return copy;
   }
+}
+
+function withCurvesAsLayers({ traces, layers, ...panel }) {
+  const curves = traces.filter(({ type }) => type === "scatter").map((curve) => ({ kind: "Curve", curve }));
+  return {
+    ...panel,
+    traces: traces.filter(({ type }) => type !== "scatter"),
+    layers: [...curves, ...layers],
+  };
 }
 
 function drawTitle(view) {

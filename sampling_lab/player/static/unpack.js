@@ -36,7 +36,7 @@ export const valueAt = (value, step) => (value instanceof Track ? value.valueAt(
 export const isList = (value) => Array.isArray(value) || ArrayBuffer.isView(value);
 
 function decode({ kind, data, start, gap, length }) {
-  if (!kind) return Float64Array.from({ length }, (_, i) => start + i * gap);
+  if (!kind) return new Float64Array(length).map((_, i) => start + i * gap);
   const text = atob(data);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
@@ -47,7 +47,7 @@ export function unpack({ columns, ...scene }) {
   const decoded = columns.map(decode);
 
   function array({ $column, names, rows, ends }) {
-    const flat = names ? Array.from(decoded[$column], (code) => names[code]) : decoded[$column];
+    const flat = names ? [...decoded[$column]].map((code) => names[code]) : decoded[$column];
     if (rows === undefined && !ends) return flat;
     const stops = ends ? array(ends) : Array.from({ length: rows }, (_, i) => ((i + 1) * flat.length) / rows);
     return Array.from(stops, (end, i) => flat.slice(stops[i - 1] ?? 0, end));

@@ -41,10 +41,7 @@ async function downloadBackup() {
     pictures: await picturesOf(cards),
   };
   const day = new Date().toLocaleDateString("en", { dateStyle: "medium" }).replace(",", "");
-  download(
-    new Blob([JSON.stringify(backup)], { type: "application/json" }),
-    `Sampling Lab backup ${day}.json`,
-  );
+  download(JSON.stringify(backup), `Sampling Lab backup ${day}.json`);
   shelf.keepDraft("backed up", String(Date.now()));
 }
 

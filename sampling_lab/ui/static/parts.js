@@ -80,8 +80,8 @@ export function filePicker(onFile) {
   return input;
 }
 
-export function download(blob, name) {
-  const href = URL.createObjectURL(blob);
+export function download(content, name) {
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   element("a", { href, download: name.replace(/[\\/:*?"<>|]+/g, " ") }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -2,18 +2,19 @@
 
 export async function post(call, body, query = {}, patience = 300_000) {
   const url = new URL(`lab/api/${call}?${new URLSearchParams(query)}`, document.baseURI);
-  let response, blob;
+  let response, bytes;
   try {
     response = await fetch(url, { method: "POST", body, signal: AbortSignal.timeout(patience) });
-    blob = await response.blob();
+    bytes = await response.arrayBuffer();
   } catch {
     throw new Error("The server did not answer. Nothing is lost: try again in a moment.");
   }
   if (response.status === 413) throw new Error("That is larger than this server accepts.");
   if (!response.ok) throw new Error(`The server failed (${response.status}). Nothing is lost: try again.`);
-  if (response.headers.has("X-Refused")) throw new Error(await blob.text());
-  return blob;
+  if (response.headers.has("X-Refused")) throw new Error(await decoded(bytes));
+  return bytes;
 }
 
-export const parsed = async (reply) => JSON.parse(await (await reply).text());
+export const decoded = async (reply) => new TextDecoder().decode(await reply);
+export const parsed = async (reply) => JSON.parse(await decoded(reply));
 export const ask = (call, request, patience) => parsed(post(call, JSON.stringify(request), {}, patience));
