@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench coverage load frames
+.PHONY: run test lint bench coverage load frames dragging arrival
 
 run: .venv/run.done
 	$(BIN)/python -m sampling_lab.launcher $(ARGS)
@@ -23,8 +23,8 @@ bench: .venv/bench.done
 coverage: .venv/run.done
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.coverage $(ARGS)
 
-frames: .venv/dev.done .venv/browser.done
-	$(BIN)/python -m benchmarks.frames
+frames dragging arrival: .venv/dev.done .venv/browser.done
+	$(BIN)/python -m benchmarks.$@ $(ARGS)
 
 load: .venv/dev.done
 	$(BIN)/python -m benchmarks.classroom $(ARGS)

@@ -48,7 +48,7 @@ class Entry:
 
 def _words(text: str) -> list[str]:
     plain = unicodedata.normalize("NFKD", text.casefold().replace("π", "pi"))
-    return [w for w in re.findall(r"[a-z0-9]+", re.sub(r"'s\b", "", plain)) if w not in FILLERS]
+    return [w for w in re.findall(r"[a-z0-9]+", re.sub(r"['’]s\b", "", plain)) if w not in FILLERS]
 
 
 def _entry(title: str, link: str, names: str, prose: str = "") -> Entry:

@@ -1,5 +1,6 @@
 """What the app serves beside Streamlit: its own scripts and styles, and deep links."""
 
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from sampling_lab.server.streamlit_internals import FONTS_GO, FONTS_WAIT, front_
 from sampling_lab.sharing.typed_links import with_pluses_kept
 
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
+FIRST_MODULES = re.compile(r"lab/((player|guide|ui)/.*|storage/(ticks|log|database))\.js")
 FILES = {
     f"lab/{file.parents[1].name}/{file.name}": file
     for file in Path(__file__).parents[1].glob("*/static/*")
@@ -28,7 +30,7 @@ def _serve(request: Request) -> Response:
 
 def _head_start() -> str:
     """Fetches the player beside Streamlit, and before the fonts that a first screen can spare."""
-    modules = [url for url in FILES if url.startswith("lab/player/") and url.endswith(".js")]
+    modules = [url for url in FILES if FIRST_MODULES.fullmatch(url)]
     return (
         f'{FONTS_WAIT}<link rel="preload" as="script" href="{PLOTLY_URL}" '
         f'onload="{FONTS_GO}" onerror="{FONTS_GO}">'

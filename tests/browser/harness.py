@@ -116,6 +116,7 @@ class Tab:
             run.click()
         expect(self.page.get_by_test_id("stException")).to_have_count(0)
         expect(self.player).to_be_visible(timeout=120_000)
+        self.settle()
 
     @property
     def step(self):
@@ -127,6 +128,21 @@ class Tab:
 
     def seek(self, step):
         self.player.get_by_role("slider", name="Step").fill(str(step))
+
+    def experiment(self, name):
+        """Picks from the lesson's list, after opening its group."""
+        link = self.page.locator(".lab-experiments a").filter(
+            has=self.page.get_by_text(name, exact=True)
+        )
+        if not link.evaluate("link => link.checkVisibility()"):
+            link.locator("xpath=ancestor::details/summary").click()
+        link.click()
+
+    def settle(self):
+        """Waits for plotly.js, and for the page's script to end."""
+        expect(self.player.locator(".main-svg").first).to_be_attached()
+        app = self.page.get_by_test_id("stApp")
+        expect(app).to_have_attribute("data-test-script-state", "notRunning")
 
     def choose(self, label, option):
         """Picks from one of Streamlit's select boxes."""
@@ -172,3 +188,19 @@ def download(page, button):
     with page.expect_download() as started:
         page.get_by_role("button", name=button, exact=True).click()
     return started.value.path().read_bytes()
+
+
+def middle(target):
+    target.scroll_into_view_if_needed()
+    box = target.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def swipe(target, right=0, down=0):
+    """Moves a finger from the middle of `target`."""
+    x, y = middle(target)
+    screen = target.page.context.new_cdp_session(target.page)
+    for i, kind in enumerate(["touchStart", *["touchMove"] * 5]):
+        finger = {"x": x + right * i / 5, "y": y + down * i / 5}
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [finger]})
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})

@@ -68,13 +68,13 @@ def user(tab):
 def test_the_menu_leads_to_a_lesson_that_plays_and_shares(server, tab, user):
     tab.page.goto(server.url)
     expect(user.find("heading", "Sampling Lab")).to_be_visible()
-    user.reach("button", "More")
+    user.reach("button", "More lessons")
     user.press("Enter")
     expect(user.find("menuitem", "Elimination")).to_be_focused()
-    user.press("ArrowDown")
+    user.press("ArrowDown", "ArrowDown")
     expect(user.find("menuitem", "Ising")).to_be_focused()
     user.press("Enter")
-    guess = user.reach("button", "Neighbours and chance")
+    guess = user.reach("button", "Now and then")
     user.press("Space")
     expect(guess).to_have_attribute("aria-pressed", "true")
     step, caption = tab.step, tab.caption.inner_text()
@@ -130,7 +130,7 @@ def test_each_kind_of_setting_keeps_its_keys_and_the_focus(server, tab, user):
 def test_the_text_under_the_player_scrolls_by_key(server, tab, user):
     tab.open_scene(f"{server.url}/rejection")
     step = tab.step
-    user.reach("tabpanel", "Why it works")
+    user.reach("tabpanel", "Why it works", within=60)
     user.press("Home")
     expect(user.find("heading", "Rejection sampling")).to_be_in_viewport()
     user.press("PageDown", "End")

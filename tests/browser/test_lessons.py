@@ -6,9 +6,10 @@ import pytest
 from playwright.sync_api import expect
 
 from sampling_lab.lessons import LESSONS
-from tests.browser.harness import PHONE, PICTURE, serve
+from tests.browser.harness import LAPTOP, PHONE, PICTURE, serve
 
 CORE = ["rejection", "importance", "ancestral", "gibbs"]
+UPRIGHT, SIDEWAYS = PHONE["viewport"], {"width": 844, "height": 390}
 
 
 @pytest.mark.parametrize("path", CORE)
@@ -38,14 +39,14 @@ def test_a_deep_link_to_a_new_server_plays_steps_and_rewinds(tab, path):
 
 
 @pytest.mark.parametrize("path", LESSONS)
-def test_each_experiment_plays_to_its_answer(server, tab, path):
+def test_each_experiment_plays_to_its_answer_and_fits_each_screen(server, tab, path):
     tab.open_scene(f"{server.url}/{path}")
     page = tab.page
     for experiment in LESSONS[path].experiments:
         selection = LESSONS[path].select({"experiment": experiment.id})
         if experiment != LESSONS[path].experiments[0]:
             address = page.url
-            tab.choose("Experiment", experiment.name)
+            tab.experiment(experiment.name)
             expect(page).not_to_have_url(address)
         run = page.get_by_role("button", name="Run", exact=True)
         asked = tab.player.get_by_text(max(re.split("{.*?}", experiment.question), key=len))
@@ -60,6 +61,11 @@ def test_each_experiment_plays_to_its_answer(server, tab, path):
             page.keyboard.press("PageDown")
             assert not {"{", "undefined", "NaN"} & set(tab.caption.inner_text().split())
         expect(tab.player.get_by_text("You were right")).to_be_visible()
+        for size in (UPRIGHT, SIDEWAYS, LAPTOP):
+            page.set_viewport_size(size)
+            page.get_by_test_id("stMain").evaluate("page => page.scrollTo(0, 0)")
+            for piece in (page.locator(".lab-stage"), tab.caption, page.locator(".lab-main")):
+                expect(piece).to_be_in_viewport(ratio=0.99)
 
 
 def test_a_seed_that_goes_against_the_rule_says_so(server, tab):
@@ -93,8 +99,10 @@ def test_the_result_corrects_a_pick_and_leads_on_to_the_next_experiment_and_less
     tab.page.keyboard.press("End")
     expect(tab.player.get_by_text("✗ Not “Yes” but “No”.")).to_be_visible()
     finish("Next →")
+    expect(tab.player.get_by_text("drawn by hand")).to_be_visible()
+    finish("Next →")
     expect(tab.player.get_by_text("too wide")).to_be_visible()
-    expect(tab.page.get_by_role("combobox", name="Experiment")).to_have_value("Many dimensions")
+    expect(tab.page.locator(".lab-experiments [aria-current]")).to_have_text("Many dimensions")
     finish("Next lesson →")
     expect(tab.player.get_by_text("largest weights?")).to_be_visible()
     assert "/importance?view=weights" in tab.page.url

@@ -135,7 +135,7 @@ def test_an_experiment_keeps_the_network_until_asked_not_to(editor, tab):
     editor.upload_commute()
     editor.page.get_by_role("link", name="Ancestral sampling →").click()
     expect(editor.page).to_have_url(re.compile("network=own"))
-    tab.choose("Experiment", "Likelihood weighting")
+    tab.experiment("Likelihood weighting")
     expect(editor.page).to_have_url(re.compile("network=own.*method=weighting"))
     editor.press("Use its own network, and its question")
     expect(tab.player).to_contain_text("Which samples weigh 0?")

@@ -41,6 +41,7 @@ MOUNT = """async ([scene, plotly]) => {
   class Bare extends Player { update() { this.load(scene, { step: 0 }); } }
   document.body.style = "margin: 0; background: white";
   await mountPlayer({ parentElement: document.body, data: { plotly } }, Bare);
+  await document.body.mounted.stage.ready;
 }"""
 
 

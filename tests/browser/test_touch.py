@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.flashcard_page import Flashcards
-from tests.browser.harness import PHONE
+from tests.browser.harness import PHONE, swipe
 
 
 @pytest.fixture
@@ -18,18 +18,6 @@ def tap(page, name, role="button"):
     page.get_by_role(role, name=name, exact=True).tap()
 
 
-def drag(target, right=0, down=0):
-    """Moves a finger from the middle of `target`."""
-    target.scroll_into_view_if_needed()
-    box, page = target.bounding_box(), target.page
-    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    screen = page.context.new_cdp_session(page)
-    for i, kind in enumerate(["touchStart", *["touchMove"] * 5]):
-        finger = {"x": x + right * i / 5, "y": y + down * i / 5}
-        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [finger]})
-    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-
-
 def fits(page):
     return page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
 
@@ -37,7 +25,7 @@ def fits(page):
 def test_the_menu_leads_to_a_lesson_that_follows_a_finger(server, phone):
     page = phone.page
     page.goto(server.url)
-    expect(page.get_by_role("link", name="Counting →")).to_be_visible()
+    expect(page.get_by_role("link", name="Counting")).to_be_visible()
     assert fits(page)
     page.get_by_test_id("stExpandSidebarButton").tap()
     tap(page, "Rejection", "link")
@@ -45,12 +33,12 @@ def test_the_menu_leads_to_a_lesson_that_follows_a_finger(server, phone):
     step = phone.step
     tap(page, "Step forward")
     expect(phone.player).to_have_attribute("data-step", str(step + 1))
-    drag(page.get_by_role("slider", name="Step"), right=80)
+    swipe(page.get_by_role("slider", name="Step"), right=40)
     page.wait_for_function("document.querySelector('[data-player]').dataset.step > 4000")
     tap(page, "Last step")
     expect(phone.player).to_contain_text("You were right")
 
-    drag(page.get_by_role("slider", name="Centre of q").locator("xpath=../.."), right=40)
+    swipe(page.get_by_role("slider", name="Centre of q").locator("xpath=../.."), right=40)
     expect(page).to_have_url(re.compile(r"centre=[1-9]"))
     tap(page, "Target p", "combobox")
     tap(page, "Skewed", "option")
@@ -60,8 +48,8 @@ def test_the_menu_leads_to_a_lesson_that_follows_a_finger(server, phone):
 
 def test_a_swipe_on_the_picture_scrolls_the_page(server, phone):
     phone.open_scene(f"{server.url}/gibbs")
-    drag(phone.page.locator(".lab-stage"), down=-250)
-    expect(phone.page.get_by_text("Hold one coordinate")).not_to_be_in_viewport()
+    swipe(phone.page.locator(".lab-stage"), down=-250)
+    expect(phone.page.get_by_text("We want random points")).not_to_be_in_viewport()
 
 
 def test_a_variable_is_chosen_in_the_picture(server, phone):

@@ -35,6 +35,12 @@ def test_each_update_shows_the_slice_that_it_drew_from(target, at_once):
             assert height / height.max() == pytest.approx(density / density.max())
             assert typeset(f"= {z[1 - axis]:.2f}") in scene.text_at(scene.caption, step)
 
+            along = np.linspace(-12, 12, 2001)
+            mean = np.average(along, weights=law.pdf(along))
+            sd = np.average((along - mean) ** 2, weights=law.pdf(along)) ** 0.5
+            told = [value_at(scene.values[name], step) for name in ("slice_mean", "slice_sd")]
+            assert told == pytest.approx([mean, sd], abs=1e-6)
+
             moved = [drawn, z[1]] if axis == 0 else [z[0], drawn]
             assert place(draw, step + 1) == moved
             assert place(ring, step + 1) == (z if at_once else moved)
@@ -54,7 +60,7 @@ def test_a_notebooks_own_trace_is_drawn_by_its_first_chain(target, sweeps, updat
     assert place(ring, scene.steps) == trace.samples[0, -1].tolist()
     assert scene.facts["mean"].value == pytest.approx(trace.samples[0, :, 0].mean())
     assert scene.facts["samples"] == sweeps
-    assert scene.text_at(scene.caption, scene.opening).startswith(f"Sweep {min(sweeps, 9)}: hold")
+    assert scene.text_at(scene.caption, 1).startswith("Sweep 1: hold z₂ = 2.00")
     assert pack(scene)["opening"] < scene.steps
 
 
@@ -78,7 +84,7 @@ def test_a_thinned_run_draws_true_samples_and_estimates_from_all():
     assert readouts(scene)["mean of z₁"] == typeset(f"{estimate.value:.3f} ± {estimate.error:.3f}")
     step, sweep = bars.born[1000], sweeps[1000]
     assert value_at(scene.values["mean"], step) == pytest.approx(z1[:sweep].mean())
-    assert readouts(scene, step)["effective samples of z₁"].endswith(f" of {sweep:,}")
+    assert readouts(scene, step)["worth in independent draws (ESS)"].endswith(f" of {sweep:,}")
     assert readouts(scene)["effective samples of z₁"] == f"{estimate.ess:,.0f} of 10,000"
     exact_error = np.sqrt(1.64 / 0.36 / sweep)
     assert value_at(scene.values["mean_error"], step) == pytest.approx(exact_error, rel=0.25)

@@ -47,7 +47,7 @@ def test_the_scene_shows_each_draw_and_weight_of_the_trace():
     weights = target.pdf(trace.z) / stats.norm.pdf(trace.z, 0, 2)
     discs, visible = mark(scene, "curves", Points), weights > 0.05
     assert np.array_equal(discs.x, trace.z)
-    areas = discs.size[visible] ** 2
+    areas = value_at(discs.size, scene.steps)[visible] ** 2
     np.testing.assert_allclose(areas / areas.max(), weights[visible] / weights.max())
     for weight, step in zip(weights, discs.born, strict=True):
         assert scene.text_at(scene.caption, step).endswith(typeset(f"w = {weight:.3g}."))

@@ -79,7 +79,9 @@ def test_the_exact_curve_is_drawn_as_far_as_the_run_has_come(experiment):
 
 
 CLAIMS = {
-    "one-site": lambda f: f["by_chance"] and abs(f["size"].value - f["size_exact"]) < 0.05,
+    "one-site": lambda f: (
+        0 < f["defiant"] < f["updates"] / 3 and abs(f["size"].value - f["size_exact"]) < 0.05
+    ),
     "critical": lambda f: abs(f["half_way"] - sc.CRITICAL_BETA) < 0.03 and f["size"] < 0.15,
     "quench": lambda f: f["size"] < 0.7,
     "two-starts": lambda f: f["rhat"] > 1.2 and f["ordered_mean"] - f["scrambled_mean"] > 0.1,

@@ -44,7 +44,9 @@ def test_the_tables_on_screen_multiply_into_the_samplers_conditional():
 
 def test_the_blanket_lights_up():
     scene = LESSON.scene("markov-blanket")
-    graph, step = scene.panels["graph"].marks[0], scene.opening + 1
+    graph, step = scene.panels["graph"].marks[0], scene.timeline.at("pick")[1]
+    asking = dict(zip(graph.names, value_at(graph.ring, scene.opening), strict=True))
+    assert {name for name in asking if asking[name] != "none"} == {"Intelligence"}
     rings = dict(zip(graph.names, value_at(graph.ring, step), strict=True))
     assert rings.pop("Intelligence") == "active"
     assert {name for name in rings if rings[name] != "none"} == {"Difficulty", "Grade", "SAT"}

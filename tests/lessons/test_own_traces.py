@@ -69,8 +69,9 @@ def test_weights_from_any_proposal(target, proposal):
 def test_a_notebooks_run_is_the_lessons_scene():
     thrown = sc.rejection_sample(HUMPS, WIDE, n=2000, rng=1)
     weighed = sc.importance_sample(HUMPS, WIDE, n=1000, rng=1)
-    assert to_json(darts.draw(thrown)) == to_json(rejection.LESSON.scene())
-    assert to_json(weights.draw(weighed)) == to_json(importance.LESSON.scene())
+    for lesson, trace in (rejection.LESSON, thrown), (importance.LESSON, weighed):
+        view, settings = lesson.views[0], lesson.select({}).settings
+        assert to_json(view.draw(trace)) == to_json(view.draw(view.run(settings)))
 
 
 @pytest.mark.parametrize(
@@ -98,7 +99,7 @@ def test_the_picture_averages_the_traces_own_f(f, words):
     trace = sc.importance_sample(HUMPS, WIDE, n=200, f=f, rng=1)
     scene = shown(weights, trace)
     assert last(scene, "mean") == pytest.approx(trace.expectation(f))
-    assert f"f(z) = {words}." in scene.text_at(scene.caption, 3)
+    assert f"We average {words}." in scene.text_at(scene.caption, 3)
 
 
 @pytest.mark.parametrize("n", [1, 2, 39])

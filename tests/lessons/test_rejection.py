@@ -26,8 +26,8 @@ def test_the_scene_shows_each_decision_of_the_trace():
     for i, step in enumerate(darts.born):
         verdict = "kept" if trace.kept[i] else "rejected"
         assert darts.color[i] == verdict
-        ending = typeset(f"z = {trace.z[i]:.2f} is {verdict}.")
-        assert scene.text_at(scene.caption, step).endswith(ending)
+        caption = scene.text_at(scene.caption, step)
+        assert typeset(f"z = {trace.z[i]:.2f}.") in caption and caption.endswith(f"{verdict}.")
         assert [value_at(scene.line, step + back) for back in (-2, -1, 0)] == [0, 1, 2]
     (histogram,) = layers(scene, "kept", Histogram)
     assert np.array_equal(histogram.values, trace.samples)
@@ -101,7 +101,7 @@ def test_the_wrong_limit_is_withheld_until_the_run_is_under_way():
 def test_a_target_with_no_mean_gets_no_error_bar():
     scene = LESSON.scene(target="cauchy", proposal="cauchy")
     assert np.isnan(last(scene, "mean_error"))
-    assert scene.readouts[2].exact == "undefined"
+    assert scene.readouts[3].exact == "undefined"
 
 
 def test_the_picture_keeps_a_narrow_spike():

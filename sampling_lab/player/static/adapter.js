@@ -1,5 +1,6 @@
 // The player of a lesson page: it keeps its place and the address bar, shares, and leads on.
 
+import { tick } from "../storage/ticks.js";
 import { element, textButton } from "./dom.js";
 import { Grip } from "./grip.js";
 import { Handles } from "./handles.js";
@@ -30,8 +31,7 @@ class LessonPlayer extends Player {
     // Browsers limit how often the address may change, and a held key steps faster than that.
     this.addEventListener("rest", () => {
       const { experiment } = this.prediction;
-      if (experiment && this.step === this.scene.steps && !this.grip.hasMoved)
-        import("../storage/ticks.js").then(({ tick }) => tick(experiment.id));
+      if (experiment && this.step === this.scene.steps && !this.grip.hasMoved) tick(experiment.id);
       clearTimeout(this.addressTimer);
       this.addressTimer = setTimeout(() => this.writeAddress(), 300);
     });
