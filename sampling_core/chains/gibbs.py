@@ -2,17 +2,24 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import repeat
+from typing import Any, Self
 
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from sampling_core.chains.diagnostics import TOO_FEW_SWEEPS, ChainEstimate, running_chain_mean
+from sampling_core.chains.doubts import draws_needed
+from sampling_core.chains.driver import Info, State, checked, drive, run_size
+from sampling_core.chains.target import Function
 from sampling_core.chains.targets import JointTarget
-from sampling_core.checks import MAX_NUMBERS, check_size, check_type, finite_array, whole_number
-from sampling_core.densities.scatter import FEWEST_DRAWS, scatter_among
+from sampling_core.chains.trace import ChainTrace
+from sampling_core.checks import check_type
 from sampling_core.errors import InputError
 from sampling_core.estimates import BROKEN, LEAST_DRAWS
-from sampling_core.randomness import streams
+from sampling_core.randomness import rewound, streams
 from sampling_core.type_aliases import Floats, Seed
 
 Point = list[float]
@@ -38,64 +45,46 @@ def sweep_as_block(target: JointTarget, z: Point, uniforms: Sequence[float]) -> 
 
 
 SWEEPS = {"in-turn": sweep_in_turn, "at-once": sweep_at_once, "block": sweep_as_block}
+ALWAYS_ACCEPTED = Info(None)
 
 
-@dataclass(frozen=True)
-class GibbsTrace:
+def gibbs_step(
+    target: JointTarget,
+    state: State,
+    rng: Generator,
+    *,
+    sweep: Callable[..., Point] = sweep_in_turn,
+) -> tuple[State, Info]:
+    """It moves one chain, on plain floats: for a conditional, numpy takes ten times as long."""
+    return State(sweep(target, state.z, rng.random(len(state.z)).tolist())), ALWAYS_ACCEPTED
+
+
+@dataclass(frozen=True, kw_only=True)
+class GibbsTrace(ChainTrace):
+    """A draw is a sweep. The target knows how fast Gibbs mixes on it, which the error bars use."""
+
     target: JointTarget
     update: str
-    states: Floats
-    """(chains, sweeps + 1, dimensions): the start, then the point after each sweep."""
     uniforms: Floats
     """(chains, sweeps, dimensions): the random number behind each update."""
 
     @property
-    def samples(self) -> Floats:
-        """(chains, sweeps, dimensions)."""
-        return self.states[:, 1:]
-
-    @property
     def sweeps(self) -> int:
-        return int(self.uniforms.shape[1])
+        return self.draws
 
-    def chain(self, index: int) -> "GibbsTrace":
-        """One of the chains, counted from 0, as a run of its own."""
-        index = whole_number(index, "The chain's number", 0, len(self.states) - 1)
-        return replace(self, states=self.states[[index]], uniforms=self.uniforms[[index]])
+    def _part(self, chains: Any, draws: int) -> Self:
+        return replace(super()._part(chains, draws), uniforms=self.uniforms[chains, :draws])
 
-    def until(self, sweeps: int) -> "GibbsTrace":
-        """The run as it stood after so many sweeps."""
-        sweeps = whole_number(sweeps, "The number of sweeps", 1, self.sweeps)
-        return replace(
-            self, states=self.states[:, : sweeps + 1], uniforms=self.uniforms[:, :sweeps]
-        )
-
-    def estimate(self, f: Callable[[Floats], Floats], *, burn_in: int = 0) -> ChainEstimate[float]:
-        """E[f(z)] from all chains. f gets an array with the coordinates along its last axis."""
-        estimate: ChainEstimate[float] = self.running(f, burn_in=burn_in, checks=()).last
-        return estimate
-
-    def running(
-        self,
-        f: Callable[[Floats], Floats],
-        *,
-        burn_in: int = 0,
-        checks: Iterable[int] | None = None,
+    def _judged(
+        self, values: Floats, f: Function, burn_in: int, checks: Iterable[int] | None
     ) -> ChainEstimate[Floats]:
-        """The same after each sweep past the burn-in. `checks` is as in `running_chain_mean`."""
-        burn_in = whole_number(burn_in, "The burn-in", 0, self.sweeps - 1)
-        kept = self.samples[:, burn_in:]
-        values = finite_array(f(kept) if callable(f) else 0, "The values of f")
-        if values.shape != kept.shape[:2]:
-            raise InputError("f must give one number per point, as lambda z: z[..., 0] does.")
         run = running_chain_mean(values, sweeps_needed=self.sweeps_needed, checks=checks)
-        if self.update == "at-once":
-            return run.withhold(BROKEN)
         # Chains share the pull of their starts, so more of them shrink the error but not that.
-        fading = np.cumsum(self.memory ** np.arange(kept.shape[1]))
-        pull = abs(values[:, 0].mean() - run.value) * fading / np.arange(1, kept.shape[1] + 1)
-        is_early = not self.has_arrived(burn_in) and kept.shape[1] >= self.sweeps_needed
-        is_short = np.isfinite(run.error) & (run.ess < draws_needed(self.target, f))
+        fading = np.cumsum(self.memory ** np.arange(values.shape[1]))
+        pull = abs(values[:, 0].mean() - run.value) * fading / np.arange(1, values.shape[1] + 1)
+        is_early = not self.has_arrived(burn_in) and values.shape[1] >= self.sweeps_needed
+        needed = draws_needed(self.target, f) if self.target.grid else 0
+        is_short = np.isfinite(run.error) & (run.ess < needed)
         run = replace(run, error=np.hypot(run.error, pull))
         return run.withhold(TOO_FEW_SWEEPS, is_short).withhold("burn-in too short", is_early)
 
@@ -119,22 +108,6 @@ class GibbsTrace:
         return sweeps_per_draw * LEAST_DRAWS / min(len(self.states), 4)
 
 
-@np.errstate(all="ignore")
-def draws_needed(target: JointTarget, f: Callable[[Floats], Floats]) -> float:
-    """How many independent draws f needs. A grid can see its rare, large values; a run cannot."""
-    if target.dimensions != 2:
-        return 0
-    low, high = target.span
-    line = np.linspace(low - 0.3 * (high - low), high + 0.3 * (high - low), 101)
-    grid = np.stack(np.meshgrid(line, line), axis=-1)
-    log_p, values = target.log_density(grid).ravel(), np.ravel(f(grid)).astype(float)
-    matters = (log_p > log_p.max() - 30) & np.isfinite(values)
-    deviation = values[matters] - np.average(values[matters], weights=np.exp(log_p[matters]))
-    log_size = np.log(abs(deviation))
-    scatter = scatter_among(log_p[matters] + 2 * log_size, deviation, log_size)
-    return scatter.draws_needed - FEWEST_DRAWS
-
-
 def spread_starts(target: JointTarget, chains: int) -> Floats:
     """Points on a ring round the target's bulk, the first at the lower left."""
     low, high = target.span
@@ -155,36 +128,23 @@ def gibbs_sample(
 ) -> GibbsTrace:
     """Run chains from `start`: one point for all, one point each, or by default spread out."""
     check_type(target, JointTarget, "The target", "CorrelatedGaussian(0.9)")
-    sweeps = whole_number(sweeps, "The number of sweeps", 1, MAX_NUMBERS)
-    chains = whole_number(chains, "The number of chains", 1, 10_000)
-    check_size(chains * sweeps * target.dimensions)
+    sweeps, chains = run_size(target, sweeps, chains, "sweeps")
     if update not in SWEEPS:
         raise InputError(f"There is no update {update!r}. Choose one of: {', '.join(SWEEPS)}.")
     if update == "block" and target.dimensions != 2:
         raise InputError("The block update needs a target with two coordinates.")
     starts = spread_starts(target, chains) if start is None else checked(start, target, chains)
 
-    sweep = SWEEPS[update]
-    uniforms = np.stack([each.random((sweeps, target.dimensions)) for each in streams(rng, chains)])
-    states = np.empty((chains, sweeps + 1, target.dimensions))
-    for chain in range(chains):
-        z = starts[chain].tolist()
-        path = z.copy()  # One flat list: a list per sweep would keep the garbage collector busy.
-        for u in zip(*uniforms[chain].T.tolist(), strict=True):
-            z = sweep(target, z, u)
-            path += z
-        states[chain] = np.reshape(path, (sweeps + 1, -1))
-    return GibbsTrace(target, update, states, uniforms)
-
-
-def checked(start: ArrayLike, target: JointTarget, chains: int) -> Floats:
-    """`start` as one row per chain."""
-    points = finite_array(start, "The start")
-    if points.shape not in [(target.dimensions,), (chains, target.dimensions)]:
-        raise InputError(
-            f"The start must be one point with {target.dimensions} coordinates, "
-            "or one such point per chain."
-        )
-    if np.abs(points).max() > 1e6:
-        raise InputError("The start's coordinates must lie between −1,000,000 and 1,000,000.")
-    return np.broadcast_to(points, (chains, target.dimensions))
+    kernel: Any = partial(gibbs_step, sweep=SWEEPS[update])
+    paths, uniforms = [], []
+    for z, stream in zip(starts.tolist(), streams(rng, chains), strict=True):
+        path, info = drive(target, State(z), repeat(kernel, sweeps), stream)
+        paths.append(path)
+        uniforms.append(rewound(stream).random((sweeps, len(z))))
+    info = info._replace(cost=info.cost * target.dimension)
+    about = {
+        "update": update,
+        "uniforms": np.array(uniforms),
+        "fault": BROKEN * (update == "at-once"),
+    }
+    return GibbsTrace.of(target, np.stack(paths, axis=1), info, **about)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sampling_core.chains.gibbs import checked
+from sampling_core.chains.driver import checked
 from sampling_core.chains.targets import CorrelatedGaussian
 from sampling_core.checks import MAX_NUMBERS, check_size, check_type, whole_number
 from sampling_core.type_aliases import Floats

@@ -10,19 +10,25 @@ import numpy as np
 from scipy.integrate import cumulative_trapezoid
 from scipy.linalg import eigvalsh_tridiagonal
 
+from sampling_core.chains.grid import Box
+from sampling_core.chains.shapes import Plane
 from sampling_core.chains.univariate import Mixture, Normal, Tabulated, Univariate
 from sampling_core.checks import check_number, whole_number
 from sampling_core.type_aliases import Floats
 
 
-class JointTarget(ABC):
-    """A density p(z) whose coordinates all have the same marginal."""
+class JointTarget(Plane, ABC):
+    """A target that Gibbs can sample: its conditionals are known. All marginals are alike."""
 
     dimensions: int = 2
 
-    @abstractmethod
-    def log_density(self, z: Floats) -> Floats:
-        """log p up to a constant, with the coordinates along the last axis of z."""
+    @property
+    def dimension(self) -> int:
+        return self.dimensions
+
+    @property
+    def window(self) -> Box:
+        return np.array([self.span] * self.dimensions)
 
     @abstractmethod
     def conditional(self, axis: int, z: Sequence[float]) -> Univariate:
@@ -67,9 +73,20 @@ class CorrelatedGaussian(JointTarget):
         object.__setattr__(self, "dimensions", dimensions)
 
     def log_density(self, z: Floats) -> Floats:
-        rho = self.correlation
-        steps = z[..., 1:] - rho * z[..., :-1]
-        return np.asarray(-0.5 * (z[..., 0] ** 2 + (steps**2).sum(axis=-1) / (1 - rho**2)))
+        return np.asarray(np.vecdot(z, self.gradient(z)) / 2)
+
+    def gradient(self, z: Floats) -> Floats:
+        own, beside = self._precision
+        gradient = z * own
+        gradient[..., 1:] += beside * z[..., :-1]
+        gradient[..., :-1] += beside * z[..., 1:]
+        return gradient
+
+    @cached_property
+    def _precision(self) -> tuple[Floats, float]:
+        """The diagonal of −Σ⁻¹, and what stands next to it."""
+        spare = 1 - self.correlation**2
+        return -self.precision_diagonal() / spare, self.correlation / spare
 
     def conditional(self, axis: int, z: Sequence[float]) -> Normal:
         # Only the coordinates next to this one matter, and the two ends have just one.
@@ -120,7 +137,11 @@ class Banana(JointTarget):
 
     def log_density(self, z: Floats) -> Floats:
         ridge = self.THINNESS * (z[..., 0] * z[..., 1] - 1) ** 2
-        return np.asarray(-0.5 * (ridge + ((z - self.CENTRE) ** 2).sum(axis=-1)))
+        return np.asarray(-0.5 * (ridge + np.vecdot(z - self.CENTRE, z - self.CENTRE)))
+
+    def gradient(self, z: Floats) -> Floats:
+        ridge = self.THINNESS * (z[..., :1] * z[..., 1:] - 1)
+        return np.asarray(self.CENTRE - z - ridge * z[..., ::-1])
 
     def conditional(self, axis: int, z: Sequence[float]) -> Normal:
         other = z[1 - axis]
@@ -169,8 +190,11 @@ class TwoModes(JointTarget):
         check_number(self.offset, "The modes' offset", 0, 100)
 
     def log_density(self, z: Floats) -> Floats:
-        low, high = (-0.5 * ((z - at) ** 2).sum(axis=-1) for at in (-self.offset, self.offset))
-        return np.asarray(np.logaddexp(low, high))
+        lean = self.offset * (z[..., 0] + z[..., 1])
+        return np.asarray(np.logaddexp(lean, -lean) - np.vecdot(z, z) / 2 - self.offset**2)
+
+    def gradient(self, z: Floats) -> Floats:
+        return np.asarray(self.offset * np.tanh(self.offset * (z[..., :1] + z[..., 1:])) - z)
 
     def conditional(self, axis: int, z: Sequence[float]) -> Mixture:
         # Bayes' rule on the other coordinate gives 1 / (1 + exp(2dz)); tanh cannot overflow.

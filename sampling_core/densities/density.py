@@ -48,6 +48,8 @@ class Density:
     latex: str = field(default="", repr=False)
     open_ends: tuple[float, ...] = field(default=(), repr=False)
     """Poles and infinite ends that the edges stop short of. The trend gives what lies beyond."""
+    traceable: Function | None = field(default=None, repr=False)
+    """log p in calls that a `Tape` can follow, if there is to be a gradient."""
 
     @property
     def poles(self) -> list[float]:
@@ -196,6 +198,13 @@ class Density:
                 for edge, end in zip(self.edges[[0, -1]], self.support, strict=True)
             ]
         )
+
+    @cached_property
+    def nodes(self) -> tuple[Floats, Floats]:
+        """Points, and the probability that each stands for."""
+        points = gauss_nodes(self.edges[:-1], self.edges[1:])[0].ravel()
+        chances = np.exp(self._log_masses.ravel() - self.log_z)
+        return points[chances > 0], chances[chances > 0]
 
     @cached_property
     def _log_masses(self) -> Floats:

@@ -4,6 +4,7 @@ import numpy as np
 
 from sampling_core.densities.density import Density
 from sampling_core.densities.formula import Formula, density_cells, parse_function
+from sampling_core.densities.formula.evaluate import evaluate
 from sampling_core.densities.formula.frame import NEAREST, Frame
 from sampling_core.densities.formula.intervals import Bounds
 from sampling_core.densities.quadrature import Function
@@ -62,7 +63,8 @@ def _density(formula: Formula, support: tuple[float, float], frame: Frame) -> De
     support, edges = _without_empty_tails(formula, support, edges)
     open_ends = tuple(end for end in frame.open_ends if end in support)
     log_formula = _log_formula(formula, holes, frame)
-    density = Density(formula.text, log_formula, support, edges, formula.latex, open_ends)
+    about = formula.latex, open_ends, lambda z: evaluate(formula.tree, z).log
+    density = Density(formula.text, log_formula, support, edges, *about)
     for end in open_ends:
         if doubts[end] > density.log_z + np.log(MOST_DOUBT):
             raise _too_slow(formula, end)

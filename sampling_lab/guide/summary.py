@@ -6,6 +6,7 @@ INTRODUCTION = """
 Inference asks a model for a probability, an average or a most likely state. **Exact** methods have
 no error, but their cost explodes as the model gets tangled. **Sampling** is noisy, but its error
 shrinks for as long as you go on. **Variational** methods are quick, but their bias stays.
+The four main samplers come first.
 """
 SYMBOLS = """
 $p$ is the target and $Z$ its area. $q$ is the proposal, or the fit, and $k$ scales it to cover $p$.
@@ -18,7 +19,7 @@ def summary() -> str:
     rows = [
         f"| [{m.name}]({path}?experiment={m.experiment}) | {m.suits} | {m.formula} | {m.cost} "
         f"| {m.failure} |"
-        for path, lesson in LESSONS.items()
+        for path, lesson in sorted(LESSONS.items(), key=lambda pair: not pair[1].is_core)
         for m in lesson.methods
     ]
     head = ["| Method | Use it for | How | Cost | How it fails |", "|---" * 5 + "|"]

@@ -15,12 +15,13 @@ from sampling_lab.kit.marks import (
     revealed,
     wrong_limit,
 )
-from sampling_lab.kit.readouts import estimate_readout, share_readout
+from sampling_lab.kit.readouts import ess_readout, estimate_readout, share_readout
 from sampling_lab.kit.settings import choice, ladder, number, random_seed, slider, switch, typed
 
 __all__ = [
     "Cover", "Experiment", "Handles", "Lesson", "Method", "Question", "View", "agrees", "choice",
-    "count_axis", "end_label", "estimate_readout", "judged", "ladder", "level", "limit_level",
-    "named_line", "nearest", "nearest_in_size", "notches", "number", "pointer", "random_seed",
-    "report_progress", "revealed", "share_readout", "slider", "switch", "typed", "wrong_limit",
+    "count_axis", "end_label", "ess_readout", "estimate_readout", "judged", "ladder", "level",
+    "limit_level", "named_line", "nearest", "nearest_in_size", "notches", "number", "pointer",
+    "random_seed", "report_progress", "revealed", "share_readout", "slider", "switch", "typed",
+    "wrong_limit",
 ]  # fmt: skip

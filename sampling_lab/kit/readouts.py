@@ -38,7 +38,7 @@ def estimate_readout(
     notes = np.where(run.reasons == "", "", "no error bar: " + run.reasons)
     if exact is not None and not exact_label:
         is_unlucky = abs(run.value - np.asarray(exact)) > UNLUCKY * run.error
-        notes[is_unlucky] = f"unlucky: over {UNLUCKY} errors off"
+        notes[is_unlucky] = f"an unlucky run: over {UNLUCKY} errors off"
     changes = np.flatnonzero(np.r_[True, notes[1:] != notes[:-1]])
     return Readout(
         label,
@@ -58,6 +58,12 @@ def share_readout(label: str, name: str, run: Running, at: ArrayLike, exact: flo
         return estimate_readout(label, name, run, at, exact)
     readout = estimate_readout(label, name, run.scaled(100), at, 100 * exact, unit="%")
     return replace(readout, facts={name: run.last, f"{name}_exact": exact})
+
+
+def ess_readout(value: str) -> Readout:
+    return Readout(
+        "effective sample size (ESS)", value, note="as good as so many independent draws"
+    )
 
 
 def _exact(exact: ArrayLike, run: Running, at: ArrayLike, unit: str) -> str | Track:

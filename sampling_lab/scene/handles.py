@@ -42,6 +42,8 @@ class Knob(Handle):
     _: KW_ONLY
     across: Notches | None = None
     up: Notches | None = None
+    label: str | None = None
+    """What is written beside it, if not its name."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,8 @@ class Spot(Handle):
     labels: Sequence[str]
     links: Sequence[str]
     _: KW_ONLY
+    hint: str = ""
+    """Written once, at the foot of the panel."""
     side: float | None = None
     """Of a square, in the panel's units. If None, it covers a node of the panel's graph."""
 

@@ -68,7 +68,7 @@ def test_arrow_keys_move_a_knob_and_not_the_step(server, tab):
     handle(tab, "start1").focus()
     for key in ("Shift+ArrowRight", "ArrowUp", "ArrowUp"):
         tab.page.keyboard.press(key)
-    expect(tab.page).to_have_url(re.compile(r"start1=-1\.6&start2=-2\.4$"))
+    expect(tab.page).to_have_url(re.compile(r"start1=-1\.5&start2=-2\.3$"))
     expect(handle(tab, "start1")).to_be_focused()
 
 

@@ -23,4 +23,8 @@ def readouts(scene, step=None):
 def notes(scene, step=None):
     """What the read-outs say about their error bars."""
     step = scene.steps if step is None else step
-    return [note for r in scene.readouts if (note := scene.text_at(r.note, step))]
+    return [
+        note
+        for r in scene.readouts
+        if r.fields and (note := scene.text_at(r.note, step)) and "ESS" not in str(r.label)
+    ]

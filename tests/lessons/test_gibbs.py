@@ -84,8 +84,8 @@ def test_a_thinned_run_draws_true_samples_and_estimates_from_all():
     assert readouts(scene)["mean of z₁"] == typeset(f"{estimate.value:.3f} ± {estimate.error:.3f}")
     step, sweep = bars.born[1000], sweeps[1000]
     assert value_at(scene.values["mean"], step) == pytest.approx(z1[:sweep].mean())
-    assert readouts(scene, step)["worth in independent draws (ESS)"].endswith(f" of {sweep:,}")
-    assert readouts(scene)["effective samples of z₁"] == f"{estimate.ess:,.0f} of 10,000"
+    assert readouts(scene, step)["effective sample size (ESS)"].endswith(f" of {sweep:,}")
+    assert readouts(scene)["effective sample size (ESS)"] == f"{estimate.ess:,.0f} of 10,000"
     exact_error = np.sqrt(1.64 / 0.36 / sweep)
     assert value_at(scene.values["mean_error"], step) == pytest.approx(exact_error, rel=0.25)
 

@@ -44,7 +44,8 @@ def test_the_tables_on_screen_multiply_into_the_samplers_conditional():
 
 def test_the_blanket_lights_up():
     scene = LESSON.scene("markov-blanket")
-    graph, step = scene.panels["graph"].marks[0], scene.timeline.at("pick")[1]
+    graph, picks = scene.panels["graph"].marks[0], scene.timeline.at("pick")
+    step = next(s for s in picks if scene.text_at("{block}", s) == "Intelligence")
     asking = dict(zip(graph.names, value_at(graph.ring, scene.opening), strict=True))
     assert {name for name in asking if asking[name] != "none"} == {"Intelligence"}
     rings = dict(zip(graph.names, value_at(graph.ring, step), strict=True))

@@ -118,7 +118,7 @@ def test_at_every_step_an_estimate_has_an_error_bar_or_a_reason(path, experiment
 def test_a_run_far_from_the_exact_answer_is_called_unlucky():
     scene = LESSONS["ancestral"].scene("rejection")
     seen = {note for step in range(scene.steps + 1) for note in notes(scene, step)}
-    assert "unlucky: over 3 errors off" in seen
+    assert "an unlucky run: over 3 errors off" in seen
 
 
 def test_numbers_keep_the_digits_that_matter():

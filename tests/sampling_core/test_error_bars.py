@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 import sampling_core as sc
-from benchmarks.coverage import chains, counting, densities, networks
+from benchmarks.coverage import chains, counting, densities, kernels, networks
 from benchmarks.coverage.tally import LEAST_HELD, MOST_FAR, Family, Problem, Tally, looks
 from sampling_core.estimates import claimed_weighted_mean
 
@@ -16,6 +16,7 @@ FAMILIES = [
     *densities.families(),
     *networks.families(None),
     *chains.families(),
+    *kernels.families(),
     *counting.families(),
 ]
 

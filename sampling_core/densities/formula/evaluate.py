@@ -51,12 +51,15 @@ class Scaled:
 
 
 def evaluate(node: Node, z: Any) -> Scaled:
-    """Call it with numpy's warnings off: NaN and inf are answers here."""
+    """Call it with numpy's warnings off: NaN and inf are answers here.
+
+    For a formula in several letters, z is a dict.
+    """
     match node.kind, [evaluate(arg, z) for arg in node.args]:
         case "number", _:
             return Scaled(np.float64(node.text))
         case "variable", _:
-            return Scaled(z)
+            return Scaled(z[node.text] if isinstance(z, dict) else z)
         case "pi", _:
             return Scaled(np.float64(np.pi))
         case "e", _:

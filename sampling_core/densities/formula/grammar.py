@@ -67,25 +67,26 @@ _COMMA: ","
 _SUPERSCRIPTS = "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
 
 
-def parse(text: str) -> Node:
+def parse(text: str, letters: tuple[str, ...] = ()) -> Node:
+    """In these letters, or else in any one."""
     if not isinstance(text, str):
         raise InputError(f"A formula is text, such as 'exp(-z^2/2)', not {type(text).__name__}.")
     if len(text) > MAX_LENGTH:
         raise InputError(f"The formula is too long: {len(text):,} characters, of {MAX_LENGTH}.")
     plain = plain_spelling(text)
     if not plain.text.strip():
-        raise InputError("The formula is empty. Try exp(-z^2/2).")
+        raise InputError(f"The formula is empty. Try exp(-{'x^2 - y^2' if letters else 'z^2/2'}).")
     try:
-        tree = _tree(plain.text)
+        tree = _tree(plain.text, letters)
     except Misread as fault:
         raise InputError(fault.at(plain.places[fault.index])) from None
     refuse_two_readings(text, plain)
     return tree
 
 
-def _tree(text: str) -> Node:
+def _tree(text: str, letters: tuple[str, ...]) -> Node:
     try:
-        tree = _parser().parse(text)
+        tree = _parser(letters).parse(text)
     except UnexpectedCharacters as error:
         raise _unknown(text, error.pos_in_stream or 0) from None
     except UnexpectedToken as error:
@@ -183,5 +184,6 @@ class _Build(Transformer[Token, Node]):
 
 
 @cache
-def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr", lexer="basic", postlex=Checking(), transformer=_Build())
+def _parser(letters: tuple[str, ...]) -> Lark:
+    checking = Checking(letters)
+    return Lark(_GRAMMAR, parser="lalr", lexer="basic", postlex=checking, transformer=_Build())

@@ -32,9 +32,12 @@ def variable_name(token: str) -> str:
 class Checking(PostLex):
     """Pairs up brackets and |bars|, and refuses what could be read in two ways."""
 
+    def __init__(self, letters: tuple[str, ...]) -> None:
+        self.letters = letters
+
     def process(self, stream: Iterator[Token]) -> Iterator[Token]:
         tokens = list(stream)
-        _refuse_second_letter(tokens)
+        _refuse_stray_letters(tokens, self.letters)
         last: Token | None = None
         unclosed: list[Token] = []
         for index, token in enumerate(tokens):
@@ -80,17 +83,20 @@ def _refuse_ambiguity(last: Token, token: Token) -> None:
         raise Misread(f"A sign such as * or ^ is missing before {token} {{at}}.", token.start_pos)
 
 
-def _refuse_second_letter(tokens: list[Token]) -> None:
+def _refuse_stray_letters(tokens: list[Token], allowed: tuple[str, ...]) -> None:
     """Several letters are a word that we do not know, or parameters that have no value."""
     variables = [token for token in tokens if token.type == "VARIABLE"]
     letters = list(dict.fromkeys(map(variable_name, variables)))
-    if len(letters) < 2:
+    if set(letters) <= set(allowed or letters[:1]):
         return
     for word in _words(tokens):
         text = "".join(word)
         strays = {token for token in word if token.type == "VARIABLE"}
         if len(text) > 2 and (len(strays) > 1 or text in ("asin", "acos")):
             raise unknown_word(text, word[0].start_pos)
+    for stray in (token for token in variables if allowed and variable_name(token) not in allowed):
+        message = f"“{stray}” {{at}} has no value. Use {' and '.join(allowed)}, and numbers."
+        raise Misread(message, stray.start_pos)
     second = next(token for token in variables if variable_name(token) == letters[1])
     listed = f"{'both ' * (len(letters) == 2)}{', '.join(letters[:-1])} and {letters[-1]}"
     raise Misread(

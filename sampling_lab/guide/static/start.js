@@ -79,10 +79,14 @@ class Start extends Part {
 
   #card({ path, name, line, experiments }, number) {
     const title = element("h3", {}, element("span", { class: "number" }, String(number)), name);
-    const marks = element("div", { class: "ticks" }, ...experiments.map(({ id }) => tickMark(id)));
+    const marks = element(
+      "div",
+      { class: "ticks", "aria-hidden": true },
+      ...experiments.map(({ id }) => tickMark(id)),
+    );
     if (experiments.some(isCore)) marks.append(element("small", {}, "core"));
     const parts = [this.#cover(Cover, path).root, title, element("p", {}, line), marks];
-    return element("li", {}, link(this, path, { "aria-label": `${number}. ${name}` }, ...parts));
+    return element("li", {}, link(this, path, {}, ...parts));
   }
 
   #showProgress() {

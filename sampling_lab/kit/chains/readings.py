@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import sampling_core as sc
 from sampling_core.type_aliases import Floats, Ints
-from sampling_lab.kit.readouts import estimate_readout
+from sampling_lab.kit.readouts import ess_readout, estimate_readout
 from sampling_lab.scene import Readout, Timeline, Track
 
 
@@ -44,13 +44,15 @@ class Reading:
     def mean(self, label: str, name: str, exact: float, exact_label: str = "") -> Readout:
         return estimate_readout(label, name, self.shown, self.at, exact, exact_label=exact_label)
 
-    def ess(self, label: str, chains: int = 1) -> Readout:
+    def ess(self, chains: int = 1) -> Readout:
         ess, samples = Track(self.shown.ess, self.at), Track(chains * self.kept, self.at)
-        return Readout(label, "{ess:,.0f} of {samples:,}", fields={"ess": ess, "samples": samples})
+        return replace(
+            ess_readout("{ess:,.0f} of {samples:,}"), fields={"ess": ess, "samples": samples}
+        )
 
     def rhat(self, label: str) -> Readout:
         fields = {"rhat": Track(self.shown.rhat, self.at)}
-        return Readout(label, "{rhat:.2f}", "1", "if chains agree:", fields=fields)
+        return Readout(label, "{rhat:.2f}", "1.05", "chains agree if under", fields=fields)
 
 
 def checkpoints(kept: int, needed: float = 0, earliest: float = 20) -> list[int]:

@@ -33,5 +33,6 @@ def node_spots(settings: Any, scene: Scene, panel: str = "graph", **with_evidenc
             choices |= {f"Seen: {short(s)}": link(others | {node.name: s}, asked) for s in states}
         if node.name in evidence:
             choices["Not seen"] = link(others, query)
-        spots.append(Spot("evidence", short(node.name), x, y, [*choices], [*choices.values()]))
+        menu = [*choices], [*choices.values()]
+        spots.append(Spot("evidence", short(node.name), x, y, *menu, hint="Click a node"))
     return {panel: [spot for spot in spots if spot.links]}

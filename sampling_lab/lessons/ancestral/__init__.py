@@ -27,7 +27,7 @@ LESSON = Lesson(
             "Ancestral",
             "parents-first",
             suits="A Bayesian network with no evidence",
-            formula=r"In order, $x_i \sim p(x_i \mid \text{parents})$",
+            formula=r"Parents first, draw $x_i \sim p(x_i \mid \text{parents})$",
             cost="One draw per variable for each sample",
             failure="Rare states hardly come up",
         ),
@@ -43,7 +43,7 @@ LESSON = Lesson(
             "Likelihood weighting",
             "weighting",
             suits="Evidence near the roots",
-            formula=r"Clamp $e$; $w = \prod_j p(e_j \mid \text{parents})$",
+            formula=r"Hold $e$ fixed, and weigh: $w = \prod_j p(e_j \mid \text{parents})$",
             cost="One pass for each sample",
             failure="Unlikely evidence at the leaves gives a few samples all the weight",
         ),
@@ -83,13 +83,14 @@ LESSON = Lesson(
             words="rejection sampling in a network, evidence, conditioning, posterior, "
             "probabilistic logic sampling",
             view="evidence",
-            question="We saw Sprinkler = yes, and reject samples that differ. What share is kept?",
+            question="We want the chance of rain, having seen Sprinkler = yes, so we reject "
+            "samples that differ. What share is kept?",
             choices=["Half of them", "P(Sprinkler = yes)", "P(Sprinkler = yes | Rain)"],
             usual=1,
             judge=lambda run: nearest(run.share, [0.5, run.p_evidence, GIVEN_RAIN]),
             result="This run kept {share:.1%}, and P(Sprinkler = yes) is {p_evidence:.1%}.",
-            moral="The share kept estimates P(evidence). The kept samples follow the posterior "
-            "exactly.",
+            moral="The kept samples are exactly right. But evidence that happens once in 1,000 "
+            "times would waste the other 999.",
         ),
         Experiment(
             "weighting",
@@ -102,14 +103,14 @@ LESSON = Lesson(
                 "evidence": "Cloudy=yes,WetGrass=yes",
                 "query": "Sprinkler",
             },
-            question="Cloudy and WetGrass are clamped, or held, at yes. Which samples weigh 0?",
+            question="Cloudy and WetGrass are held at yes. A sample weighs as much as it makes "
+            "that likely. Which weigh 0?",
             choices=["All with no rain", "All with no sprinkler", "Those lacking both"],
             usual=2,
             judge=lambda run: run.weightless.get("Rain") == run.weightless.get("Sprinkler") == "no",
-            result="{zeros:,} of the {samples:,} samples weigh 0, and together all are worth "
-            "{ess:,.0f}.",
-            moral="A sample weighs as much as it makes the evidence likely, and with no water "
-            "the grass is never wet.",
+            result="{zeros:,} of the {samples:,} samples weigh 0: with no water, the grass is "
+            "never wet.",
+            moral="No pass is cut short, so weighting copes with rarer evidence than rejecting.",
         ),
         Experiment(
             "clamping",

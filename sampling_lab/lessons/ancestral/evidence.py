@@ -58,7 +58,10 @@ def draw(asked: Asked[sc.NetworkSamples]) -> Scene:
     verdict = Column("weight" * trace.clamped, weights if trace.clamped else fate, color=fate)
 
     warnings = [methods.BROKEN * trace.broken, question.declined]
-    ending = f"After {n:,} samples {question.name} is put at {estimate_text(runs[0].last)}."
+    ending = (
+        f"After {n:,} samples, {question.name} is put at {estimate_text(runs[0].last)}: "
+        f"that state's share of {'all the weight' if trace.clamped else 'the samples kept'}."
+    )
     if not kept[-1]:
         if isinstance(refusal := nothing_kept(net, evidence, n), sc.ImpossibleEvidence):
             raise refusal
@@ -109,7 +112,7 @@ def _readouts(walk: Walk, log_evidence: float, limit: float) -> list[Readout]:
     return [
         kit.estimate_readout(name, "mean_weight", mean_weight, walk.endings, exact),
         Readout(counted, "{kept:,} ({share:.1%})"),
-        Readout("effective sample size (ESS)", "{ess:,.0f} of {finished:,}"),
+        kit.ess_readout("{ess:,.0f} of {finished:,}"),
     ][: 3 if trace.clamped else 2]
 
 
@@ -141,7 +144,7 @@ def _weight_so_far(walk: Walk) -> Track:
                 f"{from_log(walk.trace.log_weights[sample])}, after {skipped:,} more factors"
             )
     texts += map(from_log, walk.trace.log_weights[walk.sample[walk.timeline.detailed :]].tolist())
-    return Track([f"weight = {text}" for text in texts])
+    return Track([f"this sample's weight = {text}" for text in texts])
 
 
 def _log_evidence(net: sc.Network, evidence: sc.Evidence) -> float:

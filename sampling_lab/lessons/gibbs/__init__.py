@@ -15,8 +15,8 @@ EXPERIMENTS = [
         choices=["The ellipse", "A cross", "A round cloud"],
         usual=0,
         judge=lambda run: abs(run.sampled_correlation - run.cross_exact) < 0.15,
-        result="The samples have a correlation of {sampled_correlation:.2f}, and the target "
-        "{cross_exact:g}.",
+        result="The samples have a correlation (a tilt, from −1 to 1) of "
+        "{sampled_correlation:.2f}, and the target {cross_exact:g}.",
         moral="Each slice is centred by the other coordinate, so they follow the tilt.",
     ),
     kit.Experiment(
@@ -41,9 +41,9 @@ EXPERIMENTS = [
         choices=["About 20,000", "About 2,000", "About 200"],
         usual=2,
         judge=lambda run: kit.nearest_in_size(run.ess, [20_000, 2000, 200]),
-        result="The run is worth about {ess:,.0f} independent draws, so an error bar that "
-        "treats all as independent is {widening:.0f} times too small.",
-        moral="Thin slices allow only tiny steps.",
+        result="They are as good as about {ess:,.0f}. The ± here allows for that, by being "
+        "{widening:.0f} times as wide.",
+        moral="Thin slices allow only tiny steps, so each sample nearly repeats the last.",
     ),
     kit.Experiment(
         "both-at-once",
@@ -70,13 +70,14 @@ EXPERIMENTS = [
         "initialisation",
         view="four-chains",
         settings={"correlation": 0.9, "far": True, "sweeps": 300},
-        question="The chains start far out. If we kept every sweep, the mean of z₁z₂ would be…",
+        question="The chains come in along the ridge, from far out. If we kept every sweep, the "
+        "mean of z₁ × z₂ would be…",
         choices=["Too high", "About right", "Too low"],
         usual=0,
         judge=lambda run: kit.nearest(run.cross_unburnt - run.cross_exact, [0.3, 0, -0.3]),
         result="Keeping every sweep gives {cross_unburnt:.2f}. Leaving out {burn_in} sweeps "
         "gives {cross}, for the exact {cross_exact:g}.",
-        moral="Set the burn-in to 0 and compare.",
+        moral="On the way in, z₁ and z₂ are both large, and of one sign.",
     ),
     kit.Experiment(
         "two-modes",
@@ -133,7 +134,7 @@ LESSON = kit.Lesson(
             "Gibbs",
             "one-axis",
             suits="Many variables, or rare evidence",
-            formula=r"In turn, $z_i \sim p(z_i \mid \text{the rest})$",
+            formula=r"Redraw each in turn: $z_i \sim p(z_i \mid \text{the rest})$",
             cost="One conditional per variable for each sweep; samples are correlated",
             failure="Thin ridges slow it; separate modes and zeros trap it",
         ),

@@ -71,4 +71,4 @@ def autocorrelation_panel(trace: sc.GibbsTrace, timeline: Timeline, burn_in: int
         exact = trace.memory**lags
         marks += [Curve(lags, exact, "exact", width=2, dash="dash"), label(18, exact[16], "exact")]
     axes = Axis(-0.6, LAGS + 0.6, "sweeps apart"), Axis(-0.15, 1.15)
-    return Panel(marks, *axes, "Autocorrelation of z₁")
+    return Panel(marks, *axes, "Autocorrelation: how alike z₁ stays")

@@ -109,7 +109,7 @@ def draw(chains: Chains) -> Scene:
                 mean.mean("mean of z₁", "mean", target.mean),
                 cross.mean("mean of z₁z₂", "cross", target.cross_moment),
                 mean.rhat("R-hat of z₁"),
-                mean.ess("effective samples of z₁", chains=len(trace.states)),
+                mean.ess(chains=len(trace.states)),
             ]
         ],
         fields={
@@ -126,7 +126,8 @@ def draw(chains: Chains) -> Scene:
 
 
 def handles(settings: Settings, scene: Scene) -> kit.Handles:
-    return {"plane": target_knobs(settings)}
+    """From far away the target is so small that a knob would hide the chains."""
+    return {} if settings.far else {"plane": target_knobs(settings)}
 
 
 VIEW = kit.View(

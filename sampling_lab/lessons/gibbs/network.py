@@ -198,7 +198,7 @@ def is_slow(settings: Settings) -> bool:
 
 VIEW = kit.View(
     id="network",
-    tagline="Gibbs works in a network too, however rare the evidence. Keep what was seen fixed, "
+    tagline="Gibbs works in a network too, and rejects nothing. Keep what was seen fixed, "
     "and redraw each other variable in turn, given the few around it: its **Markov blanket**.",
     settings=Settings,
     run=run,

@@ -5,7 +5,8 @@ from sampling_lab.scene import Phase
 
 PHASES = {
     "start": Phase(
-        "", "The chain starts with a state for every variable. We ask about {query} (ringed)."
+        "",
+        "Every variable starts with a state. We ask about {query}, but redraw each in turn.",
     ),
     "pick": Phase(
         "take the next unseen variable",
@@ -89,13 +90,13 @@ EXPERIMENTS = [
         is_core=True,
         words="Markov blanket, Gibbs sampling in a Bayesian network, network Gibbs",
         view="network",
-        question="Intelligence has no parents. To redraw it, what must the chain look at?",
+        question="Redrawing Intelligence takes every table that mentions it. Which other variables "
+        "are in those?",
         choices=["Grade and SAT", "Grade, SAT and Difficulty", "All four"],
         usual=1,
         judge=lambda run: {2: 0, 3: 1, 4: 2}.get(len(run.blanket)),
-        result="The chains estimate {estimate}, against {exact:.3f} exactly.",
-        moral="Its children count, and so does Difficulty, which shares Grade's table. "
-        "Letter acts only through Grade.",
+        result="{chains} such chains put {asked} at {estimate}; exactly, it is {exact:.3f}.",
+        moral="Its children's tables mention Intelligence, and Grade's has Difficulty too.",
     ),
     Experiment(
         "trapped",

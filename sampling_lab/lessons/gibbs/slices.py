@@ -23,6 +23,8 @@ from sampling_lab.kit.chains.sweeps import thinning
 from sampling_lab.lessons.gibbs.slice_marks import DETAILED, UNBROKEN, chain_marks, slice_marks
 from sampling_lab.scene import Knob, Path, Phase, Readout, Scene, Timeline
 
+TRACED = 1000
+"""Any more sweeps, and a slow chain's trace would look like a quick one's."""
 HISTOGRAMS, REVEAL = 20, 100
 """The sweeps after which the histograms come in, and the trace."""
 
@@ -121,7 +123,9 @@ def draw(trace: sc.GibbsTrace) -> Scene:
     limit = [kit.wrong_limit(f"{target.mean**2:.2f}", timeline.after(REVEAL))] if broken else []
 
     z1, z2 = states[timeline.shown].T
-    walk = Path(timeline.shown, z1, born=timeline.ends, color="kept", width=1)
+    traced = np.arange(1, min(sweeps, TRACED) + 1)
+    born = timeline.ends[np.searchsorted(timeline.shown, traced)]
+    walk = Path(traced, states[traced, 0], born=born, color="kept", width=1)
     slices, slice_fields = slice_marks(trace, timeline)
     picture = [*contours(target), *chain_marks(trace, timeline), *slices]
     shapes, late = timeline.after(HISTOGRAMS), timeline.after(REVEAL)
@@ -133,7 +137,7 @@ def draw(trace: sc.GibbsTrace) -> Scene:
             "plane": plane(picture, target.span),
             "first": marginal(target, z1, timeline, "z₁"),
             "second": marginal(target, z2, timeline, "z₂"),
-            "trace": over_sweeps([walk], sweeps, target.span, "Trace of z₁"),
+            "trace": over_sweeps([walk], len(traced), target.span, "Trace of z₁, sweep by sweep"),
         },
         grid=["plane " * 5 + f"{side} " * 3 for side in sides],
         phone_grid=["plane plane"] * 5 + ["first trace"] * 2,
@@ -145,7 +149,7 @@ def draw(trace: sc.GibbsTrace) -> Scene:
             mean.mean("mean of z₁", "mean", target.mean).since(settled),
             cross.mean("mean of z₁z₂", "cross", target.cross_moment).since(settled),
             *(each.since(settled) for each in limit),
-            mean.ess("worth in independent draws (ESS)").since(settled),
+            mean.ess().since(settled),
         ],
         fields={
             **slice_fields,
@@ -198,8 +202,11 @@ VIEW = kit.View(
         Any constant factor in $p$ cancels, so you need not know it.
 
         Suppose the point already follows $p$. Then $z_2$ has the right distribution, and the new
-        $z_1$ has the right distribution given $z_2$. So the new point follows $p$ too. If the
-        chain can also get everywhere, it forgets its start, and its averages tend to those of $p$.
+        $z_1$ has the right distribution given $z_2$. So the new point follows $p$ too.
+
+        The start does not follow $p$. But each update swaps one of its numbers for a fresh draw, so
+        less and less of it is left. If the chain can get everywhere, its averages tend to those of
+        $p$.
 
         An **update** changes at most one coordinate. A **sweep** updates each in turn, so it may
         change them all.

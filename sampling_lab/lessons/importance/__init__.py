@@ -14,7 +14,8 @@ LESSON = kit.Lesson(
             "Importance",
             "weights",
             suits="An average, or a rare event",
-            formula=r"$\sum_i w_i f(z_i) / \sum_i w_i$, with $z_i \sim q$ and $w = p/q$",
+            formula="Weigh each draw. "
+            r"$\sum_i w_i f(z_i) / \sum_i w_i$, with $z_i \sim q$ and $w = p/q$",
             cost=r"$N$ draws are worth $(\sum w)^2 / \sum w^2$",
             failure="$q$ misses part of $p$, and a few weights take over",
         ),
@@ -33,8 +34,8 @@ LESSON = kit.Lesson(
             usual=1,
             judge=lambda run: run.heaviest > 1 and 1 < abs(run.heaviest_z) < 4,
             result="The heaviest draw is at z = {heaviest_z:.1f}, where p is {heaviest:.1f} "
-            "times q. The {n:,} draws are worth about {ess:,.0f}.",
-            moral="Draws that q makes too rarely count for more.",
+            "times q. Uneven weights waste draws: these {n:,} are as good as {ess:,.0f} from p.",
+            moral="Where q draws too seldom, each draw must count for more.",
         ),
         kit.Experiment(
             "missed-mode",

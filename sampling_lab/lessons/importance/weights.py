@@ -30,7 +30,8 @@ PHASES = {
     ),
     "add": Phase(
         "add it to a weighted average",
-        "We average {formula}. This draw adds the value {f:.3g}, and it counts {w:.3g} times.",
+        "We average {formula}. This draw adds the value {f:.3g}, counted {w:.3g} times. The total "
+        "is divided by the sum of the weights.",
         stop="Add",
     ),
 }
@@ -56,6 +57,7 @@ def draw(trace: sc.ImportanceTrace) -> Scene:
     exact, values, heaviest = p.expectation(f), values_at(f, trace.z), trace.log_weights.argmax()
     shapes, late = timeline.after(HISTOGRAMS), timeline.after(min(QUALITY, count // 2))
     weighted = kit.estimate_readout("weighted average of {formula}", "mean", mean, added, exact)
+    unscaled = kit.estimate_readout("plain estimate (needs p's area)", "plain", plain, added, exact)
     return Scene(
         timeline,
         {
@@ -71,9 +73,9 @@ def draw(trace: sc.ImportanceTrace) -> Scene:
         stops=timeline.milestones("draws", HISTOGRAMS, max(count // 2, 2)),
         readouts=[
             weighted.since(timeline.after(AVERAGE)),
-            Readout("worth in draws from p (ESS)", "{ess:,.0f} of {finished:,}").since(late),
+            kit.ess_readout("{ess:,.0f} of {finished:,}").since(late),
             Readout("largest weight's share", "{largest:.1%}").since(late),
-            kit.estimate_readout("plain: w f, averaged", "plain", plain, added, exact).since(late),
+            unscaled.since(late),
         ],
         fields={
             **picture.fields,

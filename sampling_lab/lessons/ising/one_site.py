@@ -1,6 +1,6 @@
 """A 4×4 lattice, one site at a time, against the exact answer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -63,7 +63,8 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
         row, column = divmod(int(site), SIZE)
         name = f"spin in row {SIZE - row}, column {column + 1}"
         flip = ["Flip"], [f"flipped={settings.flipped ^ 1 << site}"]
-        spots.append(Spot("flipped", name, column + 0.5, row + 0.5, *flip, side=1, until=redrawn))
+        spot = Spot("flipped", name, column + 0.5, row + 0.5, *flip, side=1, until=redrawn)
+        spots.append(replace(spot, hint="Click a spin"))
     return {"lattice": spots}
 
 
@@ -93,7 +94,7 @@ def draw(trace: sc.IsingTrace) -> Scene:
         stops=stops | timeline.milestones("sweeps", DETAILED, 100),
         readouts=[
             reading.mean("average size of the mean spin, |m|", "size", exact).since(counting),
-            reading.ess("effective samples").since(counting),
+            reading.ess().since(counting),
         ],
         fields={
             "beta": beta,

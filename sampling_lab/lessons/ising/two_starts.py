@@ -68,7 +68,7 @@ def draw(chains: TwoStarts) -> Scene:
         readouts=[
             reading.mean("mean of |m|", "size", limit, "infinite lattice"),
             reading.rhat("R-hat"),
-            reading.ess("effective samples", chains=2),
+            reading.ess(chains=2),
         ],
         fields={
             "is_hot": limit == 0,

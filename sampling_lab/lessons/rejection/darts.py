@@ -85,7 +85,7 @@ def draw(trace: sc.RejectionTrace | sc.FailingEnvelopes) -> Scene:
     kept = kit.share_readout("share kept", "share", share, decided, trace.exact_acceptance)
     mean = kit.estimate_readout("mean of z", "mean", trace.running(IDENTITY), decided, p.mean)
     readouts = [
-        Readout("area under the envelope, k", "{k}", "{smallest}", "smallest"),
+        Readout("area under the envelope, k", "{k}", "{smallest}", "least that covers p:"),
         Readout("area under the target, Z", "{area}"),
         replace(kept, exact_label="exact" if board.is_too_low else "Z/k =", entrance=counting),
         mean.since(timeline.after(min(MEAN, count // 2))),

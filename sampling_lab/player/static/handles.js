@@ -86,7 +86,7 @@ class Knob extends Dragged {
     this.root.style.translate = `${x}px ${y}px`;
     this.root.dataset.axes = this.axes.join("");
     this.root.classList.toggle("lab-leftward", x > right - 90);
-    setText(this.#name, layer.name);
+    setText(this.#name, layer.label ?? layer.name);
     const ways = this.snapshot().filter(Boolean);
     Object.assign(this.root, {
       ariaLabel: `Drag: ${layer.name}`,
@@ -224,7 +224,7 @@ class Spot {
     };
     document.addEventListener("pointerdown", close, open);
     menu.addEventListener("focusout", close, open);
-    menu.onkeydown = ({ key }) => key === "Escape" && this.root.focus();
+    menu.addEventListener("keydown", ({ key }) => key === "Escape" && this.root.focus());
     const { parentElement: overlay, offsetLeft, offsetTop, offsetHeight } = this.root;
     overlay.append(menu);
     menu.style.left = `${clamp(offsetLeft, 0, overlay.clientWidth - menu.offsetWidth)}px`;
@@ -267,11 +267,10 @@ export class Handles {
       handle.root.style.setProperty("--hue", `var(--${layer.color})`);
       handle.show(layer, panel);
     }
-    const spot = present.find(([, layer]) => layer.kind === "Spot")?.[1];
-    this.#root.dataset.hint = spot
-      ? spot.side
-        ? "Click one to flip it"
-        : "Click a node to observe it, or to ask about it"
+    const [, spot, panel] = present.find(([, layer]) => layer.hint) ?? [];
+    this.#root.dataset.hint = spot?.hint ?? "";
+    this.#root.style.cssText = panel
+      ? `--hint-x: ${panel.area.left}px; --hint-y: ${panel.area.bottom}px`
       : "";
   }
 }

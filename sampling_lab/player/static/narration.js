@@ -7,7 +7,8 @@ import { valueAt } from "./unpack.js";
 export class Narration {
   lines = element("ol", { class: "lab-algorithm", "aria-label": "Algorithm" });
   readouts = element("dl", { class: "lab-readouts" });
-  side = element("div", { class: "lab-side" }, this.lines, this.readouts);
+  legend = element("p", { class: "lab-legend" }, "± is a typical error. Twice that is common.");
+  side = element("div", { class: "lab-side" }, this.lines, element("div", {}, this.readouts, this.legend));
   caption = element("p", {
     class: "lab-caption",
     "data-caption": "",
@@ -41,6 +42,9 @@ export class Narration {
       setText(exact, truth && `${readout.exact_label} ${truth}`);
       setText(note, text(readout.note));
     });
+    this.legend.hidden = ![...this.readouts.children].some(
+      (row) => !row.hidden && row.textContent.includes("±"),
+    );
   }
 
   /** Shrinks the side's type until it fits beside the picture, with early notes and late numbers. */

@@ -25,12 +25,13 @@ export class Prediction {
         this.root.dispatchEvent(new CustomEvent("pick", { detail, bubbles: true }));
       }),
     );
-    [this.prompt, this.verdict] = [element("b"), element("b")];
+    this.verdict = element("b");
     this.asking = element(
       "div",
       {},
-      element("span", {}, this.prompt, experiment.question),
+      element("span", {}, element("b", {}, "Predict: "), experiment.question),
       element("span", { class: "lab-choices" }, ...this.buttons),
+      element("b", { class: "lab-prompt" }, "Now press Play."),
     );
     this.telling = element(
       "div",
@@ -47,7 +48,6 @@ export class Prediction {
     const quoted = (i) => `“${choices[i]}”`;
     this.picked = choice;
     this.buttons.forEach((button, i) => (button.ariaPressed = i === choice));
-    this.prompt.textContent = choice === undefined ? "Predict: " : "Play to see: ";
     const verdict =
       choice === undefined
         ? "Answer:"

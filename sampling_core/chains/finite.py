@@ -1,0 +1,171 @@
+"""A Markov chain on a few states, about which everything can be worked out exactly."""
+
+import math
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.sparse.csgraph import connected_components, shortest_path
+
+from sampling_core.checks import MAX_NUMBERS, check_size, finite_array, whole_number
+from sampling_core.errors import InputError
+from sampling_core.estimates import Estimate, Running, needs_about
+from sampling_core.randomness import generator
+from sampling_core.type_aliases import Floats, Ints, Seed
+
+MOST_STATES = 500
+
+
+class MarkovChain:
+    """`matrix[i][j]` is the chance of going from state i to state j. States count from 0."""
+
+    def __init__(self, matrix: ArrayLike) -> None:
+        rows = finite_array(matrix, "The matrix's entries")
+        if rows.ndim != 2 or rows.shape[0] != rows.shape[1] or not 0 < len(rows) <= MOST_STATES:
+            raise InputError(f"The matrix must be square, with at most {MOST_STATES} rows.")
+        for number, row in enumerate(rows, start=1):
+            if row.min() < 0:
+                raise InputError(f"Row {number} has the negative chance {row.min():g}.")
+            if abs(row.sum() - 1) > 1e-6:
+                hint = " Its columns do: transpose it." * np.allclose(rows.sum(axis=0), 1)
+                raise InputError(f"Row {number} sums to {row.sum():.7g}, and must sum to 1.{hint}")
+        self.matrix: Floats = rows / rows.sum(axis=1, keepdims=True)
+
+    def __len__(self) -> int:
+        return len(self.matrix)
+
+    @cached_property
+    def closed_classes(self) -> list[Ints]:
+        """The groups of states that all lead to each other, and that the chain never leaves."""
+        count, group = connected_components(self.matrix > 0, connection="strong")
+        closed = [g for g in range(count) if not self.matrix[group == g][:, group != g].any()]
+        return sorted((np.flatnonzero(group == g) for g in closed), key=min)
+
+    @cached_property
+    def stationaries(self) -> Floats:
+        """One for each closed class. Every mixture of them is stationary too."""
+        found = np.zeros((len(self.closed_classes), len(self)))
+        for row, states in zip(found, self.closed_classes, strict=True):
+            row[states] = _stationary(self.matrix[np.ix_(states, states)])
+        return found
+
+    @property
+    def stationary(self) -> Floats:
+        """The distribution that a step leaves as it is."""
+        if len(self.stationaries) > 1:
+            raise InputError(
+                f"This chain has {len(self.stationaries)} closed classes, and so many stationary "
+                "distributions. See `stationaries`, or `long_run(start)`."
+            )
+        return np.asarray(self.stationaries[0])
+
+    def long_run(self, start: int) -> Floats:
+        """The share of its time that the chain can expect to spend in each state."""
+        passing = np.setdiff1d(range(len(self)), np.concatenate(self.closed_classes))
+        ends = 1.0 * (self.stationaries.T > 0)  # the chance of ending in each class
+        among = np.eye(len(passing)) - self.matrix[np.ix_(passing, passing)]
+        ends[passing] = np.linalg.solve(among, self.matrix[passing] @ ends)
+        return np.asarray(ends[self._state(start)] @ self.stationaries)
+
+    @cached_property
+    def period(self) -> int:
+        """The chain returns to a state only at multiples of this, in any closed class."""
+        periods = []
+        for states in self.closed_classes:
+            moves = self.matrix[np.ix_(states, states)] > 0
+            depth = shortest_path(moves, unweighted=True, indices=0).astype(int)
+            periods.append(math.gcd(*(depth[:, None] + 1 - depth)[moves].tolist()))
+        return math.lcm(*periods)
+
+    @cached_property
+    def second_eigenvalue(self) -> float:
+        """Its size. In the long run, the distance from the limit shrinks by this factor a step."""
+        if self.period > 1 or len(self.closed_classes) > 1:
+            return 1.0
+        return float(np.sort(np.append(0, abs(np.linalg.eigvals(self.matrix))))[-2])
+
+    def distributions(self, start: int, steps: int) -> Floats:
+        """(steps + 1, states): the chance of being in each state, from the start on."""
+        check_size(
+            len(self) * (steps := whole_number(steps, "The number of steps", 0, MAX_NUMBERS))
+        )
+        rows = [np.eye(len(self))[self._state(start)]]
+        for _ in range(steps):
+            rows.append(rows[-1] @ self.matrix)
+        return np.array(rows)
+
+    def flows(self, distribution: ArrayLike) -> Floats:
+        """The probability that moves from i to j in one step."""
+        return self._shares(distribution)[:, None] * self.matrix
+
+    @property
+    def is_balanced(self) -> bool:
+        """Detailed balance: when stationary, each edge carries as much one way as the other."""
+        flows = self.flows(self.stationaries.sum(axis=0))
+        return bool(np.allclose(flows, flows.T, rtol=1e-9, atol=0))
+
+    def accepting(self, target: ArrayLike) -> Floats:
+        """For each move of this chain, the chance of accepting that makes a target stationary."""
+        flows = self.flows(target)
+        return np.divide(flows.T, flows, out=np.ones_like(flows), where=flows > flows.T)
+
+    def thinned(self, accepting: Floats) -> "MarkovChain":
+        """Accepts each move with this chance, and otherwise stays put."""
+        moves = self.matrix * accepting
+        return MarkovChain(moves + np.diag((self.matrix - moves).sum(axis=1)))
+
+    def walk(self, steps: int, *, start: int = 0, rng: Seed = None) -> "Walk":
+        u = generator(rng).random(whole_number(steps, "The number of steps", 1, MAX_NUMBERS // 10))
+        ends = self.matrix.cumsum(axis=1)
+        rows, states = (ends / ends[:, -1:]).tolist(), [self._state(start)]
+        for each in u.tolist():
+            states.append(bisect_right(rows[states[-1]], each))  # u lands on the state's row
+        return Walk(self, np.array(states), u)
+
+    def _state(self, state: int) -> int:
+        return whole_number(state, "The state", 0, len(self) - 1)
+
+    def _shares(self, weights: ArrayLike) -> Floats:
+        given = finite_array(weights, "The distribution")
+        if given.shape != (len(self),) or given.min() < 0 or not 0 < given.sum() < np.inf:
+            raise InputError(f"Give {len(self)} weights, none negative and not all 0.")
+        return np.asarray(given / given.sum())
+
+
+def _stationary(matrix: Floats) -> Floats:
+    """Grassmann, Taksar and Heyman's elimination. It never subtracts, so it loses no digits."""
+    p, shares = matrix.copy(), np.ones(len(matrix))
+    for last in range(len(p) - 1, 0, -1):
+        p[:last, last] /= p[last, :last].sum()
+        p[:last, :last] += np.outer(p[:last, last], p[last, :last])
+    for state in range(1, len(p)):
+        shares[state] = shares[:state] @ p[:state, state]
+    return np.asarray(shares / shares.sum())
+
+
+@dataclass(frozen=True)
+class Walk:
+    chain: MarkovChain
+    states: Ints
+    """The start, then the state after each step."""
+    uniforms: Floats
+
+    def running(self, state: int) -> Running:
+        """The share of steps so far that ended in this state. Its error comes from the matrix."""
+        chain, count = self.chain, np.arange(1, len(self.states))
+        share = np.cumsum(self.states[1:] == chain._state(state)) / count
+        if len(chain.closed_classes) > 1:
+            return Estimate(share, share).withhold("it depends on the start")
+        pi = chain.stationary
+        offset = (np.arange(len(chain)) == state) - pi[state]
+        # How many visits a start in each state gains, in all.
+        lead = np.linalg.solve(np.eye(len(chain)) - chain.matrix + pi, offset)
+        variance = max(pi @ (offset * (2 * lead - offset)), 0)
+        error = np.sqrt(variance / count + (np.ptp(lead) / 2 / count) ** 2)
+        rarest = min(pi[state], 1 - pi[state])
+        if rarest < 1e-12:
+            return Estimate(share, share).withhold("in the long run it is never or always there")
+        needed = 30 * max(variance / rarest**2, np.ptp(lead) / rarest)
+        return Estimate(share, error).withhold(needs_about(needed, "steps"), count < needed)

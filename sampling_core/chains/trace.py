@@ -1,0 +1,114 @@
+"""The record of a run of any kernel, and the estimates that it can back."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from sampling_core.chains import doubts
+from sampling_core.chains.diagnostics import TOO_FEW_SWEEPS, ChainEstimate, running_chain_mean
+from sampling_core.chains.driver import Info
+from sampling_core.chains.target import Function, Target, values_of
+from sampling_core.checks import whole_number
+from sampling_core.type_aliases import Bools, Floats, Ints
+
+PER_DRAW = ("chances", "accepted", "diverged", "costs")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChainTrace:
+    target: Target
+    states: Floats
+    """(chains, draws + 1, dimension): the start, then the point after each step."""
+    chances: Floats
+    """(chains, draws), like the next three: each step's chance of being accepted."""
+    accepted: Bools
+    diverged: Bools
+    costs: Ints
+    details: Sequence[Any] = ()
+    """The kernel's own record of each of the first steps."""
+    fault: str = ""
+    """Why the draws do not follow the target, if they do not."""
+
+    @classmethod
+    def of(cls, target: Target, path: Floats, info: Info, **more: Any) -> Self:
+        """From what `drive` returns."""
+        draws, chains = len(path) - 1, path.shape[1]
+        columns = np.fmin(np.nan_to_num(info.ratio), 1), info.accepted, info.diverged, info.cost
+        rows = [np.broadcast_to(each.reshape(len(each), -1), (draws, chains)).T for each in columns]
+        tallies: dict[str, Any] = dict(zip(PER_DRAW, rows, strict=True))
+        return cls(
+            target=target, states=path.swapaxes(0, 1), details=info.detail, **tallies, **more
+        )
+
+    @property
+    def samples(self) -> Floats:
+        """(chains, draws, dimension)."""
+        return self.states[:, 1:]
+
+    @property
+    def draws(self) -> int:
+        return int(self.states.shape[1] - 1)
+
+    @property
+    def acceptance(self) -> float:
+        return float(self.accepted.mean())
+
+    @property
+    def divergences(self) -> int:
+        return int(self.diverged.sum())
+
+    def chain(self, index: int) -> Self:
+        """One of the chains, counted from 0, as a run of its own."""
+        index = whole_number(index, "The chain's number", 0, len(self.states) - 1)
+        return self._part([index], self.draws)
+
+    def until(self, draws: int) -> Self:
+        """The run as it stood after so many draws."""
+        return self._part(slice(None), whole_number(draws, "The number of draws", 1, self.draws))
+
+    def _part(self, chains: Any, draws: int) -> Self:
+        tallies = {name: getattr(self, name)[chains, :draws] for name in PER_DRAW}
+        details = self.details[:draws] if chains in ([0], slice(None)) else ()
+        return replace(self, states=self.states[chains, : draws + 1], details=details, **tallies)
+
+    def estimate(self, f: Function, *, burn_in: int = 0) -> ChainEstimate[float]:
+        """E[f(z)] from all chains. f gets an array with the coordinates along its last axis."""
+        estimate: ChainEstimate[float] = self.running(f, burn_in=burn_in, checks=()).last
+        return estimate
+
+    def running(
+        self, f: Function, *, burn_in: int = 0, checks: Iterable[int] | None = None
+    ) -> ChainEstimate[Floats]:
+        """The same after each draw past the burn-in. `checks` is as in `running_chain_mean`."""
+        burn_in = whole_number(burn_in, "The burn-in", 0, self.draws - 1)
+        values = values_of(f, self.samples[:, burn_in:])
+        run = self._judged(values, f, burn_in, checks)
+        return run.withhold(self.fault, bool(self.fault))
+
+    def _judged(
+        self, values: Floats, f: Function, burn_in: int, checks: Iterable[int] | None
+    ) -> ChainEstimate[Floats]:
+        run, kept = running_chain_mean(values, checks=checks), self.samples[:, burn_in:]
+        # Chains share the pull of their starts, so more of them shrink the error but not that.
+        pull = abs(values[:, 0].mean() - run.value) * len(values) / run.ess
+        run = replace(run, error=np.hypot(run.error, pull))
+        if self.target.grid:
+            is_stated = np.isfinite(run.error)
+            run = run.withhold(
+                TOO_FEW_SWEEPS, is_stated & (run.ess < doubts.draws_needed(self.target, f))
+            )
+            for reason, is_so in doubts.unvisited(self.target, f, values, kept):
+                run = run.withhold(reason, is_stated & is_so)
+        elif np.isfinite(run.error).any():
+            is_missed = doubts.has_missed(self._summits, kept, self.target)
+            run = run.withhold(doubts.MISSED, np.isfinite(run.error) & is_missed)
+        has_diverged = np.logical_or.accumulate(self.diverged[:, burn_in:].any(axis=0))
+        run = run.withhold("too few draws", run.reasons == TOO_FEW_SWEEPS)
+        return run.withhold(doubts.DIVERGED, has_diverged)
+
+    @cached_property
+    def _summits(self) -> Floats:
+        return doubts.scouted(self.target, self.states[:, -1])
