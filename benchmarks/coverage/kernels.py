@@ -64,13 +64,13 @@ def gradients() -> Iterator[Problem]:
     yield ordinary(DRIFT, RIDGE, step=0.8)
     yield ordinary(DRIFT, sc.as_target(sc.TARGETS["gaussian"]), square, step=1.5, chains=1)
     yield ordinary(FLIGHT, RIDGE, step=0.3)
-    yield ordinary(FLIGHT, sc.Ring(), square, step=0.3)
+    yield ordinary(FLIGHT, sc.Ring(), square, step=0.22)
     yield ordinary(NUTS, RIDGE)
 
 
 def trapped() -> Iterator[Problem]:
     def neck(z: Floats) -> Floats:
-        return 1.0 * (z[..., 1] < -5)
+        return (z[..., 1] < -5).astype(float)
 
     for offset in (2, 2.5, 4):
         yield problem(WALK, sc.TwoModes(offset), step=2, chains=1, draws=4000)
@@ -81,6 +81,8 @@ def trapped() -> Iterator[Problem]:
     yield problem(DRIFT, rosenbrock, step=0.5)
     yield problem(WALK, sc.Funnel(), step=2, draws=4000, chains=8)
     yield problem(FLIGHT, sc.Funnel(), neck, stats.norm.cdf(-5 / 3), step=0.3)
+    # Six such leapfrogs are one whole swing across the ring, so the radius hardly changes.
+    yield problem(FLIGHT, sc.Ring(), square, step=0.3)
     yield problem(WALK, RIDGE, step=1.2, chains=32, draws=600, start=(9, 9))
     yield problem(WALK, sc.as_target(sc.TARGETS["peaked"]), step=0.8, chains=1)
     yield problem(WALK, sc.as_target(sc.TARGETS["skewed"]), square, step=1.5, chains=1)
@@ -115,8 +117,8 @@ def few_states() -> Iterator[Problem]:
         return looks(chain.walk(3000, rng=seed).running(0))
 
     dice = np.random.default_rng(0)
-    given = [[[0, 1, 0], [0, 0.1, 0.9], [0.6, 0.4, 0]], [[0.9, 0.1], [0.5, 0.5]]]
-    traps = [[[0.98, 0.02], [0.02, 0.98]], [[0, 1, 0], [0.5, 0, 0.5], [0, 1, 0]]]
+    given: list[Any] = [[[0, 1, 0], [0, 0.1, 0.9], [0.6, 0.4, 0]], [[0.9, 0.1], [0.5, 0.5]]]
+    traps: list[Any] = [[[0.98, 0.02], [0.02, 0.98]], [[0, 1, 0], [0.5, 0, 0.5], [0, 1, 0]]]
     drawn = [dice.dirichlet(np.full(n, 0.3), n) for n in (2, 3, 4, 5, 6, 6)]
     for place, matrix in enumerate([*given, *traps, *drawn]):
         chain = sc.MarkovChain(matrix)

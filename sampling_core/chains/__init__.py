@@ -22,6 +22,7 @@ from sampling_core.chains.kernels.momentum import hamiltonian
 from sampling_core.chains.kernels.no_u_turn import NutsTrace, nuts
 from sampling_core.chains.kernels.slicing import slice_sample
 from sampling_core.chains.mean_field import MeanFieldTrace, mean_field
+from sampling_core.chains.race import CostByDimension, KernelRace, cost_by_dimension, kernel_race
 from sampling_core.chains.rivals import RivalTrace, importance_rival, rejection_rival
 from sampling_core.chains.shapes import Funnel, Regression, Ring, UnbentFunnel
 from sampling_core.chains.target import Target, as_target
@@ -36,10 +37,12 @@ __all__ = [
     "ChainEstimate",
     "ChainTrace",
     "CorrelatedGaussian",
+    "CostByDimension",
     "Funnel",
     "GibbsTrace",
     "IsingTrace",
     "JointTarget",
+    "KernelRace",
     "MarkovChain",
     "MeanFieldTrace",
     "NutsTrace",
@@ -55,12 +58,14 @@ __all__ = [
     "as_target",
     "autocorrelation",
     "chain_estimate",
+    "cost_by_dimension",
     "exact_magnetisation",
     "gibbs_sample",
     "hamiltonian",
     "importance_rival",
     "infinite_magnetisation",
     "ising_gibbs",
+    "kernel_race",
     "langevin",
     "mean_field",
     "metropolis",

@@ -14,14 +14,14 @@ from sampling_core.errors import InputError
 from sampling_core.type_aliases import Bools, Floats, Ints
 
 DIVERGED = "some paths diverged"
-MISSED = "a mode has been missed"
 FEW_CROSSINGS = "too few moves between modes"
 FEW_TRIPS = "too few trips into the tails"
-CROSSINGS, TRIPS = 12, 8
-"""Into each mode, and into each tail."""
-TAIL_SHARE = 0.2
+CROSSINGS, TRIPS = 12, 3
+"""Into each mode, and into each tail. A healthy run must pass with ease: were it a near thing,
+the runs that passed would be those with too many draws in the tails."""
+TAIL_SHARE = 0.5
 """A tail is where this much of the variance on its side of the mean comes from."""
-SCOUTS, CLIMB = 48, 120
+SCOUTS, CLIMB, MOST_SUMMITS = 64, 120, 8
 
 Tails = tuple[float, float, float]
 _coordinates: WeakKeyDictionary[Target, list[Tails]] = WeakKeyDictionary()
@@ -74,16 +74,20 @@ def unvisited(
             yield FEW_TRIPS, _arrivals(far, home) < TRIPS
     assert target.grid
     for islands in target.grid.islands:
-        island = target.grid.look_up(islands, samples)
-        for each in range(1, islands.max() + 1):
-            yield FEW_CROSSINGS, _arrivals(island == each, island > 0) < CROSSINGS
+        yield from _uncrossed(target.grid.look_up(islands, samples), islands.max())
+
+
+def _uncrossed(mode: Ints, count: int) -> Iterator[tuple[str, Bools]]:
+    """`mode` says which one each draw is in, from 1, or 0 for none."""
+    for each in range(1, count + 1):
+        yield FEW_CROSSINGS, _arrivals(mode == each, mode > 0) < CROSSINGS
 
 
 def _central(target: Target, axis: int) -> Tails:
-    """A coordinate's outer 3% on each side, and its median. It may have no variance."""
+    """A coordinate's outer 6% on each side, and its median. It may have no variance."""
     points, chances = target.nodes()
     low, median, high = np.quantile(
-        points[:, axis], [0.03, 0.5, 0.97], weights=chances, method="inverted_cdf"
+        points[:, axis], [0.06, 0.5, 0.94], weights=chances, method="inverted_cdf"
     )
     return low, median, high
 
@@ -96,11 +100,13 @@ def _arrivals(far: Bools, home: Bools) -> Ints:
 
 
 @np.errstate(all="ignore")
-def scouted(target: Target, near: Floats) -> Floats:
-    """Where climbers end up that start all around the chains, near and far."""
+def summits(target: Target, samples: Floats) -> Floats:
+    """The separate hills of p that rival the samples. Scouts climb to them from all around."""
+    near, spread = samples[:, -1], max(samples[:, -200:].std(axis=(0, 1)).mean(), 1)
     rng, shape = np.random.default_rng(0), (SCOUTS, target.dimension)
-    stride = np.geomspace(1, 100, SCOUTS)[:, None] * max(1, near.std(axis=0).mean())
-    z = near[np.arange(SCOUTS) % len(near)] + stride * rng.standard_normal(shape)
+    reach = np.geomspace(0.1, 100, SCOUTS)[:, None] * spread
+    z = near[np.arange(SCOUTS) % len(near)] + reach * rng.standard_normal(shape)
+    stride = reach / 8  # A long one would leap from a lower hill to a higher.
     try:
         target.gradient(near[:1])
         heading = target.gradient
@@ -113,7 +119,13 @@ def scouted(target: Target, near: Floats) -> Floats:
         is_higher = (new := _height(target, tried)) > height
         z, height = np.where(is_higher[:, None], tried, z), np.maximum(new, height)
         stride = stride * np.where(is_higher, 1.6, 0.8)[:, None]
-    return z[height > -np.inf]
+    found, between = list[Floats](), np.linspace(0, 1, 17)[:, None]
+    least = np.median(_height(target, near)) - 6
+    for scout in np.argsort(-height)[: np.count_nonzero(height > least)]:
+        lows = (_height(target, top + between * (z[scout] - top)).min() for top in found)
+        if len(found) < MOST_SUMMITS and all(low < height[scout] - 1 for low in lows):
+            found.append(z[scout])
+    return np.array(found)
 
 
 def _height(target: Target, z: Floats) -> Floats:
@@ -124,15 +136,8 @@ def _height(target: Target, z: Floats) -> Floats:
     return np.where((z == z.clip(*target.bounds.T)).all(axis=1), values, -np.inf)
 
 
-@np.errstate(all="ignore")
-def has_missed(summits: Floats, samples: Floats, target: Target) -> Bools:
-    """By each draw: is some summit about as high as the samples, and still far outside them?"""
-    some = samples[:, :: max(1, samples.shape[1] // 50)].reshape(-1, target.dimension)
-    rivals = summits[target.log_density(summits) > np.median(target.log_density(some)) - 5]
-    if not len(rivals):
-        return np.zeros(samples.shape[1], dtype=bool)
-    low, high = samples.min(axis=0), samples.max(axis=0)
-    low, high = np.minimum.accumulate(low), np.maximum.accumulate(high)
-    margin = (high - low) / 4
-    is_outside = (rivals.min(axis=0) < low - margin) | (rivals.max(axis=0) > high + margin)
-    return np.asarray(is_outside.any(axis=1))
+def uncrossed(tops: Floats, samples: Floats) -> Iterator[tuple[str, Bools]]:
+    """Like `unvisited`, with each draw on the hill whose top is nearest."""
+    if len(tops) > 1:
+        nearness = samples @ tops.T - np.vecdot(tops, tops) / 2
+        yield from _uncrossed(1 + nearness.argmax(axis=-1), len(tops))

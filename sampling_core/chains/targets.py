@@ -77,10 +77,17 @@ class CorrelatedGaussian(JointTarget):
 
     def gradient(self, z: Floats) -> Floats:
         own, beside = self._precision
+        if self.dimensions == 2:  # Several times as fast, where a lesson's puck slides.
+            return np.asarray(z @ self._matrix)
         gradient = z * own
         gradient[..., 1:] += beside * z[..., :-1]
         gradient[..., :-1] += beside * z[..., 1:]
         return gradient
+
+    @cached_property
+    def _matrix(self) -> Floats:
+        own, beside = self._precision
+        return np.diag(own) + beside * np.eye(2)[::-1]
 
     @cached_property
     def _precision(self) -> tuple[Floats, float]:

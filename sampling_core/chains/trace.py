@@ -1,6 +1,6 @@
 """The record of a run of any kernel, and the estimates that it can back."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -15,6 +15,8 @@ from sampling_core.checks import whole_number
 from sampling_core.type_aliases import Bools, Floats, Ints
 
 PER_DRAW = ("chances", "accepted", "diverged", "costs")
+LEAST_HEIGHTS = 50
+"""The effective sample size of log p itself."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,24 +93,43 @@ class ChainTrace:
     def _judged(
         self, values: Floats, f: Function, burn_in: int, checks: Iterable[int] | None
     ) -> ChainEstimate[Floats]:
+        checks = None if checks is None else tuple(checks)
         run, kept = running_chain_mean(values, checks=checks), self.samples[:, burn_in:]
         # Chains share the pull of their starts, so more of them shrink the error but not that.
         pull = abs(values[:, 0].mean() - run.value) * len(values) / run.ess
         run = replace(run, error=np.hypot(run.error, pull))
-        if self.target.grid:
-            is_stated = np.isfinite(run.error)
-            run = run.withhold(
-                TOO_FEW_SWEEPS, is_stated & (run.ess < doubts.draws_needed(self.target, f))
-            )
-            for reason, is_so in doubts.unvisited(self.target, f, values, kept):
-                run = run.withhold(reason, is_stated & is_so)
-        elif np.isfinite(run.error).any():
-            is_missed = doubts.has_missed(self._summits, kept, self.target)
-            run = run.withhold(doubts.MISSED, np.isfinite(run.error) & is_missed)
+        is_stated = np.isfinite(run.error)
+        for reason, is_so in self._doubts(run, values, f, kept) if is_stated.any() else ():
+            run = run.withhold(reason, is_stated & is_so)
+        if is_stated.any():
+            run = run.withhold(TOO_FEW_SWEEPS, is_stated & self._keeps_its_height(burn_in, checks))
         has_diverged = np.logical_or.accumulate(self.diverged[:, burn_in:].any(axis=0))
         run = run.withhold("too few draws", run.reasons == TOO_FEW_SWEEPS)
         return run.withhold(doubts.DIVERGED, has_diverged)
 
+    def _doubts(
+        self, run: ChainEstimate[Floats], values: Floats, f: Function, kept: Floats
+    ) -> Iterator[tuple[str, Bools]]:
+        if self.target.grid:
+            yield from doubts.unvisited(self.target, f, values, kept)
+            yield TOO_FEW_SWEEPS, run.ess < doubts.draws_needed(self.target, f)
+        else:
+            yield from doubts.uncrossed(self._summits, kept)
+
+    def _keeps_its_height(self, burn_in: int, checks: tuple[int, ...] | None) -> Bools:
+        """A chain can race round a contour of p and hardly leave it, which f alone may not show."""
+        if (burn_in, checks) not in self._heights:
+            kept = self.samples[:, burn_in:]
+            with np.errstate(all="ignore"):
+                log_p = self.target.log_p(kept.reshape(-1, kept.shape[-1])).reshape(len(kept), -1)
+            ess = running_chain_mean(log_p, checks=checks).ess
+            self._heights[burn_in, checks] = ess < LEAST_HEIGHTS
+        return self._heights[burn_in, checks]
+
+    @cached_property
+    def _heights(self) -> dict[Any, Bools]:
+        return {}
+
     @cached_property
     def _summits(self) -> Floats:
-        return doubts.scouted(self.target, self.states[:, -1])
+        return doubts.summits(self.target, self.samples)

@@ -15,15 +15,15 @@ from sampling_lab.scene.layers import (
     label,
 )
 from sampling_lab.scene.packing import pack
-from sampling_lab.scene.panels import NO_AXIS, Axis, Contours, Curve, Mark, Panel, band
+from sampling_lab.scene.panels import NO_AXIS, Axis, Curve, Mark, Panel, band, contours
 from sampling_lab.scene.scene import Readout, Scene
 from sampling_lab.scene.tables import Column, Shares, Sheet, Table
 from sampling_lab.scene.timeline import Phase, Phases, Timeline
 from sampling_lab.scene.tracks import Coded, Track, value_at
 
 __all__ = [
-    "NO_AXIS", "Axis", "Bars", "Cells", "Coded", "Column", "Contours", "Curve", "Graph", "Handle",
+    "NO_AXIS", "Axis", "Bars", "Cells", "Coded", "Column", "Curve", "Graph", "Handle",
     "Histogram", "Knob", "Layer", "Links", "Mark", "Notches", "Panel", "Path", "Phase", "Phases",
     "Points", "Readout", "Scene", "Segments", "Shares", "Sheet", "Sketch", "Spot", "Table", "Text",
-    "Timeline", "Track", "band", "label", "pack", "value_at",
+    "Timeline", "Track", "band", "contours", "label", "pack", "value_at",
 ]  # fmt: skip

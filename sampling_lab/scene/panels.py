@@ -1,12 +1,13 @@
-"""What stands still: axes, curves and contours, which become one plotly figure."""
+"""What stands still: axes and curves, which become one plotly figure."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from html import escape
 from typing import Any, Literal
 
 import numpy as np
+from contourpy import contour_generator
 from numpy.typing import ArrayLike
 
 from sampling_lab.scene.layers import Layer
@@ -77,39 +78,21 @@ def band(x: ArrayLike, low: ArrayLike, high: ArrayLike, color: str, opacity: flo
     return Curve(*outline, color, width=0, fill="toself", fill_opacity=opacity)
 
 
-@dataclass(frozen=True)
-class Contours:
-    """Lines of `z[row, column]`, at `(x[column], y[row])`, at evenly spaced levels."""
-
-    x: ArrayLike
-    y: ArrayLike
-    z: ArrayLike
-    lowest: float
-    highest: float
-    levels: int = 5
-    color: str = "target"
-
-    def to_plotly(self) -> dict[str, Any]:
-        gap = (self.highest - self.lowest) / max(self.levels - 1, 1) or 1
-        return {
-            "type": "contour",
-            **{name: np.asarray(getattr(self, name), dtype=float) for name in "xyz"},
-            "contours": {
-                "coloring": "none",
-                "start": self.lowest,
-                "end": self.highest + gap / 100,
-                "size": gap,
-            },
-            "line": {"color": f"@{self.color}", "width": 1.5},
-        }
+def contours(x: ArrayLike, y: ArrayLike, z: ArrayLike, levels: Iterable[float]) -> Curve:
+    """Where a target's `z[row, column]`, at `(x[column], y[row])`, has each level."""
+    lines = contour_generator(x, y, z, line_type="Separate").multi_lines(sorted(set(levels)))
+    gap = np.full((1, 2), np.nan)
+    pieces = [piece for level in lines for line in level for piece in (np.asarray(line), gap)]
+    across, up = np.vstack([gap, *pieces]).T
+    return Curve(across, up, "target", width=1.5)
 
 
-Mark = Layer | Curve | Contours
+Mark = Layer | Curve
 
 
 @dataclass(frozen=True)
 class Panel:
-    """One plot. Its layers are drawn in order, over its curves and contours."""
+    """One plot. Its layers are drawn in order, over its curves."""
 
     marks: Sequence[Mark]
     x: Axis = NO_AXIS

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any, Self
 
 import numpy as np
@@ -188,3 +188,19 @@ class Timeline:
         ahead = self.phase[first : self.detailed].tolist()
         named = enumerate(phase.stop for phase in self.phases.values())
         return {first + ahead.index(p): stop for p, stop in named if stop and p in ahead}
+
+
+def reworded(phases: Phases, changes: Mapping[str, str]) -> Phases:
+    """Replaces pieces of every caption, such as a field whose format depends on the run."""
+
+    def written(caption: str) -> str:
+        return reduce(lambda text, pair: text.replace(*pair), changes.items(), caption)
+
+    return {
+        name: replace(
+            phase,
+            caption=written(phase.caption),
+            when={field: written(caption) for field, caption in phase.when.items()},
+        )
+        for name, phase in phases.items()
+    }

@@ -13,7 +13,7 @@ from sampling_core.chains.target import Target, as_target
 from sampling_core.chains.trace import ChainTrace
 from sampling_core.checks import check_number
 from sampling_core.randomness import streams
-from sampling_core.type_aliases import Floats, Seed
+from sampling_core.type_aliases import Bools, Floats, Seed
 
 MOST_WIDTHS = 64
 """Of an interval. They are shared out between its ends at random, which keeps the step fair."""
@@ -29,8 +29,8 @@ class Search(NamedTuple):
     here: Floats
     level: Floats
     growing: list[Floats]
-    tries: list[tuple[Floats, Floats]]
-    """Each interval, with the point that was tried in it."""
+    tries: list[tuple[Floats, Floats, Bools]]
+    """Each interval, the point that was tried in it, and whether that is on the slice."""
 
 
 def slice_step(
@@ -58,9 +58,9 @@ def slice_step(
         while is_seeking.any():  # 4. try a point; if it is off the slice, shrink the interval to it
             cost += is_seeking
             tried = ends[0] + (ends[1] - ends[0]) * rng.random(chains)
-            search.tries.append((ends, tried))
             there = _moved(target, state.z, axis, tried)
             is_found = is_seeking & (there.log_p >= level)
+            search.tries.append((ends, tried, is_found))
             state, is_seeking = there.where(is_found, state), is_seeking & ~is_found
             ends = np.where(OUTWARD * (tried - x) > 0, tried, ends)
         searches.append(search)

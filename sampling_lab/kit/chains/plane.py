@@ -1,7 +1,7 @@
 """The two-dimensional targets: choosing one, and drawing it with a chain on it."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +11,6 @@ from sampling_lab.kit.handles import notches
 from sampling_lab.kit.settings import choice, slider
 from sampling_lab.scene import (
     Axis,
-    Contours,
     Curve,
     Handle,
     Histogram,
@@ -43,34 +42,16 @@ class TargetSettings:
         return BANANA if self.target == "banana" else sc.TwoModes(self.offset)
 
 
-def target_knobs(settings: TargetSettings) -> list[Handle]:
-    if settings.target == "gaussian":
+def shape_knobs(settings: Any, target: sc.Target) -> list[Handle]:
+    if isinstance(target, sc.CorrelatedGaussian):
         # The top of the outermost contour is at z₂ = 3, and 3 times the correlation across.
         tilts = notches(settings, "correlation", lambda values: 3 * values)
         x = 3 * settings.correlation
         return [Knob("correlation", "correlation", x, 3, across=tilts, color="target")]
-    if settings.target == "two-modes":
+    if isinstance(target, sc.TwoModes):
         at, offsets = settings.offset, notches(settings, "offset")
         return [Knob("offset", "mode", at, at, across=offsets, color="target")]
     return []
-
-
-def ellipse(correlation: float, radius: float) -> Floats:
-    """(2, points): a contour of the Gaussian with unit variances, so many sd from its centre."""
-    angle = np.linspace(0, 2 * np.pi, 61)
-    return np.asarray(radius * np.cos([angle, angle + np.arccos(correlation)]))
-
-
-@lru_cache(maxsize=64)
-def contours(target: sc.JointTarget) -> tuple[Mark, ...]:
-    """Where p has fallen as far as a Gaussian has at 1, 2 and 3 standard deviations."""
-    if isinstance(target, sc.CorrelatedGaussian):
-        # A grid would make a thin ellipse ragged.
-        rings = [ellipse(target.correlation, radius) for radius in (1, 2, 3)]
-        return tuple(Curve(x, y, "target", width=1.5) for x, y in rings)
-    grid = np.linspace(*target.span, 90)
-    log_p = target.log_density(np.stack(np.meshgrid(grid, grid), axis=-1))
-    return (Contours(grid, grid, np.sqrt(2 * (log_p.max() - log_p)), 1, 3, levels=3),)
 
 
 def plane(marks: list[Mark], span: tuple[float, float], title: str = "") -> Panel:

@@ -26,10 +26,10 @@ def follow(timeline: Timeline, path: Floats, moved: Ints, states: Floats) -> tup
     return Track(z1, since), Track(z2, since)
 
 
-def thinning(timeline: Timeline) -> str:
+def thinning(timeline: Timeline, unit: str = "sweep") -> str:
     """A sentence to add to a caption, if sweeps are skipped."""
     gaps = np.diff(timeline.shown, prepend=0)
     if gaps.max() == 1:
         return ""
     unbroken = np.argmax(gaps > 1)
-    return f" Past sweep {unbroken}, one in {gaps.max()} is shown; the estimates use all."
+    return f" Past {unit} {unbroken}, one in {gaps.max()} is shown; the estimates use all."

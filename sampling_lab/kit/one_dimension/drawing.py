@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
@@ -13,6 +13,7 @@ from sampling_core.densities.inputs import Distribution
 from sampling_core.densities.quadrature import Function
 from sampling_core.type_aliases import Bools, Floats
 from sampling_lab.scene import Axis, Coded, Curve, Mark, Phases, Text, Timeline, Track, label
+from sampling_lab.scene.timeline import reworded
 
 BINS = 50
 COLUMNS = 300
@@ -129,18 +130,7 @@ class Window:
 
 def with_z_format(phases: Phases, spec: str) -> Phases:
     """Gives `{z}` in the captions a format, as a window may be of any width."""
-
-    def written(caption: str) -> str:
-        return caption.replace("{z}", f"{{z:{spec}}}")
-
-    return {
-        name: replace(
-            phase,
-            caption=written(phase.caption),
-            when={field: written(caption) for field, caption in phase.when.items()},
-        )
-        for name, phase in phases.items()
-    }
+    return reworded(phases, {"{z}": f"{{z:{spec}}}"})
 
 
 def _reach(q: Distribution) -> float:

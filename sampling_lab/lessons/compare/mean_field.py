@@ -9,8 +9,9 @@ from sampling_core.chains.gibbs import sweep_in_turn
 from sampling_core.chains.univariate import Normal
 from sampling_core.type_aliases import Floats, Ints
 from sampling_lab import kit
-from sampling_lab.kit.chains.plane import contours, ellipse, histogram, staircase
+from sampling_lab.kit.chains.plane import histogram, staircase
 from sampling_lab.kit.chains.readings import first, read_gibbs
+from sampling_lab.kit.chains.shapes import ellipse, outline
 from sampling_lab.kit.chains.sweeps import follow
 from sampling_lab.scene import (
     Axis,
@@ -163,7 +164,7 @@ def _bare_plane(marks: list[Mark], target: sc.JointTarget, title: str) -> Panel:
         label(low, high, " z₂", "muted", align="left", side="below"),
     ]
     side = Axis(low, high, ticks=False)
-    return Panel([frame, *contours(target), *marks, *names], side, side, title, to_scale=True)
+    return Panel([frame, outline(target), *marks, *names], side, side, title, to_scale=True)
 
 
 def _marginal_panel(

@@ -7,8 +7,9 @@ import numpy as np
 import sampling_core as sc
 from sampling_core.chains.gibbs import SWEEPS
 from sampling_lab import kit
-from sampling_lab.kit.chains.plane import TargetSettings, contours, plane, target_knobs
+from sampling_lab.kit.chains.plane import TargetSettings, plane, shape_knobs
 from sampling_lab.kit.chains.readings import first, product, read_gibbs
+from sampling_lab.kit.chains.shapes import outline
 from sampling_lab.kit.chains.sweeps import later_sweeps, thinning
 from sampling_lab.lessons.gibbs.chain_panels import autocorrelation_panel, chain_marks, trace_panel
 from sampling_lab.scene import Phase, Phases, Scene, Timeline, Track
@@ -92,9 +93,7 @@ def draw(chains: Chains) -> Scene:
     return Scene(
         timeline,
         {
-            "plane": plane(
-                [*contours(target), *chain_marks(trace, timeline, burn_in)], chains.span
-            ),
+            "plane": plane([outline(target), *chain_marks(trace, timeline, burn_in)], chains.span),
             "trace": trace_panel(trace, timeline, burn_in, chains.span),
             "lags": autocorrelation_panel(trace, timeline, burn_in),
         },
@@ -127,7 +126,7 @@ def draw(chains: Chains) -> Scene:
 
 def handles(settings: Settings, scene: Scene) -> kit.Handles:
     """From far away the target is so small that a knob would hide the chains."""
-    return {} if settings.far else {"plane": target_knobs(settings)}
+    return {} if settings.far else {"plane": shape_knobs(settings, settings.density())}
 
 
 VIEW = kit.View(

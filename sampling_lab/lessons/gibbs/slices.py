@@ -10,15 +10,9 @@ import sampling_core as sc
 from sampling_core.chains.gibbs import SWEEPS, spread_starts
 from sampling_core.type_aliases import Floats
 from sampling_lab import kit
-from sampling_lab.kit.chains.plane import (
-    TargetSettings,
-    contours,
-    marginal,
-    over_sweeps,
-    plane,
-    target_knobs,
-)
+from sampling_lab.kit.chains.plane import TargetSettings, marginal, over_sweeps, plane, shape_knobs
 from sampling_lab.kit.chains.readings import first, product, read_gibbs
+from sampling_lab.kit.chains.shapes import outline
 from sampling_lab.kit.chains.sweeps import thinning
 from sampling_lab.lessons.gibbs.slice_marks import DETAILED, UNBROKEN, chain_marks, slice_marks
 from sampling_lab.scene import Knob, Path, Phase, Readout, Scene, Timeline
@@ -103,7 +97,7 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
     low, high = settings.density().span
     across, up = (kit.notches(settings, name).within(low, high) for name in ("start1", "start2"))
     start = Knob("start1", "start", settings.start1, settings.start2, across=across, up=up)
-    return {"plane": [*target_knobs(settings), start]}
+    return {"plane": [*shape_knobs(settings, settings.density()), start]}
 
 
 def draw(trace: sc.GibbsTrace) -> Scene:
@@ -127,7 +121,7 @@ def draw(trace: sc.GibbsTrace) -> Scene:
     born = timeline.ends[np.searchsorted(timeline.shown, traced)]
     walk = Path(traced, states[traced, 0], born=born, color="kept", width=1)
     slices, slice_fields = slice_marks(trace, timeline)
-    picture = [*contours(target), *chain_marks(trace, timeline), *slices]
+    picture = [outline(target), *chain_marks(trace, timeline), *slices]
     shapes, late = timeline.after(HISTOGRAMS), timeline.after(REVEAL)
     settled = timeline.after(math.ceil(min(trace.sweeps_needed, sweeps // 2)))
     sides = ["first"] * 2 + ["second"] * 2 + ["trace"] * 3

@@ -10,7 +10,7 @@ const PHONE_WIDTH = 520;
 export class Stage {
   held = null;
 
-  /** `plotly` may be a promise. Until it is kept, the picture lacks only its axes and contours. */
+  /** `plotly` may be a promise. Until it is kept, the picture lacks only its axes. */
   constructor(element, plotly) {
     this.element = element;
     this.ready = Promise.resolve(plotly).then((library) => {
@@ -67,7 +67,7 @@ export class Stage {
     this.panels = place(this.held || !this.plotly ? panels.map(withCurvesAsLayers) : panels, grid, look);
     for (const panel of this.panels) panel.layouts = new Map(); // for layers that place themselves
     const { data, layout } = figure(this.panels, look);
-    const drawn = this.held && JSON.stringify([layout, data.map(({ z }) => z?.join())]);
+    const drawn = this.held && JSON.stringify(layout);
     if (!drawn || drawn !== this.drawn) this.plotly?.react(this.plot, data, layout, { staticPlot: true });
     this.drawn = drawn;
   }
@@ -110,12 +110,7 @@ export class Stage {
 }
 
 function withCurvesAsLayers({ traces, layers, ...panel }) {
-  const curves = traces.filter(({ type }) => type === "scatter").map((curve) => ({ kind: "Curve", curve }));
-  return {
-    ...panel,
-    traces: traces.filter(({ type }) => type !== "scatter"),
-    layers: [...curves, ...layers],
-  };
+  return { ...panel, traces: [], layers: [...traces.map((curve) => ({ kind: "Curve", curve })), ...layers] };
 }
 
 function drawTitle(view) {

@@ -1,0 +1,52 @@
+"""How any target looks: as a curve, or as contours."""
+
+from functools import lru_cache
+
+import numpy as np
+
+import sampling_core as sc
+from sampling_core.chains.target import Line
+from sampling_core.type_aliases import Floats
+from sampling_lab.scene import Curve, contours
+
+ENCLOSED = 1 - np.exp(-np.array([1, 4, 9]) / 2)
+"""The probability inside a Gaussian's contours at 1, 2 and 3 standard deviations."""
+
+
+def frame(target: sc.Target) -> Floats:
+    """The (low, high) of the picture, for each coordinate."""
+    window = target.window
+    return window + np.diff(window) * [-0.14, 0.14] if isinstance(target, Line) else window
+
+
+@lru_cache(maxsize=32)
+@np.errstate(all="ignore")
+def levels(target: sc.Target) -> Floats:
+    """The log p of each contour, highest first."""
+    points, chances = target.nodes()
+    log_p = target.log_p(points)
+    return np.asarray(np.quantile(log_p, 1 - ENCLOSED, weights=chances, method="inverted_cdf"))
+
+
+@lru_cache(maxsize=64)
+@np.errstate(all="ignore")
+def outline(target: sc.Target) -> Curve:
+    if isinstance(target, Line):
+        ((low, high),) = frame(target)
+        z = np.linspace(low, high, 240)
+        return Curve(z, target.density.pdf(z), "target", fill="tozeroy", fill_opacity=0.1)
+    if isinstance(target, sc.CorrelatedGaussian):  # A grid would make a thin ellipse ragged.
+        rings = [np.c_[ellipse(target.correlation, r), [np.nan, np.nan]] for r in (1, 2, 3)]
+        x, y = np.hstack(rings)
+        return Curve(x, y, "target", width=1.5)
+    x, y = (np.linspace(low, high, 101) for low, high in frame(target))
+    log_p = target.log_p(np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)).reshape(len(y), -1)
+    heights = levels(target)
+    # The margin gives a flat top, such as a disc, its edge.
+    return contours(x, y, np.maximum(log_p, heights[-1] - 20), heights - 1e-9)
+
+
+def ellipse(correlation: float, radius: float) -> Floats:
+    """(2, points): a contour of the Gaussian with unit variances, so many sd from its centre."""
+    angle = np.linspace(0, 2 * np.pi, 61)
+    return np.asarray(radius * np.cos([angle, angle + np.arccos(correlation)]))

@@ -1,0 +1,232 @@
+"""Hamiltonian Monte Carlo, leapfrog by leapfrog, with its energy beside it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+import sampling_core as sc
+from sampling_core.chains.kernels.momentum import hamiltonian_step, leapfrog
+from sampling_core.type_aliases import Floats, Ints
+from sampling_lab import kit
+from sampling_lab.kit.chains.choices import PLANES, Chosen, targets
+from sampling_lab.kit.chains.deciding import DECIDE, verdict_fields
+from sampling_lab.kit.chains.shapes import frame
+from sampling_lab.kit.chains.stage import (
+    ACCEPTED,
+    RECORD,
+    Stage,
+    first_chain,
+    with_late_draws,
+    worded,
+)
+from sampling_lab.scene import (
+    Axis,
+    Coded,
+    Knob,
+    Mark,
+    Panel,
+    Phase,
+    Points,
+    Readout,
+    Scene,
+    Segments,
+    Timeline,
+    Track,
+    label,
+)
+
+DETAILED_STEPS, SHOWN_LEAPS = 80, 500
+PHASES = {
+    "start": Phase(
+        "", "Think of −log p as a bowl, lowest where p is highest. A puck rests at the ring."
+    ),
+    "flick": Phase(
+        "flick: a random momentum",
+        "Draw {n}: the puck is flicked. Its energy is height {height:.2f} + motion {motion:.2f} = "
+        "{energy:.2f}.",
+        stop="Flick",
+    ),
+    "leap": Phase(
+        "leapfrog: push, glide, push",
+        "Leapfrog {leap}: the slope bends its path. Height {height:.3g} + motion {motion:.3g} = "
+        "{energy:.3g}.",
+        stop="A leapfrog",
+    ),
+    "ratio": Phase(
+        "ratio = exp(−rise in energy)",
+        "The energy should not have changed. It rose by {rise:.3g}, so the ratio is {ratio:.3g}.",
+        when={
+            "fell": "The energy should not have changed. It fell a little, so the ratio is "
+            "{ratio:.3g}."
+        },
+        stop="The energy",
+    ),
+    "decide": DECIDE,
+    "record": RECORD,
+}
+
+
+@dataclass(frozen=True)
+class Settings(Chosen):
+    target: str = targets("correlated", PLANES)
+    step: float = kit.slider("Step", 0.3, 0.01, 1.5, 0.01)
+    leapfrogs: int = kit.slider("Leapfrogs", 7, 1, 40)
+    flick_x: float = kit.slider("First flick, across", 1.5, -3.0, 3.0, 0.1, tucked=True)
+    flick_y: float = kit.slider("First flick, up", -0.5, -3.0, 3.0, 0.1, tucked=True)
+    draws: int = kit.ladder("Draws", 400, [200, 400, 1000, 3000], tucked=True)
+    seed: int = kit.random_seed()
+
+
+def run(s: Settings) -> sc.ChainTrace:
+    how = {"draws": s.draws, "chains": 1, "leapfrogs": s.leapfrogs, "rng": s.seed}
+    return sc.hamiltonian(s.p, step=s.step, start=s.start, flick=[s.flick_x, s.flick_y], **how)
+
+
+def _arrow_scale(target: sc.Target) -> Floats:
+    return np.asarray(np.diff(frame(target))[:, 0] / 8)
+
+
+@np.errstate(all="ignore")
+def draw(whole: sc.ChainTrace) -> Scene:
+    trace, target = first_chain(whole), whole.target
+    if target.dimension != 2:
+        raise sc.InputError("To draw the puck, give it a target of two variables.")
+    leaps = len(trace.details[0].path) - 1
+    flights = trace.details[: max(SHOWN_LEAPS // leaps, 2)]
+    detailed = min(max(DETAILED_STEPS // (leaps + 4), 2), len(flights))
+    order = ["flick", *["leap"] * leaps, "ratio", "decide", "record"]
+    timeline = with_late_draws(
+        Timeline.repeating(worded(PHASES, target), detailed, order), trace.draws
+    )
+    stage, count = Stage(trace, timeline, "decide"), len(flights)
+    z, momentum = (
+        np.array([[getattr(puck, part)[0] for puck in each.path] for each in flights])
+        for part in ("z", "momentum")
+    )
+    height = target.grid.log_p.max() - target.log_p(z.reshape(-1, 2)).reshape(count, -1)  # type: ignore[union-attr]
+    motion = np.vecdot(momentum, momentum) / 2
+    energy = height + motion
+    rise, u = energy[:, -1] - energy[:, 0], np.array([each.u[0] for each in flights])
+
+    # A detailed path grows leap by leap, and a later one appears whole. Each goes with its draw.
+    at, starts = timeline.at("flick", "leap"), timeline.starts[:count]
+    born = np.vstack([at.reshape(detailed, -1), starts[detailed:, None].repeat(leaps + 1, 1)])
+    until = (timeline.ends[:count, None] + 1).repeat(leaps + 1, 1)
+    puck, sliding = z[:detailed].reshape(-1, 2), timeline.during("flick", "leap", "ratio")
+    tip = puck + momentum[:detailed].reshape(-1, 2) * _arrow_scale(target)
+    verdict = Coded(["rejected", "kept"], trace.accepted[0, :count])
+    marks: list[Mark] = [
+        _joined(z[..., 0], z[..., 1], born, until, "proposal"),
+        Points(
+            *z.reshape(-1, 2).T, born=born.ravel(), until=until.ravel(), color="proposal", size=6
+        ),
+        Segments(
+            *stage.following(puck, at),
+            *stage.following(tip, at),
+            color="active",
+            width=3,
+            arrow=True,
+            shown=sliding,
+        ),
+        Points(*stage.following(puck, at), color="active", size=12, shown=sliding),
+        Points(
+            *z[:, -1].T,
+            born=stage.moved[1 : count + 1],
+            until=until[:, 0],
+            symbol="diamond",
+            size=12,
+            color=verdict,
+        ),
+    ]
+    parts = {"height": height, "motion": motion, "energy": energy}
+    return stage.scene(
+        marks,
+        beside={"energy": _energy_panel(parts, born, until, detailed)},
+        readouts=[
+            ACCEPTED.since(timeline.after(3)),
+            *[Readout("paths that blew up", "{divergences:,}")] * bool(trace.divergences),
+        ],
+        fields={
+            **{name: Track(values[:detailed].ravel(), at) for name, values in parts.items()},
+            **verdict_fields(stage, np.exp(-rise[:detailed]), u[:detailed]),
+            "leap": Track(np.tile(np.arange(leaps + 1), detailed), at),
+            "rise": Track(rise, starts),
+            "fell": Track(rise < 0, starts),
+        },
+        opening=1,
+        code=[hamiltonian_step, leapfrog, sc.hamiltonian],
+    )
+
+
+def _joined(
+    x: Floats, y: Floats, born: Ints, until: Ints, color: str, width: float = 2
+) -> Segments:
+    """Each row is a path, which grows as its points are born."""
+    ends = (each.ravel() for each in (x[:, :-1], y[:, :-1], x[:, 1:], y[:, 1:]))
+    return Segments(
+        *ends, born=born[:, 1:].ravel(), until=until[:, 1:].ravel(), color=color, width=width
+    )
+
+
+def _energy_panel(parts: dict[str, Floats], born: Ints, until: Ints, detailed: int) -> Panel:
+    """After the paths that are drawn, the last one's energy stays."""
+    top = 1.6 * parts["energy"][:detailed, 0].max()
+    leap = np.broadcast_to(np.arange(born.shape[1], dtype=float), born.shape)
+    until = np.where(until == until.max(), 10**6, until)
+    looks = {"height": ("target", 2), "motion": ("proposal", 2), "energy": ("ink", 4)}
+    marks: list[Mark] = [_joined(leap, parts[name], born, until, *looks[name]) for name in parts]
+    for name, (color, _) in looks.items():
+        tip = (
+            Track(leap.ravel(), born.ravel()),
+            Track(np.fmin(parts[name], top).ravel(), born.ravel()),
+        )
+        marks.append(label(*tip, f" {name}", color, align="left", side="middle"))
+    return Panel(
+        marks, Axis(0, 1.35 * leap.max(), "leapfrog"), Axis(0, top), "Energy along the path"
+    )
+
+
+def handles(settings: Settings, scene: Scene) -> kit.Handles:
+    (x, y), (wide, tall) = settings.start, _arrow_scale(settings.p)
+    across = kit.notches(settings, "flick_x", lambda values: x + wide * values)
+    up = kit.notches(settings, "flick_y", lambda values: y + tall * values)
+    tip = x + wide * settings.flick_x, y + tall * settings.flick_y
+    return settings.knobs(Knob("flick_x", "flick", *tip, across=across, up=up, color="active"))
+
+
+VIEW = kit.View(
+    id="leapfrog",
+    tagline="Turn p upside down into a bowl, flick a puck, and let it slide. Its **momentum** "
+    "carries it far, in small steps called **leapfrogs**, and its **energy** judges the move.",
+    settings=Settings,
+    run=run,
+    draw=draw,
+    handles=handles,
+    main=["step"],
+    heavy=lambda settings: settings.draws * settings.leapfrogs > 9000,
+    why=r"""
+        Give the point $z$ a Gaussian momentum $r$. Their energy is
+
+        $$
+        H = -\log p(z) + \tfrac{1}{2} |r|^2,
+        $$
+
+        and under the density $e^{-H}$, $z$ follows $p$. A puck that slides with no friction keeps
+        $H$ the same, so it ends somewhere just as probable as where it began.
+
+        A computer slides it in **leapfrogs** of size $\varepsilon$: half a push from the gradient,
+        a glide, and half a push. That changes $H$ a little. But it can be run exactly backward, and
+        it squeezes no region, so accepting with chance $e^{-\Delta H}$ makes up for the change.
+
+        This is **Hamiltonian Monte Carlo** (HMC). Here its moves average {jump:.2f}, and
+        {acceptance:.0%} are accepted. The first flick is yours, and the rest are random.
+    """,
+    fails=r"""
+        - **Too large a step.** In a direction where $p$ has width $s$, leapfrog is stable only for
+          $\varepsilon < 2s$. Past that the energy explodes: the path **diverges**.
+        - **Too long a path.** On a Gaussian of width $s$, a path of length $2\pi s$ ends where it
+          began. [NUTS](hamiltonian?experiment=nuts) chooses the length for you.
+        - **It needs a gradient**, so it cannot move discrete variables, and a flick seldom has the
+          energy to cross between far modes.
+    """,
+)

@@ -1,0 +1,287 @@
+"""Any chain: one walker, and the whole distribution flowing to its limit."""
+
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+import numpy as np
+
+import sampling_core as sc
+from sampling_core.type_aliases import Floats
+from sampling_lab import kit
+from sampling_lab.lessons.markov.picture import Circle, short
+from sampling_lab.lessons.markov.typed import NAMES, read_matrix, written
+from sampling_lab.scene import (
+    Axis,
+    Bars,
+    Column,
+    Curve,
+    Knob,
+    Mark,
+    Notches,
+    Panel,
+    Path,
+    Phase,
+    Points,
+    Readout,
+    Scene,
+    Segments,
+    Shares,
+    Sheet,
+    Spot,
+    Table,
+    Text,
+    Timeline,
+    Track,
+    label,
+)
+
+DETAILED, WATCHED, STEPS = 8, 40, 2000
+ARROWS = ["Arrows: the chance of each move", "Arrows: the probability that flows in this step"]
+PHASES = {
+    "start": Phase(
+        "", "The walker ◆ starts at {state}. Each disc shows the chance that it is there."
+    ),
+    "walk": Phase(
+        "the walker draws from its row",
+        "Step {n}: the uniform number u = {u:.2f} lands in row {before}, and takes the walker to "
+        "{state}.",
+        stop="The walker moves",
+    ),
+    "flow": Phase(
+        "all the chances flow at once",
+        "Each state sends its chance out along its arrows. After step {n}, the chance of being at "
+        "A is {chance:.3f}.",
+        when={
+            "late": "After step {n:,} the walker is at {state}. The chance of being at A is "
+            "{chance:.3f}."
+        },
+        stop="The chances flow",
+    ),
+}
+
+
+def _check(text: str, earlier: object) -> str:
+    read_matrix(text)
+    return ""
+
+
+@dataclass(frozen=True)
+class Settings:
+    matrix: str = kit.typed(
+        "Matrix",
+        "0.6 0.3 0.1; 0.2 0.5 0.3; 0.4 0.1 0.5",
+        _check,
+        help="A row for each of 2 to 6 states, with semicolons between. A row has the chances of "
+        "going to A, B, C and so on, and sums to 1. Fractions such as 1/3 work too.",
+    )
+    start: str = kit.choice("Start at", {name: name for name in NAMES})
+    steps: int = kit.ladder("Steps", STEPS, [100, 500, STEPS, 10_000])
+    seed: int = kit.random_seed()
+
+
+def run(settings: Settings) -> sc.Walk:
+    chain, start = read_matrix(settings.matrix), NAMES.index(settings.start)
+    if start >= len(chain):
+        raise sc.InputError(f"This chain has no state {settings.start}. Choose another start.")
+    return chain.walk(settings.steps, start=start, rng=settings.seed)
+
+
+def draw(walk: sc.Walk) -> Scene:
+    chain, states, count = walk.chain, walk.states, len(walk.uniforms)
+    if not 2 <= len(chain) <= len(NAMES):
+        raise sc.InputError(f"To be drawn, a chain needs 2 to {len(NAMES)} states.")
+    timeline = Timeline.thinned(
+        PHASES, count, detailed=min(DETAILED, count), unbroken=WATCHED, most=60
+    )
+    shown, walked, flowed = timeline.shown, timeline.starts, np.r_[0, timeline.ends]
+    every, limit = chain.distributions(states[0], count), chain.long_run(states[0])
+    shares, names = every[np.r_[0, shown]], np.array(list(NAMES))
+    flows = every[timeline.iteration - 1, :, None] * chain.matrix
+    is_flowing = timeline.is_in("flow")
+    taken = np.zeros(flows.shape, dtype=int)
+    taken[range(len(taken)), states[timeline.iteration - 1], states[timeline.iteration]] = (
+        timeline.is_in("walk")
+    )
+    circle = Circle(chain.matrix > 0)
+    graph = circle.panel(
+        Track(shares, flowed),
+        Track(np.where(is_flowing[:, None, None], flows, chain.matrix)),
+        Track(taken),
+        Track(ARROWS, pick=is_flowing.astype(int)),
+        Points(
+            *circle.at(states[np.r_[0, shown]], np.r_[0, walked]),
+            symbol="diamond",
+            size=20,
+            color="active",
+        ),
+    )
+    visits = np.cumsum(np.eye(len(chain))[states[1:]], axis=0)[shown - 1] / shown[:, None]
+    distance = abs(every - limit).sum(axis=1) / 2
+    balance = chain.flows(limit)
+    return Scene(
+        timeline,
+        {
+            "graph": graph,
+            "matrix": _matrix_panel(walk, timeline),
+            "distance": _distance_panel(distance[: WATCHED + 1], chain.second_eigenvalue, timeline),
+            "visits": _visits_panel(Track(visits, timeline.ends), limit),
+        },
+        grid=[f"{'graph ' * 4}{f'{side} ' * 3}" for side in ("matrix", "distance", "visits")],
+        phone_grid=["graph"] * 5 + ["matrix"] * 3 + ["distance"] * 3,
+        entrances={"distance": timeline.after(3), "visits": timeline.after(WATCHED // 2)},
+        stops=timeline.milestones("steps", DETAILED, WATCHED),
+        readouts=[
+            Readout("chance of being at A", "{chance:.3f}", "{limit:.3f}", "long run:"),
+            Readout("second eigenvalue's size", "{eigenvalue:.3g}").since(timeline.after(3)),
+            kit.estimate_readout(
+                "the walker's share of time at A",
+                "share",
+                walk.running(0)[shown - 1],
+                timeline.ends,
+                limit[0],
+            ).since(timeline.after(WATCHED // 2)),
+        ],
+        fields={
+            "state": Track(names[states[np.r_[0, shown]]], np.r_[0, walked]),
+            "before": timeline.track(names[states[:-1]]),
+            "u": timeline.track(walk.uniforms),
+            "chance": Track(shares[:, 0], flowed),
+            "limit": limit[0],
+            "eigenvalue": chain.second_eigenvalue,
+            "distance": distance[-1],
+            "steps_to_settle": np.argmax(np.append(distance, 0) < 0.01),
+            "spread": max(abs(chain.long_run(s)[0] - limit[0]) for s in range(len(chain))),
+            "classes": len(chain.closed_classes),
+            "period": chain.period,
+            "there": balance[0, 1],
+            "back": balance[1, 0],
+        },
+        samples={"u": walk.uniforms, "state": names[states[1:]]},
+        code=[sc.MarkovChain.walk, sc.MarkovChain.distributions],
+    )
+
+
+def _matrix_panel(walk: sc.Walk, timeline: Timeline) -> Panel:
+    matrix = walk.chain.matrix
+    row, column = np.nonzero(matrix)
+    right, width = matrix.cumsum(axis=1)[row, column], matrix[row, column]
+    chances = np.asarray(short(width).names)[np.asarray(short(width).codes)]
+    texts = [
+        f"{NAMES[j]} {text}" if size > 0.19 else NAMES[j] * bool(size > 0.06)
+        for j, text, size in zip(column, chances, width, strict=True)
+    ]
+    u, lit = timeline.track(walk.uniforms), walk.states[:-1]
+    marks: list[Mark] = [
+        Bars(
+            right - width,
+            row - 0.4,
+            right,
+            row + 0.4,
+            color="target",
+            opacity=np.take([0.42, 0.14, 0.28], column % 3),
+        ),
+        Text(right - width / 2, row - 0.12, texts, size=14),
+        Segments(
+            u,
+            timeline.track(lit - 0.5),
+            u,
+            timeline.track(lit + 0.5),
+            color="active",
+            width=4,
+            shown=timeline.during("walk"),
+        ),
+    ]
+    rows = Axis(len(matrix) - 0.3, -0.5, ticks={i: f"from {NAMES[i]}" for i in range(len(matrix))})
+    return Panel(marks, Axis(0, 1, ticks=False), rows, "The matrix: a bar for each row")
+
+
+def _distance_panel(distance: Floats, eigenvalue: float, timeline: Timeline) -> Panel:
+    steps, floor = np.arange(len(distance)), 1e-4
+    born = np.r_[0, timeline.ends[: len(distance) - 1]]
+    fading = np.maximum(distance[0] * eigenvalue**steps, floor / 10)
+    named = np.flatnonzero(fading > 20 * floor)[-1:].sum() * 2 // 3
+    marks: list[Mark] = [
+        Curve(steps, fading, "exact", width=2, dash="dash"),
+        Path(steps, np.maximum(distance, floor / 10), born=born, color="estimate", width=3),
+        label(named, fading[named], f"  × {eigenvalue:.2f} a step", "exact", align="left"),
+    ]
+    return Panel(
+        marks, Axis(0, WATCHED), Axis(floor, 8, log=True), "Distance from the long run, by step"
+    )
+
+
+def _visits_panel(visits: Track, limit: Floats) -> Panel:
+    columns: list[Column | Shares] = [
+        Column("", list(NAMES[: len(limit)])),
+        Shares("", visits, color="estimate", exact=limit),
+        Column("", visits, format=".3f", align="right"),
+    ]
+    return Panel([Table([Sheet("The walker's time. The tick is exact", columns)])])
+
+
+def handles(settings: Settings, scene: Scene) -> kit.Handles:
+    """A knob is the border between two pieces of a row. Of many rows, the start's has them."""
+    matrix, knobs = read_matrix(settings.matrix).matrix, []
+    for row in range(len(matrix)) if len(matrix) <= 3 else [NAMES.index(settings.start)]:
+        ends = np.r_[0, matrix[row].cumsum()]
+        for piece in range(len(matrix) - 1):
+            low, now, high = ends[piece : piece + 3]
+            places = np.unique(np.r_[np.linspace(0, 1, 21), now].clip(low, high).round(9))
+            links, changed = [], matrix.copy()
+            for place in places:
+                changed[row, piece : piece + 2] = place - low, high - place
+                links.append(urlencode({"matrix": written(changed)}))
+            name = f"from {NAMES[row]}, between {NAMES[piece]} and {NAMES[piece + 1]}"
+            knobs += [
+                Knob("matrix", name, now, row + 0.36, across=Notches(places, links), label="")
+            ] * (len(places) > 1)
+    centres = zip(NAMES, Circle(matrix > 0).centres, strict=False)
+    spots = [
+        Spot(
+            "start",
+            name,
+            at.real,
+            at.imag,
+            ["Start at"],
+            [f"start={name}"],
+            side=0.5,
+            hint="Click a state to start there",
+        )
+        for name, at in centres
+        if name != settings.start
+    ]
+    return {"matrix": knobs, "graph": spots}
+
+
+VIEW = kit.View(
+    id="chain",
+    tagline="In a **Markov chain**, a walker's next state depends only on the one that it is in. "
+    "Gibbs and its relatives are such walkers, so we need to know where one ends up, and how soon.",
+    settings=Settings,
+    run=run,
+    draw=draw,
+    handles=handles,
+    why=r"""
+        Row $i$ of the **transition matrix** $T$ has the chances of going from state $i$ to each
+        state. If the walker's distribution is the row $\pi$, then one step later it is $\pi T$.
+
+        A distribution with $\pi T = \pi$ is **stationary**: as much flows into each state as out
+        of it. If every state leads to every other (**irreducible**) and the chain has no fixed beat
+        (**aperiodic**), there is just one, and the chain reaches it from any start. One walker's
+        share of time in each state tends to it too, which is why MCMC works.
+
+        The **distance** here is the total variation: half the sum of the differences between two
+        distributions. In the long run it shrinks each step by the size of the **second
+        eigenvalue** of $T$, which is {eigenvalue:.3g}.
+
+        If the flow along each edge equals the flow back, the chain has **detailed balance**. That
+        is enough for $\pi$ to be stationary, but it is not needed.
+    """,
+    fails="""
+        - **A periodic chain** has a stationary distribution, and never settles on it. Its averages
+          over time are still right.
+        - **A reducible chain** can have several, and then the start decides.
+        - **A sticky chain** gets there, but slowly. With a second eigenvalue near 1, a long run is
+          worth few independent samples.
+    """,
+)
