@@ -16,7 +16,7 @@ from sampling_core.type_aliases import Bools, Floats, Ints
 DIVERGED = "some paths diverged"
 FEW_CROSSINGS = "too few moves between modes"
 FEW_TRIPS = "too few trips into the tails"
-CROSSINGS, TRIPS = 12, 3
+CROSSINGS, TRIPS = 12, 6
 """Into each mode, and into each tail. A healthy run must pass with ease: were it a near thing,
 the runs that passed would be those with too many draws in the tails."""
 TAIL_SHARE = 0.5

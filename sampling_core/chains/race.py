@@ -22,14 +22,14 @@ from sampling_core.type_aliases import Floats, Progress, Seed, unwatched
 
 KERNELS = ("Metropolis", "Slice", "Gibbs", "Langevin", "HMC", "NUTS")
 CHAINS = 8
-STEPS = np.geomspace(0.03, 3, 24)
+STEPS = np.geomspace(0.03, 3, 32)
 Sampler = Callable[..., ChainTrace]
 
 
 def _tuned(sampler: Sampler, aim: float, starts: Floats) -> float:
     """The largest step, short of the first that fails, at which this share is accepted."""
     steps = STEPS.repeat(len(starts))
-    pilot = sampler(draws=10, chains=len(steps), step=steps, start=np.tile(starts, (len(STEPS), 1)))
+    pilot = sampler(draws=30, chains=len(steps), step=steps, start=np.tile(starts, (len(STEPS), 1)))
     shares = pilot.chances.reshape(len(STEPS), -1).mean(axis=1)
     return float(STEPS[max(int(np.argmax(np.append(shares, 0) < aim)) - 1, 0)])
 

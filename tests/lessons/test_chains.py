@@ -67,7 +67,7 @@ def test_a_slices_misses_are_under_its_level_and_its_hits_above(target):
 
 
 def test_the_energy_on_screen_decides_a_flight_and_the_first_flick_is_the_students():
-    trace, scene = built("hamiltonian", "leapfrog", flick_x="-2", step="0.6")
+    trace, scene = built("hamiltonian", "leapfrog", flick_x="-2", stride="0.6")
     assert trace.details[0].path[0].momentum.tolist() == [[-2, -0.5]]
     for n, (flick, end) in enumerate(
         zip(*map(scene.timeline.at, ("flick", "decide")), strict=True)

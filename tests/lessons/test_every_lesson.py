@@ -138,6 +138,7 @@ def test_settings_at_their_ends_give_a_scene_or_a_message(lesson, view):
 @pytest.mark.parametrize(("lesson", "view"), VIEWS)
 def test_garbage_in_a_link_is_named_and_not_used(lesson, view):
     clean = lesson.select({"view": view.id})
+    assert not view.controls.keys() & {"view", "experiment", "step"}  # A link has its own.
     for name in clean.texts.keys() - {"view"}:
         for garbage in GARBAGE:
             selection = lesson.select({"view": view.id, name: garbage})

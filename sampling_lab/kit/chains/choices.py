@@ -164,9 +164,16 @@ class Chosen:
         ]
         return {"target": [*shape_knobs(self, self.p), start, *more], "data": data}
 
-    def step_knob(self, name: str = "step") -> Knob:
+    def step_knob(self, name: str = "stride") -> Knob:
         """One step to the right of the start."""
         x, y, *_ = *self.start, 0
         sizes = notches(self, name, lambda steps: x + steps)
         at = x + getattr(self, name), y
-        return Knob(name, "size of a move", *at, across=sizes, color="proposal", label=name)
+        return Knob(
+            name,
+            "size of a move",
+            *at,
+            across=sizes,
+            color="proposal",
+            label=name.replace("stride", "step"),
+        )

@@ -20,7 +20,7 @@ EXPERIMENTS = [
         "uncorrected",
         "No correction (broken)",
         words="unadjusted Langevin, ULA, discretisation bias",
-        settings={"target": "gaussian", "step": 1, "uncorrected": True, "draws": 5000},
+        settings={"target": "gaussian", "stride": 1, "uncorrected": True, "draws": 5000},
         question="Accept every move. How will the samples differ from p?",
         choices=["Too narrow", "No different", "Too wide"],
         usual=2,
@@ -47,7 +47,7 @@ EXPERIMENTS = [
         "A step too large",
         words="unstable integrator, energy error",
         view="leapfrog",
-        settings={"step": 1},
+        settings={"stride": 1},
         question="The step is now over twice the target's narrowest width. What will the energy "
         "do?",
         choices=["Wobble more", "Blow up", "Fall to 0"],
@@ -61,7 +61,7 @@ EXPERIMENTS = [
         "A longer path",
         words="trajectory length, periodicity, resonance",
         view="leapfrog",
-        settings={"correlation": 0, "step": 0.31, "leapfrogs": 20},
+        settings={"correlation": 0, "stride": 0.31, "leapfrogs": 20},
         question="The path is three times as long as before, in a round bowl. How far will a move "
         "go?",
         choices=["Hardly anywhere", "As far as before", "Much further"],

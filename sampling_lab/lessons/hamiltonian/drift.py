@@ -54,7 +54,7 @@ UNCORRECTED = PHASES | {
 @dataclass(frozen=True)
 class Settings(Chosen):
     target: str = targets("correlated")
-    step: float = kit.slider("Step", 0.7, 0.05, 1.9, 0.05)
+    stride: float = kit.slider("Step", 0.7, 0.05, 1.9, 0.05)
     uncorrected: bool = kit.switch("Accept every move (broken)")
     draws: int = kit.ladder("Draws", 1000, [300, 1000, 5000, 20_000])
     seed: int = kit.random_seed()
@@ -69,7 +69,7 @@ class Run:
 def run(s: Settings) -> Run:
     how = {"draws": s.draws, "chains": 1, "rng": s.seed}
     return Run(
-        sc.langevin(s.p, step=s.step, corrected=not s.uncorrected, start=s.start, **how), s.step
+        sc.langevin(s.p, step=s.stride, corrected=not s.uncorrected, start=s.start, **how), s.stride
     )
 
 
@@ -125,7 +125,7 @@ VIEW = kit.View(
     run=run,
     draw=draw,
     handles=handles,
-    main=["step"],
+    main=["stride"],
     heavy=lambda settings: settings.draws > 1000,
     why=r"""
         With a step $\varepsilon$, the **Langevin** proposal is

@@ -69,7 +69,7 @@ PHASES = {
 @dataclass(frozen=True)
 class Settings(Chosen):
     target: str = targets("correlated", PLANES)
-    step: float = kit.slider("Step", 0.3, 0.01, 1.5, 0.01)
+    stride: float = kit.slider("Step", 0.3, 0.01, 1.5, 0.01)
     leapfrogs: int = kit.slider("Leapfrogs", 7, 1, 40)
     flick_x: float = kit.slider("First flick, across", 1.5, -3.0, 3.0, 0.1, tucked=True)
     flick_y: float = kit.slider("First flick, up", -0.5, -3.0, 3.0, 0.1, tucked=True)
@@ -79,7 +79,7 @@ class Settings(Chosen):
 
 def run(s: Settings) -> sc.ChainTrace:
     how = {"draws": s.draws, "chains": 1, "leapfrogs": s.leapfrogs, "rng": s.seed}
-    return sc.hamiltonian(s.p, step=s.step, start=s.start, flick=[s.flick_x, s.flick_y], **how)
+    return sc.hamiltonian(s.p, step=s.stride, start=s.start, flick=[s.flick_x, s.flick_y], **how)
 
 
 def _arrow_scale(target: sc.Target) -> Floats:
@@ -202,7 +202,7 @@ VIEW = kit.View(
     run=run,
     draw=draw,
     handles=handles,
-    main=["step"],
+    main=["stride"],
     heavy=lambda settings: settings.draws * settings.leapfrogs > 9000,
     why=r"""
         Give the point $z$ a Gaussian momentum $r$. Their energy is

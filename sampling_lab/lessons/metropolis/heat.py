@@ -67,14 +67,14 @@ class Tempered(Chosen):
     target: str = targets("far-modes", LINES)
     levels: int = kit.slider("Levels", 4, 1, 6)
     hottest: float = kit.ladder("Hottest β", 0.02, [0.002, 0.005, 0.02, 0.05, 0.2, 0.5])
-    step: float = kit.slider("Step at β = 1", 1.5, 0.05, 10.0, 0.05, tucked=True)
+    stride: float = kit.slider("Step at β = 1", 1.5, 0.05, 10.0, 0.05, tucked=True)
     draws: int = kit.ladder("Draws", 1000, [300, 1000, 5000], tucked=True)
     seed: int = kit.random_seed()
 
 
 def temper(s: Tempered) -> sc.TemperedTrace:
     ladder = {"levels": s.levels, "draws": s.draws, "chains": 1, "rng": s.seed}
-    return sc.tempering(s.p, step=s.step, hottest=s.hottest, start=s.start, **ladder)
+    return sc.tempering(s.p, step=s.stride, hottest=s.hottest, start=s.start, **ladder)
 
 
 def _heated(target: sc.Target, z: Floats, beta: Floats | float) -> Floats:

@@ -31,7 +31,7 @@ PHASES = {
 class Settings(Chosen):
     target: str = targets("gaussian")
     short: float = kit.slider("Short step", 0.1, 0.01, 1.0, 0.01)
-    step: float = kit.slider("Middle step", 2.4, 0.05, 10.0, 0.05)
+    stride: float = kit.slider("Middle step", 2.4, 0.05, 10.0, 0.05)
     long: float = kit.slider("Long step", 20, 1.0, 50.0, 1)
     seed: int = kit.random_seed()
 
@@ -43,7 +43,7 @@ class Run:
 
 
 def run(settings: Settings) -> Run:
-    steps, p = [settings.short, settings.step, settings.long], settings.p
+    steps, p = [settings.short, settings.stride, settings.long], settings.p
     trace = sc.metropolis(
         p, draws=DRAWS, chains=3, step=steps, start=settings.start, rng=settings.seed
     )
@@ -94,7 +94,7 @@ VIEW = kit.View(
     run=run,
     draw=draw,
     handles=handles,
-    main=["step"],
+    main=["stride"],
     why=r"""
         A short step is nearly always accepted, since $p$ hardly changes. But it goes nowhere.
         A long step goes far, but nearly always lands where $p$ is tiny, and is refused. Either

@@ -73,7 +73,7 @@ def _phases(proposal: str, fault: str) -> Phases:
 @dataclass(frozen=True)
 class Settings(Chosen):
     proposal: str = kit.choice("Proposal", WAYS, tucked=True)
-    step: float = kit.slider(
+    stride: float = kit.slider(
         "Step", 2.4, 0.05, 10.0, 0.05, when=lambda e: e.proposal != "conditional"
     )
     omit: str = kit.choice("Leave out", FAULTS, tucked=True)
@@ -90,7 +90,7 @@ class Run:
 
 
 def run(settings: Settings) -> Run:
-    proposal, omit, step = settings.proposal, settings.omit, settings.step
+    proposal, omit, step = settings.proposal, settings.omit, settings.stride
     if proposal == "conditional" and not isinstance(settings.p, sc.JointTarget):
         raise sc.InputError("Gibbs's proposal needs known slices: a 2-D Gaussian, banana or modes.")
     if omit == "hastings" and proposal == "walk":
@@ -151,7 +151,7 @@ VIEW = kit.View(
     run=run,
     draw=draw,
     handles=handles,
-    main=["step"],
+    main=["stride"],
     heavy=lambda settings: settings.draws > 5000,
     why=r"""
         From $z$, propose $z'$ with density $q(z' \mid z)$. Accept it with chance
