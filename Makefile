@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench coverage load frames dragging arrival
+.PHONY: run test lint bench chains coverage load frames dragging arrival
 
 run: .venv/run.done
 	$(BIN)/python -m sampling_lab.launcher $(ARGS)
@@ -19,6 +19,9 @@ lint: .venv/dev.done node_modules/.package-lock.json
 
 bench: .venv/bench.done
 	$(BIN)/python -m benchmarks.networks $(ARGS)
+
+chains: .venv/bench.done
+	$(BIN)/python -m benchmarks.chains
 
 coverage: .venv/run.done
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.coverage $(ARGS)

@@ -10,6 +10,10 @@ SCENES = {
     "5,000 darts": "rejection?draws=5000",
     "2,000 weighted draws": "importance?draws=2000",
     "64×64 lattice": "ising?experiment=critical",
+    "A three-state chain": "markov",
+    "Metropolis on a ring": "metropolis?experiment=ring",
+    "HMC": "hamiltonian?experiment=leapfrog",
+    "NUTS in the funnel": "hamiltonian?experiment=funnel",
 }
 FRAME_RATE = """(draw) => new Promise((done) => {
   const began = performance.now();
@@ -24,8 +28,9 @@ FRAME_RATE = """(draw) => new Promise((done) => {
 })"""
 # Every frame shows another of the last steps, where the stage is fullest.
 PLAYER = f"""() => {{
-  const {{ player }} = document.querySelector("[data-player]").parentElement;
-  return ({FRAME_RATE})((frame) => player.show(player.scene.steps - 240 + (frame % 240)));
+  const player = document.querySelector("[data-player]").parentElement.mounted;
+  const {{ steps }} = player.scene;
+  return ({FRAME_RATE})((frame) => player.show(steps - (frame % Math.min(240, steps))));
 }}"""
 PLOTLY = f"""() => {{
   const plot = document.querySelector(".lab-stage > div");
@@ -50,6 +55,8 @@ def main() -> None:
             if run.count():
                 run.click()
             player.wait_for()
+            page.wait_for_function("window.Plotly")
+            page.wait_for_timeout(1000)
             rates[name] = page.evaluate(PLAYER)
         peer = page.evaluate(PLOTLY)
     print(f"plotly.js redrawing 5,000 dots: {peer:.1f} frames a second")

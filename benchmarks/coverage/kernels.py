@@ -101,7 +101,19 @@ def functions() -> Iterator[Problem]:
 
         return sc.Target(log_p, dimension)
 
+    def skewed(dimension: int) -> sc.Target:
+        def log_normal(z: Floats) -> Floats:
+            return np.asarray((-(np.log(z) ** 2) / 2 - np.log(z)).sum(axis=-1))
+
+        return sc.Target(log_normal, dimension, bounds=[(0, np.inf)] * dimension)
+
     funnel = sc.Funnel()
+    student = sc.Target(
+        lambda z: -2 * np.log1p(z[..., 0] ** 2 / 3), 1, lambda z: -4 * z / (3 + z**2)
+    )
+    for dimension, step in (1, 1), (1, 3), (3, 1):
+        yield problem(WALK, skewed(dimension), last, np.exp(0.5), step=step, draws=5000)
+    yield problem(DRIFT, student, square, 3, step=1.2)
     yield problem(WALK, bell(3), last, 0, True, step=1.3)
     yield problem(DRIFT, bell(10), square, 1, True, step=1.1)
     yield problem(FLIGHT, bell(50), last, 0, True, step=0.25)

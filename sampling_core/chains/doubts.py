@@ -1,6 +1,7 @@
 """Signs that a healthy-looking chain has not seen all of its target.
 
-Where there is quadrature, the target says where a chain must have been. Elsewhere, scouts look.
+Where there is quadrature, the target says where a chain must have been. Elsewhere a survey finds
+the tails, and scouts find the hills.
 """
 
 from collections.abc import Iterator
@@ -8,6 +9,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from sampling_core.chains.grid import Nodes, weighed
 from sampling_core.chains.target import Function, Target
 from sampling_core.densities.scatter import FEWEST_DRAWS, scatter_among
 from sampling_core.errors import InputError
@@ -22,34 +24,54 @@ the runs that passed would be those with too many draws in the tails."""
 TAIL_SHARE = 0.5
 """A tail is where this much of the variance on its side of the mean comes from."""
 SCOUTS, CLIMB, MOST_SUMMITS = 64, 120, 8
+SURVEYED, WIDEST_SURVEY, LEAST_SURVEYED = 8000, 12, 100
 
 Tails = tuple[float, float, float]
 _coordinates: WeakKeyDictionary[Target, list[Tails]] = WeakKeyDictionary()
 
 
 @np.errstate(all="ignore")
-def _deviations(target: Target, f: Function) -> tuple[float, Floats, Floats]:
+def survey(target: Target, samples: Floats) -> Nodes:
+    """Stands in for a grid: weighted draws from a t law, which reaches far beyond the samples.
+
+    In many dimensions the weights are too uneven, and the samples must speak for themselves.
+    """
+    rng, size = np.random.default_rng(0), target.dimension
+    seen = samples[tuple(rng.integers(samples.shape[:2], size=(SURVEYED, 2)).T)]
+    if size <= WIDEST_SURVEY:
+        offsets = rng.standard_normal(seen.shape) / np.sqrt(rng.chisquare(2, (SURVEYED, 1)) / 2)
+        spreads, axes = np.linalg.eigh(np.atleast_2d(np.cov(seen.T)))
+        points = seen.mean(axis=0) + offsets * np.sqrt(abs(spreads)) @ axes.T
+        log_q = -(size + 2) / 2 * np.log1p(np.vecdot(offsets, offsets) / 2)
+        points, chances = weighed(points, _height(target, points) - log_q)
+        if len(chances) and 1 / (chances @ chances) > LEAST_SURVEYED:
+            return points, chances
+    return seen, np.full(SURVEYED, 1 / SURVEYED)
+
+
+@np.errstate(all="ignore")
+def _deviations(nodes: Nodes, f: Function) -> tuple[float, Floats, Floats]:
     """The exact mean of f, and at each node its deviation from that and its chance."""
-    points, chances = target.nodes()
-    values = np.ravel(f(points)).astype(float)
+    points, chances = nodes
+    values = np.ravel(f(points[None])).astype(float)
     counts = np.isfinite(values) & (chances > 0)
     mean = float(np.average(values[counts], weights=chances[counts]))
     return mean, values[counts] - mean, chances[counts]
 
 
 @np.errstate(all="ignore")
-def draws_needed(target: Target, f: Function) -> float:
-    """How many independent draws f needs. A grid can see its rare, large values; a run cannot."""
-    _, deviation, chances = _deviations(target, f)
+def draws_needed(nodes: Nodes, f: Function) -> float:
+    """How many independent draws f needs. Nodes show its rare, large values; a run cannot."""
+    _, deviation, chances = _deviations(nodes, f)
     log_size = np.log(abs(deviation))
     scatter = scatter_among(np.log(chances) + 2 * log_size, deviation, log_size)
     return scatter.draws_needed - FEWEST_DRAWS
 
 
 @np.errstate(all="ignore")
-def _tails(target: Target, f: Function) -> Tails:
+def _tails(nodes: Nodes, f: Function) -> Tails:
     """Where the lower tail of f ends, its mean, and where its upper tail begins."""
-    mean, deviation, chances = _deviations(target, f)
+    mean, deviation, chances = _deviations(nodes, f)
     cuts = []
     for side in (-1, 1):
         sizes, weights = (each[side * deviation > 0] for each in (abs(deviation), chances))
@@ -60,21 +82,27 @@ def _tails(target: Target, f: Function) -> Tails:
     return cuts[0], mean, cuts[1]
 
 
-def unvisited(
-    target: Target, f: Function, values: Floats, samples: Floats
-) -> Iterator[tuple[str, Bools]]:
-    """Reasons, each with the lengths of run at which it holds."""
+def untravelled(nodes: Nodes, f: Function, values: Floats) -> Iterator[tuple[str, Bools]]:
+    """Reasons, each with the lengths of run at which it holds: here, for the tails of f."""
+    return _trips(values, _tails(nodes, f))
+
+
+def unvisited(target: Target, samples: Floats) -> Iterator[tuple[str, Bools]]:
+    """The same for the tails and the hills that the target's grid shows."""
     if target not in _coordinates:
         axes = range(target.dimension)
         _coordinates[target] = [_central(target, axis) for axis in axes]
-    looks = [(values, _tails(target, f))]
-    looks += zip(np.moveaxis(samples, -1, 0), _coordinates[target], strict=True)
-    for series, (low, mean, high) in looks:
-        for far, home in (series <= low, series >= mean), (series >= high, series <= mean):
-            yield FEW_TRIPS, _arrivals(far, home) < TRIPS
+    for series, tails in zip(np.moveaxis(samples, -1, 0), _coordinates[target], strict=True):
+        yield from _trips(series, tails)
     assert target.grid
     for islands in target.grid.islands:
         yield from _uncrossed(target.grid.look_up(islands, samples), islands.max())
+
+
+def _trips(series: Floats, tails: Tails) -> Iterator[tuple[str, Bools]]:
+    low, mean, high = tails
+    for far, home in (series <= low, series >= mean), (series >= high, series <= mean):
+        yield FEW_TRIPS, _arrivals(far, home) < TRIPS
 
 
 def _uncrossed(mode: Ints, count: int) -> Iterator[tuple[str, Bools]]:

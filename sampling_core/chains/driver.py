@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sampling_core.chains.target import Target, described
+from sampling_core.chains.target import Target, check_shape, described
 from sampling_core.checks import MAX_NUMBERS, check_size, finite_array, whole_number
 from sampling_core.errors import InputError
 from sampling_core.type_aliases import Bools, Floats
@@ -94,7 +94,7 @@ def first_state(
 ) -> State:
     """At `start`, or spread out. Here a target that cannot work is told why."""
     z = _spread(target, chains, rng) if start is None else checked(start, target, chains)
-    _check_shape(target.log_density, z[0], "The log density", ())
+    check_shape(target.log_density, z[0], "The log density", ())
     log_p = target.log_p(z)
     for point, value in zip(z, log_p, strict=True):
         if not np.isfinite(value):
@@ -102,10 +102,11 @@ def first_state(
             raise InputError(f"A chain cannot start at {described(point)}. p is {fault}.")
     if not with_gradient:
         return State(z, log_p)
-    _check_shape(target.gradient, z[0], "The gradient", (target.dimension,))
+    check_shape(target.gradient, z[0], "The gradient", (target.dimension,))
     gradient = target.gradient(z)
     for point in z[~np.isfinite(gradient).all(axis=1)]:
         raise InputError(f"The gradient is NaN or infinite at the start {described(point)}.")
+    _check_slope(target, z, gradient)
     return State(z, log_p, gradient)
 
 
@@ -118,28 +119,19 @@ def _spread(target: Target, chains: int, rng: np.random.Generator) -> Floats:
     low, high = np.transpose(limits)
     low = np.maximum(low, np.minimum(high - 4, -2))
     tries = rng.uniform(low, np.minimum(high, low + 4), (chains + 100, target.dimension))
-    _check_shape(target.log_density, tries[0], "The log density", ())
+    check_shape(target.log_density, tries[0], "The log density", ())
     inside = tries[target.log_p(tries) > -np.inf]
     if not len(inside):
         raise InputError("p is zero wherever a start was tried. Give a start, or bounds.")
     return inside[np.arange(chains) % len(inside)]
 
 
-def _check_shape(function: Any, point: Floats, name: str, each: tuple[int, ...]) -> None:
-    count = 2 if len(point) == 3 else 3  # Unlike the dimension, so that a wrong axis shows.
-    try:
-        given = function(np.tile(point, (count, 1)))
-    except InputError:
-        raise
-    except (TypeError, ValueError, IndexError) as error:
-        given = error
-    if not isinstance(given, np.ndarray) or given.shape != (count, *each):
-        outcome = f"the shape {given.shape}" if hasattr(given, "shape") else f"{given!r:.80}"
-        raise InputError(
-            f"{name} must take many points at once, with their coordinates along the last axis, "
-            f"as z[..., 0] and sum(axis=-1) do. For the shape {(count, len(point))} it must give "
-            f"an array of shape {(count, *each)}, and it gave {outcome}."
-        )
+def _check_slope(target: Target, z: Floats, gradient: Floats) -> None:
+    """A rough gradient only slows a chain. The gradient of −log p is a slip, and stops it."""
+    nudge = 1e-5 * gradient / (1 + np.linalg.norm(gradient, axis=1, keepdims=True))
+    ahead, behind = (target.log_density(z + side * nudge) for side in (1, -1))
+    if np.all((-np.inf < ahead) & (ahead - behind < -1e-8)):
+        raise InputError("The gradient points downhill. Give that of log p, not of −log p.")
 
 
 def step_sizes(step: ArrayLike, chains: int) -> Floats:

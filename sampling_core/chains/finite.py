@@ -65,8 +65,9 @@ class MarkovChain:
         """The share of its time that the chain can expect to spend in each state."""
         passing = np.setdiff1d(range(len(self)), np.concatenate(self.closed_classes))
         ends = 1.0 * (self.stationaries.T > 0)  # the chance of ending in each class
-        among = np.eye(len(passing)) - self.matrix[np.ix_(passing, passing)]
-        ends[passing] = np.linalg.solve(among, self.matrix[passing] @ ends)
+        moves = self.matrix - np.diag(self.matrix.diagonal())  # 1 − P(stay) would lose digits.
+        among = np.diag(moves[passing].sum(axis=1)) - moves[np.ix_(passing, passing)]
+        ends[passing] = np.linalg.solve(among, moves[passing] @ ends)
         return np.asarray(ends[self._state(start)] @ self.stationaries)
 
     @cached_property
@@ -142,7 +143,8 @@ def _stationary(matrix: Floats) -> Floats:
         p[:last, :last] += np.outer(p[:last, last], p[last, :last])
     for state in range(1, len(p)):
         shares[state] = shares[:state] @ p[:state, state]
-    return np.asarray(shares / shares.sum())
+        shares[: state + 1] /= shares[: state + 1].sum()
+    return shares
 
 
 @dataclass(frozen=True)

@@ -83,7 +83,7 @@ class GibbsTrace(ChainTrace):
         fading = np.cumsum(self.memory ** np.arange(values.shape[1]))
         pull = abs(values[:, 0].mean() - run.value) * fading / np.arange(1, values.shape[1] + 1)
         is_early = not self.has_arrived(burn_in) and values.shape[1] >= self.sweeps_needed
-        needed = draws_needed(self.target, f) if self.target.grid else 0
+        needed = draws_needed(self.target.nodes(), f) if self.target.grid else 0
         is_short = np.isfinite(run.error) & (run.ess < needed)
         run = replace(run, error=np.hypot(run.error, pull))
         return run.withhold(TOO_FEW_SWEEPS, is_short).withhold("burn-in too short", is_early)

@@ -12,6 +12,8 @@ from sampling_core.type_aliases import Floats, Ints
 
 Box = Floats
 """(dimension, 2): the low and the high end of each coordinate."""
+Nodes = tuple[Floats, Floats]
+"""Points, and the probability that each stands for."""
 NEGLIGIBLE = 25
 """So far below its peak, log p counts as nothing."""
 LEAST_ISLAND = 0.002
@@ -37,20 +39,24 @@ class Grid:
         return cls(box, axes, values)
 
     @classmethod
-    def fitted(cls, log_p: Callable[[Floats], Floats], bounds: Box, cells: int = 300) -> "Grid":
-        """Closes in on where p matters, and refines until the answers stand still."""
+    def fitted(
+        cls, log_p: Callable[[Floats], Floats], bounds: Box, cells: int = 300
+    ) -> "Grid | None":
+        """Closes in on where p matters, and refines until the answers stand still, if they do."""
         grid = cls.over(log_p, bounds, cells)
-        for _ in range(8):
+        for _ in range(30):
             box = grid._around(grid.log_p > grid.log_p.max() - NEGLIGIBLE)
             if (np.diff(box) > 0.7 * np.diff(grid.box)).all():
                 break
-            grid = cls.over(log_p, box, cells)
+            # By stages, so that a narrow hill which the last grid missed may yet be seen.
+            box = box + np.maximum(np.diff(grid.box) / 3 - np.diff(box), 0) * [-0.5, 0.5]
+            grid = cls.over(log_p, box.clip(bounds[:, :1], bounds[:, 1:]), cells)
         for finer in (cells * 4 // 3 + 1, 800, 1201):
             coarse, grid = grid, cls.over(log_p, grid.box, finer)
             (mean, sd), (old_mean, old_sd) = grid._moments, coarse._moments
             if (np.maximum(abs(mean - old_mean), abs(sd - old_sd)) < TOLERANCE * sd).all():
                 return grid
-        raise InputError("p has detail too fine to add up between these bounds. Narrow them.")
+        return None
 
     @cached_property
     def chances(self) -> Floats:
@@ -58,9 +64,8 @@ class Grid:
         return np.asarray(p / p.sum())
 
     @cached_property
-    def nodes(self) -> tuple[Floats, Floats]:
-        matters = self.log_p.ravel() > self.log_p.max() - NEGLIGIBLE
-        return _points(self.axes)[matters], self.chances.ravel()[matters]
+    def nodes(self) -> Nodes:
+        return weighed(_points(self.axes), self.log_p.ravel())
 
     @property
     def _moments(self) -> tuple[Floats, Floats]:
@@ -104,6 +109,23 @@ class Grid:
         """The entry of the cell that holds each point, or of the nearest one."""
         places = (z - self.box[:, 0]) / np.diff(self.box)[:, 0] * len(cells)
         return np.asarray(cells[*np.moveaxis(places.clip(0, len(cells) - 1).astype(int), -1, 0)])
+
+
+@np.errstate(all="ignore")
+def lattice(log_p: Callable[[Floats], Floats], box: Box, least: int) -> Nodes:
+    """Fibonacci's. No two points share an x or a y, so an edge in any direction is cut finely."""
+    count, stride = 2, 1
+    while count < least:
+        count, stride = count + stride, count
+    shares = (np.arange(count)[:, None] * [1, stride][: len(box)] % count + 0.5) / count
+    points = box[:, 0] + np.diff(box)[:, 0] * shares
+    return weighed(points, log_p(points))
+
+
+def weighed(points: Floats, log_weights: Floats) -> Nodes:
+    matters = log_weights > log_weights.max() - NEGLIGIBLE
+    weights = np.exp(log_weights[matters] - log_weights.max())
+    return points[matters], weights / weights.sum()
 
 
 def _points(axes: list[Floats]) -> Floats:

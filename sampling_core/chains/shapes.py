@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from sampling_core.chains.grid import Box, Grid
+from sampling_core.chains.grid import Box, Grid, Nodes
 from sampling_core.chains.target import Target
 from sampling_core.checks import check_number, finite_array
 from sampling_core.errors import InputError
@@ -74,7 +74,11 @@ class Funnel(Plane):
     def window(self) -> Box:
         return np.array([[-15.0, 15], [-9, 9]])
 
-    def nodes(self) -> tuple[Floats, Floats]:
+    def nodes(self) -> Nodes:
+        return self.fine_nodes
+
+    @cached_property
+    def fine_nodes(self) -> Nodes:
         """No even grid can see down the neck, so this one is even before the funnel is bent."""
         points, chances = UNBENT_FUNNEL.fine_nodes
         return self.bent(points), chances
@@ -102,14 +106,14 @@ class UnbentFunnel(Plane):
         return np.array([[-3.5, 3.5], [-9, 9]])
 
     @cached_property
-    def fine_nodes(self) -> tuple[Floats, Floats]:
+    def fine_nodes(self) -> Nodes:
         """Cells end at each whole v, and reach far enough for the variance of x."""
         points = np.stack(np.meshgrid(np.arange(-7, 7, 0.25), np.arange(-21, 39, 0.1)), axis=-1)
         points = points.reshape(-1, 2) + np.array([0.125, 0.05])
         chances = stats.norm.pdf(points, scale=[1, 3]).prod(axis=1)
         return points, chances / chances.sum()
 
-    def nodes(self) -> tuple[Floats, Floats]:
+    def nodes(self) -> Nodes:
         return self.fine_nodes
 
 
@@ -143,6 +147,6 @@ class Regression(Plane):
         return np.asarray(pulls @ self._inputs.T - z / self.PRIOR_SD**2)
 
     @cached_property
-    def grid(self) -> Grid:
+    def grid(self) -> Grid | None:
         reach = 5 * self.PRIOR_SD
         return Grid.fitted(self.log_p, np.array([[-reach, reach]] * 2), 90)

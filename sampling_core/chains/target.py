@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sampling_core.chains.grid import Box, Grid
+from sampling_core.chains.grid import Box, Grid, Nodes, lattice
 from sampling_core.checks import finite_array, whole_number
 from sampling_core.densities import Density, as_density
 from sampling_core.densities.inputs import Distribution
@@ -18,6 +18,7 @@ from sampling_core.type_aliases import Floats
 Function = Callable[[Floats], Floats]
 """Of points, whose coordinates lie along the last axis."""
 MAX_DIMENSION = 10_000
+TOO_FINE = "p has a pole, or detail too fine to add up, between these bounds. Narrow them."
 TAME = 1e3
 """Past this, a NaN is put down to overflow on a path that has flown off, not to the target."""
 
@@ -66,7 +67,7 @@ class Target:
 
     def log_p(self, z: Floats) -> Floats:
         """For (points, dimension): −inf outside the bounds, and never NaN."""
-        values = self.log_density(z)
+        values = np.atleast_1d(self.log_density(z))  # SciPy drops the axis of a lone point.
         if self.bounds is not None:
             is_inside = (self.bounds[:, 0] <= z) & (z <= self.bounds[:, 1])
             values = np.where(is_inside.all(axis=1), values, -np.inf)
@@ -82,27 +83,37 @@ class Target:
     @cached_property
     def grid(self) -> Grid | None:
         """None where there can be no quadrature."""
-        if self.bounds is None or self.dimension > 2 or np.isinf(self.bounds).any():
+        if self.bounds is None or not self._is_boxed:
             return None
+        check_shape(self.log_density, self.bounds.mean(axis=1), "The log density", ())
         return Grid.fitted(self.log_p, self.bounds)
+
+    @property
+    def _is_boxed(self) -> bool:
+        return self.bounds is not None and self.dimension <= 2 and not np.isinf(self.bounds).any()
 
     @property
     def window(self) -> Box:
         """A (low, high) for each coordinate, which holds nearly all of p."""
         return self._known_grid().window
 
-    def nodes(self) -> tuple[Floats, Floats]:
-        """Points, and the probability that each stands for."""
+    def nodes(self) -> Nodes:
         return self._known_grid().nodes
 
     def expectation(self, f: Function) -> float:
         """E[f(z)], by quadrature."""
-        points, chances = self.nodes()
+        points, chances = self.fine_nodes
         return float(chances @ values_of(f, points))
+
+    @cached_property
+    def fine_nodes(self) -> Nodes:
+        grid = self._known_grid()
+        return lattice(self.log_p, grid.box, len(grid.log_p) ** 2)
 
     def _known_grid(self) -> Grid:
         if self.grid is None:
-            raise InputError("Exact answers need one or two dimensions, and finite bounds.")
+            unboxed = "Exact answers need one or two dimensions, and finite bounds."
+            raise InputError(TOO_FINE if self._is_boxed else unboxed)
         return self.grid
 
 
@@ -127,7 +138,7 @@ class Line(Target):
     def window(self) -> Box:
         return np.array([self.density.window])
 
-    def nodes(self) -> tuple[Floats, Floats]:
+    def nodes(self) -> Nodes:
         z, chances = self.density.nodes
         return z[:, None], chances
 
@@ -157,11 +168,35 @@ def checked_bounds(bounds: ArrayLike, dimension: int) -> Box:
     return box
 
 
+@np.errstate(all="ignore")
+def check_shape(function: Function, point: Floats, name: str, each: tuple[int, ...]) -> None:
+    count = 2 if len(point) == 3 else 3  # Unlike the dimension, so that a wrong axis shows.
+    given: object
+    try:
+        given = function(np.tile(point, (count, 1)))
+    except InputError:
+        raise
+    except (TypeError, ValueError, IndexError) as error:
+        given = error
+    if not isinstance(given, np.ndarray) or given.shape != (count, *each):
+        outcome = f"the shape {given.shape}" if hasattr(given, "shape") else f"{given!r:.80}"
+        raise InputError(
+            f"{name} must take many points at once, with their coordinates along the last axis, "
+            f"as z[..., 0] and sum(axis=-1) do. For the shape {(count, len(point))} it must give "
+            f"an array of shape {(count, *each)}, and it gave {outcome}."
+        )
+
+
 def values_of(f: Function, points: Floats) -> Floats:
-    with np.errstate(all="ignore"):
-        values = finite_array(f(points) if callable(f) else 0, "The values of f")
+    rule = "f must give one number per point, as lambda z: z[..., 0] does."
+    try:
+        with np.errstate(all="ignore"):
+            given = f(points)
+    except (TypeError, ValueError, IndexError) as error:
+        raise InputError(f"{rule} It gave {error!r:.100}.") from error
+    values = finite_array(given, "The values of f")
     if values.shape != points.shape[:-1]:
-        raise InputError("f must give one number per point, as lambda z: z[..., 0] does.")
+        raise InputError(rule)
     return values
 
 

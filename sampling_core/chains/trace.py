@@ -10,6 +10,7 @@ import numpy as np
 from sampling_core.chains import doubts
 from sampling_core.chains.diagnostics import TOO_FEW_SWEEPS, ChainEstimate, running_chain_mean
 from sampling_core.chains.driver import Info
+from sampling_core.chains.grid import Nodes
 from sampling_core.chains.target import Function, Target, values_of
 from sampling_core.checks import whole_number
 from sampling_core.type_aliases import Bools, Floats, Ints
@@ -110,11 +111,12 @@ class ChainTrace:
     def _doubts(
         self, run: ChainEstimate[Floats], values: Floats, f: Function, kept: Floats
     ) -> Iterator[tuple[str, Bools]]:
+        yield from doubts.untravelled(self._nodes, f, values)
         if self.target.grid:
-            yield from doubts.unvisited(self.target, f, values, kept)
-            yield TOO_FEW_SWEEPS, run.ess < doubts.draws_needed(self.target, f)
+            yield from doubts.unvisited(self.target, kept)
         else:
             yield from doubts.uncrossed(self._summits, kept)
+        yield TOO_FEW_SWEEPS, run.ess < doubts.draws_needed(self._nodes, f)
 
     def _keeps_its_height(self, burn_in: int, checks: tuple[int, ...] | None) -> Bools:
         """A chain can race round a contour of p and hardly leave it, which f alone may not show."""
@@ -129,6 +131,10 @@ class ChainTrace:
     @cached_property
     def _heights(self) -> dict[Any, Bools]:
         return {}
+
+    @cached_property
+    def _nodes(self) -> Nodes:
+        return self.target.nodes() if self.target.grid else doubts.survey(self.target, self.samples)
 
     @cached_property
     def _summits(self) -> Floats:

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sampling_core.chains.grid import Grid
-from sampling_core.chains.target import Target, checked_bounds, described
+from sampling_core.chains.target import TOO_FINE, Target, checked_bounds, described
 from sampling_core.densities.formula.evaluate import evaluate
 from sampling_core.densities.formula.grammar import parse
 from sampling_core.densities.formula.tree import typeset
@@ -23,11 +23,15 @@ class Typed(Target):
         self._tape = Tape(lambda x, y: evaluate(self._tree, {"x": x, "y": y}).log, 2)
         super().__init__(self._tape, 2, self._tape.gradient, box)
         self.grid = Grid.fitted(self._checked_log_p, box)
+        if self.grid is None:
+            raise InputError(TOO_FINE)
 
+    @np.errstate(all="ignore")
     def log_density(self, z: Floats) -> Floats:
         """A lone point with no value, such as one that reads 0/0, counts as zero."""
         return np.fmax(self._tape(z), -np.inf)
 
+    @np.errstate(all="ignore")
     def gradient(self, z: Floats) -> Floats:
         """Where p is zero there is none, and a path coasts."""
         slopes = self._tape.gradient(z)

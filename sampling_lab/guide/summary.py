@@ -3,14 +3,16 @@
 from sampling_lab.lessons import LESSONS
 
 INTRODUCTION = """
-Inference asks a model for a probability, an average or a most likely state. **Exact** methods have
-no error, but their cost explodes as the model gets tangled. **Sampling** is noisy, but its error
-shrinks for as long as you go on. **Variational** methods are quick, but their bias stays.
-The four main samplers come first.
+**Rejection** throws darts under an easy curve and keeps those under the target. **Importance**
+keeps every draw and weighs it. **Ancestral** draws a network's variables in order, parents first.
+**Gibbs** redraws one variable at a time. Next comes [Metropolis](metropolis), which needs only the
+target's height.
 """
 SYMBOLS = """
 $p$ is the target and $Z$ its area. $q$ is the proposal, or the fit, and $k$ scales it to cover $p$.
 $f$ is what is averaged, over $N$ draws. $z \\sim q$ means that $z$ is drawn from $q$.
+Exact methods have no error, but their cost explodes as a model gets tangled. Sampling is noisy, but
+its error keeps shrinking. Variational methods are quick, but their bias stays.
 """
 
 

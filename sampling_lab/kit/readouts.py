@@ -62,7 +62,7 @@ def share_readout(label: str, name: str, run: Running, at: ArrayLike, exact: flo
 
 def ess_readout(value: str) -> Readout:
     return Readout(
-        "effective sample size (ESS)", value, note="as good as so many independent draws"
+        "effective sample size (ESS)", value, note="its worth in draws, if it has missed nothing"
     )
 
 

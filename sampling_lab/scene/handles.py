@@ -44,6 +44,8 @@ class Knob(Handle):
     up: Notches | None = None
     label: str | None = None
     """What is written beside it, if not its name."""
+    step: int | None = None
+    """Where the player goes when it is taken, if only that step shows what it does."""
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,9 @@ def bar(stage: Stage, ratio: Floats, u: Floats, known: Sequence[str]) -> Panel:
     timeline, at = stage.timeline, stage.timeline.starts[: len(u)]
     chance, detailed = np.fmin(np.nan_to_num(ratio), 1), timeline.detailed
     shown, landed = timeline.during(*known, "decide"), timeline.during("decide")
+    share = Track(
+        stage.trace.chances[0].cumsum()[timeline.shown - 1] / timeline.shown, timeline.ends
+    )
 
     def name(words: str, middle: Floats, width: Floats) -> Text:
         return Text(Track(np.where(width > 0.25, middle, np.nan), at), 0.3, words, shown=shown)
@@ -47,9 +50,10 @@ def bar(stage: Stage, ratio: Floats, u: Floats, known: Sequence[str]) -> Panel:
         Bars(0, 0, Track(chance, at), 0.6, color="kept", opacity=0.5, shown=shown),
         name("accept", chance / 2, chance),
         name("refuse", (1 + chance) / 2, 1 - chance),
-        Segments(Track(u, at), 0.75, Track(u, at), 0, color="active", width=3, shown=landed),
+        Segments(Track(u, at), 0.75, Track(u, at), 0.45, color="active", width=3, shown=landed),
         Text(Track(u, at), 0.9, "u", color="active", bold=True, shown=landed),
-        Text(0.5, 0.3, "each step is now a whole draw", color="muted", born=detailed),
+        Bars(0, 0, share, 0.6, color="kept", opacity=0.5, born=detailed),
+        Text(0.5, 0.3, "on average, so far", born=detailed),
     ]
     return Panel(marks, Axis(0, 1), Axis(0, 1, ticks=False), "The chance of accepting")
 

@@ -177,9 +177,8 @@ class Stage:
             1 + np.arange(len(values)), values, born=self.born[:TRACED], color="kept", width=1
         )
         heights = Axis(*frame(self.target)[self.axis])
-        return Panel(
-            [line], Axis(0, len(values), "draw"), heights, title or f"Trace of {self.name}"
-        )
+        draws = Axis(0, len(values), "draw" if self.trace.draws <= TRACED else "the first draws")
+        return Panel([line], draws, heights, title or f"Trace of {self.name}")
 
     def data_panel(self, regression: sc.Regression) -> Panel:
         """Each sample is a line. The latest few stay."""

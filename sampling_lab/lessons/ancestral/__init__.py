@@ -42,10 +42,10 @@ LESSON = Lesson(
         Method(
             "Likelihood weighting",
             "weighting",
-            suits="Evidence near the roots",
+            suits="Evidence on variables that are drawn early",
             formula=r"Hold $e$ fixed, and weigh: $w = \prod_j p(e_j \mid \text{parents})$",
             cost="One pass for each sample",
-            failure="Unlikely evidence at the leaves gives a few samples all the weight",
+            failure="Unlikely evidence that comes late gives a few samples all the weight",
         ),
     ],
     views=[prior.VIEW, evidence.VIEW],
@@ -89,7 +89,7 @@ LESSON = Lesson(
             usual=1,
             judge=lambda run: nearest(run.share, [0.5, run.p_evidence, GIVEN_RAIN]),
             result="This run kept {share:.1%}, and P(Sprinkler = yes) is {p_evidence:.1%}.",
-            moral="The kept samples are exactly right. But evidence that happens once in 1,000 "
+            moral="Rejecting adds no bias, only noise. But evidence that happens once in 1,000 "
             "times would waste the other 999.",
         ),
         Experiment(
@@ -103,14 +103,16 @@ LESSON = Lesson(
                 "evidence": "Cloudy=yes,WetGrass=yes",
                 "query": "Sprinkler",
             },
-            question="Cloudy and WetGrass are held at yes. A sample weighs as much as it makes "
-            "that likely. Which weigh 0?",
+            question="Cloudy and WetGrass are held at yes. A sample's weight is the chance of "
+            "that, "
+            "given its other values. Which weigh 0?",
             choices=["All with no rain", "All with no sprinkler", "Those lacking both"],
             usual=2,
             judge=lambda run: run.weightless.get("Rain") == run.weightless.get("Sprinkler") == "no",
             result="{zeros:,} of the {samples:,} samples weigh 0: with no water, the grass is "
             "never wet.",
-            moral="No pass is cut short, so weighting copes with rarer evidence than rejecting.",
+            moral="All the rest count, by their weights. Rejecting would lose more, since it also "
+            "waits for the evidence to come up by luck.",
         ),
         Experiment(
             "clamping",

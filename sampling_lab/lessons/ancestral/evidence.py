@@ -127,24 +127,27 @@ def _estimates(walk: Walk, question: Query, runs: list[Running], limit: float) -
 
 
 def _weight_so_far(walk: Walk) -> Track:
-    """As in "weight = 0.5 × 0.9 = 0.45", growing at each clamped node."""
+    """As in "weight = 0.5 (Cloudy) × 0.9 (WetGrass) = 0.45", growing at each clamped node."""
     texts: list[str] = []
     factors: list[float] = []
+    names: list[str] = []
     is_clamp, is_record = walk.timeline.is_in("clamp"), walk.timeline.is_in("record")
     for step, sample in enumerate(walk.sample[: walk.timeline.detailed]):
         if step and sample != walk.sample[step - 1]:
-            factors = []
+            factors, names = [], []
         if is_clamp[step]:
             factors.append(walk.p[step])
-        terms = ["…"] * (len(factors) > 3) + [f"{p:.3g}" for p in factors[-3:]]
-        working = f"{' × '.join(terms)} = " if len(factors) > 1 else ""
+            names.append(short(walk.net.nodes[walk.variable[step]].name))
+        terms = ["…"] * (len(factors) > 2)
+        terms += [f"{p:.3g} ({name})" for p, name in zip(factors[-2:], names[-2:], strict=True)]
+        working = f"{' × '.join(terms)} = " if factors else ""
         texts.append(working + from_log(log(np.array(factors)).sum()))
         if is_record[step] and (skipped := len(walk.observed) - len(factors)):
             texts[-1] = (
                 f"{from_log(walk.trace.log_weights[sample])}, after {skipped:,} more factors"
             )
     texts += map(from_log, walk.trace.log_weights[walk.sample[walk.timeline.detailed :]].tolist())
-    return Track([f"this sample's weight = {text}" for text in texts])
+    return Track([f"weight = {text}" for text in texts])
 
 
 def _log_evidence(net: sc.Network, evidence: sc.Evidence) -> float:

@@ -56,11 +56,11 @@ CLAMPING = WEIGHTING | {
 
 WHY = r"""
     Write $e$ for the evidence, the states that were seen, and $x$ for the other variables. We
-    want the posterior $p(x \mid e) = p(x, e) / p(e)$.
+    want the chances of $x$ once $e$ is known: the **posterior** $p(x \mid e) = p(x, e) / p(e)$.
 
     **Rejection** draws everything, and keeps a sample only if it agrees with $e$. It keeps $x$
     with chance $p(x, e)$, so the kept samples follow the posterior exactly, and the share kept
-    estimates $p(e)$. This is the envelope method, with the prior as the envelope.
+    estimates $p(e)$.
 
     **Likelihood weighting** *clamps* each observed variable $e_j$: it sets it to the state that was
     seen, and draws only the rest. The chance of drawing $x$ then lacks the tables of the evidence.

@@ -121,8 +121,8 @@ VIEW = kit.View(
 
         To estimate the probability of one state, count the samples that have it and ignore their
         other variables. The samples are independent, so the standard error after $N$ of them is
-        $\sqrt{p(1-p)/N}$, where $p$ is that probability. The error after ± also allows for two
-        more samples on the rarer side, since a short run may have had too few there by chance.
+        $\sqrt{p(1-p)/N}$, where $p$ is that probability. The error after ± is a little wider,
+        since a short run may by chance have met a rare state too seldom.
 
         One sample costs {variables:,} draws, one for each variable. That is linear in $M$, as
         long as the numbers of parents and states stay bounded.

@@ -19,12 +19,14 @@ def node_table(walk: Walk, footer: Track | None = None) -> Panel:
     first = walk.row - walk.row % ROWS
     first[timeline.detailed :] = 0
     keys, sheet = np.unique(np.stack([walk.variable, first]), axis=1, return_inverse=True)
+    # Beside a finished weight, a marked entry would be taken for one of its factors.
+    unmarked = ["select", "record"] if footer else ["select"]
     table = Table(
         [_sheet(net, net.nodes[variable], row) for variable, row in keys.T.tolist()],
         Track(sheet),
         lit=Track(np.where(timeline.is_in("start"), -1, walk.row - first)),
         u=Track(walk.u),
-        piece=Track(np.where(timeline.is_in("select"), -1, walk.state)),
+        piece=Track(np.where(timeline.is_in(*unmarked), -1, walk.state)),
         footer=footer,
         color="evidence",
     )

@@ -70,8 +70,8 @@ EXPERIMENTS = [
         "initialisation",
         view="four-chains",
         settings={"correlation": 0.9, "far": True, "sweeps": 300},
-        question="The chains come in along the ridge, from far out. If we kept every sweep, the "
-        "mean of z₁ × z₂ would be…",
+        question="The chains come in along the ridge, from far out. The mean of z₁ × z₂ measures "
+        "its tilt. If we kept every sweep, that would be…",
         choices=["Too high", "About right", "Too low"],
         usual=0,
         judge=lambda run: kit.nearest(run.cross_unburnt - run.cross_exact, [0.3, 0, -0.3]),

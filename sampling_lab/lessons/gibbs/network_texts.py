@@ -95,8 +95,9 @@ EXPERIMENTS = [
         choices=["Grade and SAT", "Grade, SAT and Difficulty", "All four"],
         usual=1,
         judge=lambda run: {2: 0, 3: 1, 4: 2}.get(len(run.blanket)),
-        result="{chains} such chains put {asked} at {estimate}; exactly, it is {exact:.3f}.",
-        moral="Its children's tables mention Intelligence, and Grade's has Difficulty too.",
+        result="The tables of Grade and SAT mention Intelligence, and Grade's has Difficulty too.",
+        moral="Beside the chain that you followed ran others, in grey. All {chains} put {asked} at "
+        "{estimate}; exactly, it is {exact:.3f}.",
     ),
     Experiment(
         "trapped",

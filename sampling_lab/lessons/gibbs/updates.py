@@ -100,7 +100,7 @@ class Updates:
             np.isin(shown, list(observe(trace.net, trace.evidence))), states.shape
         )
         return self.drawing.panel(
-            "Pink ring: in hand. Blue: its Markov blanket",
+            "Pink: being redrawn. Blue: its blanket",
             color=Track(Coded(["paper", "evidence", "target"], np.select([seen, blanket], [1, 2]))),
             ring=Track(Coded(["none", "target", "active"], blanket + 2 * in_hand)),
             note=Track(self.drawing.notes(states, ["{}", "seen: {}"], seen.astype(int))),

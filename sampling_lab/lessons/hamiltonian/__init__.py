@@ -38,8 +38,9 @@ EXPERIMENTS = [
         choices=["A few", "About half", "Nearly all"],
         usual=2,
         judge=lambda run: kit.nearest(run.acceptance, [0.1, 0.5, 0.9]),
-        result="{acceptance:.0%} were, and {n:,} draws are worth about {ess:,.0f}.",
-        moral="Height turns into motion and back, so the energy hardly changes. Now drag the "
+        result="{acceptance:.0%} were accepted, and {n:,} draws are worth about {ess:,.0f}.",
+        moral="Height in the bowl turns into motion and back, so the energy hardly changes. Now "
+        "drag the "
         "flick.",
     ),
     kit.Experiment(
@@ -76,6 +77,7 @@ EXPERIMENTS = [
         group="NUTS, and a race",
         words="NUTS, No-U-Turn sampler, dual averaging, adaptation, Stan, PyMC",
         view="nuts",
+        settings={"seed": 29},
         question="Each path grows until it turns back. Will they all be equally long?",
         choices=["Yes", "No"],
         usual=1,
@@ -89,14 +91,15 @@ EXPERIMENTS = [
         "Neal's funnel",
         words="divergences, divergent transitions, hierarchical model",
         view="nuts",
-        settings={"target": "funnel", "draws": 4000},
+        settings={"target": "funnel", "draws": 4000, "seed": 4},
         question="The funnel has a wide mouth and a thin neck. Where will paths blow up?",
         choices=["In the neck", "In the mouth", "Nowhere"],
         usual=0,
         judge=lambda run: int(run.diverged_at > 0) if run.divergences else 2,
         result="{divergences:,} did. P(v < −5) comes out as {second}, where it is "
         "{second_exact:.3f}.",
-        moral="The step that suits the mouth is too large for the neck.",
+        moral="The step that suits the mouth is too large for the neck. The chain seldom gets in, "
+        "and when it does, it sticks.",
     ),
     kit.Experiment(
         "unbent",

@@ -40,7 +40,9 @@ PHASES = {
         "Going {way}, the new part turns back within itself. It is dropped, and the path ends.",
         when={
             "blew_up": "Going {way}, the energy blows up. The new part is dropped, and the path "
-            "ends."
+            "ends.",
+            "hit_wall": "Going {way}, the path reaches a place where p is zero. The new part is "
+            "dropped, and the path ends.",
         },
         stop="Dropped",
     ),
@@ -49,7 +51,7 @@ PHASES = {
     ),
     "pick": Phase(
         "pick one of its points",
-        "One of its points is picked, by weight and favouring the newer half: {now}.",
+        "One of its points is picked at random, and the chain moves there: {now}.",
         stop="Pick",
     ),
     "record": RECORD,
@@ -121,9 +123,9 @@ def draw(whole: sc.NutsTrace) -> Scene:
         [*marks, crosses],
         beside=beside,
         readouts=[
-            Readout("leapfrogs per draw", "{cost:.1f}", "{divergences:,}", "× diverged:").since(
-                timeline.after(1)
-            )
+            Readout(
+                "leapfrogs per draw", "{cost:.1f}", "{divergences:,}", "paths that blew up (×):"
+            ).since(timeline.after(1))
         ],
         fields={
             "step": trace.steps[-1],
@@ -135,6 +137,7 @@ def draw(whole: sc.NutsTrace) -> Scene:
                 [any(x.diverged[0] & x.counts[0] for x in each.leaps) for each, _ in doublings],
                 grown,
             ),
+            "hit_wall": Track([(target.log_p(z) == -np.inf).any() for _, z in doublings], grown),
             "cost": Track(costs, timeline.ends),
             "lengths": len(set(trace.costs[0].tolist())),
             "shortest": trace.costs.min(),
@@ -191,7 +194,8 @@ VIEW = kit.View(
         Stopping at the first U-turn would be unfair: from the far end, the rule would stop
         elsewhere. So **NUTS** doubles the path forward or backward in time, by the toss of a coin.
         Any point of the finished path could then have grown the same path. It picks one of them,
-        with weight $e^{-H}$, and needs no step that accepts or refuses.
+        with weight $e^{-H}$ and favouring the newer half, and needs no step that accepts or
+        refuses.
 
         In the warm-up the step shrinks whenever the energy changes too much, and grows otherwise.
         Those draws are thrown away, since a chain that keeps changing its rule need not follow $p$.
@@ -200,7 +204,8 @@ VIEW = kit.View(
     fails=r"""
         One step must suit the whole target. In **Neal's funnel**, $v$ has width 3 and $x$ has width
         $e^{v/2}$, so the neck is a thousand times as narrow as the mouth. Paths that enter it
-        **diverge**, and the chain misses it. That is why one divergence takes the error bar away.
+        **diverge**. The chain seldom gets in, and when it does, it sticks. That is why one
+        divergence takes the error bar away.
 
         Hierarchical models have such funnels. The cure is to sample $x\,e^{-v/2}$ in place of $x$,
         which is Gaussian whatever $v$ is, and to multiply back afterwards.

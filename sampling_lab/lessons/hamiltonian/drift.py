@@ -25,15 +25,15 @@ PHASES = {
     "start": Phase("", "The chain starts at the ring."),
     "drift": Phase(
         "drift up the gradient",
-        "Draw {n}: at {here} the gradient of log p points uphill, and the proposal drifts that "
-        "way.",
+        "Draw {n}: from {here} the proposal drifts up the slope of log p. The steeper, the "
+        "further.",
         stop="Drift",
     ),
     "propose": Phase(
         "add noise: that is z′", "Noise is added, which proposes z′ = {there}.", stop="Noise"
     ),
     "ratio": Phase(
-        "ratio = p(z′) / p(z) × Hastings",
+        "ratio = p(z′) / p(z) × back / there",
         "The heights give {p_there:.3g} / {p_here:.3g}. The way back is {hastings:.3g} times as "
         "likely as the way there, so the ratio is {ratio:.3g}.",
         stop="The ratio",

@@ -42,22 +42,25 @@ PHASES = {
     ),
     "flick": Phase(
         "flick: a random momentum",
-        "Draw {n}: the puck is flicked. Its energy is height {height:.2f} + motion {motion:.2f} = "
+        "Draw {n}: the puck is flicked. Its energy is height in the bowl {height:.2f} + motion "
+        "{motion:.2f} = "
         "{energy:.2f}.",
         stop="Flick",
     ),
     "leap": Phase(
         "leapfrog: push, glide, push",
-        "Leapfrog {leap}: the slope bends its path. Height {height:.3g} + motion {motion:.3g} = "
+        "Leapfrog {leap}: any slope bends its path. Height {height:.3g} + motion {motion:.3g} = "
         "{energy:.3g}.",
+        when={"is_out": "Leapfrog {leap}: here p is zero, so the puck is out of the bowl."},
         stop="A leapfrog",
     ),
     "ratio": Phase(
         "ratio = exp(−rise in energy)",
         "The energy should not have changed. It rose by {rise:.3g}, so the ratio is {ratio:.3g}.",
         when={
-            "fell": "The energy should not have changed. It fell a little, so the ratio is "
-            "{ratio:.3g}."
+            "fell": "The energy should not have changed. It fell by {rise:.3g}, so the ratio is "
+            "{ratio:.3g}.",
+            "is_out": "The path ended where p is zero, so the ratio is 0.",
         },
         stop="The energy",
     ),
@@ -150,7 +153,8 @@ def draw(whole: sc.ChainTrace) -> Scene:
             **{name: Track(values[:detailed].ravel(), at) for name, values in parts.items()},
             **verdict_fields(stage, np.exp(-rise[:detailed]), u[:detailed]),
             "leap": Track(np.tile(np.arange(leaps + 1), detailed), at),
-            "rise": Track(rise, starts),
+            "rise": Track(abs(rise), starts),
+            "is_out": Track(np.isinf(height[:detailed]).ravel(), at),
             "fell": Track(rise < 0, starts),
         },
         opening=1,
@@ -170,7 +174,7 @@ def _joined(
 
 def _energy_panel(parts: dict[str, Floats], born: Ints, until: Ints, detailed: int) -> Panel:
     """After the paths that are drawn, the last one's energy stays."""
-    top = 1.6 * parts["energy"][:detailed, 0].max()
+    top = 1.3 * max(parts["energy"][:detailed, 0].max(), parts["energy"][-1, 0])
     leap = np.broadcast_to(np.arange(born.shape[1], dtype=float), born.shape)
     until = np.where(until == until.max(), 10**6, until)
     looks = {"height": ("target", 2), "motion": ("proposal", 2), "energy": ("ink", 4)}
@@ -191,7 +195,9 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
     across = kit.notches(settings, "flick_x", lambda values: x + wide * values)
     up = kit.notches(settings, "flick_y", lambda values: y + tall * values)
     tip = x + wide * settings.flick_x, y + tall * settings.flick_y
-    return settings.knobs(Knob("flick_x", "flick", *tip, across=across, up=up, color="active"))
+    landing = int(scene.timeline.at("ratio")[0]) - 1
+    flick = Knob("flick_x", "flick", *tip, across=across, up=up, color="active", step=landing)
+    return settings.knobs(flick)
 
 
 VIEW = kit.View(
@@ -205,7 +211,8 @@ VIEW = kit.View(
     main=["stride"],
     heavy=lambda settings: settings.draws * settings.leapfrogs > 9000,
     why=r"""
-        Give the point $z$ a Gaussian momentum $r$. Their energy is
+        A puck spends its time low in the bowl, which is where $p$ is high. To make that exact, give
+        the point $z$ a Gaussian momentum $r$. Their energy is
 
         $$
         H = -\log p(z) + \tfrac{1}{2} |r|^2,
@@ -216,7 +223,8 @@ VIEW = kit.View(
 
         A computer slides it in **leapfrogs** of size $\varepsilon$: half a push from the gradient,
         a glide, and half a push. That changes $H$ a little. But it can be run exactly backward, and
-        it squeezes no region, so accepting with chance $e^{-\Delta H}$ makes up for the change.
+        it never bunches paths together, so accepting with chance $e^{-\Delta H}$ makes up for the
+        change.
 
         This is **Hamiltonian Monte Carlo** (HMC). Here its moves average {jump:.2f}, and
         {acceptance:.0%} are accepted. The first flick is yours, and the rest are random.

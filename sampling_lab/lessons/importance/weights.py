@@ -114,6 +114,9 @@ VIEW = kit.View(
     caveat=Settings.range_note,
     handles=handles,
     why=r"""
+        If $q$ draws a place half as often as $p$ would, each draw there must count double. Then
+        every place has its fair share of the total.
+
         We want $E_p[f]$, the mean of a function $f(z)$ under the **target** $p$, but draw from a
         **proposal** $q$. The **weight** $w = p/q$ makes up the difference:
 
@@ -121,7 +124,8 @@ VIEW = kit.View(
         E_p[f] = \int f(z)\,\frac{p(z)}{q(z)}\,q(z)\,dz = E_q[w f].
         $$
 
-        - The **plain** estimate averages $w f$ over the $N$ draws. It is unbiased, but needs $p$
+        - The **plain** estimate averages $w f$ over the $N$ draws. It is right on average
+          (*unbiased*), but needs $p$
           scaled to area 1, as it is in the picture.
         - The weighted average, or **self-normalised** estimate, divides by $\sum w$ instead of
           $N$. Any constant in $p$ cancels, so it is the one to use when the area is unknown. Its

@@ -42,7 +42,7 @@ PHASES = {
     ),
     "thin": Phase(
         "refuse part of the larger",
-        "So accept {tail} → {head} only with chance {less:.3f} / {more:.3f} = {chance:.2f}. The "
+        "So accept {tail} → {head} only with chance {less:.3g} / {more:.3g} = {chance:.3g}. The "
         "rest stays at {tail}.",
         when={"is_even": "They are even already, so both moves are always accepted."},
         stop="Refuse some",

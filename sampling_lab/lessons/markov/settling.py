@@ -262,13 +262,16 @@ VIEW = kit.View(
     draw=draw,
     handles=handles,
     why=r"""
+        Where the walker goes next depends only on where it is now, so it slowly forgets its start.
+
         Row $i$ of the **transition matrix** $T$ has the chances of going from state $i$ to each
         state. If the walker's distribution is the row $\pi$, then one step later it is $\pi T$.
 
         A distribution with $\pi T = \pi$ is **stationary**: as much flows into each state as out
         of it. If every state leads to every other (**irreducible**) and the chain has no fixed beat
         (**aperiodic**), there is just one, and the chain reaches it from any start. One walker's
-        share of time in each state tends to it too, which is why MCMC works.
+        share of time in each state tends to it too, so one long walk can stand in for many
+        samples. That is **Markov chain Monte Carlo** (MCMC).
 
         The **distance** here is the total variation: half the sum of the differences between two
         distributions. In the long run it shrinks each step by the size of the **second

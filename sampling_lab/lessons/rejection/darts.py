@@ -160,7 +160,8 @@ VIEW = kit.View(
     main=["lift", "cut"],
     why=r"""
         We can compute the **target** $p(z)$ but not draw from it, and we need not know its area
-        $Z$. We can draw from a **proposal** $q(z)$. A number $k$ scales $q$ up to an **envelope**
+        $Z$. A computer has recipes for drawing from only a few shapes, such as the Gaussian.
+        One of those is our **proposal** $q(z)$. A number $k$ scales $q$ up to an **envelope**
         with $k\,q(z) \ge p(z)$ for every $z$.
 
         Drawing $z$ from $q$, and a height $u$ between $0$ and $k\,q(z)$, spreads darts evenly

@@ -47,7 +47,9 @@ class Dragged {
   /** What it was when it was taken decides the whole drag, whatever the previews show. */
   #hold() {
     clearTimeout(this.timer);
-    if (!this.held && this.grip.hold(this.panel, this.axes)) this.held = this.snapshot();
+    if (this.held || !this.grip.hold(this.panel, this.axes)) return this.held;
+    this.held = this.snapshot();
+    if (this.layer?.step) this.grip.player.seek(this.layer.step);
     return this.held;
   }
 

@@ -17,11 +17,21 @@ const scientific = (number, decimals) => (number ? typeset(number.toExponential(
 
 const grouped = (text) => text.replace(/^\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
 
+/** An exact tie goes to the even digit, as in the sentences that Python writes beside these. */
+function fixed(size, decimals) {
+  const text = size.toFixed(decimals);
+  const isTie = (size * 2 ** (decimals + 1)) % 2 === 1;
+  return isTie && text.at(-1) % 2 ? size.toFixed(decimals + 1).replace(/\.?5$/, "") : text;
+}
+
+/** A share such as 0.955 travels in single precision, which would tip it to one side. */
+const asSent = (size) => (size % 1 && Math.fround(size) === size ? Number(size.toPrecision(7)) : size);
+
 function magnitude(size, precision, type) {
   if (size === Infinity) return "∞";
-  if (type === "%") return `${(size * 100).toFixed(precision ?? 0)}%`;
+  if (type === "%") return `${fixed(size * 100, precision ?? 0)}%`;
   if (type === "e") return scientific(size, precision ?? 2);
-  if (type === "f") return size < 1e15 ? size.toFixed(precision ?? 2) : scientific(size, 2);
+  if (type === "f") return size < 1e15 ? fixed(size, precision ?? 2) : scientific(size, 2);
   if (precision === undefined && Number.isInteger(size) && size < 1e15) return String(size);
   const digits = precision ?? 3;
   if (size === 0) return "0";
@@ -34,7 +44,7 @@ export function format(value, spec = "") {
   if (typeof value === "string") return value;
   if (value === undefined || Number.isNaN(value)) return MISSING;
   const [, plus, comma, precision, type] = spec.match(/^(\+?)#?(,?)(?:\.(\d+))?([dfge%]?)/);
-  const text = magnitude(Math.abs(value), precision && Number(precision), type);
+  const text = magnitude(asSent(Math.abs(value)), precision && Number(precision), type);
   const sign = value < 0 && /[1-9∞]/.test(text) ? "−" : plus;
   return sign + (comma ? grouped(text) : text);
 }

@@ -60,3 +60,14 @@ def test_a_walk_replays_and_visits_as_it_should():
 def test_a_bad_matrix_is_named(matrix, cause):
     with pytest.raises(sc.InputError, match=cause):
         sc.MarkovChain(matrix)
+
+
+@pytest.mark.parametrize("leak", [1e-15, 1e-20])
+def test_the_smallest_leak_drains_a_state(leak):
+    assert sc.MarkovChain([[1, leak], [0, 1]]).long_run(0) == pytest.approx([0, 1])
+
+
+def test_a_long_one_sided_walk_does_not_overflow():
+    matrix = 0.9 * np.eye(400, k=1) + 0.1 * np.eye(400, k=-1)
+    chain = sc.MarkovChain(matrix + np.diag(1 - matrix.sum(axis=1)))
+    assert chain.stationary[-2:] == pytest.approx([8 / 81, 8 / 9])

@@ -298,3 +298,83 @@ def nan_past_one(z):
 def test_bad_input_is_named(call, cause):
     with pytest.raises(sc.InputError, match=cause):
         call()
+
+
+def bell_on(bounds):
+    return sc.parse_joint("exp(-x^2/2 - y^2/2)", bounds)
+
+
+@pytest.mark.parametrize(
+    ("target", "f", "exact"),
+    [
+        (partial(bell_on, [(-5, 5)] * 2), lambda z: z[..., 0] > 0, 0.5),
+        (partial(bell_on, [(-900, 50)] * 2), lambda z: z[..., 0] > 1, stats.norm.sf(1)),
+        (partial(sc.CorrelatedGaussian, 0.5), lambda z: z[..., 1] > 1, stats.norm.sf(1)),
+        (
+            partial(sc.parse_joint, "exp(-10000(x-y)^2 - x^2)"),
+            lambda z: (z[..., 0] - z[..., 1]) ** 2,
+            5e-5,
+        ),
+        (
+            partial(
+                sc.parse_joint,
+                "exp(-((x+10)^2 + y^2)/2) + 100 exp(-((x-10)^2 + y^2)/0.02)",
+                [(-1000, 1000)] * 2,
+            ),
+            lambda z: z[..., 0] > 0,
+            0.5,
+        ),
+    ],
+)
+def test_exact_answers_resolve_edges_ridges_and_narrow_hills(target, f, exact):
+    assert target().expectation(f) == pytest.approx(exact, rel=2e-3)
+
+
+def test_a_run_that_missed_an_unbounded_tail_states_no_error_bar():
+    def log_normal(z):
+        return -(np.log(z[..., 0]) ** 2) / 2 - np.log(z[..., 0])
+
+    skewed = sc.Target(log_normal, 1, bounds=[(0, np.inf)])
+    for seed in range(8):
+        mean = sc.metropolis(skewed, draws=5000, step=1, rng=seed).estimate(first)
+        assert mean.withheld or abs(mean.value - np.exp(0.5)) < 3 * mean.error
+
+
+@pytest.mark.parametrize(
+    ("log_p", "dimension"),
+    [
+        (lambda z: -(z**2) / 2, 1),
+        (lambda z: -(z[0] ** 2 + z[1] ** 2) / 2, 2),
+        (lambda z: 0 if z > 0 else -np.inf, 1),
+    ],
+)
+def test_a_density_of_one_point_at_a_time_is_explained_with_bounds_too(log_p, dimension):
+    with pytest.raises(sc.InputError, match="many points at once"):
+        sc.metropolis(sc.Target(log_p, dimension, bounds=[(-5, 5)] * dimension), draws=10)
+
+
+@pytest.mark.parametrize("sampler", [sc.metropolis, sc.slice_sample])
+def test_scipys_joint_density_serves_a_lone_chain(sampler):
+    target = sc.Target(stats.multivariate_normal([3, 0]).logpdf, 2)
+    mean = sampler(target, draws=4000, chains=1, start=(3, 0), rng=0).estimate(first)
+    assert abs(mean.value - 3) < 4 * mean.error
+
+
+def test_a_target_too_fine_for_quadrature_can_still_be_sampled():
+    target = sc.Target(sc.Funnel().log_density, 2, bounds=[(-20, 20), (-9, 9)])
+    assert sc.metropolis(target, draws=100, rng=0).acceptance > 0
+    with pytest.raises(sc.InputError, match="too fine"):
+        target.expectation(first)
+
+
+def test_a_mistaken_f_is_explained_and_any_right_one_works():
+    trace = sc.metropolis(RIDGE, draws=3000, rng=0)
+    for f in (lambda x, y: x, lambda z: z[..., 2], "x"):
+        with pytest.raises(sc.InputError, match="one number per point"):
+            trace.estimate(f)
+    assert trace.estimate(lambda z: z[:, :, 0]).error == trace.estimate(first).error
+
+
+def test_a_gradient_of_the_wrong_sign_is_refused():
+    with pytest.raises(sc.InputError, match="points downhill"):
+        sc.nuts(sc.Target(lambda z: -np.vecdot(z, z) / 2, 2, lambda z: z), draws=1000)
