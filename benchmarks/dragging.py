@@ -18,6 +18,8 @@ DRAGS = {
     "rejection?experiment=drawn": [KNOB.format("drawn")],
     "importance": [KNOB.format("centre"), KNOB.format("width")],
     "ancestral": [SLIDER.format("Samples")],
+    "metropolis": [KNOB.format("stride")],
+    "hamiltonian?experiment=leapfrog": [KNOB.format("flick_x")],
     "gibbs": [KNOB.format("correlation"), KNOB.format("start1")],
 }
 # A picture counts once a frame has shown it.

@@ -61,9 +61,7 @@ def share_readout(label: str, name: str, run: Running, at: ArrayLike, exact: flo
 
 
 def ess_readout(value: str) -> Readout:
-    return Readout(
-        "effective sample size (ESS)", value, note="its worth in draws, if it has missed nothing"
-    )
+    return Readout("effective sample size (ESS)", value, note="its worth, if nothing was missed")
 
 
 def _exact(exact: ArrayLike, run: Running, at: ArrayLike, unit: str) -> str | Track:

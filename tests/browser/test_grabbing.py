@@ -142,3 +142,13 @@ def test_an_arrow_is_dragged_in_the_editor_and_a_cycle_refused(server, tab):
     expect(parents).to_have_text(re.compile("Sprinkler.*Rain.*Cloudy"))
     picture.get_by_text("WetGrass").drag_to(picture.get_by_text("Rain"))
     expect(tab.page.get_by_role("alert")).to_contain_text("form a cycle")
+
+
+def test_taking_the_flick_goes_back_to_the_path_that_it_steers(server, tab):
+    tab.open_scene(f"{server.url}/hamiltonian?experiment=leapfrog")
+    tab.seek(tab.steps)
+    # 382 of 400 is a tie in rounding, which the sentence and the read-out must break alike.
+    expect(tab.player).to_contain_text(re.compile(r"(\d\d%) were accepted.*moves accepted\1"))
+    with dragging(handle(tab, "flick_x"), down=-80):
+        shows(tab, r"flick_y=1")
+        expect(tab.caption).to_contain_text("Leapfrog 7")

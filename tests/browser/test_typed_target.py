@@ -12,15 +12,15 @@ def test_a_typed_target_is_echoed_survives_a_mistake_and_travels_in_the_link(ser
     tab.open_scene(f"{server.url}/rejection?target=typed&proposal=uniform")
     enter(tab, "p(z)", "3 + sin²(πx)")
     expect(tab.page.locator(".katex annotation").first).to_contain_text(r"3 + \sin")
-    expect(tab.player).to_contain_text("smallest 48")
+    expect(tab.player).to_contain_text("covers p: 48")
 
     enter(tab, "p(z)", "exp(-z^2")
     expect(tab.page.get_by_text("at character 4 is never closed")).to_be_visible()
-    expect(tab.player).to_contain_text("smallest 48")
+    expect(tab.player).to_contain_text("covers p: 48")
 
     other = new_tab()
     other.open_scene(tab.page.url)
-    expect(other.player).to_contain_text("smallest 48")
+    expect(other.player).to_contain_text("covers p: 48")
 
 
 def test_pasted_latex_on_an_endless_range_is_sampled(server, tab):
@@ -37,4 +37,4 @@ def test_a_formula_refused_for_its_range_is_taken_once_the_range_fits(server, ta
     enter(tab, "p(z)", "sqrt(z)")
     expect(tab.page.get_by_text("The formula has no value at z")).to_be_visible()
     enter(tab, "Range of z", "0 to 9")
-    expect(tab.player).to_contain_text("smallest 27")
+    expect(tab.player).to_contain_text("covers p: 27")

@@ -95,7 +95,7 @@ EXPERIMENTS = [
         question="The funnel has a wide mouth and a thin neck. Where will paths blow up?",
         choices=["In the neck", "In the mouth", "Nowhere"],
         usual=0,
-        judge=lambda run: int(run.diverged_at > 0) if run.divergences else 2,
+        judge=lambda run: int(run.width_there > 1) if run.divergences else 2,
         result="{divergences:,} did. P(v < −5) comes out as {second}, where it is "
         "{second_exact:.3f}.",
         moral="The step that suits the mouth is too large for the neck. The chain seldom gets in, "

@@ -1,6 +1,6 @@
 """NUTS: a path that doubles until it turns back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -143,7 +143,9 @@ def draw(whole: sc.NutsTrace) -> Scene:
             "shortest": trace.costs.min(),
             "longest": trace.costs.max(),
             "lowest": stage.states[:, 1].min(),
-            "diverged_at": np.median(stage.states[diverged, 1]) if len(diverged) else np.nan,
+            "width_there": np.exp(np.median(stage.states[diverged, 1]) / 2)
+            if len(diverged)
+            else np.nan,
         },
         opening=2,
         code=[nuts_step, has_turned, tune],
@@ -175,9 +177,11 @@ def _bent_back(stage: Stage) -> Panel:
 
 
 def handles(settings: Settings, scene: Scene) -> kit.Handles:
-    """The start is that of the warm-up, so it is out of sight by the first draw."""
     knobs = settings.knobs()
-    return {**knobs, "target": [] if settings.unbent else knobs["target"]}
+    named = [
+        replace(k, name="warm-up's start") if k.name == "start" else k for k in knobs["target"]
+    ]
+    return {**knobs, "target": [] if settings.unbent else named}
 
 
 VIEW = kit.View(

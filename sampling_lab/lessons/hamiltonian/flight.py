@@ -49,7 +49,7 @@ PHASES = {
     ),
     "leap": Phase(
         "leapfrog: push, glide, push",
-        "Leapfrog {leap}: any slope bends its path. Height {height:.3g} + motion {motion:.3g} = "
+        "Leapfrog {leap}: the puck slides on. Height {height:.3g} + motion {motion:.3g} = "
         "{energy:.3g}.",
         when={"is_out": "Leapfrog {leap}: here p is zero, so the puck is out of the bowl."},
         stop="A leapfrog",

@@ -12,7 +12,6 @@ EXPERIMENTS = [
         group="Accept or refuse",
         words="Metropolis-Hastings, random walk Metropolis, MH, MCMC, Markov chain Monte Carlo, "
         "acceptance ratio",
-        settings={"seed": 2},
         question="A proposal leads downhill, to where p is lower. Should the chain go?",
         choices=["Never", "Sometimes", "Always"],
         usual=1,

@@ -78,7 +78,7 @@ class Settings(Chosen):
     )
     omit: str = kit.choice("Leave out", FAULTS, tucked=True)
     draws: int = kit.ladder("Draws", 1200, [300, 1200, 5000, 20_000])
-    seed: int = kit.random_seed()
+    seed: int = kit.random_seed(2)
 
 
 @dataclass(frozen=True)
