@@ -21,6 +21,8 @@ FEW_TRIPS = "too few trips into the tails"
 CROSSINGS, TRIPS = 12, 6
 """Into each mode, and into each tail. A healthy run must pass with ease: were it a near thing,
 the runs that passed would be those with too many draws in the tails."""
+NEAR, FAR_TRIPS = 2, 30
+"""A tail that begins over so many standard deviations out needs more trips, up to so many."""
 TAIL_SHARE = 0.5
 """A tail is where this much of the variance on its side of the mean comes from."""
 SCOUTS, CLIMB, MOST_SUMMITS = 64, 120, 8
@@ -84,7 +86,11 @@ def _tails(nodes: Nodes, f: Function) -> Tails:
 
 def untravelled(nodes: Nodes, f: Function, values: Floats) -> Iterator[tuple[str, Bools]]:
     """Reasons, each with the lengths of run at which it holds: here, for the tails of f."""
-    return _trips(values, _tails(nodes, f))
+    _, deviation, chances = _deviations(nodes, f)
+    low, mean, high = tails = _tails(nodes, f)
+    # The further out a tail lies, the slower a chain is there, and the more each trip counts.
+    reach = max(high - mean, mean - low) ** 2 / (float(chances @ deviation**2) or 1)
+    return _trips(values, tails, TRIPS * np.clip(reach / NEAR**2, 1, FAR_TRIPS / TRIPS))
 
 
 def unvisited(target: Target, samples: Floats) -> Iterator[tuple[str, Bools]]:
@@ -99,10 +105,10 @@ def unvisited(target: Target, samples: Floats) -> Iterator[tuple[str, Bools]]:
         yield from _uncrossed(target.grid.look_up(islands, samples), islands.max())
 
 
-def _trips(series: Floats, tails: Tails) -> Iterator[tuple[str, Bools]]:
+def _trips(series: Floats, tails: Tails, least: float = TRIPS) -> Iterator[tuple[str, Bools]]:
     low, mean, high = tails
     for far, home in (series <= low, series >= mean), (series >= high, series <= mean):
-        yield FEW_TRIPS, _arrivals(far, home) < TRIPS
+        yield FEW_TRIPS, _arrivals(far, home) < least
 
 
 def _uncrossed(mode: Ints, count: int) -> Iterator[tuple[str, Bools]]:

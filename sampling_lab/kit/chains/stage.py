@@ -127,7 +127,7 @@ class Stage:
         x = Axis(box[0, 0], box[0, 1], self.target.names[0])
         if isinstance(self.target, Line):
             z, p = np.asarray(shape.x), np.asarray(shape.y)
-            flank = np.argmax(p > 0.7 * p.max())
+            flank = np.argmax(p > 0.9 * p.max())
             name = label(z[flank], p[flank], "target p  ", "target", align="right")
             samples = self._bars(40) if with_samples else []
             return Panel(

@@ -91,7 +91,7 @@ EXPERIMENTS = [
         "Neal's funnel",
         words="divergences, divergent transitions, hierarchical model",
         view="nuts",
-        settings={"target": "funnel", "draws": 4000, "seed": 4},
+        settings={"target": "funnel", "draws": 4000, "seed": 3},
         question="The funnel has a wide mouth and a thin neck. Where will paths blow up?",
         choices=["In the neck", "In the mouth", "Nowhere"],
         usual=0,
@@ -144,7 +144,7 @@ EXPERIMENTS = [
 
 LESSON = kit.Lesson(
     path="hamiltonian",
-    title="Gradients and momentum",
+    title="Gradients and HMC",
     short_title="Hamiltonian",
     cover=kit.Cover("Let the slope steer: Langevin, HMC and NUTS.", "leapfrog", "target", 63),
     methods=[

@@ -12,8 +12,9 @@ from sampling_core.chains.target import Line
 from sampling_core.type_aliases import Floats
 from sampling_lab import kit
 from sampling_lab.kit.chains.choices import Chosen
+from sampling_lab.kit.chains.shapes import outline
 from sampling_lab.kit.chains.stage import RECORD, Stage, first_chain, with_late_draws, worded
-from sampling_lab.scene import Mark, Phase, Points, Readout, Scene, Segments, Timeline, Track
+from sampling_lab.scene import Bars, Mark, Phase, Points, Readout, Scene, Segments, Timeline, Track
 
 DETAILED = 10
 TRY = "try a point; shrink if it is off"
@@ -80,6 +81,17 @@ def _along(events: list[Event], places: Floats) -> Floats:
     return points
 
 
+def _slices(stage: Stage, levels: Floats, events: list[Event]) -> Iterator[Mark]:
+    """Under each detailed draw's level, a shade wherever p is above it."""
+    shape, timeline = outline(stage.target), stage.timeline
+    z, p = np.asarray(shape.x), np.asarray(shape.y)
+    drawn = levels[[each.phase == "level" for each in events]]
+    for level, born, until in zip(drawn, timeline.at("level"), timeline.ends, strict=False):
+        edges = np.flatnonzero(np.diff(np.r_[False, p > level, False]))
+        left, right = z[edges.clip(max=len(z) - 1)].reshape(-1, 2).T
+        yield Bars(left, 0, right, level, color="active", opacity=0.15, born=born, until=until)
+
+
 def draw(whole: sc.ChainTrace) -> Scene:
     trace, target, events, rows = first_chain(whole), whole.target, list[Event](), []
     for number, searches in enumerate(trace.details[:DETAILED], start=1):
@@ -120,6 +132,7 @@ def draw(whole: sc.ChainTrace) -> Scene:
     if isinstance(target, Line):
         x, level = on_slice(here)
         marks[:0] = [
+            *_slices(stage, share * stage.place(here)[1], events),
             Segments(
                 -np.inf, level, np.inf, level, color="active", width=1.5, dash=True, shown=searching
             ),
