@@ -52,14 +52,16 @@ def drive(
     target: Target, state: State, kernels: Iterable[Kernel], rng: np.random.Generator
 ) -> tuple[Floats, Info]:
     """Takes one step with each kernel. Returns every z, and the infos, with steps on axis 0."""
-    path, infos, room = [state.z], list[Info](), min(DETAILED, 20_000 // np.size(state.z))
-    for kernel in kernels:
+    kernels, infos, room = list(kernels), list[Info](), min(DETAILED, 20_000 // np.size(state.z))
+    path = np.empty((len(kernels) + 1, *np.shape(state.z)))
+    path[0] = state.z
+    for draw, kernel in enumerate(kernels, start=1):
         state, info = kernel(target, state, rng)
-        path.append(state.z)
+        path[draw] = state.z
         infos.append(info if info.detail is None or len(infos) < room else Info(None, *info[1:]))
     # A kernel with nothing to tell gives one object every time.
     details, *tallies = zip(*(infos[:1] if infos[0] is infos[-1] else infos), strict=True)
-    return np.array(path), Info(details[:room], *map(np.array, tallies))
+    return path, Info(details[:room], *map(np.array, tallies))
 
 
 def run_size(target: Target, draws: int, chains: int, unit: str = "draws") -> tuple[int, int]:
