@@ -141,7 +141,7 @@ def families() -> list[Family]:
     return [
         Family("Metropolis, slices and tempering", walks, 100),
         Family("Langevin, HMC and NUTS", gradients, 100),
-        Family("Kernels: modes, funnels, far starts", trapped, 100),
+        Family("Kernels: modes, funnels, far starts", trapped, 200),
         Family("Kernels on Python functions", functions, 100),
         Family("A walk on a few states", few_states, 400),
     ]
