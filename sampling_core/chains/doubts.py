@@ -28,6 +28,8 @@ TAIL_SHARE = 0.5
 SCOUTS, CLIMB, MOST_SUMMITS = 64, 120, 8
 SURVEYED, WIDEST_SURVEY, LEAST_SURVEYED = 8000, 12, 100
 
+Spread = tuple[float, Floats, Floats]
+"""The mean of f, and at each node its deviation from that and its chance."""
 Tails = tuple[float, float, float]
 _coordinates: WeakKeyDictionary[Target, list[Tails]] = WeakKeyDictionary()
 
@@ -52,8 +54,7 @@ def survey(target: Target, samples: Floats) -> Nodes:
 
 
 @np.errstate(all="ignore")
-def _deviations(nodes: Nodes, f: Function) -> tuple[float, Floats, Floats]:
-    """The exact mean of f, and at each node its deviation from that and its chance."""
+def spread_of(nodes: Nodes, f: Function) -> Spread:
     points, chances = nodes
     values = np.ravel(f(points[None])).astype(float)
     counts = np.isfinite(values) & (chances > 0)
@@ -62,18 +63,18 @@ def _deviations(nodes: Nodes, f: Function) -> tuple[float, Floats, Floats]:
 
 
 @np.errstate(all="ignore")
-def draws_needed(nodes: Nodes, f: Function) -> float:
+def draws_needed(spread: Spread) -> float:
     """How many independent draws f needs. Nodes show its rare, large values; a run cannot."""
-    _, deviation, chances = _deviations(nodes, f)
+    _, deviation, chances = spread
     log_size = np.log(abs(deviation))
     scatter = scatter_among(np.log(chances) + 2 * log_size, deviation, log_size)
     return scatter.draws_needed - FEWEST_DRAWS
 
 
 @np.errstate(all="ignore")
-def _tails(nodes: Nodes, f: Function) -> Tails:
+def _tails(spread: Spread) -> Tails:
     """Where the lower tail of f ends, its mean, and where its upper tail begins."""
-    mean, deviation, chances = _deviations(nodes, f)
+    mean, deviation, chances = spread
     cuts = []
     for side in (-1, 1):
         sizes, weights = (each[side * deviation > 0] for each in (abs(deviation), chances))
@@ -84,10 +85,10 @@ def _tails(nodes: Nodes, f: Function) -> Tails:
     return cuts[0], mean, cuts[1]
 
 
-def untravelled(nodes: Nodes, f: Function, values: Floats) -> Iterator[tuple[str, Bools]]:
+def untravelled(spread: Spread, values: Floats) -> Iterator[tuple[str, Bools]]:
     """Reasons, each with the lengths of run at which it holds: here, for the tails of f."""
-    _, deviation, chances = _deviations(nodes, f)
-    low, mean, high = tails = _tails(nodes, f)
+    _, deviation, chances = spread
+    low, mean, high = tails = _tails(spread)
     # The further out a tail lies, the slower a chain is there, and the more each trip counts.
     reach = max(high - mean, mean - low) ** 2 / (float(chances @ deviation**2) or 1)
     return _trips(values, tails, TRIPS * np.clip(reach / NEAR**2, 1, FAR_TRIPS / TRIPS))

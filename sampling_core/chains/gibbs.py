@@ -11,7 +11,7 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from sampling_core.chains.diagnostics import TOO_FEW_SWEEPS, ChainEstimate, running_chain_mean
-from sampling_core.chains.doubts import draws_needed
+from sampling_core.chains.doubts import draws_needed, spread_of
 from sampling_core.chains.driver import Info, State, checked, drive, run_size
 from sampling_core.chains.target import Function
 from sampling_core.chains.targets import JointTarget
@@ -83,7 +83,7 @@ class GibbsTrace(ChainTrace):
         fading = np.cumsum(self.memory ** np.arange(values.shape[1]))
         pull = abs(values[:, 0].mean() - run.value) * fading / np.arange(1, values.shape[1] + 1)
         is_early = not self.has_arrived(burn_in) and values.shape[1] >= self.sweeps_needed
-        needed = draws_needed(self.target.nodes(), f) if self.target.grid else 0
+        needed = draws_needed(spread_of(self.target.nodes(), f)) if self.target.grid else 0
         is_short = np.isfinite(run.error) & (run.ess < needed)
         run = replace(run, error=np.hypot(run.error, pull))
         return run.withhold(TOO_FEW_SWEEPS, is_short).withhold("burn-in too short", is_early)

@@ -111,12 +111,13 @@ class ChainTrace:
     def _doubts(
         self, run: ChainEstimate[Floats], values: Floats, f: Function, kept: Floats
     ) -> Iterator[tuple[str, Bools]]:
-        yield from doubts.untravelled(self._nodes, f, values)
+        spread = doubts.spread_of(self._nodes, f)
+        yield from doubts.untravelled(spread, values)
         if self.target.grid:
             yield from doubts.unvisited(self.target, kept)
         else:
             yield from doubts.uncrossed(self._summits, kept)
-        yield TOO_FEW_SWEEPS, run.ess < doubts.draws_needed(self._nodes, f)
+        yield TOO_FEW_SWEEPS, run.ess < doubts.draws_needed(spread)
 
     def _keeps_its_height(self, burn_in: int, checks: tuple[int, ...] | None) -> Bools:
         """A chain can race round a contour of p and hardly leave it, which f alone may not show."""
