@@ -49,13 +49,20 @@ def check_size(numbers: int) -> None:
 
 
 def finite_array(values: ArrayLike, name: str) -> Floats:
-    try:
-        array = np.asarray(values, dtype=float)
-    except (TypeError, ValueError):
-        raise InputError(f"{name} must be numbers, in rows of equal length.") from None
+    array = real_array(values, name)
     if not np.isfinite(array).all():
         raise InputError(f"{name} must be finite numbers, without NaN.")
     return array
+
+
+def real_array(values: ArrayLike, name: str) -> Floats:
+    """numpy would silently drop a mask, or an imaginary part."""
+    try:
+        if not (np.ma.is_masked(values) or np.iscomplexobj(values)):
+            return np.asarray(values, dtype=float)
+    except (TypeError, ValueError):
+        raise InputError(f"{name} must be numbers, in rows of equal length.") from None
+    raise InputError(f"{name} must be real numbers, with none of them masked.")
 
 
 def chance_rows(rows: Floats, name: str) -> Floats:

@@ -28,11 +28,15 @@ ALIKE = "all draws so far are alike"
 NOTHING_KEPT = "no draw counts yet"
 HEAVY_WEIGHTS = "too few heavy weights yet"
 BROKEN = "broken sampler"
+ALL_FOUND = (
+    "the run has found every region that matters. A narrow or distant mode that no sample "
+    "reached would not show"
+)
 
 V = TypeVar("V", float, Floats)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Estimate(Generic[V]):
     """One estimate, or an array of them: entry i of a running one uses draws 0 to i."""
 
@@ -41,6 +45,19 @@ class Estimate(Generic[V]):
     """The standard error. It is NaN exactly where `withheld` gives a reason."""
     withheld: Any = ""
     """Why there is no error bar, or "". One text for all entries, or an array of texts."""
+    assumes: str = ""
+    """What the error bar takes on trust, where no grid or table could check it."""
+
+    def __repr__(self) -> str:
+        if np.ndim(self.value):
+            last = f" The last is {self.last}" if np.size(self.value) else ""
+            return f"{np.size(self.value):,} estimates.{last}"
+        if self.withheld:
+            return f"{self.value:.4g}, with no error bar: {self.withheld}."
+        with np.errstate(all="ignore"):
+            digits = np.nan_to_num(np.log10(np.divide(abs(self.value), self.error))).clip(0, 13)
+        words = f"{self.value:.{int(digits) + 3}g} ± {self.error:.2g} (one standard error)."
+        return words + f" This assumes that {self.assumes}." * bool(self.assumes)
 
     def withhold(self, reason: Any, where: ArrayLike = True) -> Self:
         """Take the error bar away in some entries. The reason replaces any earlier one."""
@@ -52,10 +69,11 @@ class Estimate(Generic[V]):
 
     def __getitem__(self, index: Any) -> Any:
         entries = vars(self) | {"withheld": self.reasons}
+        del entries["assumes"]
         return replace(self, **{name: _plain(np.asarray(x)[index]) for name, x in entries.items()})
 
     def scaled(self, factor: Any) -> "Estimate[V]":
-        return Estimate(self.value * factor, self.error * factor, self.withheld)
+        return Estimate(self.value * factor, self.error * factor, self.withheld, self.assumes)
 
     @property
     def reasons(self) -> Any:

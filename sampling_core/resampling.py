@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from sampling_core.checks import MAX_NUMBERS, whole_number
+from sampling_core.checks import MAX_NUMBERS, real_array, whole_number
 from sampling_core.errors import InputError
 from sampling_core.randomness import generator
 from sampling_core.type_aliases import Floats, Ints, Seed
@@ -116,8 +117,7 @@ def expected_distinct(shares: Floats, n: int) -> dict[str, float]:
 
 
 def _row(log_weights: ArrayLike) -> Floats:
-    try:
-        (_,) = (logs := np.asarray(log_weights, dtype=float)).shape
-    except (TypeError, ValueError):
-        raise InputError("The log weights must be one row of numbers.") from None
-    return logs
+    with suppress(InputError):
+        if (logs := real_array(log_weights, "The log weights")).ndim == 1:
+            return logs
+    raise InputError("The log weights must be one row of numbers, with none of them masked.")

@@ -8,7 +8,15 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.coverage import chains, counting, densities, kernels, networks, particles
+from benchmarks.coverage import (
+    chains,
+    counting,
+    densities,
+    kernels,
+    networks,
+    particles,
+    posteriors,
+)
 from benchmarks.coverage.tally import Family, Tally
 
 HEADINGS = "Bars stated", "Early hold", "Last hold", "Over 4 errors", "Ordinary stated", "Width"
@@ -39,7 +47,7 @@ def main() -> None:
         print(f"Left out: bnlearn's networks, which are not in {asked.bnlearn}.")
     everything = [*densities.families(), *networks.families(folder)]
     everything += [*chains.families(), *kernels.families(), *counting.families()]
-    everything += particles.families()
+    everything += [*posteriors.families(), *particles.families()]
     chosen = [family for family in everything if asked.only.lower() in family.name.lower()]
     print(f"numpy {np.__version__}\n\n| Family | {' | '.join(HEADINGS)} |\n|---|{'--:|' * 6}")
     broken = []

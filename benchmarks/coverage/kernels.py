@@ -9,8 +9,8 @@ from scipy import stats
 
 import sampling_core as sc
 from benchmarks.coverage.tally import Family, Problem, looks
-from sampling_core.chains.target import Function
 from sampling_core.estimates import Running
+from sampling_core.functions import Function
 from sampling_core.type_aliases import Floats
 
 HUMPS, RIDGE = sc.as_target(sc.TARGETS["two-humps"]), sc.CorrelatedGaussian(0.8)

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from sampling_core.checks import finite_array, whole_number
 from sampling_core.errors import InputError
 from sampling_core.estimates import (
+    ALL_FOUND,
     LEAST_DRAWS,
     Estimate,
     V,
@@ -24,10 +25,10 @@ from sampling_core.type_aliases import Floats
 FEWEST_DRAWS = 8
 SPARE_ESS = 20
 LARGEST_RHAT = 1.05
-TOO_FEW_SWEEPS = "too few sweeps"
+TOO_FEW_SWEEPS, DISAGREE = "too few sweeps", "chains disagree"
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class ChainEstimate(Estimate[V], Generic[V]):
     """Its error is sd / √(ESS − 20): the ESS is itself measured, and roughly if it is small."""
 
@@ -52,7 +53,12 @@ def chain_estimate(
     Give `sweeps_needed` where theory says how long a chain must be. Otherwise the run's own ESS
     decides, and that flatters the very runs which have missed a tail.
     """
-    run = running_chain_mean(values, sweeps_needed=sweeps_needed, checks=())
+    if has_draws_first(draws := as_chains(values)):
+        raise InputError(
+            f"These values have the shape {draws.shape}, and each column looks like a chain. "
+            "Transpose them, so that each row is a chain."
+        )
+    run = running_chain_mean(draws, sweeps_needed=sweeps_needed, checks=())
     return cast(ChainEstimate[float], run.last)
 
 
@@ -74,7 +80,9 @@ def running_chain_mean(
     ess = worth * chains * done
     naive_error = np.sqrt(variance / (chains * done))
     error = np.sqrt(variance / np.maximum(ess - SPARE_ESS, 1))
-    estimate = ChainEstimate(mean, error, naive_error=naive_error, ess=ess, rhat=rhat)
+    estimate = ChainEstimate(
+        mean, error, "", ALL_FOUND, naive_error=naive_error, ess=ess, rhat=rhat
+    )
 
     least = LEAST_DRAWS if sweeps_needed is None else 2 * SPARE_ESS
     has_moved = np.logical_or.accumulate(draws != draws[:, :1], axis=1).all(axis=0)
@@ -82,7 +90,7 @@ def running_chain_mean(
         estimate.withhold(TOO_FEW_SWEEPS, ~(ess >= np.maximum(least, draws_for_skew(skew))))
         .withhold(TOO_FEW_SWEEPS, ~(rhat <= LARGEST_RHAT))
         .withhold(needs_about(sweeps_needed or 0, "sweeps"), done < (sweeps_needed or 0))
-        .withhold("chains disagree", (chains > 1) & (rhat > LARGEST_RHAT))
+        .withhold(DISAGREE, (chains > 1) & (rhat > LARGEST_RHAT))
         .withhold("constant chain", ~has_moved & (done >= FEWEST_DRAWS))
     )
 
@@ -115,6 +123,15 @@ def as_chains(values: ArrayLike) -> Floats:
     if draws.ndim > 2 or draws.size == 0:
         raise InputError("Give at least one draw, as one list or as one row per chain.")
     return draws
+
+
+def has_draws_first(draws: Floats) -> bool:
+    """Whether the chains are the columns: those are longer, and more correlated, than the rows."""
+    if not len(draws) > draws.shape[1] > 1:
+        return False
+    signs = np.sign(draws - np.median(draws))
+    down, across = (signs[1:] * signs[:-1]).mean(), (signs[:, 1:] * signs[:, :-1]).mean()
+    return bool(down - across > 6 / math.sqrt(signs.size))
 
 
 def is_constant(draws: Floats) -> bool:

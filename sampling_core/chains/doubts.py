@@ -5,19 +5,25 @@ the tails, and scouts find the hills.
 """
 
 from collections.abc import Iterator
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from scipy.optimize import minimize
 
 from sampling_core.chains.grid import Nodes, weighed
-from sampling_core.chains.target import Function, Target
+from sampling_core.chains.target import Target
 from sampling_core.densities.scatter import FEWEST_DRAWS, scatter_among
 from sampling_core.errors import InputError
+from sampling_core.functions import Function
 from sampling_core.type_aliases import Bools, Floats, Ints
 
 DIVERGED = "some paths diverged"
 FEW_CROSSINGS = "too few moves between modes"
 FEW_TRIPS = "too few trips into the tails"
+NECK = "p has a narrow neck that the chains have not entered"
+WIDEST_CLIMB = 500
+"""In more dimensions, finite differences would cost too much."""
 CROSSINGS, TRIPS = 12, 6
 """Into each mode, and into each tail. A healthy run must pass with ease: were it a near thing,
 the runs that passed would be those with too many draws in the tails."""
@@ -134,6 +140,55 @@ def _arrivals(far: Bools, home: Bools) -> Ints:
     return np.append(0, (far[:, 1:] & ~is_away[:, :-1]).sum(axis=0).cumsum())
 
 
+def slowest_coordinate(samples: Floats) -> int:
+    """The one that stays longest on one side of its median. An ESS for each would cost too much."""
+    some = samples[:, :: samples.shape[1] // 1000 + 1]
+    sides = np.where(some > np.median(some, axis=(0, 1)), 1, -1)
+    stretches = np.array_split(sides, min(max(16 // len(some), 2), some.shape[1]), axis=1)
+    return int(np.square([each.mean(axis=1) for each in stretches]).sum(axis=(0, 1)).argmax())
+
+
+@np.errstate(all="ignore")
+def has_neck(target: Target, samples: Floats, log_p: Floats) -> bool:
+    """Whether p goes on rising, from the highest sample, further than any bell shape would.
+
+    A log-concave p peaks at most D above its mean log height. Beyond that lies a funnel's neck,
+    too narrow for the steps that suit the rest. It can hold much of p, and none of the samples.
+    """
+    size, scales = target.dimension, samples.std(axis=(0, 1))
+    start, enough = samples.reshape(-1, size)[log_p.argmax()], log_p.max() + size + 2
+    has_gradient, highest = _has_gradient(target, start), -np.inf
+    if size > WIDEST_CLIMB and not has_gradient:
+        return False
+
+    def descent(offset: Floats) -> tuple[float, Floats]:
+        nonlocal highest
+        z = start + scales * offset
+        highest = max(highest, height := _height(target, z[None])[0])
+        if has_gradient:
+            slopes = target.gradient(z[None])[0] * scales
+        else:
+            ahead, behind = (_height(target, z + np.diag(h * scales)) for h in (1e-6, -1e-6))
+            slopes = (ahead - behind) / 2e-6
+        return -max(height, log_p.min() - 100), -np.where(np.isfinite(slopes), slopes, 0)
+
+    box: Any = None
+    if target.bounds is not None:  # A pole at a bound is no neck.
+        box = (target.bounds - start[:, None]) / scales[:, None] + [1e-3, -1e-3]
+    minimize(
+        descent, np.zeros(size), jac=True, method="L-BFGS-B", bounds=box, options={"maxfun": 200}
+    )
+    return bool(highest > enough)
+
+
+def _has_gradient(target: Target, point: Floats) -> bool:
+    try:
+        target.gradient(point[None])
+    except InputError:
+        return False
+    return True
+
+
 @np.errstate(all="ignore")
 def summits(target: Target, samples: Floats) -> Floats:
     """The separate hills of p that rival the samples. Scouts climb to them from all around."""
@@ -142,14 +197,9 @@ def summits(target: Target, samples: Floats) -> Floats:
     reach = np.geomspace(0.1, 100, SCOUTS)[:, None] * spread
     z = near[np.arange(SCOUTS) % len(near)] + reach * rng.standard_normal(shape)
     stride = reach / 8  # A long one would leap from a lower hill to a higher.
-    try:
-        target.gradient(near[:1])
-        heading = target.gradient
-    except InputError:
-        heading = lambda z: rng.standard_normal(shape)  # noqa: E731
-    height = _height(target, z)
+    has_gradient, height = _has_gradient(target, near[0]), _height(target, z)
     for _ in range(CLIMB):
-        way = heading(z)
+        way = target.gradient(z) if has_gradient else rng.standard_normal(shape)
         tried = z + stride * way / np.linalg.norm(way, axis=1, keepdims=True)
         is_higher = (new := _height(target, tried)) > height
         z, height = np.where(is_higher[:, None], tried, z), np.maximum(new, height)
@@ -165,7 +215,7 @@ def summits(target: Target, samples: Floats) -> Floats:
 
 def _height(target: Target, z: Floats) -> Floats:
     """Scouts go where no chain would, so a NaN there is no fault of the target's."""
-    values = np.fmax(target.log_density(z), -np.inf)
+    values = np.fmax(np.atleast_1d(target.log_density(z)), -np.inf)
     if target.bounds is None:
         return values
     return np.where((z == z.clip(*target.bounds.T)).all(axis=1), values, -np.inf)

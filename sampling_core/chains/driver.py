@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sampling_core.chains.target import Target, check_shape, described
+from sampling_core.chains.target import Target, described
 from sampling_core.checks import MAX_NUMBERS, check_size, finite_array, whole_number
 from sampling_core.errors import InputError
+from sampling_core.functions import check_function
 from sampling_core.type_aliases import Bools, Floats
 
 DETAILED = 200
@@ -96,7 +97,7 @@ def first_state(
 ) -> State:
     """At `start`, or spread out. Here a target that cannot work is told why."""
     z = _spread(target, chains, rng) if start is None else checked(start, target, chains)
-    check_shape(target.log_density, z[0], "The log density", ())
+    check_function(target.log_density, z[0], "The log density", ())
     log_p = target.log_p(z)
     for point, value in zip(z, log_p, strict=True):
         if not np.isfinite(value):
@@ -104,7 +105,7 @@ def first_state(
             raise InputError(f"A chain cannot start at {described(point)}. p is {fault}.")
     if not with_gradient:
         return State(z, log_p)
-    check_shape(target.gradient, z[0], "The gradient", (target.dimension,))
+    check_function(target.gradient, z[0], "The gradient", (target.dimension,))
     gradient = target.gradient(z)
     for point in z[~np.isfinite(gradient).all(axis=1)]:
         raise InputError(f"The gradient is NaN or infinite at the start {described(point)}.")
@@ -121,7 +122,7 @@ def _spread(target: Target, chains: int, rng: np.random.Generator) -> Floats:
     low, high = np.transpose(limits)
     low = np.maximum(low, np.minimum(high - 4, -2))
     tries = rng.uniform(low, np.minimum(high, low + 4), (chains + 100, target.dimension))
-    check_shape(target.log_density, tries[0], "The log density", ())
+    check_function(target.log_density, tries[0], "The log density", ())
     inside = tries[target.log_p(tries) > -np.inf]
     if not len(inside):
         raise InputError("p is zero wherever a start was tried. Give a start, or bounds.")
@@ -136,9 +137,20 @@ def _check_slope(target: Target, z: Floats, gradient: Floats) -> None:
         raise InputError("The gradient points downhill. Give that of log p, not of −log p.")
 
 
-def step_sizes(step: ArrayLike, chains: int) -> Floats:
-    """As a column, with one for each chain."""
+def step_sizes(step: ArrayLike, chains: int, dimension: int) -> Floats:
+    """A row for each chain. A list of steps is for the chains or for the coordinates, as fits."""
     sizes = finite_array(step, "The step")
-    if sizes.shape not in [(), (chains,)] or (sizes <= 0).any():
-        raise InputError("The step must be a number above 0, or one such number for each chain.")
-    return np.broadcast_to(sizes, chains)[:, None]
+    if sizes.shape == (chains,) == (dimension,) and np.ptp(sizes):
+        raise InputError(
+            f"These {chains} steps may be for the {chains} coordinates or for the {chains} chains. "
+            "Give a row, [[a, b, …]], for the coordinates, or a column, [[a], [b], …], for the "
+            "chains."
+        )
+    sizes = sizes[:, None] if sizes.shape == (chains,) else sizes
+    shapes = (), (dimension,), (1, dimension), (chains, 1), (chains, dimension)
+    if sizes.shape not in shapes or (sizes <= 0).any():
+        raise InputError(
+            f"The step must be a number above 0, or one such number for each of the {dimension} "
+            "coordinates."
+        )
+    return sizes * np.ones((chains, 1))

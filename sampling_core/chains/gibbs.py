@@ -13,12 +13,12 @@ from numpy.typing import ArrayLike
 from sampling_core.chains.diagnostics import TOO_FEW_SWEEPS, ChainEstimate, running_chain_mean
 from sampling_core.chains.doubts import draws_needed, spread_of
 from sampling_core.chains.driver import Info, State, checked, drive, run_size
-from sampling_core.chains.target import Function
 from sampling_core.chains.targets import JointTarget
 from sampling_core.chains.trace import ChainTrace
 from sampling_core.checks import check_type
 from sampling_core.errors import InputError
 from sampling_core.estimates import BROKEN, LEAST_DRAWS
+from sampling_core.functions import Function
 from sampling_core.randomness import rewound, streams
 from sampling_core.type_aliases import Floats, Seed
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from sampling_core.chains.diagnostics import chain_estimate
+from sampling_core.chains.diagnostics import running_chain_mean
 from sampling_core.chains.gibbs import gibbs_sample
 from sampling_core.chains.kernels.drift import langevin
 from sampling_core.chains.kernels.hastings import metropolis
@@ -28,7 +28,7 @@ Sampler = Callable[..., ChainTrace]
 
 def _tuned(sampler: Sampler, aim: float, starts: Floats) -> float:
     """The largest step, short of the first that fails, at which this share is accepted."""
-    steps = STEPS.repeat(len(starts))
+    steps = STEPS.repeat(len(starts))[:, None]
     pilot = sampler(draws=30, chains=len(steps), step=steps, start=np.tile(starts, (len(STEPS), 1)))
     shares = pilot.chances.reshape(len(STEPS), -1).mean(axis=1)
     return float(STEPS[max(int(np.argmax(np.append(shares, 0) < aim)) - 1, 0)])
@@ -57,7 +57,7 @@ def worth(trace: ChainTrace) -> float:
     A chain that hops from side to side is good for the first and useless for the second.
     """
     z = np.concatenate(np.moveaxis(trace.samples[..., :4], -1, 0))  # as if further chains
-    fewest = np.min([chain_estimate(values).ess for values in (z, z * z)])
+    fewest = np.min([running_chain_mean(values, checks=()).last.ess for values in (z, z * z)])
     return float(np.nan_to_num(fewest) * len(trace.states) / len(z))
 
 

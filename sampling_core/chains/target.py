@@ -1,22 +1,22 @@
 """What a Markov chain samples: any density whose log can be computed up to a constant."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from sampling_core.chains.grid import Box, Grid, Nodes, lattice
-from sampling_core.checks import finite_array, whole_number
+from sampling_core.checks import whole_number
 from sampling_core.densities import Density, as_density
 from sampling_core.densities.inputs import Distribution
 from sampling_core.errors import InputError
+from sampling_core.functions import Function, check_function, values_of
 from sampling_core.tape import Tape
 from sampling_core.type_aliases import Floats
 
-Function = Callable[[Floats], Floats]
-"""Of points, whose coordinates lie along the last axis."""
 MAX_DIMENSION = 10_000
 TOO_FINE = "p has a pole, or detail too fine to add up, between these bounds. Narrow them."
 TAME = 1e3
@@ -68,6 +68,8 @@ class Target:
     def log_p(self, z: Floats) -> Floats:
         """For (points, dimension): −inf outside the bounds, and never NaN."""
         values = np.atleast_1d(self.log_density(z))  # SciPy drops the axis of a lone point.
+        if type(values) is np.ma.MaskedArray:
+            values = values.filled(np.nan)
         if self.bounds is not None:
             is_inside = (self.bounds[:, 0] <= z) & (z <= self.bounds[:, 1])
             values = np.where(is_inside.all(axis=1), values, -np.inf)
@@ -85,7 +87,7 @@ class Target:
         """None where there can be no quadrature."""
         if self.bounds is None or not self._is_boxed:
             return None
-        check_shape(self.log_density, self.bounds.mean(axis=1), "The log density", ())
+        check_function(self.log_density, self.bounds.mean(axis=1), "The log density", ())
         return Grid.fitted(self.log_p, self.bounds)
 
     @property
@@ -158,46 +160,30 @@ def as_target(target: Target | Density | Distribution) -> Target:
     )
 
 
-def checked_bounds(bounds: ArrayLike, dimension: int) -> Box:
+def checked_bounds(bounds: Any, dimension: int) -> Box:
+    rule = f"The bounds must be a list of {dimension} pairs: (low, high) for each coordinate."
     try:
-        box = np.asarray(bounds, dtype=float).reshape(dimension, 2)
+        box = np.asarray(bounds, dtype=float)
     except (TypeError, ValueError):
-        raise InputError(f"The bounds must be {dimension} pairs, as (low, high).") from None
+        raise InputError(rule) from None
+    box = box.reshape(1, -1) if dimension == 1 else box
+    if _may_be_lows_and_highs(bounds, box):
+        raise InputError(f"{rule} If these are (lows, highs), give list(zip(lows, highs)).")
+    if box.shape != (dimension, 2):
+        raise InputError(rule)
     if not (box[:, 0] < box[:, 1]).all():
         raise InputError("Each pair of bounds must run from low to high.")
     return box
 
 
-@np.errstate(all="ignore")
-def check_shape(function: Function, point: Floats, name: str, each: tuple[int, ...]) -> None:
-    count = 2 if len(point) == 3 else 3  # Unlike the dimension, so that a wrong axis shows.
-    given: object
-    try:
-        given = function(np.tile(point, (count, 1)))
-    except InputError:
-        raise
-    except (TypeError, ValueError, IndexError) as error:
-        given = error
-    if not isinstance(given, np.ndarray) or given.shape != (count, *each):
-        outcome = f"the shape {given.shape}" if hasattr(given, "shape") else f"{given!r:.80}"
-        raise InputError(
-            f"{name} must take many points at once, with their coordinates along the last axis, "
-            f"as z[..., 0] and sum(axis=-1) do. For the shape {(count, len(point))} it must give "
-            f"an array of shape {(count, *each)}, and it gave {outcome}."
-        )
-
-
-def values_of(f: Function, points: Floats) -> Floats:
-    rule = "f must give one number per point, as lambda z: z[..., 0] does."
-    try:
-        with np.errstate(all="ignore"):
-            given = f(points)
-    except (TypeError, ValueError, IndexError) as error:
-        raise InputError(f"{rule} It gave {error!r:.100}.") from error
-    values = finite_array(given, "The values of f")
-    if values.shape != points.shape[:-1]:
-        raise InputError(rule)
-    return values
+def _may_be_lows_and_highs(bounds: Any, box: Floats) -> bool:
+    """In two dimensions both readings can fit. SciPy writes lows and highs as a tuple of lists."""
+    if box.ndim != 2 or len(box) != 2 or not (box[0] < box[1]).all():
+        return False
+    if box.shape != (2, 2) or not (box[:, 0] < box[:, 1]).all():
+        return True
+    is_apart = box[0].max() <= box[1].min()
+    return isinstance(bounds, tuple) and bool(is_apart or not isinstance(bounds[0], tuple))
 
 
 def described(point: Floats) -> str:

@@ -6,18 +6,26 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
+from scipy.stats import rankdata
 
 from sampling_core.chains import doubts
-from sampling_core.chains.diagnostics import TOO_FEW_SWEEPS, ChainEstimate, running_chain_mean
+from sampling_core.chains.diagnostics import (
+    DISAGREE,
+    TOO_FEW_SWEEPS,
+    ChainEstimate,
+    running_chain_mean,
+)
 from sampling_core.chains.driver import Info
 from sampling_core.chains.grid import Nodes
-from sampling_core.chains.target import Function, Target, values_of
+from sampling_core.chains.target import Target
 from sampling_core.checks import whole_number
+from sampling_core.estimates import Estimate
+from sampling_core.functions import Function, values_of
 from sampling_core.type_aliases import Bools, Floats, Ints
 
 PER_DRAW = ("chances", "accepted", "diverged", "costs")
-LEAST_HEIGHTS = 50
-"""The effective sample size of log p itself."""
+LEAST_ESS = 50
+"""Of log p, and of every coordinate."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,6 +97,7 @@ class ChainTrace:
         burn_in = whole_number(burn_in, "The burn-in", 0, self.draws - 1)
         values = values_of(f, self.samples[:, burn_in:])
         run = self._judged(values, f, burn_in, checks)
+        run = replace(run, assumes="") if self.target.grid else run
         return run.withhold(self.fault, bool(self.fault))
 
     def _judged(
@@ -102,8 +111,11 @@ class ChainTrace:
         is_stated = np.isfinite(run.error)
         for reason, is_so in self._doubts(run, values, f, kept) if is_stated.any() else ():
             run = run.withhold(reason, is_stated & is_so)
-        if is_stated.any():
-            run = run.withhold(TOO_FEW_SWEEPS, is_stated & self._keeps_its_height(burn_in, checks))
+        if np.isfinite(run.error).any():
+            if (burn_in, checks) not in self._verdicts:
+                self._verdicts[burn_in, checks] = self._unmixed(burn_in, checks)
+            reasons = self._verdicts[burn_in, checks]
+            run = run.withhold(reasons, np.isfinite(run.error) & (reasons != ""))
         has_diverged = np.logical_or.accumulate(self.diverged[:, burn_in:].any(axis=0))
         run = run.withhold("too few draws", run.reasons == TOO_FEW_SWEEPS)
         return run.withhold(doubts.DIVERGED, has_diverged)
@@ -119,18 +131,29 @@ class ChainTrace:
             yield from doubts.uncrossed(self._summits, kept)
         yield TOO_FEW_SWEEPS, run.ess < doubts.draws_needed(spread)
 
-    def _keeps_its_height(self, burn_in: int, checks: tuple[int, ...] | None) -> Bools:
-        """A chain can race round a contour of p and hardly leave it, which f alone may not show."""
-        if (burn_in, checks) not in self._heights:
-            kept = self.samples[:, burn_in:]
-            with np.errstate(all="ignore"):
-                log_p = self.target.log_p(kept.reshape(-1, kept.shape[-1])).reshape(len(kept), -1)
-            ess = running_chain_mean(log_p, checks=checks).ess
-            self._heights[burn_in, checks] = ess < LEAST_HEIGHTS
-        return self._heights[burn_in, checks]
+    @np.errstate(all="ignore")
+    def _unmixed(self, burn_in: int, checks: tuple[int, ...] | None) -> Any:
+        """After each draw, why the run as a whole has not converged, or "". f may not show it."""
+        target, kept = self.target, self.samples[:, burn_in:]
+        log_p = target.log_p(kept.reshape(-1, target.dimension)).reshape(len(kept), -1)
+        axis = doubts.slowest_coordinate(kept)
+        ranks = rankdata(kept[..., axis]).reshape(log_p.shape)  # It may have no variance.
+        slowest, height = (running_chain_mean(each, checks=checks) for each in (ranks, log_p))
+        is_named = type(target) is not Target and target.dimension <= 2
+        name = target.names[axis] if is_named else f"z[..., {axis}]"
+        run = (
+            Estimate(ranks[0], ranks[0])
+            # A chain can race round a contour of p, and hardly leave it.
+            .withhold(TOO_FEW_SWEEPS, height.ess < LEAST_ESS)
+            .withhold(f"{name} mixes too slowly", ~(slowest.ess >= LEAST_ESS))
+            .withhold(f"chains disagree about {name}", slowest.reasons == DISAGREE)
+        )
+        if not target.grid and (is_mixed := run.reasons == "").any():
+            run = run.withhold(doubts.NECK, is_mixed & doubts.has_neck(target, kept, log_p))
+        return run.reasons
 
     @cached_property
-    def _heights(self) -> dict[Any, Bools]:
+    def _verdicts(self) -> dict[Any, Any]:
         return {}
 
     @cached_property

@@ -8,6 +8,8 @@ import numpy as np
 
 from sampling_core.checks import check_number, check_size, whole_number
 from sampling_core.errors import InputError
+from sampling_core.functions import check_pointwise
+from sampling_core.particles.observations import in_order
 from sampling_core.particles.steps import ParticlesDied, StateSpaceModel, Step, filter_steps
 from sampling_core.particles.trace import FilterTrace
 from sampling_core.randomness import streams
@@ -42,9 +44,7 @@ def particle_filter(
     check_number(threshold, "The threshold", 0, 1)
     if scheme not in ("systematic", "multinomial"):
         raise InputError(f'The scheme must be "systematic" or "multinomial", not {scheme!r:.40}.')
-    if not np.iterable(observations) or not (seen := list(observations)):
-        raise InputError("Give a list of at least one observation.")
-    seen = getattr(model, "checked", list)(seen)
+    seen = getattr(model, "checked", list)(in_order(observations))
     summary = getattr(model, "summary", lambda x, shares: np.inner(np.moveaxis(x, 0, -1), shares))
     run = partial(filter_steps, model, seen, n=n, scheme=scheme, threshold=threshold)
     rngs, rows, detail = streams(rng, 3), [], list[Step]()
@@ -61,5 +61,6 @@ def particle_filter(
         if forward := getattr(model, "forward", None):
             forward(seen[: len(rows) + 1])  # It refuses an observation that is truly impossible.
         raise
+    check_pointwise(lambda x: model.weigh(x, seen[-1]), last.particles[:7], "The model's weigh")
     filtered, ess, log_ratios = map(np.array, zip(*rows, strict=True))
     return FilterTrace(model, seen, filtered, ess, log_ratios, detail, last, run, rngs)

@@ -1,5 +1,6 @@
 """A hidden state that takes a few values, and the exact forward algorithm."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +12,7 @@ from numpy.typing import ArrayLike
 from sampling_core.checks import chance_rows, check_size, finite_array
 from sampling_core.errors import InputError
 from sampling_core.logs import log, log_sum
+from sampling_core.particles.observations import as_numbers
 from sampling_core.particles.steps import numbered
 from sampling_core.type_aliases import Floats, Ints
 
@@ -72,23 +74,25 @@ class HiddenMarkovModel:
         landed = self._ends.searchsorted(2 * particles + u, side="right")
         return np.asarray(landed - len(self) * particles)
 
-    def weigh(self, particles: Ints, observation: int) -> Floats:
-        return np.asarray(self._log_emission[observation].take(particles))
+    def weigh(self, particles: Ints, observation: int | None) -> Floats:
+        return np.asarray(self._log_likelihoods(observation).take(particles))
+
+    def _log_likelihoods(self, observation: int | None) -> Floats:
+        """Of each state. A missing observation favours none."""
+        return np.zeros(len(self)) if observation is None else self._log_emission[observation]
 
     def summary(self, particles: Ints, shares: Floats) -> Floats:
         return np.bincount(particles, shares, len(self)).astype(float)
 
-    def checked(self, observations: ArrayLike) -> list[int]:
-        seen, kinds = finite_array(observations, "The observations"), self.emission.shape[1]
-        if seen.ndim != 1 or not len(seen):
-            raise InputError("The observations must be one list of whole numbers.")
-        for step in np.flatnonzero(~np.isin(seen, range(kinds))).tolist():
+    def checked(self, observations: ArrayLike) -> list[int | None]:
+        seen, kinds = as_numbers(observations), self.emission.shape[1]
+        for step in np.flatnonzero(~np.isin(seen, range(kinds)) & ~np.isnan(seen)).tolist():
             raise InputError(
                 f"The emission table has columns 0 to {kinds - 1}, and {numbered(step)} is "
                 f"{seen[step]:g}."
             )
         check_size(len(seen) * len(self))
-        return [int(each) for each in seen]
+        return [None if math.isnan(each) else int(each) for each in seen.tolist()]
 
     def forward(self, observations: ArrayLike) -> Forward:
         """The exact filter: it moves and weighs the whole distribution."""
@@ -101,12 +105,12 @@ class HiddenMarkovModel:
         return exact
 
     @np.errstate(invalid="ignore")
-    def _forward(self, seen: Sequence[int], least: float) -> Forward:
+    def _forward(self, seen: Sequence[int | None], least: float) -> Forward:
         """It drops any state whose chance falls below `least`."""
         log_moves, belief, rows = log(self.transition), log(self.prior), []
         for observation in seen:
             predicted = np.where(np.exp(belief) < least, -np.inf, belief)
-            weighed = predicted + self._log_emission[observation]  # weigh
+            weighed = predicted + self._log_likelihoods(observation)  # weigh
             log_ratio = log_sum(weighed)
             filtered = weighed - log_ratio  # normalise
             rows.append((np.exp(predicted), np.exp(filtered), log_ratio))
@@ -115,7 +119,7 @@ class HiddenMarkovModel:
 
     @np.errstate(invalid="ignore")
     def out_of_reach(
-        self, seen: Sequence[int], n: int, f: Callable[[Any], Any]
+        self, seen: Sequence[int | None], n: int, f: Callable[[Any], Any]
     ) -> tuple[Floats, Floats]:
         """How much of E[f], and of the log likelihood, comes by states too rare for n particles."""
         whole, common = self._forward(seen, 0), self._forward(seen, FEW_PARTICLES / n)

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from sampling_core.checks import MAX_NUMBERS, check_number, finite_array, whole_number
+from sampling_core.checks import MAX_NUMBERS, check_number, whole_number
 from sampling_core.errors import InputError
+from sampling_core.particles.observations import as_numbers
 from sampling_core.randomness import streams
 from sampling_core.type_aliases import Floats, Seed
 
@@ -50,14 +51,15 @@ class LinearGaussian:
     def move(self, particles: Floats, step: int, rng: Generator) -> Floats:
         return self.persistence * particles + rng.normal(0, self.move_sd, len(particles))
 
-    def weigh(self, particles: Floats, observation: float) -> Floats:
+    def weigh(self, particles: Floats, observation: float | None) -> Floats:
+        if observation is None:
+            return np.zeros(len(particles))
         return np.asarray(_log_normal(particles - observation, self.sensor_sd**2))
 
-    def checked(self, observations: ArrayLike) -> list[float]:
-        seen = finite_array(observations, "The observations")
-        if seen.ndim != 1 or not len(seen) or abs(seen).max() > 1e50:
-            raise InputError("The observations must be one list of numbers, each under 1e50.")
-        return [float(each) for each in seen]
+    def checked(self, observations: ArrayLike) -> list[float | None]:
+        if (abs(seen := as_numbers(observations)) > 1e50).any():
+            raise InputError("The observations must be finite numbers, each under 1e50.")
+        return [None if math.isnan(each) else each for each in seen.tolist()]
 
     def simulate(self, steps: int, *, rng: Seed = None) -> tuple[Floats, Floats]:
         """A true path, and what the sensor reads along it."""
@@ -71,9 +73,12 @@ class LinearGaussian:
     def kalman(self, observations: ArrayLike) -> Kalman:
         mean, variance, noise, rows = 0.0, self.start_sd**2, self.sensor_sd**2, []
         for observation in self.checked(observations):
-            surprise, spread = observation - mean, variance + noise
-            mean, variance = mean + surprise * variance / spread, variance * noise / spread  # weigh
-            rows.append((mean, math.sqrt(variance), _log_normal(surprise, spread)))
+            log_ratio: Floats | float = 0
+            if observation is not None:  # weigh
+                surprise, spread = observation - mean, variance + noise
+                mean, variance = mean + surprise * variance / spread, variance * noise / spread
+                log_ratio = _log_normal(surprise, spread)
+            rows.append((mean, math.sqrt(variance), log_ratio))
             mean *= self.persistence  # move
             variance = self.persistence**2 * variance + self.move_sd**2
         return Kalman(*np.array(rows).T)

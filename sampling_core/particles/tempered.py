@@ -4,7 +4,7 @@ Stage β has the density q^(1 − β) p^β. The mean weight of a stage estimates
 that of the stage before, and q has area 1. So the product of the ratios estimates Z.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,11 +12,12 @@ from numpy.random import Generator
 
 from sampling_core.chains.driver import State
 from sampling_core.chains.kernels.hastings import metropolis_step, walk
-from sampling_core.chains.target import Target, as_target, check_shape
+from sampling_core.chains.target import Target, as_target
 from sampling_core.checks import check_number, whole_number
 from sampling_core.densities.inputs import Distribution, support_of
 from sampling_core.errors import InputError
-from sampling_core.estimates import Estimate, Running
+from sampling_core.estimates import ALL_FOUND, Estimate, Running
+from sampling_core.functions import check_function
 from sampling_core.logs import log_sum
 from sampling_core.particles.filter import particle_filter
 from sampling_core.particles.trace import FilterTrace, Statistic
@@ -80,7 +81,7 @@ class TemperedRun:
         """The area of each stage. The last is Z."""
         logs = self.running_log_z
         areas, r = np.exp(logs.value), logs.error
-        return Estimate(areas, areas * r * (1 + r / 2), logs.withheld).withhold(
+        return replace(logs, value=areas, error=areas * r * (1 + r / 2)).withhold(
             "Z is beyond the range of floats: use running_log_z", abs(logs.value) > 700
         )
 
@@ -97,13 +98,13 @@ class TemperedRun:
         """Where quadrature knows p, it can tell of a part that no rerun would have found."""
         target = self.bridge.target
         if target.grid is None:
-            return estimate
+            return replace(estimate, assumes=ALL_FOUND)
         z, chances = target.nodes()
         log_weights = target.log_p(z) - self.bridge.log_q(z)
         log_z = -log_sum(np.log(chances) - target.log_p(z) + self.bridge.log_q(z))
         is_remote = log_weights - log_z > np.log(self.run.n / LEAST_WORTH)
         is_missed = chances[is_remote].sum() > 1 / self.run.n**0.5 / 2
-        return estimate.withhold("q all but misses a part of p", is_missed)
+        return replace(estimate, assumes="").withhold("q all but misses a part of p", is_missed)
 
 
 def tempered_smc(
@@ -126,7 +127,7 @@ def tempered_smc(
     bounds = np.array([[-np.inf, np.inf]]) if target.bounds is None else target.bounds
     if bounds.min() < low or bounds.max() > high:
         raise InputError("q does not cover p: no particle could start in some of it. Widen q.")
-    check_shape(target.log_density, np.full(target.dimension, q.median()), "The log density", ())
+    check_function(target.log_density, np.full(target.dimension, q.median()), "The log density", ())
     stages = whole_number(stages, "The number of stages", 1, 10_000)
     betas = np.linspace(0, 1, stages + 1) ** 2  # The first rises change the density most.
     bridge = Bridge(target, q, betas, whole_number(moves, "The number of moves", 0, 1000), step)

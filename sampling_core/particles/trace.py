@@ -6,14 +6,14 @@ reruns on other random numbers. They are made only when one is asked for.
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 from sampling_core.errors import InputError
-from sampling_core.estimates import ALIKE, Estimate, Running
+from sampling_core.estimates import ALIKE, ALL_FOUND, Estimate, Running
 from sampling_core.particles.steps import ParticlesDied, Step
 from sampling_core.randomness import rewound
 from sampling_core.type_aliases import Floats, Ints
@@ -111,8 +111,8 @@ class FilterTrace:
             of_mean, of_log = out_of_reach(self.observations, self.n, f)
             mean = mean.withhold(RARE_STATES, ~(of_mean <= mean.error) & (mean.reasons == ""))
             is_missed = ~(of_log <= likelihood.error) & (likelihood.reasons == "")
-            likelihood = likelihood.withhold(RARE_STATES, is_missed)
-        return mean, likelihood
+            return mean, likelihood.withhold(RARE_STATES, is_missed)
+        return replace(mean, assumes=ALL_FOUND), replace(likelihood, assumes=ALL_FOUND)
 
     def _tally(self, f: Statistic, rngs: Sequence[Generator]) -> Floats:
         """(observations, 4), with NaN from where a rerun died."""

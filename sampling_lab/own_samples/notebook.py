@@ -140,7 +140,7 @@ def _of_filter(trace: sc.FilterTrace) -> Scene:
     if isinstance(model := trace.model, sc.HiddenMarkovModel):
         states, signs = model.emission.shape
         is_small = max(states, signs) <= 4 and trace.n <= 20 and len(trace.ess) <= 12
-        if is_small and all(step.resampled for step in trace.steps):
+        if is_small and None not in trace.observations and all(s.resampled for s in trace.steps):
             names = [f"state {i}" for i in range(states)], [f"sign {i}" for i in range(signs)]
             return _view("particles", "by-hand")(NamedRun(trace, *names))
     return pictures.of_filter(trace)

@@ -47,7 +47,9 @@ def langevin(
     target = as_target(target)
     draws, chains = run_size(target, draws, chains)
     for_starts, for_steps = streams(rng, 2)
-    kernel = partial(langevin_step, step=step_sizes(step, chains), corrected=corrected)
+    kernel = partial(
+        langevin_step, step=step_sizes(step, chains, target.dimension), corrected=corrected
+    )
     state = first_state(target, start, chains, for_starts, with_gradient=True)
     path, info = drive(target, state, repeat(kernel, draws), for_steps)
     return ChainTrace.of(target, path, info, fault=BROKEN * (not corrected))

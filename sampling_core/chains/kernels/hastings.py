@@ -89,12 +89,12 @@ def metropolis(
     start: ArrayLike | None = None,
     rng: Seed = None,
 ) -> ChainTrace:
-    """`step` is the proposal's standard deviation, for all chains or for each."""
+    """`step` is the proposal's standard deviation: one number, or one for each coordinate."""
     target = as_target(target)
     draws, chains = run_size(target, draws, chains)
     _check_proposal(proposal, target)
     for_starts, for_steps = streams(rng, 2)
-    propose, sizes = PROPOSALS[proposal], step_sizes(step, chains)
+    propose, sizes = PROPOSALS[proposal], step_sizes(step, chains, target.dimension)
     kernel = partial(metropolis_step, propose=propose, step=sizes, hastings=hastings)
     state = first_state(target, start, chains, for_starts)
     path, info = drive(target, state, repeat(kernel, draws), for_steps)

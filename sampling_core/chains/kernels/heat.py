@@ -72,7 +72,11 @@ def tempering(
     check_size(levels * chains * draws * target.dimension)
     betas, (for_starts, for_steps) = np.geomspace(1, hottest, levels), streams(rng, 2)
     beta, level = np.tile(betas, chains), np.tile(np.arange(levels), chains)
-    step_at = partial(tempering_step, beta=beta, step=step_sizes(step, 1) / np.sqrt(beta)[:, None])
+    step_at = partial(
+        tempering_step,
+        beta=beta,
+        step=step_sizes(step, 1, target.dimension) / np.sqrt(beta)[:, None],
+    )
     pairs = [np.flatnonzero((level % 2 == odd) & (level < levels - 1)) for odd in (0, 1)]
     kernels = islice(cycle([partial(step_at, colder=each) for each in pairs]), draws)
     z, log_p, _ = first_state(target, start, chains, for_starts)
@@ -114,7 +118,7 @@ def anneal(
     check_number(hottest, "The hottest β", 1e-6, 1e6)
     check_number(coldest, "The coldest β", hottest, 1e6)
     betas, (for_starts, for_steps) = np.geomspace(hottest, coldest, draws), streams(rng, 2)
-    sizes = step_sizes(step, chains)
+    sizes = step_sizes(step, chains, target.dimension)
     kernels = (partial(metropolis_step, propose=walk, step=sizes / b**0.5, beta=b) for b in betas)
     path, info = drive(target, first_state(target, start, chains, for_starts), kernels, for_steps)
     return AnnealedTrace.of(target, path, info, betas=betas, fault="the temperature changes")

@@ -97,7 +97,9 @@ def hamiltonian(
     draws, chains = run_size(target, draws, chains)
     leapfrogs = whole_number(leapfrogs, "The number of leapfrogs", 1, 10_000)
     for_starts, for_steps = streams(rng, 2)
-    kernel = partial(hamiltonian_step, step=step_sizes(step, chains), leapfrogs=leapfrogs)
+    kernel = partial(
+        hamiltonian_step, step=step_sizes(step, chains, target.dimension), leapfrogs=leapfrogs
+    )
     first = partial(
         kernel, flick=None if flick is None else checked(flick, target, chains, "flick")
     )

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 import sampling_core as sc
-from sampling_core.chains.target import Function, Line
+from sampling_core.chains.target import Line
 from sampling_core.chains.wrong_limits import Limit
 from sampling_core.estimates import BROKEN, after_each_draw
+from sampling_core.functions import Function
 from sampling_core.type_aliases import Bools, Floats, Ints
 from sampling_lab.kit.chains.readings import Reading, checkpoints
 from sampling_lab.kit.chains.shapes import frame, outline
