@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench chains particles checking coverage load phones rush frames dragging arrival
+.PHONY: run test lint bench chains particles checking homework reading coverage load phones rush frames dragging arrival
 
 run: .venv/run.done
 	$(BIN)/python -m sampling_lab.launcher $(ARGS)
@@ -26,7 +26,7 @@ chains: .venv/bench.done
 particles: .venv/run.done .venv/particles/done
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.filters .venv/particles/bin/python
 
-coverage checking: .venv/run.done
+coverage checking homework reading: .venv/run.done
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks.$@ $(ARGS)
 
 frames dragging arrival phones rush: .venv/dev.done .venv/browser.done

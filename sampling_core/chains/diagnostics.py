@@ -53,7 +53,8 @@ def chain_estimate(
     Give `sweeps_needed` where theory says how long a chain must be. Otherwise the run's own ESS
     decides, and that flatters the very runs which have missed a tail.
     """
-    if has_draws_first(draws := as_chains(values)):
+    draws = as_chains(values)
+    if len(draws) > draws.shape[1] > 1 and lag_one_gap(draws) > 5:
         raise InputError(
             f"These values have the shape {draws.shape}, and each column looks like a chain. "
             "Transpose them, so that each row is a chain."
@@ -125,13 +126,11 @@ def as_chains(values: ArrayLike) -> Floats:
     return draws
 
 
-def has_draws_first(draws: Floats) -> bool:
-    """Whether the chains are the columns: those are longer, and more correlated, than the rows."""
-    if not len(draws) > draws.shape[1] > 1:
-        return False
-    signs = np.sign(draws - np.median(draws))
+def lag_one_gap(draws: Any) -> float:
+    """How much more correlated neighbours are in a column than in a row, in standard errors."""
+    signs = np.sign(draws - draws.mean()).astype(np.float32)
     down, across = (signs[1:] * signs[:-1]).mean(), (signs[:, 1:] * signs[:, :-1]).mean()
-    return bool(down - across > 6 / math.sqrt(signs.size))
+    return float((abs(down) - abs(across)) * math.sqrt(signs.size / 2))
 
 
 def is_constant(draws: Floats) -> bool:

@@ -17,7 +17,9 @@ from sampling_core.randomness import generator
 from sampling_core.resampling import Weights, piece_under
 from sampling_core.type_aliases import Bools, Floats
 
-POINTS, FEW_POINTS = 50_000, 2_000
+MANY, POINTS, FEW_POINTS = 300_000, 50_000, 2_000
+RARER_THAN = 1e-5
+"""The probability that any sample of a right run lies where a runaway chain is said to be."""
 JOINT = re.compile("x [+−]|log p| and ")
 """In the name of an event that is about both coordinates."""
 CUTS = np.array([0.005, 0.02, 0.05, *np.arange(1, 10) / 10, 0.95, 0.98, 0.995])
@@ -33,6 +35,7 @@ class DensityEvents:
         else:
             self.points, self.slack = _spread_over(self.target, shares), 0.003
         self.shape = self.target.dimension
+        self.coordinates = ["z"] if self.shape == 1 else list(self.target.names)
         self._spread = stats.iqr(self.points, axis=0)
         self._cuts = {n: np.quantile(v, CUTS) for n, v in self._measures(self.points).items()}
         self.names = [name for name, _ in self.events(self.points[:1])]
@@ -68,15 +71,14 @@ class DensityEvents:
                     f"{outside.sum():,} lie outside the target's range, such as {described(point)}."
                 )
         # Rounding or resampling repeats many points. Clipping repeats one or two, again and again.
-        for column in draws.values.T:
+        for column in draws.values[:: len(draws.values) // MANY + 1].T:
             values, counts = np.unique(
                 column[np.r_[True, np.diff(column) != 0]], return_counts=True
             )
             if len(counts) > 50 and counts.max() > 30 * np.sort(counts)[-4]:
                 return (
-                    f"The value {values[counts.argmax()]:.6g} comes up {counts.max():,} times, and "
-                    f"a "
-                    "density gives no value twice. Were the samples clipped, or filled in?"
+                    f"The value {values[counts.argmax()]:.6g} comes up again and again, but "
+                    "a density gives no value twice. Were the samples clipped, or filled in?"
                 )
         return ""
 
@@ -84,8 +86,42 @@ class DensityEvents:
         return float(1 - _within_reach(self.points, draws.values).mean())
 
     def least_slowness(self, draws: Draws) -> float:
-        ranks = (np.argsort(np.argsort(column, kind="stable")) for column in draws.values.T)
-        return max(worth.copies(draws), *(worth.slowness(draws, each / 1) for each in ranks))
+        """The samples may all lie between two cuts. Their own range still shows them move."""
+        ends = np.quantile(draws.values[:: len(draws.values) // POINTS + 1], [0.1, 0.9], axis=0)
+        series = (c.clip(*pair) for c, pair in zip(draws.values.T, ends.T, strict=True))
+        return max(worth.copies(draws), *map(worth.Blocks(draws).slowness_of, series))
+
+    @np.errstate(all="ignore")
+    def runaway(self, draws: Draws) -> str:
+        """A right chain may start far out, but it never goes there, however slowly it mixes."""
+        if draws.is_weighted:
+            return ""
+        nodes, chances = self.target.nodes()
+        order = (heights := self.target.log_p(nodes)).argsort()
+        lowest = chances[order].cumsum().searchsorted(RARER_THAN / len(draws.values))
+        floor = heights[order[lowest - 1]] if lowest else heights.min() - 10
+        margin = self._spread / 4  # Rounding may put a sample just where p is 0.
+        is_out = ~_within_reach(
+            draws.values, np.vstack([self.points + margin, self.points - margin])
+        )
+        if is_out.mean() < 0.02:
+            return ""
+        log_p, strays = self.target.log_p(draws.values), []
+        for rows in np.split(np.arange(len(log_p)), np.flatnonzero(~draws.follows) + 1):
+            best = np.maximum.accumulate(log_p[rows])
+            strays.append(rows[is_out[rows] & (log_p[rows] < np.fmin(floor, best - 15))])
+        if len(far := np.concatenate(strays)) < 0.02 * len(log_p):
+            return ""
+        return (
+            f"{len(far) / len(log_p):.0%} of the samples have gone where the target has almost "
+            f"no probability, as far as {described(draws.values[far[log_p[far].argmin()]])}."
+        )
+
+    @np.errstate(all="ignore")
+    def right_log_weights(self, draws: Draws, proposal: Any) -> Floats | None:
+        if proposal is None:
+            return None
+        return np.asarray(self.target.log_p(draws.values) - _log_q(proposal, draws.values))
 
     @cached_property
     def _few(self) -> tuple[Floats, Floats]:
@@ -128,8 +164,9 @@ class DensityEvents:
         z, values = self._few[0], draws.values
         log_p, log_q, fitted = self.target.log_p(z), self._proposals, 2
         if proposal is not None:
-            log_q, fitted = np.reshape(proposal.logpdf(z), (len(z), -1)).sum(axis=1)[None], 0
-        ours, theirs = (np.quantile(each, [0.16, 0.5, 0.84], axis=0) for each in (z, values))
+            log_q, fitted = _log_q(proposal, z)[None], 0
+        some = values[:: len(values) // POINTS + 1]
+        ours, theirs = (np.quantile(each, [0.16, 0.5, 0.84], axis=0) for each in (z, some))
         if draws.is_weighted:
             yield Mistake(mistakes.UNDIVIDED, self._reweighed(log_q), fitted)
         else:
@@ -166,6 +203,10 @@ def _spread_over(target: Target, shares: Floats) -> Floats:
     shaken = middles + cell * (generator(0).random(middles.shape) - 0.5)
     weights = Weights(target.log_p(shaken) - target.log_p(middles))
     return np.asarray(shaken[piece_under(shares, weights.shares)])
+
+
+def _log_q(proposal: Any, z: Floats) -> Floats:
+    return np.asarray(np.reshape(proposal.logpdf(z), (len(z), -1)).sum(axis=1))
 
 
 def _within_reach(z: Floats, samples: Any) -> Bools:

@@ -2,41 +2,30 @@
 
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sampling_core.checking.tables import Columns, as_columns, key, numbers
+from sampling_core.checking import roles
+from sampling_core.checking.files import key
+from sampling_core.checking.states import places_of
+from sampling_core.checking.tables import MOST_NUMBERS, Reader, Table, numbers
+from sampling_core.checks import real_array
 from sampling_core.densities.importance import ImportanceTrace
 from sampling_core.errors import InputError
 from sampling_core.logs import log
 from sampling_core.networks.chains import NetworkChains
-from sampling_core.networks.model import Network, Node, listed
+from sampling_core.networks.model import Network, listed
 from sampling_core.networks.samples import NetworkSamples
-from sampling_core.type_aliases import Floats, Ints
-
-MOST_NUMBERS = 20_000_000
-WEIGHTS, LOG_WEIGHTS = ("weight", "weights", "w"), ("logweight", "logweights", "logw")
-CHAINS, KEPT = ("chain", ".chain", "walker"), ("kept",)
-COUNTERS = ("", "unnamed:0", "index", "i", "n", "draw", "iteration", "iter", "step", "sweep", "t")
-COORDINATES: dict[int, list[tuple[str, ...]]] = {
-    1: [("z",), ("x",), ("samples",), ("sample",), ("value",), ("theta",)],
-    2: [("x", "y"), ("z1", "z2"), ("z₁", "z₂"), ("x1", "x2")],
-}
-NAMES = {
-    *WEIGHTS,
-    *LOG_WEIGHTS,
-    *CHAINS,
-    *(n for each in COORDINATES.values() for ns in each for n in ns),
-}
-TRUTHS = {"true": ("yes", "true", "t", "1"), "false": ("no", "false", "f", "0")}
+from sampling_core.type_aliases import Bools, Floats, Ints
 
 
 @dataclass(frozen=True)
 class Draws:
-    values: Floats | Ints
+    values: Any
     """(samples, columns), one chain after another. A network's are places among the states."""
     weights: Floats
     """The heaviest is 1."""
@@ -47,76 +36,88 @@ class Draws:
     note: str = ""
     """How the samples were read, where they might have meant something else."""
 
-    @property
+    coded: Sequence[str] = ()
+    """The variables whose states were written as numbers."""
+
+    @cached_property
+    def follows(self) -> Bools:
+        """For each sample but the first, whether the one before it is of the same chain."""
+        return np.asarray(self.chain[1:] == self.chain[:-1])
+
+    @cached_property
     def repeats(self) -> float:
-        """The share of samples that equal the one before."""
+        """The fraction of samples that equal the one before."""
         return float((self.values[1:] == self.values[:-1]).all(axis=1).sum() / len(self.values))
 
-    @property
+    @cached_property
     def has_memory(self) -> bool:
-        """Whether a sample in the upper half is clearly more often followed by another."""
-        is_high = self.values > np.median(self.values, axis=0)
-        signs = (is_high - is_high.mean(axis=0)) / (is_high.std(axis=0) + 1e-9)
-        return bool((signs[1:] * signs[:-1]).sum(axis=0).max() > 4 * len(signs) ** 0.5)
+        """Whether a sample above the mean is clearly more often followed by another."""
+        for column in self.values.T:
+            share = (is_high := column > column.mean()).mean()
+            pairs = np.count_nonzero(is_high[1:] & is_high[:-1])
+            expected, sd = len(column) * share**2, len(column) ** 0.5 * share * (1 - share)
+            if sd > 2 and pairs - expected > 5.5 * sd:
+                return True
+        return False
 
-    @property
+    @cached_property
     def lengths(self) -> Ints:
-        return np.bincount(self.chain)
+        return np.diff(self.chain.searchsorted(np.arange(self.chain[-1] + 2)))
 
     def after(self, burn_in: int | Ints) -> Self:
         """Without the first few of each chain."""
         starts = self.lengths.cumsum() - self.lengths + burn_in
-        kept = np.arange(len(self.chain)) >= starts[self.chain]
-        return replace(
-            self, values=self.values[kept], weights=self.weights[kept], chain=self.chain[kept]
-        )
+        if len(starts) == 1:
+            return self.rows(slice(starts[0], None))
+        return self.rows(np.arange(len(self.chain)) >= starts.repeat(self.lengths))
+
+    def rows(self, kept: slice | Bools) -> Self:
+        values = self.values[kept] if isinstance(kept, slice) else _rows(self.values.T, kept)
+        return replace(self, values=values, weights=self.weights[kept], chain=self.chain[kept])
+
+
+def _rows(columns: Any, rows: Any) -> Any:
+    """(samples, columns), with each column in one piece of memory, since events read columns."""
+    return np.array([column[rows] for column in columns]).T
 
 
 def read_draws(
-    given: Any, shape: int | Network, weights: ArrayLike | None, log_weights: ArrayLike | None
+    given: Any,
+    target: Sequence[str] | Network,
+    weights: ArrayLike | None,
+    log_weights: ArrayLike | None,
 ) -> Draws:
-    """`shape` is the target's dimension, or its network."""
-    net = shape if isinstance(shape, Network) else None
+    """`target` is a network, or else the names of a density's one or two coordinates."""
+    wanted, net = list(target), target if isinstance(target, Network) else None
     given, own_logs = _unwrapped(given)
-    columns = as_columns(given, NAMES | set(map(key, net or ())))
-    if columns is None:
-        columns = _from_array(given, list(map(key, net)) if net else COORDINATES[shape][0])  # type: ignore[index]
-    if len({column.shape for column in columns.values()}) != 1:
-        raise InputError("Give columns of equal length, and at least one.")
-    first = next(iter(columns.values()))
-    if not 0 < first.size * len(columns) <= MOST_NUMBERS or first.ndim not in (1, 2):
-        raise InputError(f"Give from 1 to {MOST_NUMBERS:,} numbers in all, as rows or as chains.")
-    is_pair = not net and first.ndim == 2 and 2 in first.shape
-    chain = np.indices(np.atleast_2d(first).shape)[0].ravel()
-    columns = {name: column.ravel() for name, column in columns.items()}
-    variables = [name for name in net or () if key(name) in columns]
-    states = [_states(net[name], columns.pop(key(name))) for name in variables if net]
-
-    def take(names: Sequence[str]) -> Any:
-        return next((columns.pop(name) for name in names if name in columns), None)
-
-    listed_weights, listed_logs, labels, kept = map(take, (WEIGHTS, LOG_WEIGHTS, CHAINS, KEPT))
-    if weights is None and log_weights is None:
-        weights, log_weights = listed_weights, listed_logs if own_logs is None else own_logs
-    logs = _log_weights(weights, log_weights, len(chain))
+    known = {*roles.HEADINGS, *map(key, wanted)}
+    table = given if isinstance(given, Table) else Reader(wanted, known, bool(net)).read(given)
+    count, columns, notes = len(table), table.columns, table.notes
+    variables = [name for name in net or () if name in columns]
     if net and not variables:
-        raise InputError(f"No column has the name of a variable: {listed(list(net))}.")
-    values = np.column_stack([s for s, _ in states] if net else _coordinates(columns, shape))
-    if labels is not None:
-        chain = np.unique(labels.astype(str), return_inverse=True)[1]
-    used = logs > -np.inf
-    if kept is not None:
-        used &= np.isin(np.strings.lower(kept.astype(str)), [*TRUTHS["true"], "1.0"])
+        raise InputError(f"No column has the name of a variable: {listed(wanted)}.")
+    states = {name: places_of(net[name], columns.pop(name)) for name in variables if net}
+    chain, kept = roles.chains_of(columns, table.chain, count), roles.take(columns, ["kept"])
+    values: list[Any] = [places for places, _ in states.values()]
+    notes += {note[:9]: note for _, note in reversed(states.values())}.values()
+    if not net:
+        values, note = roles.coordinates(columns, wanted)
+        notes.append(note)
+        if not chain.any() and (walkers := roles.walkers_in(values[0])) > 1:
+            chain = np.arange(count) % walkers
+            notes.append(f"The rows were read as {walkers:,} chains that take turns.")
+    if weights is None and log_weights is None:
+        weights = roles.take(columns, roles.WEIGHTS)
+        log_weights = roles.take(columns, roles.LOG_WEIGHTS) if own_logs is None else own_logs
+    logs = _log_weights(weights, log_weights, count)
+    used = (logs > -np.inf) & (True if kept is None else roles.kept_rows(kept))
     if not used.any():
         raise InputError("Every sample has the weight 0, or is marked as not kept.")
-    rows = np.flatnonzero(used)[chain[used].argsort(kind="stable")]
-    unused = [name for name in columns if name not in COUNTERS]
-    notes = [next((note for _, note in states if note), "")]
-    notes += [f"Columns that were not used: {listed(unused)}."] * bool(unused)
-    notes += ["The array was read as chains. If half of it is weights, pass weights=."] * is_pair
-    note = " ".join(filter(None, notes))
-    shares, is_weighted = np.exp(logs[rows] - logs[rows].max()), bool(logs[rows].any())
-    return Draws(values[rows], shares, chain[rows], is_weighted, variables, note)
+    is_in_order = used.all() and (chain[1:] >= chain[:-1]).all()
+    rows = slice(None) if is_in_order else np.flatnonzero(used)[chain[used].argsort(kind="stable")]
+    note, logs = " ".join(filter(None, [*notes, roles.unused(columns)])), logs[rows]
+    shares, coded = np.exp(logs - logs.max()), [name for name in states if states[name][1]]
+    return Draws(_rows(values, rows), shares, chain[rows], bool(logs.any()), variables, note, coded)
 
 
 def _unwrapped(given: Any) -> tuple[Any, Floats | None]:
@@ -129,85 +130,35 @@ def _unwrapped(given: Any) -> tuple[Any, Floats | None]:
         case ImportanceTrace():
             return given.z, given.log_weights
         case NetworkSamples():
-            return given.states.T, given.log_weights
+            return _by_name(given.net, given.states), given.log_weights
         case NetworkChains():
-            return given.history[1:, :, : given.chains].transpose(2, 0, 1), None
+            places = given.history[1:, :, : given.chains].transpose(1, 2, 0)
+            chain = np.arange(given.chains).repeat(places.shape[-1])
+            return Table(_by_name(given.net, places), chain), None
     is_trace = type(given).__module__.startswith("sampling_core")
     return getattr(given, "samples", given) if is_trace else given, None
 
 
-def _from_array(given: Any, names: Sequence[str]) -> Columns:
-    try:
-        array = np.asarray(given)
-    except ValueError:
-        raise InputError("The rows or chains differ in length. Make them equal.") from None
-    if len(names) == 1 and (array.ndim == 1 or (array.ndim == 2 and array.shape[1] != 1)):
-        array = array[..., None]
-    elif array.ndim == 2 and array.shape[1] != len(names) == len(array):
-        array = array.T
-    if array.ndim not in (2, 3) or array.shape[-1] != len(names):
-        raise InputError(
-            f"This target needs samples of the shape (draws, {len(names)}) or (chains, draws, "
-            f"{len(names)}), or a table with named columns. These have the shape {array.shape}."
-        )
-    return dict(zip(names, np.moveaxis(array, -1, 0), strict=True))
+def _by_name(net: Network, places: Ints) -> dict[str, Any]:
+    import pandas as pd
 
-
-def _coordinates(columns: Columns, dimension: Any) -> list[Floats]:
-    rest = [name for name in columns if name not in COUNTERS] or list(columns)
-    named = (names for names in COORDINATES[dimension] if set(names) <= set(rest))
-    names = rest if len(rest) == dimension else next(named, ())
-    if dimension == 2 and sorted(names) in map(list, COORDINATES[2]):
-        names = sorted(names)
-    if not names or (dimension == 1 and any(set(pair) <= set(rest) for pair in COORDINATES[2])):
-        raise InputError(
-            f"The target has {dimension} coordinate{'s' * (dimension > 1)}, and the columns are: "
-            f"{listed(rest)}. Name the samples {' and '.join(COORDINATES[dimension][0])}, and any "
-            "others weight, log_weight or chain. With commas between cells, write decimals with a "
-            "point."
-        )
-    values = [numbers(columns.pop(name), f"the column {name[:30]}") for name in names]
-    for row in np.flatnonzero(~np.isfinite(values).all(axis=0)).tolist():
-        raise InputError(f"Sample {row + 1:,} is NaN or infinite.")
-    return values
-
-
-def _states(node: Node, column: np.ndarray) -> tuple[Ints, str]:
-    """Each cell is a state's name, True or False, or else a place in the list of states."""
-    texts, codes = np.unique(
-        column if column.dtype.kind in "iub" else column.astype(str), return_inverse=True
-    )
-    names, written = [key(state) for state in node.states], [key(text) for text in texts]
-    known = {name: place for place, name in reversed(list(enumerate(names)))}
-    for truth, words in TRUTHS.items():
-        for word in set(words) & set(names):
-            known.setdefault(truth, names.index(word))
-    note = ""
-    if not known.keys() >= set(written) and all(text[:1].isdigit() for text in written):
-        known = {f"{place}{end}": place for place in range(len(names)) for end in ("", ".0")}
-        note = (
-            f"Numbers were read as places among the states, so {node.name} = 0 is {node.states[0]}."
-        )
-    for text in sorted(set(written) - known.keys()):
-        raise InputError(f"{node.name} has no state “{text[:20]}”. It has: {listed(node.states)}.")
-    exact = [node.states.index(t) if t in node.states else known[key(t)] for t in map(str, texts)]
-    return np.array(exact)[codes], note
-
-
-def state_named(node: Node, given: Any) -> str:
-    return node.states[int(_states(node, np.array([given]))[0][0])]
+    pairs = zip(net.nodes, places, strict=True)
+    return {n.name: pd.Categorical.from_codes(row.ravel(), pd.Index(n.states)) for n, row in pairs}
 
 
 def _log_weights(weights: Any, log_weights: Any, count: int) -> Floats:
     if weights is None and log_weights is None:
         return np.zeros(count)
-    given = numbers(
-        np.asarray(weights if log_weights is None else log_weights), "the weights"
-    ).ravel()
+    given = weights if log_weights is None else log_weights
+    is_column = str(getattr(given, "dtype", "")) in ("object", "category")
+    given = numbers(given, "the weights") if is_column else real_array(given, "The weights").ravel()
     if len(given) != count:
         raise InputError(f"There are {count:,} samples, and {len(given):,} weights.")
     if log_weights is None and (given < 0).any():
         raise InputError("A weight is negative. If these are logs, call them log_weights.")
-    if not (given < np.inf).all():
-        raise InputError("A weight is NaN or infinite. Work with logs, and call them log_weights.")
+    for row in np.flatnonzero(~(given < np.inf))[:1].tolist():
+        raise InputError(
+            f"The weight of sample {row + 1:,} is empty, NaN or infinite. If it overflowed, work "
+            "with logs, and call them log_weights."
+        )
     return log(given) if log_weights is None else given

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from itertools import combinations, islice, product
 from typing import Any
 
@@ -10,10 +11,12 @@ import numpy as np
 from sampling_core.checking import mistakes
 from sampling_core.checking.draws import Draws
 from sampling_core.checking.mistakes import Mistake
+from sampling_core.checking.states import truth_of
+from sampling_core.logs import log
 from sampling_core.networks.elimination import log_evidence_probability
 from sampling_core.networks.evidence import Evidence, ImpossibleEvidence
 from sampling_core.networks.forward import likelihood_weighting
-from sampling_core.networks.model import Network
+from sampling_core.networks.model import Network, Node
 from sampling_core.type_aliases import Bools, Floats
 
 MOST_EVENTS, MOST_WHOLE = 150, 32
@@ -54,9 +57,11 @@ class NetworkEvents:
         return np.asarray(np.exp(np.subtract(logs[1:], logs[0])).clip(0, 1))
 
     def _holds(self, values: Any, event: Event) -> Bools:
-        columns = [self.variables.index(name) for name in event]
-        wanted = [self.net[name].state_index(state) for name, state in event.items()]
-        return np.asarray((values[:, columns] == wanted).all(axis=1))
+        each = (
+            values[:, self.variables.index(name)] == self.net[name].state_index(state)
+            for name, state in event.items()
+        )
+        return np.asarray(reduce(np.logical_and, each))
 
     def events(self, values: Any) -> Iterator[tuple[str, Bools]]:
         return zip(self.names, (self._holds(values, each) for each in self._events), strict=True)
@@ -67,15 +72,35 @@ class NetworkEvents:
                 odd := (~self._holds(draws.values, {name: state})).sum()
             ):
                 return f"{odd:,} of them contradict the evidence {name} = {state}."
-        columns = dict(zip(self.variables, draws.values.T, strict=True))
-        seen = {name: self.net[name].state_index(state) for name, state in self.evidence.items()}
-        for node in self.net.nodes:
-            family = [columns.get(name, seen.get(name)) for name in (*node.parents, node.name)]
-            if all(each is not None for each in family) and (
-                odd := (node.table[*family] == 0).sum()
-            ):
+        for node in (node for node in self.net.nodes if not node.table.all()):
+            if (entries := self._entries(draws, node)) is not None and not entries.all():
+                odd = np.count_nonzero(entries == 0)
                 return f"{odd:,} of them have a state that the table of {node.name} rules out."
         return ""
+
+    def _entries(self, draws: Draws, node: Node) -> Floats | None:
+        """Each sample's entry in the node's table. None if a column for it is missing."""
+        known: dict[str, Any] = {n: self.net[n].state_index(s) for n, s in self.evidence.items()}
+        known |= zip(self.variables, draws.values.T, strict=True)
+        if not known.keys() >= {*node.parents, node.name}:
+            return None
+        entries = node.table[*(known[name] for name in (*node.parents, node.name))]
+        return np.broadcast_to(entries, len(draws.values))
+
+    def right_log_weights(self, draws: Draws, proposal: Any) -> Floats | None:
+        """Those of likelihood weighting."""
+        entries = [self._entries(draws, self.net[name]) for name in self.evidence]
+        if any(each is None for each in entries):
+            return None
+        return sum(map(log, entries), np.zeros(len(draws.values)))  # type: ignore[arg-type]
+
+    def swapped(self, draws: Draws) -> Any:
+        """The values, if 0 and 1 stood for the other state of each variable that has two."""
+        values = draws.values.copy(order="F")
+        pairs = [name for name in draws.coded if len(self.net[name].states) == 2]
+        truths = [name for name in pairs if truth_of(self.net[name].states[0])]
+        values[:, [self.variables.index(name) for name in truths or pairs]] ^= 1
+        return values
 
     def unvisited(self, draws: Draws, shares: Floats) -> float:
         return float(self.exact[shares == 0].max(initial=0))

@@ -1,119 +1,240 @@
-"""Samples as named columns: from a CSV file, a data frame, a dict, or a list of dicts."""
+"""Samples in any container, as named columns with a row for each sample."""
 
-import csv
 import os
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from pathlib import Path
+from dataclasses import dataclass, field
+from itertools import count
 from typing import Any
 
-import chardet
 import numpy as np
 
+from sampling_core.chains.diagnostics import lag_one_gap
+from sampling_core.checking.files import is_file, key, tables_in
 from sampling_core.errors import InputError
-from sampling_core.type_aliases import Floats
+from sampling_core.type_aliases import Bools, Floats, Ints
 
-MOST_BYTES = 50_000_000
-Columns = dict[str, np.ndarray]
-"""By `key` of their name. Those of a file with no header are numbered from 1."""
-_NUMBER = re.compile(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?|[-+]?(inf|nan)", re.IGNORECASE)
-
-
-def key(name: object) -> str:
-    return "".join(str(name).casefold().replace("_", " ").split())
+MOST_NUMBERS, MOST_PARTS = 20_000_000, 1_000
+Columns = dict[str, Any]
+"""Arrays or pandas' categoricals. A name is one that was wanted, or else a `key`."""
 
 
-def as_columns(given: Any, known: Collection[str]) -> Columns | None:
-    """None if it is no table. A row that has one of the `known` names is a header."""
-    if isinstance(given, str | bytes | os.PathLike) or hasattr(given, "read"):
-        return _from_text(_text_of(given), known)
-    if isinstance(given, Sequence) and len(given) and isinstance(given[0], Mapping):
-        given = {name: [row.get(name, "") for row in given] for name in given[0]}
-    if key(getattr(given, "name", "")) in known and not hasattr(given, "columns"):
-        given = {given.name: given}  # One column of a data frame.
-    if not (isinstance(given, Mapping) or hasattr(given, "columns")):
-        return None
-    names = list(getattr(given, "columns", given))
-    return _named(names, [given[name] for name in names])
+@dataclass
+class Table:
+    columns: Columns
+    chain: Ints | None = None
+    """Of each row, where the container tells."""
+    notes: list[str] = field(default_factory=list)
+    """How it was read, where it might have meant something else."""
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values())))
 
 
-def _named(names: Sequence[object], columns: Sequence[Any]) -> Columns:
-    for name, count in Counter(map(key, names)).items():
-        if name and count > 1:
-            raise InputError(f"Two columns have the name “{name[:30]}”. Rename one.")
-    try:
-        return {key(name): np.asarray(each) for name, each in zip(names, columns, strict=True)}
-    except ValueError:
-        raise InputError("The rows of a column differ in length.") from None
+@dataclass(frozen=True)
+class Reader:
+    wanted: Sequence[str]
+    """The target's coordinates or variables, in the order of an array's last axis."""
+    known: Collection[str]
+    """The keys of all names that mark a header."""
+    has_states: bool
 
+    def read(self, given: Any) -> Table:
+        table = self._read(given)
+        if not 0 < len(table) * len(table.columns) <= MOST_NUMBERS:
+            raise InputError(f"Give from 1 to {MOST_NUMBERS:,} numbers in all.")
+        return table
 
-def _text_of(given: Any) -> str:
-    if hasattr(given, "read"):
-        given = given.read(MOST_BYTES + 1)
-    elif isinstance(given, os.PathLike) or (isinstance(given, str) and "\n" not in given):
-        try:
-            with Path(given).open("rb") as file:
-                given = file.read(MOST_BYTES + 1)
-        except (OSError, ValueError):
-            raise InputError(f"There is no file to read at {str(given)[:100]!r}.") from None
-    if len(given) > MOST_BYTES:
-        raise InputError(f"That file is too large: the limit is {MOST_BYTES // 10**6} MB.")
-    if isinstance(given, str):
-        return given.removeprefix("\ufeff")
-    if not (encoding := chardet.detect(given)["encoding"]):
-        raise InputError("This is not a text file. Save the samples as CSV.")
-    return str(given.decode(encoding, "replace")).removeprefix("\ufeff")
+    def _read(self, given: Any) -> Table:
+        if is_file(given):
+            return self._joined(tables_in(given, self.known, self.has_states))
+        if hasattr(given, "get_chain"):  # emcee's sampler
+            given = given.get_chain()
+        given = getattr(given, "posterior", given) if hasattr(given, "groups") else given  # ArviZ
+        if hasattr(given, "dims"):
+            return self._of_mapping(_from_xarray(given))
+        if key(getattr(given, "name", "")) in self.known and not hasattr(given, "columns"):
+            return self._named([given.name], [given])  # One column of a data frame.
+        if names := getattr(getattr(given, "dtype", None), "names", None):
+            return self._named(names, [given[name] for name in names])
+        if hasattr(given, "columns"):
+            columns = [c for _, c in given.items()] if hasattr(given, "items") else list(given)
+            return self._named(list(given.columns), columns)
+        if isinstance(given, Mapping):
+            return self._of_mapping(given)
+        if isinstance(given, list | tuple) and given:
+            if isinstance(given[0], Mapping) and not any(map(np.ndim, given[0].values())):
+                return self._of_rows(given)
+            if self._are_chains(given):
+                return self._joined(given)
+        return self._of_array(given)
 
+    def _are_chains(self, parts: Sequence[Any]) -> bool:
+        """Files, tables, or arrays that may differ in length."""
+        first = parts[0]
+        if isinstance(first, str):
+            return "\n" in first or os.path.isfile(first) or first.endswith(".csv")  # noqa: PTH113
+        if is_file(first) or isinstance(first, Mapping) or hasattr(first, "columns"):
+            return True
+        if len(parts) > MOST_PARTS or not all(map(np.iterable, parts)):
+            return False
+        lengths = [len(part) for part in parts]
+        return len(set(lengths)) > 1 and max(lengths) > 10 * len(self.wanted)
 
-def _from_text(text: str, known: Collection[str]) -> Columns:
-    lines = [line for line in text.splitlines() if line.strip(" \t,;") and line[0] not in "#`"]
-    if not lines:
-        raise InputError("The file has no samples.")
-    # A comma comes late, since it may be a decimal one.
-    mark = next((mark for mark in "\t;|," if mark in lines[-1]), " ")
-    if mark == "," and any(key(line) in known for line in lines[:20]):
-        mark = ";"  # The header has a single name, so the commas are decimal.
-    try:
-        rows = list(csv.reader(map(str.strip, lines) if mark == " " else lines, delimiter=mark,
-                               skipinitialspace=True))  # fmt: skip
-    except csv.Error:
-        raise InputError("This is not a table: a quotation mark is never closed.") from None
-    width = Counter(map(len, rows)).most_common(1)[0][0]
-    names, start = _header(rows, width, known)
-    for number, row in enumerate(rows[start:], start=1):
-        if len(row) != width:
-            raise InputError(
-                f"Sample {number:,} has {len(row)} cells, and the others have {width}."
+    def _joined(self, parts: Sequence[Any]) -> Table:
+        """Each part is a chain, or several."""
+        if len(parts) > MOST_PARTS:
+            raise InputError(f"Give at most {MOST_PARTS:,} files or tables.")
+        tables = [self.read(part) for part in parts]
+        if len(tables) == 1:
+            return tables[0]
+        if len({frozenset(table.columns) for table in tables}) > 1:
+            raise InputError("Each file or table is read as one chain, but their columns differ.")
+        chain: list[Ints] = []
+        for table in tables:
+            own = np.zeros(len(table), dtype=int) if table.chain is None else table.chain
+            chain.append(own + (chain[-1].max() + 1 if chain else 0))
+        columns = {n: np.concatenate([t.columns[n] for t in tables]) for n in tables[0].columns}
+        return Table(columns, np.concatenate(chain), tables[0].notes)
+
+    def _of_rows(self, rows: Sequence[Any]) -> Table:
+        if not all(isinstance(row, Mapping) for row in rows):
+            raise InputError("The first sample is a dict, and some later one is not.")
+        return self._named(list(rows[0]), [[row.get(n, "") for row in rows] for n in rows[0]])
+
+    def _of_mapping(self, given: Mapping[Any, Any]) -> Table:
+        if len(given) == 1 < len(self.wanted) and not self.has_states:
+            return self._of_array(*given.values())  # One parameter, which is a vector.
+        return self._named(list(given), list(given.values()))
+
+    def _named(self, names: Sequence[Any], columns: Sequence[Any]) -> Table:
+        exact, spelled = set(self.wanted), {key(name): name for name in self.wanted}
+        chains = [c for n, c in zip(names, columns, strict=True) if _CHAIN.fullmatch(key(n))]
+        if len(chains) > 1 and not self.has_states:
+            return self._joined([np.asarray(chain) for chain in chains])
+        starts = restarts(np.asarray(columns[0])) if list(names) == [0, 1] else None
+        if starts is not None and starts.any():
+            return self._of_coda(
+                np.split(np.asarray(columns[1]), np.flatnonzero(starts)[:MOST_PARTS])
             )
-    if start == len(rows):
-        raise InputError("The file has a header, and no samples under it.")
-    columns = np.array(rows[start:], dtype=object).T
-    if len(columns.T) == 1 and not names:  # All on one line, as a list is printed.
-        return {"1": columns[:, 0]}
-    return _named(names or range(1, width + 1), list(columns))
+        found: list[tuple[str, Any]] = []
+        nameless = map("unnamed:{}".format, count())
+        for name, column in zip(names, columns, strict=True):
+            if name not in exact and _STANS_OWN.fullmatch(str(name)):
+                continue
+            label = name if name in exact else spelled.get(key(name), key(name))
+            is_numbered = label not in exact and bool(
+                label.removeprefix("unnamed:").isdecimal() or (not label and found)
+            )
+            if label or not all(each != each for each in column):  # Spreadsheets add empty ones.
+                found.append((next(nameless) if is_numbered else label, _as_column(column)))
+        for name, times in Counter(name for name, _ in found).items():
+            if times > 1:
+                raise InputError(f"Two columns have the name “{name[:30]}”. Rename one.")
+        return _flattened(dict(found))
+
+    def _of_coda(self, variables: Sequence[Any]) -> Table:
+        if self.has_states or len(variables) != len(self.wanted):
+            raise InputError(
+                f"This looks like a CODA file from JAGS or BUGS, with {len(variables)} variables "
+                "one after another. Monitor only the target's, or save a CSV file with a named "
+                "column for each."
+            )
+        table = self._named(self.wanted, variables)
+        table.notes.append(f"The CODA file's variables were read as {' and '.join(self.wanted)}.")
+        return table
+
+    def _of_array(self, given: Any) -> Table:
+        array, size = _as_column(given), len(self.wanted)
+        if (
+            size == 1
+            and array.ndim == 2
+            and 2 in (array.shape[1], type(given) is tuple and len(given))
+        ):
+            raise InputError(
+                "The target has one coordinate, and each sample has two numbers. Pass any weights "
+                "as weights=. For two chains, give a list of the two."
+            )
+        if size == 1 and (array.ndim == 1 or (array.ndim == 2 and array.shape[1] != 1)):
+            array = np.asarray(array)[..., None]
+        elif array.ndim == 2 and array.shape[1] != size == len(array):
+            array = array.T
+        if array.ndim not in (2, 3) or array.shape[-1] != size:
+            raise InputError(
+                f"This target needs samples of the shape (draws, {size}) or (chains, draws, "
+                f"{size}), or a table with named columns. These have the shape {array.shape}."
+            )
+        return _flattened(dict(zip(self.wanted, np.moveaxis(array, -1, 0), strict=True)))
 
 
-def _header(rows: list[list[str]], width: int, known: Collection[str]) -> tuple[list[str], int]:
-    """Its names, if there is one, and the place of the first sample. Titles may stand above."""
-    for place, row in enumerate(rows[:20]):
-        if len(row) == width and any(key(cell) in known for cell in row):
-            return row, place + 1
-        if len(row) == width and all(_NUMBER.fullmatch(cell.strip()) for cell in row if cell):
-            if row[0] == "" and row[1:] == [str(i) for i in range(width - 1)]:
-                return ["", *(str(i) for i in range(1, width))], place + 1  # as pandas writes it
-            has_header = place > 0 and len(rows[place - 1]) == width
-            return rows[place - 1] if has_header else [], place
-    return rows[0] if len(rows[0]) == width else [], 1
+_CHAIN, _STANS_OWN = re.compile(r"(chain|walker)[:.]?\d+"), re.compile(r"(?!chain)\w+__")
 
 
-def numbers(column: np.ndarray, name: str) -> Floats:
+def _as_column(given: Any) -> Any:
+    if str(getattr(given, "dtype", "")) == "category":
+        return getattr(given, "array", given)
+    if np.ma.is_masked(given):
+        raise InputError("Some samples are masked. Leave them out, or remove the mask.")
     try:
+        return np.asarray(given)
+    except ValueError:
+        raise InputError(
+            "The samples are not one array: their parts differ in length. Did your function return "
+            "something else beside them?"
+        ) from None
+
+
+def _from_xarray(given: Any) -> dict[str, Any]:
+    """Its axes have names. Each entry of a vector becomes a column."""
+    columns = {}
+    for name, data in getattr(given, "data_vars", {getattr(given, "name", ""): given}).items():
+        if not (axes := [axis for axis in ("chain", "draw", "sample") if axis in data.dims]):
+            raise InputError(f"The variable {name} has no axis called chain, draw or sample.")
+        values = data.transpose(*axes, ...).to_numpy()
+        for entry in np.ndindex(values.shape[len(axes) :]):
+            columns[f"{name}{list(entry) or ''}"] = values[..., *entry]
+    return columns
+
+
+def _flattened(columns: Columns) -> Table:
+    """A column may be (chains, draws), or (steps, walkers) as in emcee."""
+    shapes = {column.shape for column in columns.values()}
+    if len(shapes) != 1 or len(shape := shapes.pop()) not in (1, 2):
+        raise InputError("Give at least one column, and columns of equal length.")
+    if len(shape) == 1:
+        return Table(columns)
+    # Neighbouring draws are more alike than neighbouring chains. If neither shows, chains are few.
+    series = [each for each in columns.values() if each.dtype.kind in "biuf" and min(shape) > 1]
+    gap = max(map(lag_one_gap, series[:20]), key=abs, default=0)
+    axis = int(gap > 0 if abs(gap) > 4 else shape[0] > shape[1])
+    note = f"The array was read as {shape[axis]:,} chains of {shape[1 - axis]:,} samples."
+    chain = np.broadcast_to(np.indices(shape, sparse=True)[axis], shape).ravel()
+    flat = {name: column.ravel() for name, column in columns.items()}
+    return Table(flat, chain, [note] * (shape[axis] > 1))
+
+
+def is_whole(column: Any) -> bool:
+    return column.dtype.kind in "biu" or (column.dtype.kind == "f" and not (column[:999] % 1).any())
+
+
+def restarts(column: Any) -> Bools | None:
+    """Where a column that counts the samples starts again. None if it does not count."""
+    if len(column) < 10 or column.dtype.kind == "b" or not is_whole(column):
+        return None
+    is_back = np.r_[False, column[1:] <= column[:-1]]
+    return is_back if is_back.mean() < 0.05 else None
+
+
+def numbers(column: Any, name: str) -> Floats:
+    """An empty cell is NaN."""
+    if column.dtype.kind in "biuf":
         return np.asarray(column, dtype=float)
-    except (TypeError, ValueError):
-        texts = [str(cell).strip().replace(",", ".").replace("−", "-") for cell in column.flat]
-    for place, text in enumerate(texts):
-        if not _NUMBER.fullmatch(text):
-            found = f"“{text[:20]}”, which is no number" if text else "empty"
-            raise InputError(f"In {name}, entry {place + 1:,} is {found}.")
-    return np.array(texts, dtype=float).reshape(column.shape)
+    values = np.empty(len(column))
+    for place, cell in enumerate(column):
+        try:
+            values[place] = float(str(cell).replace(",", ".").replace("−", "-"))
+        except ValueError:
+            found = f"“{str(cell)[:20]}”, which is no number" if str(cell).strip() else "empty"
+            raise InputError(f"In {name}, entry {place + 1:,} is {found}.") from None
+    return values

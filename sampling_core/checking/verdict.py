@@ -2,17 +2,19 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import rel_entr
 
-from sampling_core.checking import mistakes, worth
-from sampling_core.checking.densities import DensityEvents, density_events
-from sampling_core.checking.draws import Draws, read_draws, state_named
+from sampling_core.checking import methods, mistakes, worth
+from sampling_core.checking.densities import MANY, DensityEvents, density_events
+from sampling_core.checking.draws import Draws, read_draws
+from sampling_core.checking.methods import Events
 from sampling_core.checking.networks import NetworkEvents
+from sampling_core.checking.states import state_named
 from sampling_core.checks import check_number, whole_number
 from sampling_core.densities.typed import parse_density
 from sampling_core.errors import InputError
@@ -25,7 +27,6 @@ LEAST_ESS, LEAST_TO_FAIL = 100, 25
 MOST_EXCUSED = 0.05
 SLOW = 1.8
 """Samples are taken for a chain's if so many are worth only one."""
-Events = DensityEvents | NetworkEvents
 
 
 @dataclass(frozen=True, repr=False)
@@ -64,23 +65,47 @@ def check_samples(
     weights: ArrayLike | None = None,
     log_weights: ArrayLike | None = None,
     burn_in: int | None = None,
+    sampler: str | None = None,
     proposal: Any = None,
     within: float = 1,
 ) -> Check:
-    """Give the samples in the order in which they were drawn, as an array, a table or a CSV file.
+    """Give the samples in the order in which they were drawn, as an array, a table or CSV files.
 
-    Without a `burn_in`, a chain loses its first tenth. A SciPy `proposal` helps to name a mistake.
-    To pass, there must be enough samples to show an error of the size `within`.
+    Name the `sampler`, such as "metropolis", to check what that method must do as well. Without a
+    `burn_in`, a chain loses its first tenth. A SciPy `proposal` helps to name a mistake. To pass,
+    there must be enough samples to show an error of the size `within`.
     """
     check_number(within, "within", 0, 1)
+    method = None if sampler is None else methods.named(sampler, isinstance(target, Network))
     if proposal is not None and not hasattr(proposal, "logpdf"):
         raise InputError("The proposal must be a SciPy distribution, such as stats.norm(0, 2).")
     draws, events = _read(samples, target, evidence, weights, log_weights)
+    check = _judged(draws, events, burn_in, method, proposal, within)
+    if check.verdict == "failed" and isinstance(events, NetworkEvents) and draws.coded:
+        swapped = replace(draws, values=events.swapped(draws))
+        if _judged(swapped, events, burn_in, method, proposal, 1).verdict != "failed":
+            finding = check.message.partition(" Likely cause: ")[0].removesuffix(f" {draws.note}")
+            message = f"{finding} Likely cause: {mistakes.OTHER_CODING} {draws.note}"
+            return replace(check, cause=mistakes.OTHER_CODING, message=message)
+    return check
+
+
+def _judged(
+    draws: Draws,
+    events: Events,
+    burn_in: int | None,
+    method: methods.Method | None,
+    proposal: Any,
+    within: float,
+) -> Check:
     if burn_in is not None:
         draws = draws.after(whole_number(burn_in, "The burn-in", 0, int(draws.lengths.max()) - 1))
-    shares, slownesses, slowness = _measured(draws, events)
-    if burn_in is None and slowness > SLOW:
+    broken = methods.broken_rule(method, draws, events, proposal)
+    opening = draws.rows(slice(MANY))  # It is enough to tell whether they are a chain's.
+    shares, slownesses, slowness = _measured(opening, events)
+    if is_chain := burn_in is None and slowness > SLOW:
         draws = draws.after(draws.lengths // 10)
+    if is_chain or len(draws.weights) > MANY:
         shares, slownesses, slowness = _measured(draws, events)
 
     # Chernoff's bound holds for weights up to 1, so the heaviest sets the unit of counting.
@@ -101,11 +126,13 @@ def check_samples(
     count = f"{len(draws.weights):,} samples are worth about {ess:,.0f} independent ones"
     if impossible := events.impossible(draws):
         verdict, words = "failed", f"Failed. {impossible}"
+    elif broken:
+        verdict, words, cause = "failed", f"Failed. {broken.finding}", broken.cause or cause
     elif is_off:
         verdict, words = "failed", (
-            f"Failed. The samples give {events.names[worst]} the chance {shares[worst]:.3g}, and "
-            f"it "
-            f"should be {events.exact[worst]:.3g}. That is no bad luck: these {count}."
+            f"Failed. The samples give {events.names[worst]} the probability {shares[worst]:.3g}, "
+            f"but it should be {events.exact[worst]:.3g}. Bad luck cannot explain that: these "
+            f"{count}."
         )  # fmt: skip
     elif ess < LEAST_ESS or detectable > within:
         needed = max(LEAST_ESS, ess * (detectable / max(within, 1e-9)) ** 2)
@@ -114,13 +141,14 @@ def check_samples(
             f"Not passed: too few to tell. These {count}, and it takes {needed:,.0f}.",
         )
         if len(draws.weights) > 10 * LEAST_ESS > 100 * ess and not draws.is_weighted:
-            cause = mistakes.FEW
+            cause = mistakes.STUCK if events.unvisited(draws, shares) > 0.5 else mistakes.SLOW
+            cause = mistakes.MOTIONLESS if draws.repeats > 0.99 else cause
     else:
         verdict, words = "passed", (
             f"Passed. These {count}. They would very likely have shown an error of "
-            f"{detectable:.2g} "
-            f"in the chance of any of the {len(shares)} events checked. A smaller one can hide."
-        )  # fmt: skip
+            f"{detectable:.2g} in the probability of any event that was checked. A "
+            f"smaller one can hide. {'' if method else methods.caution(draws, events)}"
+        ).strip()  # fmt: skip
     parts = [words, cause and f"Likely cause: {cause}", draws.note]
     pairs = zip(shares.tolist(), events.exact.tolist(), strict=True)
     table = dict(zip(events.names, pairs, strict=True))
@@ -139,7 +167,7 @@ def _read(
             events = density_events(target)
         except TypeError:  # It has no hash, and is most likely no target.
             events = DensityEvents(target)
-        return read_draws(samples, events.shape, *weights), events
+        return read_draws(samples, events.coordinates, *weights), events
     evidence = getattr(samples, "evidence", None) if evidence is None else evidence
     if isinstance(evidence, Mapping):
         evidence = {name: state_named(target[name], state) for name, state in evidence.items()}
@@ -152,10 +180,8 @@ def _read(
 
 def _measured(draws: Draws, events: Events) -> tuple[Floats, Floats, float]:
     """Each event's share and slowness, and the slowness of the slowest that is not rare."""
-    rows = [
-        (draws.weights @ hits / draws.weights.sum(), worth.slowness(draws, hits))
-        for _, hits in events.events(draws.values)
-    ]
+    blocks = worth.Blocks(draws)
+    rows = [blocks.of_event(hits) for _, hits in events.events(draws.values)]
     shares, slownesses = np.array(rows).T
     return shares.clip(0, 1), slownesses, slownesses[abs(events.exact - 0.5) < 0.46].max(initial=1)
 

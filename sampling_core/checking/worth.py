@@ -1,5 +1,8 @@
 """How many independent samples some dependent or weighted ones are worth."""
 
+from functools import cached_property
+from typing import Any
+
 import numpy as np
 
 from sampling_core.chains.diagnostics import arviz
@@ -9,26 +12,55 @@ from sampling_core.type_aliases import Bools, Floats
 BLOCKS = 1000
 
 
-def _slowness(series: Floats) -> float:
-    """How many of these are worth one. A long series is averaged in blocks first, for speed."""
-    size = max(1, len(series) // BLOCKS)
-    blocks = series[: len(series) // size * size].reshape(-1, size).mean(axis=1)
-    if len(blocks) < 10 or not blocks.std() > 1e-12 * series.std():
-        return 1
-    worth = float(arviz().ess(blocks[None] / blocks.std(), method="mean"))
-    return max(1, float(blocks.var() / series.var() * len(series) / worth))
+class Blocks:
+    """A long series is summed in blocks before its autocorrelation is measured, for speed."""
 
+    def __init__(self, draws: Draws) -> None:
+        self.weights, self.is_weighted = draws.weights, draws.is_weighted
+        size = max(1, len(self.weights) // BLOCKS)
+        self.size = size // 8 * 8 or size  # Hits are counted eight to a byte.
+        self.whole = len(self.weights) // self.size * self.size
+        self._totals, self._total = self._cut(self.weights).sum(axis=1), self.weights.sum()
+        if self.is_weighted:
+            self._light = self.weights.astype(np.float32)
+            self._squares = self._light**2
 
-def slowness(draws: Draws, values: Floats | Bools) -> float:
-    weights, lengths = draws.weights, draws.lengths
-    series = weights * (values - weights @ values / weights.sum())
-    orders = [series]
-    if len(lengths) > lengths.max() == lengths.min():  # Chains and draws may have been swapped.
-        orders.append(series.reshape(len(lengths), -1).T.ravel())
-    return max(map(_slowness, orders))
+    def _cut(self, series: Any) -> Any:
+        return series[: self.whole].reshape(-1, self.size)
+
+    def of_event(self, hits: Bools) -> tuple[float, float]:
+        """Its weighted share, and how many of these samples are worth one independent one."""
+        if self.is_weighted:
+            ones = hits.astype(np.float32)
+            sums = np.vecdot(self._cut(self._light), self._cut(ones)).astype(float)
+            squares = float(self._squares @ ones), self._all_squares
+        else:
+            packed = np.packbits(self._cut(hits), axis=1)
+            sums = np.bitwise_count(packed).sum(axis=1, dtype=np.int32)
+            squares = float(sums.sum()), self.whole
+        share = (sums.sum() + self.weights[self.whole :] @ hits[self.whole :]) / self._total
+        scatter = squares[0] * (1 - share) ** 2 + max(squares[1] - squares[0], 0) * share**2
+        return share, self._slowness(sums - share * self._totals, scatter)
+
+    @cached_property
+    def _all_squares(self) -> float:
+        return float(self.weights @ self.weights)
+
+    def slowness_of(self, values: Floats) -> float:
+        series = self.weights * (values - self.weights @ values / self._total)
+        return self._slowness(self._cut(series).sum(axis=1), float(series @ series))
+
+    def _slowness(self, sums: Floats, scatter: float) -> float:
+        """`scatter` is the sum of the squares of the terms, whose mean is 0."""
+        if len(sums) < 10 or not 0 < 1e-12 * scatter < sums.var() * len(sums):
+            return 1
+        worth = float(arviz().ess(sums[None] / sums.std(), method="mean"))
+        return max(1, float(sums.var() * len(sums) ** 2 / scatter / worth))
 
 
 def copies(draws: Draws) -> float:
     """From a density no point comes twice, so copies are dependent however they are shuffled."""
-    counts = np.unique(draws.values @ [1, 1j][: draws.values.shape[1]], return_counts=True)[1]
-    return max(float(counts @ counts / len(draws.values)), counts.max() / 8)
+    labels = draws.values @ [1, np.pi][: draws.values.shape[1]]
+    labels.sort()
+    extra = np.unique_counts(labels[1:][labels[1:] == labels[:-1]]).counts
+    return max(1 + float(extra @ (extra + 1) / len(labels)), (1 + extra.max(initial=0)) / 8)

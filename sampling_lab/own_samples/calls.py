@@ -1,7 +1,7 @@
 """What the page "Check my sampler" may ask. A file is only ever read as a table."""
 
 from sampling_core import InputError
-from sampling_core.checking.tables import MOST_BYTES
+from sampling_core.checking.files import MOST_BYTES
 from sampling_lab.calls import Call, Query, as_json
 from sampling_lab.own_samples.targets import PAGE, draw, run
 from sampling_lab.scene.packing import pack

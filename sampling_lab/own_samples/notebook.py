@@ -13,6 +13,7 @@ from sampling_core.chains.kernels.hastings import Decision
 from sampling_core.chains.kernels.momentum import Flight
 from sampling_core.chains.target import Line
 from sampling_core.checking.draws import read_draws
+from sampling_core.checking.roles import COORDINATES
 from sampling_lab.kit.networks.answer import Asked
 from sampling_lab.lessons import LESSONS
 from sampling_lab.lessons.particles.by_hand_panels import NamedRun
@@ -164,7 +165,9 @@ def _as_samples(given: Any, target: Any, evidence: None, weights: Any, log_weigh
     dimension = target.dimension if target else _dimension_of(given)
     if dimension > 2:
         given, dimension, target = np.asarray(given)[..., :2], 2, None
-    return pictures.of_numbers(read_draws(given, dimension, weights, log_weights), target)
+    return pictures.of_numbers(
+        read_draws(given, COORDINATES[dimension][0], weights, log_weights), target
+    )
 
 
 def _dimension_of(samples: Any) -> int:
@@ -174,6 +177,6 @@ def _dimension_of(samples: Any) -> int:
             shape = np.shape(samples)
             return shape[-1] if len(shape) == 3 or (len(shape) == 2 and shape[0] > shape[1]) else 1
     with suppress(sc.InputError):
-        read_draws(samples, 2, None, None)
+        read_draws(samples, COORDINATES[2][0], None, None)
         return 2
     return 1

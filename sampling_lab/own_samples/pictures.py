@@ -8,7 +8,7 @@ import numpy as np
 import sampling_core as sc
 from sampling_core.chains.target import Line
 from sampling_core.checking.draws import Draws
-from sampling_core.type_aliases import Floats, Ints
+from sampling_core.type_aliases import Bools, Floats
 from sampling_lab.kit.chains.shapes import frame, outline
 from sampling_lab.kit.networks.graph import short
 from sampling_lab.scene import (
@@ -42,15 +42,20 @@ def _timeline(draws: Draws) -> Timeline:
 
 
 @np.errstate(all="ignore")
-def _running(draws: Draws, timeline: Timeline, values: Floats) -> Floats:
+def _running(draws: Draws, timeline: Timeline, values: Floats | Bools) -> Floats:
     """The weighted mean at each step."""
-    last = timeline.shown - 1
-    return np.asarray((draws.weights * values).cumsum()[last] / draws.weights.cumsum()[last])
+    firsts = np.r_[0, timeline.shown[:-1]]
+    sums, totals = (
+        np.add.reduceat(each, firsts) for each in (draws.weights * values, draws.weights)
+    )
+    return np.asarray(sums.cumsum() / totals.cumsum())
 
 
 def _box(draws: Draws, target: sc.Target | None) -> Floats:
     """It holds nearly all the samples, and an exact target's bulk."""
-    low, high = np.quantile(draws.values[:, :2], [0.002, 0.998], axis=0)
+    low, high = np.quantile(
+        draws.values[:: len(draws.values) // 50_000 + 1, :2], [0.002, 0.998], axis=0
+    )
     margin = np.where(high > low, (high - low) / 8, np.maximum(abs(low), 1))
     box = np.column_stack([low - margin, high + margin])
     if target is None or target.grid is None:
@@ -108,7 +113,7 @@ def of_numbers(draws: Draws, target: sc.Target | None = None) -> Scene:
     readouts = []
     for axis, name in enumerate(names):
         exact = target.expectation(itemgetter((..., axis))) if target and target.grid else None
-        mean = {name: Track(_running(draws, timeline, z[:, axis] / 1), timeline.ends)}
+        mean = {name: Track(_running(draws, timeline, z[:, axis]), timeline.ends)}
         known = "" if exact is None else exact_text(round(exact, 4))
         readouts.append(Readout(f"mean of {name}", f"{{{name}:.3g}}", known, fields=mean))
     grid = ["samples"] * 7 + ["order"] * 3
@@ -119,10 +124,11 @@ def of_numbers(draws: Draws, target: sc.Target | None = None) -> Scene:
 
 def _histograms(draws: Draws, timeline: Timeline, edges: Floats) -> Floats:
     """For each step, each bin's share of the weight so far."""
-    step: Ints = timeline.shown.searchsorted(np.arange(len(draws.weights)) + 1)
-    bins = edges.searchsorted(draws.values[:, 0], side="right")
     sums = np.zeros((len(timeline.shown), len(edges) + 1))
-    np.add.at(sums, (step, bins), draws.weights)
+    for row, first, last in zip(sums, np.r_[0, timeline.shown], timeline.shown, strict=False):
+        places = (draws.values[first:last, 0] - edges[0]) / (edges[1] - edges[0]) + 1
+        bins = places.clip(0, len(edges)).astype(int)
+        row += np.bincount(bins, draws.weights[first:last], len(row))
     sums = sums.cumsum(axis=0)
     return np.asarray(sums[:, 1:-1] / sums.sum(axis=1, keepdims=True))
 
@@ -138,7 +144,7 @@ def of_states(check: sc.Check, net: sc.Network) -> Scene:
     rows = sorted(
         sorted(rows, key=lambda row: -abs(row[3] - row[4]))[:ROWS], key=lambda row: row[1:3]
     )
-    so_far = [_running(draws, timeline, (draws.values[:, c] == s) / 1) for _, c, s, _, _ in rows]
+    so_far = [_running(draws, timeline, draws.values[:, c] == s) for _, c, s, _, _ in rows]
     shares, exact = Track(np.transpose(so_far), timeline.ends), [row[4] for row in rows]
     columns: list[Column | Shares] = [
         Column("", [row[0] for row in rows], align="right"),

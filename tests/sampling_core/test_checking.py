@@ -9,6 +9,7 @@ from scipy import stats
 
 import sampling_core as sc
 from benchmarks.checking import BELL, CALLS, HOUSE, RIDGE, RIGHT, STUDENT, WEAK, WRONG, sticky
+from sampling_core.checking import mistakes
 
 Z = BELL.rvs(1000, random_state=0).round(6)
 LINES = [str(z) for z in Z]
@@ -96,19 +97,28 @@ def test_files_weights_and_columns_in_any_order(tmp_path):
         assert sc.check_samples(given, RIDGE).message == by_hand.message
 
 
-def test_states_by_name_by_truth_or_by_place():
+def test_states_by_name_or_by_truth():
     net = sc.example_network("sprinkler")
-    states = sc.ancestral_sample(net, n=2000, rng=1).states
+    run = sc.ancestral_sample(net, n=2000, rng=1)
     named = {
-        name.upper(): np.take(["Yes", "NO "], row) for name, row in zip(net, states, strict=True)
+        name.upper(): np.take(["Yes", "NO "], row)
+        for name, row in zip(net, run.states, strict=True)
     }
-    truths = pd.DataFrame(states.T == 0, columns=list(net))
-    checks = [
-        sc.check_samples(each, net)
-        for each in (states.T, named, truths, truths.to_csv().replace("WetGrass", "wet grass"))
-    ]
+    truths = pd.DataFrame(run.states.T == 0, columns=list(net))
+    forms = [run, named, truths, truths.to_csv().replace("WetGrass", "wet grass")]
+    forms += [truths * 1, 1 - run.states.T, (truths * 1.0).to_csv(index=False)]
+    forms.append(truths.to_csv(sep=" ", index_label=False).replace("rue", "").replace("alse", ""))
+    checks = [sc.check_samples(each, net) for each in forms]
     assert checks[0].passed and all(check.shares == checks[0].shares for check in checks)
-    assert "0 is yes" in sc.check_samples(truths.astype(int), net).message
+    mirrored = sc.check_samples(run.states.T, net)
+    assert not mirrored and mirrored.cause == mistakes.OTHER_CODING
+
+
+def test_states_that_are_not_true_or_false_go_by_place():
+    places = sc.ancestral_sample(STUDENT, n=2000, rng=1).states.T
+    assert "read as places" in (check := sc.check_samples(places, STUDENT)).message and check
+    with pytest.raises(sc.InputError, match="counted from 0"):
+        sc.check_samples(places + 1, STUDENT)
 
 
 @pytest.mark.parametrize(
@@ -117,7 +127,7 @@ def test_states_by_name_by_truth_or_by_place():
         ("a,b\n1,2\n3,4", BELL, {}, "columns are: a, b"),
         ("x,y\n1,2\n3,4", BELL, {}, "1 coordinate"),
         ("z\n1\ntwo\n3", BELL, {}, "entry 2 is “two”"),
-        ("z,w\n1,1\n2\n3,1", BELL, {}, "Sample 2 has 1 cells"),
+        ("z,w\n1,1\n2\n3,1", BELL, {}, "weight of sample 2 is empty"),
         ("z\n", BELL, {}, "no samples"),
         ("z,Z\n1,2", BELL, {}, "Two columns"),
         (bytes(range(256)) * 9, BELL, {}, "not a text file"),
