@@ -21,6 +21,10 @@ ROWS = 3_000_000
 SPRINKLER = sc.example_network("sprinkler")
 
 
+def _chain() -> dict[str, Any]:
+    return {"z": sticky(0.8, (1, ROWS), 0)[0].round(12)}
+
+
 def _weighted() -> dict[str, Any]:
     z = stats.norm(0, 2).rvs(ROWS, random_state=0)
     return {"z": z.round(4), "weight": np.exp(-3 * z**2 / 8).round(5)}
@@ -37,11 +41,11 @@ def _plane() -> dict[str, Any]:
 
 
 CASES: dict[str, tuple[Callable[[], dict[str, Any]], Any, dict[str, str]]] = {
-    "A chain": (lambda: {"z": sticky(0.8, (1, ROWS), 0)[0].round(12)}, sc.TARGETS["gaussian"], {"target": "gaussian"}),
+    "A chain": (_chain, sc.TARGETS["gaussian"], {"target": "gaussian"}),
     "Weighted samples": (_weighted, sc.TARGETS["gaussian"], {"target": "gaussian"}),
     "A chain in two dimensions": (_plane, sc.CorrelatedGaussian(0.8), {"view": "plane"}),
     "Four variables of a network": (_states, SPRINKLER, {"view": "network", "evidence": ""}),
-}  # fmt: skip
+}
 
 
 def _write(name: str, path: Path) -> None:
@@ -59,14 +63,15 @@ def _least_seconds(work: Callable[[], object]) -> float:
 
 def _row(name: str, path: Path) -> str:
     _, target, query = CASES[name]
-    assert (check := sc.check_samples(path, target)), check
-    del check
+    assert sc.check_samples(path, target).passed
     ours = _least_seconds(lambda: sc.check_samples(path, target))
+    query = query | {"sizes": str([path.stat().st_size])}
     page = _least_seconds(lambda: on_the_page(path.read_bytes(), query))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
     theirs = _least_seconds(lambda: pd.read_csv(path))
     ratios = f"{ours / theirs:.1f}× | {page / theirs:.1f}×"
-    return f"| {name} | {path.stat().st_size / 1e6:.0f} MB | {theirs:.2f} s | {ratios} | {peak:.0f} MB |"
+    size = path.stat().st_size / 1e6
+    return f"| {name} | {size:.0f} MB | {theirs:.2f} s | {ratios} | {peak:.0f} MB |"
 
 
 def main() -> None:

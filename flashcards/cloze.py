@@ -44,7 +44,7 @@ def from_markup(text: str, *, alternatives: bool) -> dict[int, Front]:
     if len(numbers) > limits.BLANKS_PER_NOTE:
         raise UnusableNote(_TOO_MANY)
     choices = split_alternatives if alternatives else lambda answer: (answer,)
-    return {number: _front(_hiding(pieces, number), choices) for number in numbers}
+    return {number: _front(_hiding(pieces, number, choices), choices) for number in numbers}
 
 
 def from_editor(text: str) -> Front:
@@ -97,10 +97,10 @@ def _front(pieces: Iterable[str | _Cloze], choices: Callable[[str], tuple[str, .
         if isinstance(piece, str):
             parts[-1] += piece
             continue
-        answer = _revealed(piece.content).strip()
+        answer = _revealed(piece.content, choices).strip()
         if not answer:
             raise UnusableNote("A blank has no answer inside it.")
-        blanks.append(Blank(choices(answer), _revealed(piece.hint or []).strip()))
+        blanks.append(Blank(choices(answer), _revealed(piece.hint or [], choices).strip()))
         parts.append("")
     return tuple(parts), tuple(blanks)
 
@@ -153,14 +153,18 @@ def _numbers(pieces: list[str | _Cloze]) -> Iterator[int]:
             yield from _numbers(piece.content)
 
 
-def _hiding(pieces: list[str | _Cloze], number: int | None) -> Iterator[str | _Cloze]:
-    """The text, with only the clozes of this number still hidden."""
+def _hiding(
+    pieces: list[str | _Cloze], number: int | None, choices: Callable[[str], tuple[str, ...]]
+) -> Iterator[str | _Cloze]:
+    """The text, with only the clozes of this number hidden. The others show their first answer."""
     for piece in pieces:
         if isinstance(piece, str) or number in piece.numbers:
             yield piece
+        elif number in set(_numbers(piece.content)):
+            yield from _hiding(piece.content, number, choices)
         else:
-            yield from _hiding(piece.content, number)
+            yield choices(_revealed(piece.content, choices))[0]
 
 
-def _revealed(pieces: list[str | _Cloze]) -> str:
-    return "".join(map(str, _hiding(pieces, None)))
+def _revealed(pieces: list[str | _Cloze], choices: Callable[[str], tuple[str, ...]]) -> str:
+    return "".join(map(str, _hiding(pieces, None, choices)))

@@ -19,10 +19,19 @@ _HAS_WORD = re.compile(r"[^\W\d]\.?[^\W\d]")
 _APPLIED_FUNCTION = re.compile(
     r"\b(?:(?:arc)?(?:sin|cos|tan)h?|exp|log|ln|sqrt|max|min|det)(?= \w)", re.IGNORECASE
 )
-_LAYOUT = re.compile(r"\\[()\[\],;! ]|\\(?:left|right|mathrm|text|operatorname)\b|^\$+(?=.*\$$)")
+_LAYOUT = re.compile(r"\\[()\[\],;! ]|\\(?:left|right|mathrm|text|operatorname)\b")
 _FRACTION = re.compile(r"\\[dt]?frac\s*\{([^{}]*)\}\s*\{([^{}]*)\}")
 _INNER_GROUP = re.compile(r"(?<!frac)(?<!\})\{([^{}]*)\}(?!\s*\{)")
 _LONE_TERM = re.compile(r"(?<!\d)\((√?(?:[^\W\d_]|\d+)(?:\^\d)?)\)(?![\d^])")
+_GROUP = r"\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)"
+_NUMERATOR = re.compile(
+    rf"(?<![^-+=*(),|])\(((?:(?<!\)\()-)?(?:[^-+=,|()<>≤≥]++|{_GROUP})++)\)(?=/)"
+)
+_DENOMINATOR = re.compile(
+    rf"(?<=/)\(((?:exp|log|ln|var|Pr|[^\W\d_]|√)(?:_\w|_{_GROUP})?(?:{_GROUP})?(?:\^\w)?)\)(?![\^\d_])"
+)
+_TIMES = re.compile(r"(?<=[\w)])\*(?=[^\W\d_]|√)|(?<=[\d)])\*(?=\()")
+"""Not the star of p*(x), nor one between numbers."""
 _DEPTH = 6  # deeper TeX is still compared, as written
 
 
@@ -52,11 +61,15 @@ def canonical_formula(text: str) -> str:
         text = text.strip("$")
     text = re.sub("[⁰¹²³⁴-⁹⁻]+", r"^\g<0>", text)
     text = _LAYOUT.sub("", unicodedata.normalize("NFKC", text))
+    text = re.sub(r"(?<=[\w)}])\s?(?=\\[dt]?frac)", "*", text)
     for _ in range(_DEPTH):
         text = _FRACTION.sub(r"(\1)/(\2)", _INNER_GROUP.sub(r"(\1)", text))
     text = re.sub(r"\\?([A-Za-z]+)", lambda name: _spelling(name[1]), text)
     text = text.replace("<=", "≤").replace(">=", "≥").translate(str.maketrans("×·−", "**-"))
     text = re.sub(r"(?<!\d) | (?!\d)", "", " ".join(text.split()))
+    for _ in range(_DEPTH):  # A product needs no brackets above the bar, nor one factor below it.
+        text = _DENOMINATOR.sub(r"\1", _NUMERATOR.sub(r"\1", text))
+    text = _TIMES.sub("", text)
     for _ in range(_DEPTH):
         text = _LONE_TERM.sub(r"\1", text)
     return text

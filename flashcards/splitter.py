@@ -7,8 +7,8 @@ from functools import lru_cache
 # So a line full of brackets that never close still takes linear time.
 MATHS = "|".join(
     (
-        r"\\\((?:[^\\\t\n]++|\\[^()\t\n])*+\\\)",
-        r"\\\[(?:[^\\\t\n]++|\\[^][\t\n])*+\\\]",
+        r"\\(?<!\\\\)\((?:[^\\\t\n]++|\\[^()\t\n])*+\\\)",
+        r"\\(?<!\\\\)\[(?:[^\\\t\n]++|\\[^][\t\n])*+\\\]",
         r"\$\$[^$\t\n]++\$\$",
         r"\$(?<![\w$]\$)(?![\s,;])[^$\t\n]++(?<=\S)\$(?![\w$])",  # not "$5, or $6"
         r"\[(?:\$\$?|latex)\](?:[^[\t\n]++|\[(?!/?(?:\$\$?|latex)\]))*+\[/(?:\$\$?|latex)\]",

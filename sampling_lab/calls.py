@@ -12,10 +12,8 @@ Query = Mapping[str, str]
 class Call(NamedTuple):
     function: Callable[[bytes, Query], bytes]
     most_bytes: int
-    work: Literal["moment", "preview", "edit", "file"]
-    """A moment's work stays in the app's process. The rest goes to a worker, and a preview
-    only to one that is idle.
-    """
+    kind: Literal["quick", "optional", "fixed"] = "quick"
+    """Of its job. Only work of a fixed cost, which no request can raise, stays in the app."""
 
 
 def as_json(value: object) -> bytes:

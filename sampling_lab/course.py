@@ -19,7 +19,7 @@ Files = dict[str, Path]
 """By their place in the folder."""
 FOLDER_VARIABLE = "SAMPLING_LAB_COURSE"
 NOT_COURSE = (".", "~$", "README", "LICENSE", "LICENCE")
-SCENE = re.compile(rb"(?i)#.*\n\s*((ask|question):.*\n\s*)?(link\s*:|https?://|/[a-z])")
+SCENE = re.compile(rb"(?im)^[^#\n]*+#.*\n\s*+((ask|question):.*\n\s*)?(link\s*:|https?://|/[a-z])")
 DECK_ENDINGS = (".apkg", ".csv", ".tsv", ".txt")
 SYLLABUS = re.compile(r"(?i)syllabus[\W\d_]*$")
 PROSE = "It reads as prose, not as cards. If it is a deck, write “Q:” and “A:” lines, or use CSV."

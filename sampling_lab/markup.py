@@ -1,7 +1,7 @@
 """Text with $maths$, as HTML that needs no script or font of ours. Any markup in it stays text."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from html import escape, unescape
 from xml.etree.ElementTree import tostring
@@ -9,6 +9,8 @@ from xml.etree.ElementTree import tostring
 from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from sampling_lab.scene import Given
 
 LONGEST_FORMULA = 1_000
 LOOKS = {
@@ -23,7 +25,7 @@ def _mathml(tex: str, options: dict[str, bool]) -> str:
     try:
         if len(tex) > LONGEST_FORMULA:
             raise ValueError(tex)
-        tex = re.sub(r"\{align(ed)?\}", "{align*}", tex)
+        tex = re.sub(r"\{align(ed)?\}", "{align*}", tex).replace(r"\allowbreak", "")
         math = convert_to_element(tex, display="block" if options["display_mode"] else "inline")
         for node in math.iter():
             node.text = unescape(node.text or "")
@@ -67,6 +69,18 @@ def page_html(markdown: str, address: Callable[[str], str]) -> str:
     for link in (t for block in tokens for t in block.children or [] if t.type == "link_open"):
         link.attrs["href"] = address(str(link.attrs["href"]))
     return str(_PAGE.renderer.render(tokens, _PAGE.options, {}))
+
+
+def table_html(given: Given) -> str:
+    """Its styles are inline, since an LMS drops any others."""
+
+    def line(cells: Sequence[str], tag: str) -> str:
+        look = "border: 1px solid #888; padding: 1px 8px; text-align: center"
+        return "".join(f'<{tag} style="{look}">{escape(cell)}</{tag}>' for cell in cells)
+
+    lines = [line(given.heads, "th"), *(line(cells, "td") for cells in given.rows)]
+    look = "display: inline-table; vertical-align: top; border-collapse: collapse; margin: 4px 8px"
+    return f'<table style="{look}">{"".join(f"<tr>{each}</tr>" for each in lines)}</table>'
 
 
 def plain(text: str) -> str:

@@ -42,4 +42,4 @@ def sliders(selection: Selection) -> list[dict[str, Any]]:
     return sorted(found, key=lambda each: each["setting"] not in selection.view.main)
 
 
-CALLS = {"preview": Call(preview, 50_000, "preview")}
+CALLS = {"preview": Call(preview, 50_000, "optional")}

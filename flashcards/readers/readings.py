@@ -5,7 +5,16 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from flashcards.model import Deck, DeckError, Option
-from flashcards.readers import anki_text, glossary, headings, notes, obsidian, own, tables
+from flashcards.readers import (
+    anki_text,
+    glossary,
+    headings,
+    notes,
+    obsidian,
+    own,
+    structured,
+    tables,
+)
 from flashcards.readers.builder import DeckBuilder, NoCards
 
 # Readings are tried on the start of a text, so that only the one taken reads all of a long one.
@@ -65,6 +74,7 @@ def _likeliest_first(text: str, sample: str) -> Iterator[_Reading]:
     if anki_text.recognises(text):
         yield _ANKI
         return
+    structured.refuse(text)
     if own.recognises(text):
         yield _OWN
         return

@@ -57,12 +57,24 @@ class MarkovChain:
 
     def long_run(self, start: int) -> Floats:
         """The share of its time that the chain can expect to spend in each state."""
-        passing = np.setdiff1d(range(len(self)), np.concatenate(self.closed_classes))
-        ends = 1.0 * (self.stationaries.T > 0)  # the chance of ending in each class
-        moves = self.matrix - np.diag(self.matrix.diagonal())  # 1 − P(stay) would lose digits.
-        among = np.diag(moves[passing].sum(axis=1)) - moves[np.ix_(passing, passing)]
-        ends[passing] = np.linalg.solve(among, moves[passing] @ ends)
-        return np.asarray(ends[self._state(start)] @ self.stationaries)
+        moves = np.vstack([self.matrix, np.eye(len(self))[self._state(start)]])
+        # Each state that is left for good is bypassed in turn. This never subtracts.
+        for state in np.setdiff1d(range(len(self)), np.concatenate(self.closed_classes)):
+            moves[state, state] = 0
+            onward = moves[state] / moves[state].sum()
+            moves += np.outer(moves[:, state], onward)
+            moves[:, state] = 0
+        return np.asarray(moves[-1] @ (self.stationaries.T > 0) @ self.stationaries)
+
+    def rate_from(self, start: int) -> float:
+        """The factor by which the distance from `long_run(start)` shrinks each step, in the end.
+
+        It is the largest eigenvalue that this start excites, and 1 if the distribution cycles.
+        """
+        gaps = self.distributions(start, len(self)) - self.long_run(start)
+        _, sizes, directions = np.linalg.svd(gaps)
+        basis = directions[sizes > 1e-10]
+        return float(abs(np.linalg.eigvals(basis @ self.matrix @ basis.T)).max(initial=0))
 
     @cached_property
     def period(self) -> int:
@@ -157,7 +169,9 @@ class Walk:
         pi = chain.stationary
         offset = (np.arange(len(chain)) == state) - pi[state]
         # How many visits a start in each state gains, in all.
-        lead = np.linalg.solve(np.eye(len(chain)) - chain.matrix + pi, offset)
+        if np.linalg.cond(mixing := np.eye(len(chain)) - chain.matrix + pi) > 1e13:
+            return Estimate(share, share).withhold(needs_about(np.inf, "steps"))
+        lead = np.linalg.solve(mixing, offset)
         variance = max(pi @ (offset * (2 * lead - offset)), 0)
         error = np.sqrt(variance / count + (np.ptp(lead) / 2 / count) ** 2)
         rarest = min(pi[state], 1 - pi[state])

@@ -21,7 +21,7 @@ from sampling_core.randomness import generator
 from sampling_core.type_aliases import Floats, Progress, Seed, unwatched
 
 KERNELS = ("Metropolis", "Slice", "Gibbs", "Langevin", "HMC", "NUTS")
-CHAINS = 8
+CHAINS, QUARTER_ORBIT = 8, 1.6
 STEPS = np.geomspace(0.03, 3, 32)
 Sampler = Callable[..., ChainTrace]
 
@@ -41,12 +41,15 @@ def _samplers(target: JointTarget, starts: Floats, rng: np.random.Generator) -> 
         partial(each, target, **how) for each in (metropolis, langevin, hamiltonian)
     )
     spread, step = target.marginal.sd, _tuned(partial(flight, leapfrogs=5), 0.8, starts)
+    # A quarter of an orbit forgets its start. Two longer steps would make half of one, and come
+    # out at the mirror image.
+    step = min(step, QUARTER_ORBIT * spread / 2)
     return {
         "Metropolis": partial(walk, step=_tuned(walk, 0.25, starts)),
         "Slice": partial(slice_sample, target, width=3 * spread, **how),
         "Gibbs": lambda draws: gibbs_sample(target, sweeps=draws, **how),
         "Langevin": partial(drift, step=_tuned(drift, 0.55, starts)),
-        "HMC": partial(flight, step=step, leapfrogs=max(round(1.6 * spread / step), 2)),
+        "HMC": partial(flight, step=step, leapfrogs=max(round(QUARTER_ORBIT * spread / step), 2)),
         "NUTS": partial(nuts, target, warm_up=25, **how),
     }
 

@@ -41,6 +41,11 @@ class Ring(Plane):
         check_number(self.radius, "The ring's radius", 0.01, 1000)
         check_number(self.width, "The ring's width", self.radius / 25, self.radius)
 
+    @property
+    def latex(self) -> str:  # type: ignore[override]
+        gap = rf"\sqrt{{x^2 + y^2}} - {self.radius:g}"
+        return rf"\exp\left(-\frac{{({gap})^2}}{{{2 * self.width**2:g}}}\right)"
+
     def log_density(self, z: Floats) -> Floats:
         return np.asarray(-0.5 * ((np.hypot(z[..., 0], z[..., 1]) - self.radius) / self.width) ** 2)
 
@@ -59,6 +64,7 @@ class Funnel(Plane):
     """Neal's funnel: v ~ N(0, 3²), and x has the variance exp(v)."""
 
     names = ("x", "v")
+    latex = r"\exp\left(-v^2/18 - v/2 - x^2 e^{-v}/2\right)"
 
     def log_density(self, z: Floats) -> Floats:
         x, v = z[..., 0], z[..., 1]
@@ -135,6 +141,15 @@ class Regression(Plane):
             raise InputError("Give 1 to 50 points, as two lists of equal length.")
         self._inputs = np.stack([self.x, np.ones_like(self.x)])
         self._scale = self.FREEDOM * self.NOISE**2
+
+    @property
+    def latex(self) -> str:  # type: ignore[override]
+        """x is the slope, and y the intercept."""
+        fits = (
+            rf"(1 + ({y:g} {-x:+g}x - y)^2/{self._scale:g})^{{{-(self.FREEDOM + 1) / 2:g}}}"
+            for x, y in zip(self.x, self.y, strict=True)
+        )
+        return rf"e^{{-(x^2 + y^2)/{2 * self.PRIOR_SD**2:g}}} \cdot " + r" \cdot ".join(fits)
 
     def log_density(self, z: Floats) -> Floats:
         misfit = np.log1p((self.y - z @ self._inputs) ** 2 / self._scale).sum(axis=-1)

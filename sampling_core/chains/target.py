@@ -33,6 +33,8 @@ class Target:
     bounds: Box | None = None
     names: Sequence[str] = ("x", "y")
     """Of the first coordinates."""
+    latex = ""
+    """p up to a constant, where it is known as a formula."""
     _gradient: Function | None = None
 
     def __init__(

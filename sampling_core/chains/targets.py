@@ -72,6 +72,12 @@ class CorrelatedGaussian(JointTarget):
         dimensions = whole_number(self.dimensions, "The number of dimensions", 2, 2000)
         object.__setattr__(self, "dimensions", dimensions)
 
+    @property
+    def latex(self) -> str:  # type: ignore[override]
+        rho = self.correlation
+        form = rf"\frac{{x^2 {-2 * rho:+g}xy + y^2}}{{{2 * (1 - rho**2):g}}}"
+        return rf"\exp\left(-{form}\right)" * (self.dimensions == 2)
+
     def log_density(self, z: Floats) -> Floats:
         return np.asarray(np.vecdot(z, self.gradient(z)) / 2)
 
@@ -141,6 +147,7 @@ class Banana(JointTarget):
 
     THINNESS = 6.0  # a
     CENTRE = 1.7  # c
+    latex = rf"e^{{-({THINNESS:g}(xy - 1)^2 + (x - {CENTRE})^2 + (y - {CENTRE})^2)/2}}"
 
     def log_density(self, z: Floats) -> Floats:
         ridge = self.THINNESS * (z[..., 0] * z[..., 1] - 1) ** 2
@@ -195,6 +202,11 @@ class TwoModes(JointTarget):
 
     def __post_init__(self) -> None:
         check_number(self.offset, "The modes' offset", 0, 100)
+
+    @property
+    def latex(self) -> str:  # type: ignore[override]
+        d = f"{self.offset:g}"
+        return " + ".join(f"e^{{-((x {s} {d})^2 + (y {s} {d})^2)/2}}" for s in "+-")
 
     def log_density(self, z: Floats) -> Floats:
         lean = self.offset * (z[..., 0] + z[..., 1])

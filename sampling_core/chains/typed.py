@@ -26,6 +26,10 @@ class Typed(Target):
         if self.grid is None:
             raise InputError(TOO_FINE)
 
+    def log_formula(self, z: Floats) -> Floats:
+        """Beyond the bounds too, and NaN where the formula is negative or has no value."""
+        return self._tape(z)
+
     @np.errstate(all="ignore")
     def log_density(self, z: Floats) -> Floats:
         """A lone point with no value, such as one that reads 0/0, counts as zero."""

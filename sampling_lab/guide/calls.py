@@ -32,4 +32,4 @@ def _find(body: bytes, query: Query) -> bytes:
     return as_json(find(body.decode()))
 
 
-CALLS = {"cover": Call(_cover, 100, "edit"), "find": Call(_find, 1000, "edit")}
+CALLS = {"cover": Call(_cover, 100), "find": Call(_find, 1000)}

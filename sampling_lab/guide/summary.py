@@ -11,6 +11,10 @@ target's height.
 SYMBOLS = """
 $p$ is the target and $Z$ its area. $q$ is the proposal, or the fit, and $k$ scales it to cover $p$.
 $f$ is what is averaged, over $N$ draws. $z \\sim q$ means that $z$ is drawn from $q$.
+$D$ is the number of dimensions. $H$ is the total energy in HMC, and $\\Delta H$ is its change along
+a path. $\\varepsilon$ is the step size in Langevin, and the allowed relative
+error in Chernoff's bound. $\\beta$ is one over the temperature.
+
 Exact methods have no error, but their cost explodes as a model gets tangled. Sampling is noisy, but
 its error keeps shrinking. Variational methods are quick, but their bias stays.
 """

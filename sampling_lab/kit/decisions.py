@@ -110,11 +110,17 @@ def weighted_average(values: Floats, weights: Floats, average: float, name: str 
 
 
 @np.errstate(all="ignore")
-def acceptance(here: float, there: float, hastings: float, ratio: float) -> Task:
+def acceptance(
+    here: float, there: float, hastings: float, ratio: float, *, omits_hastings: bool = False
+) -> Task:
     """`hastings` is q(z | z′) / q(z′ | z)."""
     heights, chance = np.divide(there, here), min(1, ratio)
     way = "The proposal is symmetric"
-    if hastings != 1:
+    hint = "Divide the new height by the old. Multiply by the way back over the way there."
+    if omits_hastings:
+        way = "The proposal is asymmetric, but this broken sampler leaves out the Hastings term"
+        hint = "Without the Hastings term, the ratio is just p(z′) / p(z)."
+    elif hastings != 1:
         way = f"Proposing the way back is {said(hastings)} times as likely as the way there"
     return Task(
         f"p(z) = {said(here)}, and at the proposal p(z′) = {said(there)}. {way}. What is the "
@@ -126,7 +132,7 @@ def acceptance(here: float, there: float, hastings: float, ratio: float) -> Task
             (min(1, heights / hastings), "Your Hastings term is upside down."),
             (min(1, hastings / heights), "Your heights are upside down: the new one goes on top."),
         ],
-        hint="Divide the new height by the old. Multiply by the way back over the way there.",
+        hint=hint,
         solution=f"The ratio is {said(there)} / {said(here)}"
         + f" × {said(hastings)}" * bool(hastings != 1)
         + f" = {said(ratio)}. The chance is that, or 1 if that is less: {said(chance)}.",

@@ -18,7 +18,7 @@ WATCHER: ContextVar[Progress] = ContextVar("watcher", default=unwatched)
 
 
 def report_progress(share_done: float) -> None:
-    """Heavy views pass this to their sampler. It also ends a run that is no longer wanted."""
+    """Heavy views pass this to their sampler, for the progress bar."""
     WATCHER.get()(share_done)
 
 
@@ -36,7 +36,7 @@ class View:
     why: str
     fails: str
     heavy: Callable[[Any], bool] = lambda settings: False
-    """Whether these settings take so long that they start from a button, in the shared pool."""
+    """Whether these settings take so long that they start from a button, in the slow queue."""
 
     caveat: Callable[[Any], str] | None = None
     """A warning about the settings that no trace could give."""

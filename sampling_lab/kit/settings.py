@@ -5,18 +5,19 @@ file. A field's name and a choice's ids appear in links, so they must not change
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from types import SimpleNamespace
 from typing import Any, ClassVar, Generic, TypedDict, TypeVar, Unpack
 
 from sampling_core import InputError
+from sampling_lab.kit.costly import elsewhere
 
 T = TypeVar("T")
 Earlier = SimpleNamespace
 """The settings declared before this one, and the extras that the page gave."""
-MAX_SEED = 2**53 - 1
+MAX_SEED, LONGEST_TEXT = 2**53 - 1, 5_000
 
 
 class Common(TypedDict, total=False):
@@ -148,8 +149,24 @@ class Typed(Control[str]):
         return self.default
 
     def read(self, text: str, earlier: Earlier) -> str:
-        self.check(text, earlier)
+        if len(text) > LONGEST_TEXT:
+            raise InputError(f"That is too long: the limit is {LONGEST_TEXT:,} characters.")
+        self.echo(text, earlier)
         return text
+
+    def echo(self, text: str, earlier: Earlier) -> str:
+        return str(worked_out(self.check, earlier, text))
+
+
+def worked_out(function: Callable[..., Any], earlier: Earlier, *arguments: Hashable) -> Any:
+    """`function(*arguments, earlier)`, from a worker, which gets only the plain settings."""
+    plain = (pair for pair in vars(earlier).items() if isinstance(pair[1], str | int | float))
+    return _remembered(function, arguments, tuple(plain))
+
+
+@lru_cache(maxsize=512)
+def _remembered(function: Callable[..., Any], arguments: Any, earlier: Any) -> Any:
+    return elsewhere(function, *arguments, Earlier(**dict(earlier)))
 
 
 def setting(control: Control[Any]) -> Any:

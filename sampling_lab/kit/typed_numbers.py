@@ -1,6 +1,7 @@
 """Rows of numbers, as people type them."""
 
 import re
+from collections.abc import Mapping
 from fractions import Fraction
 
 import numpy as np
@@ -23,10 +24,11 @@ def read_numbers(text: str) -> list[float]:
     if re.search(r"(?<![\d.])\d+,\d+\s+\d+,\d", text):
         raise sc.InputError("Those commas may be decimal ones. Write decimals with a point.")
     numbers = []
-    for word in re.findall(r"[^\s,&()\[\]]+", re.sub(r"\s*(/)\s*|\s+(%)", r"\1\2", text)):
-        if (
-            not re.fullmatch(r"\d+/0*[1-9]\d*|(\d+\.?\d*|\.\d+)([eE]-?\d\d?)?%?", word)
-            or len(word) > 40
+    for word in re.findall(
+        r"[^\s,&()\[\]]+", re.sub(r" ?(/) ?| (%)", r"\1\2", " ".join(text.split()))
+    ):
+        if len(word) > 40 or not re.fullmatch(
+            r"\d+/0*[1-9]\d*|(\d++\.?\d*+|\.\d+)([eE]-?\d\d?)?%?", word
         ):
             raise sc.InputError(f"“{word[:20]}” is not a number from 0 up, such as 0.25 or 1/4.")
         numbers.append(float(Fraction(word.rstrip("%"))) / (100 if "%" in word else 1))
@@ -43,6 +45,14 @@ def unrounded(chances: ArrayLike) -> Floats:
     """Takes 0.33 0.33 0.33 for thirds. Rows that are further from summing to 1 stay as they are."""
     sums = np.sum(chances, axis=-1, keepdims=True)
     return np.asarray(chances / np.where(abs(sums - 1) < 0.0101, sums, 1))
+
+
+def rescaling_note(rows: Mapping[str, ArrayLike]) -> str:
+    """Says what `unrounded` did to these rows, which are given by name."""
+    sums = {name: np.sum(row) for name, row in rows.items()}
+    off = [f"{name} sums to {total:.4g}." for name, total in sums.items() if abs(total - 1) > 1e-4]
+    ending = f" {'Each' if len(off) > 1 else 'It'} was rescaled to sum to 1."
+    return " ".join(off) + ending * bool(off)
 
 
 def written(rows: Floats) -> str:

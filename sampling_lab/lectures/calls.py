@@ -12,7 +12,7 @@ from sampling_lab.lectures.text import MAX_BYTES, edited, outline_of
 def read(body: bytes, query: Query) -> bytes:
     """A file's text as UTF-8, if it is a lecture. One with a mistake opens too, to be mended."""
     text = decode(body)
-    if not re.search(r"(?im)^\s*(#|lecture\s*[:=])", text):
+    if not re.search(r"(?im)^[^\S\n]*+(#|lecture\s*+[:=])", text):
         parse_lecture(text)  # It says what a lecture looks like.
     return text.encode()
 
@@ -33,7 +33,7 @@ def edit(body: bytes, query: Query) -> bytes:
 
 
 CALLS = {
-    "read-lecture": Call(read, MAX_BYTES, "edit"),
-    "lecture-scenes": Call(scenes, MAX_BYTES, "edit"),
-    "edit-lecture": Call(edit, 2 * MAX_BYTES, "edit"),
+    "read-lecture": Call(read, MAX_BYTES),
+    "lecture-scenes": Call(scenes, MAX_BYTES),
+    "edit-lecture": Call(edit, 2 * MAX_BYTES),
 }

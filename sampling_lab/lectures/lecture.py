@@ -157,7 +157,9 @@ def _slide(block: Block, outline: Outline) -> Slide:
 
 def _choices(text: str) -> tuple[str, ...]:
     """They stand on lines of their own, or between bars, or else semicolons or commas."""
-    masked = re.sub(r"\$.+?\$|\(.+?\)|(?<=\d),(?=\d{3}\b)", lambda found: "x" * len(found[0]), text)
+    masked = re.sub(
+        r"\$.+?\$|\([^()\n]+\)|(?<=\d),(?=\d{3}\b)", lambda found: "x" * len(found[0]), text
+    )
     marks = "\n|" if {"\n", "|"} & set(masked) else ";" if ";" in masked else ","
     cuts = [-1, *(place for place, letter in enumerate(masked) if letter in marks), len(text)]
     parts = (text[start + 1 : end] for start, end in pairwise(cuts))

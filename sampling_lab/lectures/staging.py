@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from sampling_core import InputError
+from sampling_lab.kit.costly import elsewhere
 from sampling_lab.kit.lesson import Selection
 from sampling_lab.kit.packed_scene import PackedScene
 from sampling_lab.lectures.lecture import Lecture, Slide
@@ -19,6 +20,7 @@ from sampling_lab.rooms.activities import ACTIVITIES
 from sampling_lab.rooms.charts import LETTERS
 from sampling_lab.scene import Panel, Phase, Scene, Timeline
 from sampling_lab.scene.packing import to_json
+from sampling_lab.scene.tasks import tidy
 from sampling_lab.sharing.links import relative_link
 
 Staged = dict[str, Any]
@@ -47,7 +49,7 @@ def _own_question(slide: Slide) -> Staged:
     if (place := slide.right_choice) is not None and place < len(choices):
         told, poll = f"{LETTERS[place]}. {choices[place]}", {"right": [place, place]}
     elif not choices and (number := slide.right_number):
-        poll = {"right": [number[0] - number[1], number[0] + number[1]]}
+        poll = {"right": [tidy(number[0] + sign * number[1]) for sign in (-1, 1)]}
     notice = line_html(slide.question) + f" <b>Answer: {line_html(told)}</b>" * bool(told)
     return _asked(slide.question, choices, notice, **poll)
 
@@ -66,7 +68,7 @@ def _exercise(slide: Slide) -> Staged:
             choices = sorted(list(dict.fromkeys(answer_text(task, each) for each in answers))[:4])
         right: list[float] = [choices.index(told)] * 2
     else:
-        right = sorted(task.answer * (1 + sign * task.tolerance) for sign in (-1, 1))
+        right = list(task.ends(task.answer))
     notice = f"<b>Answer: {escape(told)}.</b> {escape(task.solution)}"
     link = f"practice?{urlencode({name: slide.query.get(name, '1') for name in ('kind', 'seed')})}"
     return {"board": setting_html(task)} | _asked(question, choices, notice, right=right, link=link)
@@ -93,7 +95,7 @@ def _lesson(slide: Slide, build: Builder) -> Staged:
     if slide.question and (
         slide.choices or slide.answer or not stock or slide.question != stock.question
     ):
-        staged |= _own_question(slide)
+        staged |= elsewhere(_own_question, slide)
     elif stock:
         right = None if stock.answer is None else [stock.answer] * 2
         staged |= _asked(stock.question, list(stock.choices), "", right=right)
@@ -105,17 +107,21 @@ def _lesson(slide: Slide, build: Builder) -> Staged:
 
 def staged(slide: Slide, build: Builder) -> Staged:
     """A slide that cannot be shown says why, so that the lecture can go on."""
-    about = {"title": slide.title, "notes": slide_html(slide.notes), "scene": _blank()}
+    about = {"title": slide.title, "scene": _blank()}
     try:
-        if slide.activity in ACTIVITIES:
-            return about | _activity(slide)
-        if slide.link:
-            return about | (_exercise(slide) if slide.path == "practice" else _lesson(slide, build))
+        about["notes"] = elsewhere(slide_html, slide.notes)
+        is_lesson = slide.link and slide.path != "practice" and slide.activity not in ACTIVITIES
+        return about | (_lesson(slide, build) if is_lesson else elsewhere(_without_lesson, slide))
     except InputError as error:
-        return about | {"scene": _blank(str(error))}
-    return (
-        about | {"board": slide_html(slide.text)} | (_own_question(slide) if slide.question else {})
-    )
+        return {"notes": ""} | about | {"scene": _blank(str(error))}
+
+
+def _without_lesson(slide: Slide) -> Staged:
+    if slide.activity in ACTIVITIES:
+        return _activity(slide)
+    if slide.link:
+        return _exercise(slide)
+    return {"board": slide_html(slide.text)} | (_own_question(slide) if slide.question else {})
 
 
 def lecture_page(lecture: Lecture, build: Builder, *, with_notes: bool = True, **how: Any) -> str:

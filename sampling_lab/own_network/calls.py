@@ -47,9 +47,9 @@ def write(body: bytes, query: Query) -> bytes:
 
 
 CALLS = {
-    "edit-network": Call(edit, MAX_UNPACKED, "edit"),
-    "read-network": Call(read, MAX_BYTES, "file"),
-    "write-network": Call(write, MAX_UNPACKED, "edit"),
+    "edit-network": Call(edit, MAX_UNPACKED),
+    "read-network": Call(read, MAX_BYTES),
+    "write-network": Call(write, MAX_UNPACKED),
 }
 
 

@@ -9,7 +9,7 @@ import sampling_core as sc
 from sampling_core.type_aliases import Floats
 
 _SEPARATORS = ",;|/ "
-_PROBABILITY = re.compile(r"(-?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?) *(?:(%)|/ *([1-9]\d*))?", re.I)
+_PROBABILITY = re.compile(r"(-?(?:\d++\.?\d*+|\.\d+)(?:e[-+]?\d+)?) *(?:(%)|/ *([1-9]\d*))?", re.I)
 
 
 def read_states(text: str) -> list[str]:

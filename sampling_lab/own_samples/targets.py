@@ -1,21 +1,43 @@
 """The targets that the page offers, as the settings of three views. Each can show an example."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice, product
 from typing import Any
 
 import sampling_core as sc
+from sampling_core.checking.methods import suiting
 from sampling_lab import kit
 from sampling_lab.kit.chains.choices import PLANES, ChosenShape, targets
+from sampling_lab.kit.decisions import said
 from sampling_lab.kit.networks import control
 from sampling_lab.kit.one_dimension.choices import ChosenTarget
+from sampling_lab.markup import line_html, table_html
 from sampling_lab.own_samples import pictures
-from sampling_lab.scene import Scene
+from sampling_lab.scene import Given, Scene
 
-EXAMPLE = 5_000
+EXAMPLE, UNNAMED = 5_000, "any"
+MOST_TABLES, MOST_ROWS = 40, 32
+
+
+def _sampler(is_network: bool) -> Any:
+    titles = {name: method.title for name, method in suiting(is_network).items()}
+    return kit.choice(
+        "Your method",
+        {UNNAMED: "Not specified", **titles},
+        help="If you name it, the check also tests what that method must do. For example, a "
+        "Metropolis chain must repeat its value whenever it rejects a proposal.",
+    )
 
 
 @dataclass(frozen=True)
 class OnALine(ChosenTarget):
+    sampler: str = _sampler(is_network=False)
+
+    @property
+    def latex(self) -> str:
+        return rf"p(z) \propto {self.p.latex}" * bool(self.p.latex)
+
     def example(self) -> Any:
         return sc.inverse_sample(self.p, EXAMPLE, rng=1)
 
@@ -23,6 +45,12 @@ class OnALine(ChosenTarget):
 @dataclass(frozen=True)
 class InThePlane(ChosenShape):
     target: str = targets("correlated", PLANES)
+    sampler: str = _sampler(is_network=False)
+
+    @property
+    def latex(self) -> str:
+        letters = "x, v" if "v" in self.p.names else "x, y"
+        return rf"p({letters}) \propto {self.p.latex}"
 
     def example(self) -> Any:
         points, chances = self.p.nodes()
@@ -33,6 +61,7 @@ class InThePlane(ChosenShape):
 class InANetwork:
     network: sc.Network = control.network("sprinkler")
     evidence: control.Observations = control.evidence("WetGrass=yes")
+    sampler: str = _sampler(is_network=True)
 
     @property
     def p(self) -> sc.Network:
@@ -48,9 +77,29 @@ class Checked:
     target: Any
 
 
-def run(settings: OnALine | InThePlane | InANetwork, file: bytes = b"") -> Checked:
+def run(settings: OnALine | InThePlane | InANetwork, files: Sequence[bytes] = ()) -> Checked:
+    """Each file is one chain, or holds several. With none, it checks an example of ours."""
     evidence = dict(settings.evidence) if isinstance(settings, InANetwork) else None
-    return Checked(sc.check_samples(file or settings.example(), settings.p, evidence), settings.p)
+    sampler = settings.sampler if files and settings.sampler != UNNAMED else None
+    check = sc.check_samples(
+        list(files) or settings.example(), settings.p, evidence, sampler=sampler
+    )
+    return Checked(check, settings.p)
+
+
+def described(settings: OnALine | InThePlane | InANetwork) -> tuple[str, str]:
+    """The target's formula or tables as HTML, and a warning about its range."""
+    if not isinstance(settings, InANetwork):
+        formula = line_html(f"The target is $\\displaystyle {settings.latex}$")
+        return formula * bool(settings.latex), settings.range_note()
+    net, tables = settings.network, []
+    for node in net.nodes[:MOST_TABLES]:
+        cases = islice(product(*(net[name].states for name in node.parents)), MOST_ROWS)
+        rows = [[*case, *map(said, row)] for case, row in zip(cases, node.rows, strict=False)]
+        heads = [*node.parents, *(f"P({node.name} = {state})" for state in node.states)]
+        tables.append(table_html(Given(heads, rows + [["…"]] * (len(node.rows) > MOST_ROWS))))
+    tables += [f"<p>And {len(net) - MOST_TABLES:,} more.</p>"] * (len(net) > MOST_TABLES)
+    return f"<details><summary>The network's tables</summary>{''.join(tables)}</details>", ""
 
 
 def draw(checked: Checked) -> Scene:

@@ -66,13 +66,14 @@ def _moodle_question(name: str, task: Task) -> Element:
             parts.append(answer(escape(choice), fraction + 0, named.get(str([place]), "")))
     else:
         graded = [(task.answer, 100, ""), *((wrong, 0, words) for wrong, words in task.mistakes)]
-        parts = [
-            answer(
-                _decimal(x), fraction, words, tag("tolerance", _decimal(abs(x) * task.tolerance))
-            )
-            for x, fraction, words in graded
-            if not isinstance(x, list)
-        ]
+        parts = []
+        for x, fraction, words in graded:
+            low, high = task.ends(x)  # type: ignore[arg-type]
+            # Moodle's tolerance reaches both ways. It shows the first right answer as the key.
+            if low == x != high:
+                parts.append(answer(_decimal(low), fraction, words, tag("tolerance", "0")))
+            margin = tag("tolerance", _decimal((high - low) / 2))
+            parts.append(answer(_decimal((low + high) / 2), fraction, words, margin))
     return tag(
         "question",
         tag("name", tag("text", name)),
@@ -129,10 +130,10 @@ def _item(ident: str, title: str, task: Task) -> Element:
         each = [t if place in task.answer else tag("not", t) for place, t in enumerate(tests)]
         is_right = tag("and", *each) if task.several else tests[task.answer[0]]
     else:
-        form, margin = "numerical_question", abs(task.answer) * task.tolerance
+        form = "numerical_question"
         blank = tag("render_fib", tag("response_label", ident="answer1"), fibtype="Decimal")
         response = tag("response_str", blank, ident="response1", rcardinality="Single")
-        low, exact, high = (_decimal(task.answer + sign * margin) for sign in (-1, 0, 1))
+        exact, low, high = map(_decimal, [task.answer, *task.ends(task.answer)])
         within = tag("and", test("vargte", low), test("varlte", high))
         is_right = tag("or", test("varequal", exact), within)
     about = [

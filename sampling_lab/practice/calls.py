@@ -69,7 +69,7 @@ def question_set(body: bytes, query: Query) -> bytes:
 
 
 CALLS = {
-    "exercise": Call(exercise, 0, "edit"),
-    "check-answer": Call(check_answer, MB // 10, "moment"),
-    "question-set": Call(question_set, MB // 100, "file"),
+    "exercise": Call(exercise, 0),
+    "check-answer": Call(check_answer, MB // 10),
+    "question-set": Call(question_set, MB // 100),
 }

@@ -45,9 +45,18 @@ class Kind:
             task, watch = Exercise(made) if isinstance(made, Task) else made or (None, "")
             if not task or crc32(repr(_shown(task)).encode()) % 2 != for_marks:
                 continue
+            if for_marks and _rewards_ticking_all(task):
+                if not task.opposite:
+                    continue
+                task = task.inverted()
             if len((clear := task.told_apart()).mistakes) == len(task.mistakes):
                 return Exercise(clear, watch)
         raise RuntimeError(f"No clear exercise of the kind {self.id} came up.")
+
+
+def _rewards_ticking_all(task: Task) -> bool:
+    """Canvas gives (right ticks − wrong ticks) / right choices, and that cannot be changed."""
+    return task.several and 2 * len(task.answer) > len(task.choices)  # type: ignore[arg-type]
 
 
 def _shown(task: Task) -> list[str]:

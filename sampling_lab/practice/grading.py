@@ -8,10 +8,11 @@ import numpy as np
 
 import sampling_core as sc
 from sampling_lab.scene import Task
-from sampling_lab.scene.tasks import Answer
+from sampling_lab.scene.tasks import Answer, tidy
 
 NEARLY = 5
 """Within so many tolerances, a wrong number is put down to rounding."""
+LONGEST_ANSWER = 300
 HOW = "Type a number, such as 0.25, 1/4 or 25%, or arithmetic such as 0.3*0.5/0.6."
 
 
@@ -21,6 +22,8 @@ class Verdict(NamedTuple):
 
 
 def read_number(typed: str) -> float:
+    if len(typed) > LONGEST_ANSWER:
+        raise sc.InputError(f"That is too long: the limit is {LONGEST_ANSWER} characters. {HOW}")
     text = re.sub(r"(?<=\d)\s*(?=[¼-¾⅐-⅞])", "+", typed.strip().removeprefix("="))
     text = re.sub(r"[¼-¾⅐-⅞]", lambda m: f"({unicodedata.numeric(m[0])})", text)
     text = re.sub(r"(?<=[\d)])\s*[xX]\s*(?=[\d.(])", "*", text)
@@ -28,14 +31,14 @@ def read_number(typed: str) -> float:
         text = text.replace(",", "")
     elif not re.search(r"[a-z]{3}", text):  # In min(1,2), a comma parts the arguments.
         text = re.sub(r"(?<=\d),(?=\d)", ".", text)
-    text = re.sub(r"([\d.]+)\s*%", r"(\1/100)", text)
+    text = re.sub(r"(?<![\d.])([\d.]++)\s*%", r"(\1/100)", text)
     try:
         first, second = sc.parse_function(text)(np.array([0.37, 1.91])).tolist()
     except sc.InputError:
         raise sc.InputError(f"That could not be read. {HOW}") from None
     if not (first == second and np.isfinite(first)):
         raise sc.InputError(f"That does not come to one number. {HOW}")
-    return float(first)
+    return tidy(first)
 
 
 def grade(task: Task, given: str | list[int]) -> Verdict:
@@ -57,5 +60,7 @@ def _judged(task: Task, given: Answer) -> Verdict:
         missing, extra = len(set(task.answer) - set(given)), len(set(given) - set(task.answer))
         return Verdict("wrong", f"Not yet: {missing} missing, and {extra} too many.")
     if task.matches(given, task.answer, NEARLY):
+        if task.is_least and given < task.answer:  # type: ignore[operator]
+            return Verdict("close", "That is close, but too small. Keep every digit, and round up.")
         return Verdict("close", "That is close. Keep three or four digits, or type the arithmetic.")
     return Verdict("wrong", "That is not it.")

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from html import escape
 
 from sampling_lab.kit.decisions import said
+from sampling_lab.markup import table_html
 from sampling_lab.practice.exercise import Kind
-from sampling_lab.scene import Given, Task
+from sampling_lab.scene import Task
 
 Version = Sequence[tuple[Kind, Task]]
 STYLE = """
@@ -19,27 +20,15 @@ p { margin: 0.4em 0; }
 """
 
 
-def _table(given: Given) -> str:
-    """Its styles are inline, since an LMS drops any others."""
-
-    def line(cells: Sequence[str], tag: str) -> str:
-        look = "border: 1px solid #888; padding: 1px 8px; text-align: center"
-        return "".join(f'<{tag} style="{look}">{escape(cell)}</{tag}>' for cell in cells)
-
-    lines = [line(given.heads, "th"), *(line(cells, "td") for cells in given.rows)]
-    look = "display: inline-table; vertical-align: top; border-collapse: collapse; margin: 4px 8px"
-    return f'<table style="{look}">{"".join(f"<tr>{each}</tr>" for each in lines)}</table>'
-
-
 def setting_html(task: Task) -> str:
     setting = f"<p>{escape(task.setting)}</p>" * bool(task.setting)
-    return setting + f"<div>{''.join(map(_table, task.tables))}</div>" * bool(task.tables)
+    return setting + f"<div>{''.join(map(table_html, task.tables))}</div>" * bool(task.tables)
 
 
 def question_html(task: Task, number: str = "Give a decimal") -> str:
     how = " Choose all that apply." * task.several
     if not task.choices and task.tolerance:
-        how = f" {number}, to within {task.tolerance:.0%}."
+        how = f" {number}, to within {task.tolerance:.0%}{', but no less' * task.is_least}."
     return f"{setting_html(task)}<p><strong>{escape(task.question)}</strong>{how}</p>"
 
 

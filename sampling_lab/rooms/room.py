@@ -172,4 +172,4 @@ def new_room(body: bytes, query: Query) -> bytes:
     )
 
 
-CALLS = {"new-room": Call(new_room, 500, "moment")}
+CALLS = {"new-room": Call(new_room, 500, "fixed")}

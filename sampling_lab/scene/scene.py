@@ -23,6 +23,7 @@ class Readout:
     """A running number, and beside it the exact one, as in `Readout("mean", "{m:.2f}", "0.5")`."""
 
     label: Template
+    """While it is empty, the read-out is hidden."""
     value: Template
     exact: Template = ""
     exact_label: str = "exact"

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 Answer = float | list[int]
 """A number, or the places of the right choices in rising order."""
@@ -34,13 +34,24 @@ class Task:
     choices: Sequence[str] = ()
     several: bool = False
     """Any number of the choices may be right."""
+    opposite: str = ""
+    """The question whose right choices are this one's wrong ones."""
     tolerance: float = 0.01
     """As a share of the answer."""
+    is_least: bool = False
+    """The answer is the least whole number that will do, so no smaller one is right."""
+
+    def ends(self, wanted: float, leeway: float = 1) -> tuple[float, float]:
+        """The lowest and the highest number that pass for this one."""
+        margin = leeway * self.tolerance * abs(wanted)
+        is_floor = self.is_least and wanted == self.answer and leeway == 1
+        return tidy(wanted - margin * (not is_floor)), tidy(wanted + margin)
 
     def matches(self, given: Answer, wanted: Answer, leeway: float = 1) -> bool:
         if isinstance(given, list) or isinstance(wanted, list):
             return given == wanted
-        return abs(given - wanted) <= (leeway * self.tolerance + 1e-9) * abs(wanted)
+        low, high = self.ends(wanted, leeway)
+        return low <= tidy(given) <= high
 
     def told_apart(self) -> Self:
         """Without the mistakes that happen to give the right answer here, or no number at all."""
@@ -49,7 +60,27 @@ class Task:
             for wrong, words in self.mistakes
             if is_sayable(wrong) and not self.matches(wrong, self.answer, APART)
         ]
-        return replace(self, mistakes=clear)
+        return replace(self, mistakes=[(wrong, self._causes(wrong, clear)) for wrong, _ in clear])
+
+    def inverted(self) -> Self:
+        def rest(answer: Any) -> list[int]:
+            return [place for place in range(len(self.choices)) if place not in answer]
+
+        mistakes = [(rest(wrong), words) for wrong, words in self.mistakes]
+        return replace(self, question=self.opposite, answer=rest(self.answer), mistakes=mistakes)
+
+    def _causes(self, wrong: Answer, mistakes: Sequence[tuple[Answer, str]]) -> str:
+        """If several mistakes give this answer, we cannot tell which was made."""
+        causes = {words: None for other, words in mistakes if self.matches(other, wrong, 2.1)}
+        if len(causes) == 1:
+            return next(iter(causes))
+        listed = " ".join(f"({number}) {words}" for number, words in enumerate(causes, start=1))
+        return f"More than one mistake gives this answer. One of these may be yours: {listed}"
+
+
+def tidy(number: float) -> float:
+    """Without the rounding of binary arithmetic, by which 0.7 + 0.1 is below 0.8."""
+    return float(f"{number:.11g}")
 
 
 def is_sayable(answer: Answer) -> bool:

@@ -5,7 +5,8 @@ So an answer or an edit reruns no page, and survives a restart of the server.
 
 import asyncio
 import gzip
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
+from functools import partial
 
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
@@ -14,14 +15,14 @@ from starlette.routing import Route
 import flashcards as fc
 from sampling_core import InputError
 from sampling_lab import previews
-from sampling_lab.calls import MB, zipped
+from sampling_lab.calls import MB, Call, zipped
 from sampling_lab.guide import calls as guide_calls
 from sampling_lab.lectures import calls as lecture_calls
 from sampling_lab.own_network import calls as network_calls
 from sampling_lab.own_samples import calls as sample_calls
 from sampling_lab.practice import calls as practice_calls
 from sampling_lab.rooms import room
-from sampling_lab.server.quick import chore, if_idle, in_worker
+from sampling_lab.server.jobs import Job
 from sampling_lab.study import calls as study_calls
 
 CALLS = {
@@ -38,13 +39,6 @@ CALLS = {
     )
     for name, call in feature.CALLS.items()
 }
-# Each size of work waits in threads of its own, so that files never hold up the class's answers.
-_RUNNERS = {
-    "moment": (ThreadPoolExecutor(4), lambda function, *arguments: function(*arguments)),
-    "preview": (ThreadPoolExecutor(4), if_idle),
-    "edit": (ThreadPoolExecutor(2), in_worker),
-    "file": (ThreadPoolExecutor(1), chore),
-}
 MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
 
 
@@ -57,9 +51,8 @@ async def _answer(request: Request) -> Response:
         return PlainTextResponse("There is no such call.", 404)
     try:
         body = await _body(request, call.most_bytes)
-        threads, run = _RUNNERS["file" if len(body) > MB else call.work]
-        work = threads.submit(run, zipped, call.function, body, dict(request.query_params))
-        result = await asyncio.wrap_future(work)
+        work = partial(zipped, call.function, body, dict(request.query_params))
+        result = await _done(request, call, work)
     except (fc.DeckError, InputError) as error:
         # A refusal is an ordinary outcome, and browsers log any other status as a fault.
         return PlainTextResponse(str(error), headers={"X-Refused": "true"})
@@ -68,6 +61,18 @@ async def _answer(request: Request) -> Response:
     if "gzip" not in request.headers.get("accept-encoding", ""):
         return Response(gzip.decompress(result), media_type="application/octet-stream")
     return Response(result, 200, {"Content-Encoding": "gzip"}, "application/octet-stream")
+
+
+async def _done(request: Request, call: Call, work: Callable[[], bytes]) -> bytes:
+    if call.kind == "fixed":
+        return await asyncio.to_thread(work)
+    with Job(work, call.kind).wanted() as future:
+        answer = asyncio.wrap_future(future)
+        while not (await asyncio.wait([answer], timeout=0.25))[0]:
+            if await request.is_disconnected():
+                answer.cancel()
+                raise ClientDisconnect
+        return answer.result()
 
 
 async def _body(request: Request, limit: int) -> bytes:

@@ -8,8 +8,9 @@ from contextlib import asynccontextmanager, suppress
 import streamlit as st
 
 from sampling_lab import course
+from sampling_lab.kit import costly
 from sampling_lab.lectures.offered import offered
-from sampling_lab.server import pool, quick
+from sampling_lab.server import jobs
 from sampling_lab.server.streamlit_internals import stop_address_look_ups
 from sampling_lab.server.workers import collect_garbage_seldom
 from sampling_lab.sharing.address import WILDCARDS, reachable
@@ -19,16 +20,16 @@ from sampling_lab.sharing.address import WILDCARDS, reachable
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     stop_address_look_ups()
     allow_many_connections()
-    quick.warm_up()
+    jobs.warm_up()
     for problem in [*course.current().problems, *offered().problems]:
         print(f"Left out of the course: {problem}", flush=True)
     for warning in offered().warnings:
         print(f"Look at this in the course: {warning}", flush=True)
+    costly.runner = jobs.in_worker
     collect_garbage_seldom()
     _announce()
     yield
-    quick.WORKERS.shut_down()
-    pool.WORKERS.shut_down()
+    jobs.shut_down()
 
 
 def allow_many_connections() -> None:

@@ -4,6 +4,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from streamlit import net_util
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.web import cli
 
 _STATIC = Path(str(files("streamlit"))) / "static"
@@ -26,6 +27,15 @@ def stop_address_look_ups() -> None:
     for name in LOOK_UPS:
         getattr(net_util, name)  # After a rename, fail here and not silently.
         setattr(net_util, name, lambda: None)
+
+
+def is_outdated() -> bool:
+    """Whether the visitor has changed something since this run began.
+
+    A change inside a fragment does not interrupt the run, and would wait for a long job to end.
+    """
+    requests = (context := get_script_run_ctx()) and context.script_requests
+    return bool(requests and requests._state.name != "CONTINUE")
 
 
 def front_page(head: str = "") -> str:

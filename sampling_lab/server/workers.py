@@ -1,76 +1,107 @@
-"""Processes that work for the app, whose one interpreter has a whole class to answer."""
+"""A process that works for the app, whose one interpreter has a whole class to answer."""
 
 import gc
+import math
 import os
+import pickle
 import signal
 import time
+import traceback
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import suppress
 from importlib import import_module
-from threading import Lock, Thread
-from typing import Any, TypeVar
+from multiprocessing.connection import Connection
+from threading import Thread
+from types import FrameType
+from typing import Any
 
+import cloudpickle
 import psutil
-from loky import ProcessPoolExecutor
+from loky.backend import get_context
 
 from sampling_core import InputError
+from sampling_lab.kit.lesson import WATCHER
 
-T = TypeVar("T")
 # The libraries' own threads would spin on the cores that the other processes need.
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-IDLE_SECONDS = 300
+IDLE_SECONDS, LOOK_SECONDS, STUBBORN_SECONDS = 300, 0.05, 1
+STOP = getattr(signal, "SIGUSR1", None)
+"""Windows has no such signal, so there a worker that must stop is replaced."""
+LOST = "The server had to stop this run. Try it again."
+Watch = Callable[[float, int, float | None], None]
+"""Gets the processor seconds, the bytes and the progress. It raises to stop the work."""
 
 
-class Workers:
-    """They start on first use. Those in the `background` give way to others, and end when idle."""
+class Worker:
+    """It starts on first use. One in the `background` gives way to others, and ends when idle."""
 
-    def __init__(self, count: int, *, background: bool = False) -> None:
-        self.count, self._background = count, background
-        self._executor: Executor | None = None
-        self._lock = Lock()
-        self._unfinished: set[Future[Any]] = set()
+    def __init__(self, *, background: bool) -> None:
+        self._background, self._used = background, 0.0
+        self._process: Any = None
 
-    @property
-    def unfinished(self) -> int:
-        return len(self._unfinished)
+    def run(self, work: Callable[[], Any], watch: Watch) -> Any:
+        try:
+            self._make_ready()
+            before, progress = sum(self._usage.cpu_times()[:2]), None
+            self._pipe.send_bytes(cloudpickle.dumps(work))
+            while True:
+                kind, value = self._receive(LOOK_SECONDS)
+                if kind in ("result", "error"):
+                    break
+                progress = value if kind else progress
+                seconds = sum(self._usage.cpu_times()[:2]) - before
+                self._obey(watch, seconds, self._usage.memory_info().rss, progress)
+        except (EOFError, OSError, psutil.Error):
+            self.end()
+            raise InputError(LOST) from None
+        finally:
+            self._used = time.monotonic()
+        if kind == "error":
+            raise value
+        return value
 
-    def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
-        with self._lock:
-            future = self._submit(function, *arguments)
-        self._unfinished.add(future)
-        future.add_done_callback(self._unfinished.discard)
-        return future
+    def _make_ready(self) -> None:
+        is_about_to_end = self._background and time.monotonic() > self._used + IDLE_SECONDS - 10
+        if self._process and self._process.is_alive() and not is_about_to_end:
+            return
+        self.end()
+        context = get_context("loky")  # Unlike "spawn", it does not run the app's script again.
+        self._pipe, theirs = context.Pipe()
+        about = theirs, os.getpid(), self._background
+        process = context.Process(target=_serve, args=about, env=ONE_THREAD, daemon=True)
+        process.start()
+        theirs.close()
+        self._usage, self._process = psutil.Process(process.pid), process
+        self._receive(None)
 
-    def _submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
-        with suppress(BrokenExecutor):  # One process that dies takes the others with it.
-            if self._executor:
-                return self._executor.submit(function, *arguments)
-        self._executor = self._started()
-        return self._executor.submit(function, *arguments)
+    def _receive(self, patience: float | None) -> Any:
+        """The kind of message and its value, or two Nones if none comes in time."""
+        return pickle.loads(self._pipe.recv_bytes()) if self._pipe.poll(patience) else (None, None)
 
-    def _started(self) -> Executor:
-        executor: Executor = ProcessPoolExecutor(
-            self.count,
-            timeout=IDLE_SECONDS if self._background else None,
-            initializer=_settle_in,
-            initargs=(os.getpid(), self._background),
-            env=ONE_THREAD,
-        )
-        return executor
+    def _obey(self, watch: Watch, *usage: Any) -> None:
+        try:
+            watch(*usage)
+        except Exception:
+            if not self._stops():
+                self.end()
+            raise
 
-    def shut_down(self) -> None:
-        with self._lock:
-            if self._executor:
-                self._executor.shutdown(kill_workers=True)  # type: ignore[call-arg]
-            self._executor = None
+    def _stops(self) -> bool:
+        """An interrupt spares the seconds of starting again. Compiled code may not notice it."""
+        deadline = time.monotonic() + STUBBORN_SECONDS
+        with suppress(EOFError, OSError, psutil.Error):
+            while STOP and time.monotonic() < deadline:
+                self._usage.send_signal(STOP)
+                if self._receive(LOOK_SECONDS)[0] in ("result", "error"):
+                    return True
+        return False
 
-
-def result_of(future: Future[T]) -> T:
-    try:
-        return future.result()
-    except BrokenExecutor:
-        raise InputError("The server had to stop this run. Try it again.") from None
+    def end(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            with suppress(psutil.Error):
+                self._usage.kill()
+            process.join()
 
 
 def collect_garbage_seldom() -> None:
@@ -79,13 +110,57 @@ def collect_garbage_seldom() -> None:
     gc.freeze()
 
 
-def _settle_in(app_process: int, background: bool) -> None:
+def _serve(pipe: Connection, app_process: int, background: bool) -> None:
+    """All that a worker does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the app, which then ends them.
     Thread(target=_end_with, args=[psutil.Process(app_process)], daemon=True).start()
     if background:
         psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 15))
+    if STOP:
+        signal.signal(STOP, _interrupt)
+    told = -math.inf
+
+    def tell(share_done: float) -> None:
+        nonlocal told
+        if time.monotonic() > told + LOOK_SECONDS:  # Samplers report far more often.
+            told = time.monotonic()
+            pipe.send_bytes(pickle.dumps(("progress", min(max(float(share_done), 0), 1))))
+
+    WATCHER.set(tell)
     import_module("sampling_lab.lessons")
     collect_garbage_seldom()
+    with suppress(EOFError, OSError):
+        pipe.send_bytes(pickle.dumps(("ready", None)))
+        while pipe.poll(IDLE_SECONDS if background else None):
+            pipe.send_bytes(_outcome(pipe.recv_bytes()))
+
+
+class _Interrupted(BaseException):
+    """No `except Exception` in the work can catch it."""
+
+
+def _outcome(request: bytes) -> bytes:
+    try:
+        return _work(request)
+    except _Interrupted:
+        return pickle.dumps(("error", InputError(LOST)))
+    except Exception as error:
+        if not isinstance(error, ValueError):
+            error.add_note(f"In a worker:\n{traceback.format_exc()}")
+        return bytes(cloudpickle.dumps(("error", error)))
+
+
+def _work(request: bytes) -> bytes:
+    return bytes(cloudpickle.dumps(("result", pickle.loads(request)())))
+
+
+def _interrupt(number: int, frame: FrameType | None) -> None:
+    """Only the work itself may be broken off. Half an import or a message would do harm."""
+    codes = [each.f_code for each, _ in traceback.walk_stack(frame)] if frame else []
+    if _work.__code__ in codes:
+        inner = codes[: codes.index(_work.__code__)]
+        if not any(code.co_name in ("_find_and_load", "send_bytes") for code in inner):
+            raise _Interrupted
 
 
 def _end_with(app: psutil.Process) -> None:

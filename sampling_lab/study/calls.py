@@ -69,13 +69,13 @@ def export(body: bytes, query: Query) -> bytes:
 
 
 CALLS = {
-    "grade": Call(grade, MB // 5, "moment"),
-    "schedule": Call(schedule, MB, "moment"),
-    "card-text": Call(card_text, MB // 5, "moment"),
-    "edit-card": Call(edit, MB // 2, "moment"),
-    "course-picture": Call(course_picture, 0, "moment"),
-    "read-deck": Call(read, limits.PACKAGE_BYTES, "file"),
-    "export-deck": Call(export, 2 * limits.PACKAGE_BYTES, "file"),
+    "grade": Call(grade, MB // 5),
+    "schedule": Call(schedule, MB),
+    "card-text": Call(card_text, MB // 5),
+    "edit-card": Call(edit, MB // 2),
+    "course-picture": Call(course_picture, 0, "fixed"),
+    "read-deck": Call(read, limits.PACKAGE_BYTES),
+    "export-deck": Call(export, 2 * limits.PACKAGE_BYTES),
 }
 
 

@@ -12,7 +12,10 @@ from sampling_lab.ui import component
 from sampling_lab.ui.lesson_page import settings_in_use, show_controls, show_problems
 from sampling_lab.ui.network_widgets import network_extras
 
-MORE = "Any others may be `weight`, `log_weight` or `chain`. In Python, call `sc.check_samples`."
+MORE = (
+    "Any others may be `weight`, `log_weight` or `chain`. You can also choose several files, one "
+    "for each chain. In Python, call `sc.check_samples`."
+)
 
 
 def check_page() -> None:

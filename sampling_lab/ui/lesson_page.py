@@ -79,6 +79,7 @@ def _player(visit: Visit, selection: Selection, show: PackedScene | None) -> Any
         "view": selection.view.id,
         "query": urlencode(selection.texts),
         "sliders": sliders(selection),
+        "refusals": visit.refusals,
         # The browser names its goal, so that an impatient second press skips nothing.
         "onward": onward(lesson, experiment) if experiment else [],
         "typed": visit.typed if has_boxes else None,

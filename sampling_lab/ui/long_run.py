@@ -1,13 +1,15 @@
-"""Getting a selection's scene: at once, or from a button and with a progress bar."""
+"""Getting a selection's scene: at once, or with a progress bar, or from a button."""
 
 from concurrent.futures import wait
+from typing import Any
 
 import streamlit as st
 
 from sampling_lab.kit.lesson import Selection
 from sampling_lab.kit.packed_scene import PackedScene
-from sampling_lab.server import pool
-from sampling_lab.server.quick import quick_show
+from sampling_lab.server import scenes
+from sampling_lab.server.jobs import Job
+from sampling_lab.server.streamlit_internals import is_outdated
 from sampling_lab.ui.visit import Visit
 
 
@@ -16,28 +18,40 @@ def show_for(visit: Visit, selection: Selection) -> PackedScene | None:
     settings = selection.settings
     if visit.shown and visit.shown[0] == settings:
         return visit.shown[1]
-    if visit.job and visit.job[0] != settings:
-        visit.job[1].abandon()
-        visit.job = None
-    show = _long_run(visit, selection) if selection.view.heavy(settings) else quick_show(selection)
+    job = visit.job[1] if visit.job and visit.job[0] == settings else None
+    show = _awaited(
+        visit, settings, scenes.quick_job(selection) if not job or job.has_failed else job
+    )
+    if show is None and visit.job is None and (heavy := _started(selection)):
+        show = _awaited(visit, settings, heavy)
     visit.shown = (settings, show) if show else None
     return show
 
 
-def _long_run(visit: Visit, selection: Selection) -> PackedScene | None:
-    job = visit.job[1] if visit.job else pool.started(selection)
+def _started(selection: Selection) -> Job[PackedScene] | None:
+    if job := scenes.shared_job(selection, is_heavy=True):
+        return job
     place = st.empty()
-    if job is None:
-        offer = place.container(border=True, horizontal=True, vertical_alignment="center")
-        if not offer.button("Run", type="primary"):
-            offer.markdown("Press **Run** to start. It takes a few seconds.")
-            return None
-        job = pool.start(selection)
-    visit.job = (selection.settings, job)
-    while not job.future.done():
-        share = job.progress
-        place.progress(share or 0, "Waiting to start…" if share is None else "Sampling…")
-        wait([job.future], timeout=0.25)
+    offer = place.container(border=True, horizontal=True, vertical_alignment="center")
+    if not offer.button("Run", type="primary"):
+        offer.markdown("Press **Run** to start. It takes a few seconds.")
+        return None
     place.empty()
+    return scenes.heavy_job(selection)
+
+
+def _awaited(visit: Visit, settings: Any, job: Job[Any]) -> PackedScene | None:
+    """The visit keeps the job if the page must run again first."""
+    visit.job, place = (settings, job), None
+    with job.wanted() as future:
+        while not wait([future], timeout=0.25).done:
+            if job.kind == "slow":
+                if is_outdated():
+                    return None
+                place, share = place or st.empty(), job.progress
+                place.progress(share or 0, "Waiting to start…" if share is None else "Sampling…")
+    if place:
+        place.empty()
     visit.job = None
-    return job.result()
+    show: PackedScene | None = future.result()
+    return show

@@ -4,8 +4,6 @@ from typing import Any
 
 import streamlit as st
 
-import sampling_core as sc
-from sampling_core.networks.files.packed import unpack
 from sampling_lab.kit.networks.control import (
     BUILT_IN,
     OWN,
@@ -18,13 +16,10 @@ from sampling_lab.kit.networks.control import (
     offered_networks,
 )
 from sampling_lab.kit.networks.shapes import SHAPES
-from sampling_lab.server.quick import chore
 from sampling_lab.ui.frame import asked_settings
 from sampling_lab.ui.shelf import Shelf, copy_of_shelf
 from sampling_lab.ui.widgets import Slot, widget
 
-LARGE_PACKED = 10_000
-"""Characters, each of which may unpack to hundreds. A worker unpacks a longer network."""
 MAX_OPTIONS = 5_000
 """Past this many states in all, a list of them would slow every click, so evidence is typed."""
 
@@ -60,14 +55,10 @@ def _own(shelf: Shelf) -> Own:
     before, own = st.session_state.get("own-networks", {}), {}
     for key, kept in shelf.items.items():
         link = f"{OWN}:{key}"
-        fresh = OwnNetwork(link, kept.name, kept.text, _unpack)
+        fresh = OwnNetwork(link, kept.name, kept.text)
         own[link] = before[link] if before.get(link) == fresh else fresh
     st.session_state["own-networks"] = own
     return own
-
-
-def _unpack(packed: str) -> sc.Network:
-    return chore(unpack, packed) if len(packed) > LARGE_PACKED else unpack(packed)
 
 
 @widget.register

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from sampling_core import InputError
 from sampling_lab.lectures.lecture import Lecture, parse_lecture
+from sampling_lab.server.jobs import in_worker
 from sampling_lab.ui.frame import page_memory
 from sampling_lab.ui.shelf import Shelf
 
@@ -25,7 +26,7 @@ def read_own(shelf: Shelf, key: str) -> Reading:
     revision, reading = last
     if revision != kept.revision:
         try:
-            lecture = parse_lecture(kept.text, kept.name)
+            lecture = in_worker(parse_lecture, kept.text, kept.name)
             reading = Reading(lecture, " ".join(lecture.warnings[:3]))
         except InputError as error:
             reading = Reading(reading.lecture, str(error))

@@ -6,13 +6,10 @@ from contextlib import suppress
 import streamlit as st
 
 from sampling_core import InputError
-from sampling_lab.kit.lesson import Selection
-from sampling_lab.kit.packed_scene import PackedScene
 from sampling_lab.lectures.lecture import Lecture
 from sampling_lab.lectures.offered import UNLISTED, offered
 from sampling_lab.lectures.staging import lecture_page, staged
-from sampling_lab.server import pool
-from sampling_lab.server.quick import quick_show
+from sampling_lab.server.scenes import heavy_job, scene_of
 from sampling_lab.sharing.address import ONLY_HERE, reachable
 from sampling_lab.sharing.links import qr_code
 from sampling_lab.ui import component, player
@@ -20,6 +17,8 @@ from sampling_lab.ui.frame import app_url, page_memory
 from sampling_lab.ui.own_lectures import MINE, Reading, read_own
 from sampling_lab.ui.shelf import copy_of_shelf
 from sampling_lab.ui.widgets import bind
+
+HEAD_START_SECONDS = 120
 
 
 def presenter_page() -> None:
@@ -70,11 +69,6 @@ def _picker(label: str, names: dict[str, str], shown: str, pick: Callable[[str],
     )
 
 
-def _built(selection: Selection) -> PackedScene:
-    is_heavy = selection.view.heavy(selection.settings)
-    return pool.start(selection).result() if is_heavy else quick_show(selection)
-
-
 def _present(lecture: Lecture, names: dict[str, str], chosen: str) -> None:
     slides = lecture.slides
     numbers = {str(number): slide for number, slide in enumerate(slides, start=1)}
@@ -89,7 +83,7 @@ def _present(lecture: Lecture, names: dict[str, str], chosen: str) -> None:
     slide, coming, memory = numbers[number], slides[int(number) :][:1], page_memory()
     base = reachable(app_url(), st.get_option("server.address"))
     if memory.get("slide") != slide:
-        shown = staged(slide, _built)
+        shown = staged(slide, scene_of)
         qr = base and "link" in shown and qr_code(base + shown["link"])
         memory.update(staged=shown | {"qr": qr, "address": base}, slide=slide)
     place = {"id": f"{chosen} {number} {slide}", "number": int(number), "count": len(slides)}
@@ -105,7 +99,7 @@ def _present(lecture: Lecture, names: dict[str, str], chosen: str) -> None:
         st.caption(f"Phones cannot reach this app, for a room or a QR code. {ONLY_HERE}")
     st.download_button(
         "Download this lecture as one offline file",
-        lambda: lecture_page(lecture, _built),
+        lambda: lecture_page(lecture, scene_of),
         "lecture.html",
         "text/html",
         on_click="ignore",
@@ -114,4 +108,4 @@ def _present(lecture: Lecture, names: dict[str, str], chosen: str) -> None:
         with suppress(InputError):  # A head start is a courtesy.
             selection = later.select()
             if selection.experiment and selection.view.heavy(selection.settings):
-                pool.start(selection)
+                heavy_job(selection).keep(HEAD_START_SECONDS)

@@ -7,7 +7,7 @@ from sampling_lab.kit.lesson import Selection
 from sampling_lab.kit.packed_scene import PackedScene
 from sampling_lab.markup import plain
 from sampling_lab.player import to_html
-from sampling_lab.server.quick import csv_of
+from sampling_lab.server.scenes import csv_of
 from sampling_lab.sharing.address import ONLY_HERE, reachable
 from sampling_lab.sharing.links import qr_code, relative_link
 from sampling_lab.ui import component

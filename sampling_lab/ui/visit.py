@@ -7,7 +7,7 @@ from typing import Any
 from sampling_lab.kit.lesson import Lesson, Selection
 from sampling_lab.kit.packed_scene import PackedScene
 from sampling_lab.kit.settings import Typed
-from sampling_lab.server.pool import Job
+from sampling_lab.server.jobs import Job
 
 
 @dataclass
@@ -21,7 +21,9 @@ class Visit:
     problems: dict[str, str] = field(default_factory=dict)
     shown: tuple[Any, PackedScene] | None = None
     """The settings on screen, and their scene."""
-    job: tuple[Any, Job] | None = None
+    job: tuple[Any, Job[Any]] | None = None
+    refusals: int = 0
+    """It tells the player to drop a preview whose settings were then refused."""
     opened: str = ""
     """The experiment that was asked for, until a setting changes."""
     typed: dict[str, str] = field(default_factory=dict)
@@ -67,6 +69,7 @@ class Visit:
         changed = alone if together == changes else current.changed(together, extras)
         self.problems, self.refused = self._objections(changed, together), {}
         if self.problems:
+            self.refusals += 1
             changed = current if self._objections(alone, changes) else alone
             # Only what stays in sight, in its box, may take effect later.
             self.refused = {

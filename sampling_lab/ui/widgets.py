@@ -114,7 +114,7 @@ def _(control: kinds.Typed, slot: Slot) -> None:
     shown = slot.value if slot.refused is None else slot.refused
     st.text_input(autocomplete="off", **_named(control), **slot.bind(shown))
     try:
-        if echo := control.check(slot.value, slot.earlier):
+        if echo := control.echo(slot.value, slot.earlier):
             st.markdown(f"${echo}$")  # Inline, because only inline formulas wrap.
     except ValueError as error:  # A link's other settings can spoil even the default text.
         st.text(str(error))

@@ -84,6 +84,28 @@ def test_an_uploaded_file_is_checked_against_each_target(server, tab):
     expect(tab.player).to_be_visible()
     tab.choose("Target p", "Skewed")
     expect(verdict).to_contain_text("outside the target's range")
+    expect(page.locator("[data-target] math")).to_contain_text("1.5")
+
+
+def test_homework_in_a_file_for_each_chain_is_checked_as_its_method(server, tab):
+    page, verdict = tab.page, tab.page.locator("[data-verdict]")
+    page.goto(f"{server.url}/check?target=gaussian")
+    chains = sc.metropolis(sc.TARGETS["gaussian"], draws=2000, rng=1)
+    files = [
+        {
+            "name": f"{n}.csv",
+            "mimeType": "text/csv",
+            "buffer": "\n".join(map(str, z[ok, 0])).encode(),
+        }
+        for n, (z, ok) in enumerate(zip(chains.samples, chains.accepted, strict=True))
+    ]
+    page.get_by_label("Your samples").set_input_files(files)
+    expect(verdict).to_contain_text(re.compile("4 files: Passed.*never repeats a value"))
+    tab.choose("Your method", "Metropolis–Hastings")
+    expect(verdict).to_contain_text(re.compile("Failed.*Dropped repeats"))
+    page.get_by_text("Network", exact=True).click()
+    page.get_by_text("The network's tables").click()
+    expect(page.get_by_role("columnheader", name="P(Rain = yes)")).to_be_visible()
 
 
 def test_the_robot_is_carried_off_in_mid_run(server, tab):

@@ -96,6 +96,34 @@ def test_a_drawn_target_travels_in_the_link_and_to_the_next_lesson(server, tab, 
     shows(tab, f"view=weights&target=drawn&{curve}")
 
 
+def test_a_curve_that_is_wiped_flat_comes_back(server, tab):
+    tab.open_scene(f"{server.url}/rejection?experiment=drawn")
+    before, box = tab.player.get_attribute("data-query"), handle(tab, "drawn").bounding_box()
+    floor, mouse = box["y"] + box["height"], tab.page.mouse
+    mouse.move(box["x"] + 2, floor - 20)
+    mouse.down()
+    mouse.move(box["x"] + box["width"] / 2, floor + 30, steps=8)
+    expect(tab.player).not_to_have_attribute("data-query", before)
+    mouse.move(box["x"] - 5, floor + 30, steps=8)
+    mouse.move(box["x"] + box["width"] + 5, floor + 30, steps=8)
+    mouse.up()
+    expect(tab.page.get_by_text("must rise above 0")).to_be_visible()
+    expect(tab.player).to_have_attribute("data-query", before)
+    expect(tab.player).not_to_have_class(re.compile("lab-stale"))
+
+
+def test_own_settings_played_to_the_end_do_not_give_the_experiment_away(server, tab):
+    tab.open_scene(f"{server.url}/rejection")
+    opening = tab.step
+    with dragging(handle(tab, "lift"), down=-60):
+        shows(tab, r"lift=1\.\d")
+    expect(tab.player).to_contain_text("Your own settings")
+    tab.seek(tab.steps)
+    tab.page.get_by_role("button", name="Back to the experiment").click()
+    expect(tab.player.get_by_text("Predict:")).to_be_visible()
+    assert tab.step == opening
+
+
 def test_a_node_and_a_spin_are_clicked(server, tab):
     tab.open_scene(f"{server.url}/ancestral")
     tab.page.get_by_role("button", name="Node Cloudy").focus()

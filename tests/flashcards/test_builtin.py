@@ -24,3 +24,13 @@ def test_fair_alternatives_are_right():
         ("gibbs-name", ["rejection", "gibbs", "multivariate"]),
     ]:
         assert {verdict for verdict, _ in fc.grade_card(CARDS[card_id], typed)} == {"right"}
+
+
+def test_a_near_miss_that_means_something_else_is_wrong():
+    assert fc.grade_card(CARDS["map-estimate"], ["MAP", "uninformative"])[1][0] == "wrong"
+    assert fc.grade_card(CARDS["chain-converges"], ["connected", "aperiodic"])[0][0] == "wrong"
+
+
+def test_a_blank_that_another_card_hides_shows_only_its_first_answer():
+    assert "filter moves its particles" in CARDS["filter-steps::2"].front
+    assert not any("||" in part for card in DECK.cards for part in card.parts)

@@ -153,3 +153,24 @@ def test_bad_calls_are_named():
 def test_any_answer_is_right_for_itself(answer, other):
     assert fc.grade(answer, answer) == "right"
     assert fc.grade(answer, other) in ("right", "typo", "wrong")
+
+
+@pytest.mark.parametrize(
+    ("expected", "typed", "verdict"),
+    [
+        (r"\frac{P(B|A)P(A)}{P(B)}", "P(B|A)P(A)/P(B)", "right"),
+        (r"\(\dfrac{P(B \mid A)\,P(A)}{P(B)}\)", "(P(B|A) * P(A)) / P(B)", "right"),
+        (r"P(A)\frac{P(B|A)}{P(B)}", "P(A) P(B|A)/P(B)", "right"),
+        (r"\frac{p(z)}{k\,q(z)}", "p(z)/(k*q(z))", "right"),
+        (r"e^{\frac{-x^2}{2}}", "e^(-x^2/2)", "right"),
+        (r"\frac{P(B|A)P(A)}{P(B)}", "P(A|B)P(A)/P(B)", "wrong"),
+        (r"\frac{p(z)}{k\,q(z)}", "p(z)/k q(z)", "wrong"),
+        (r"\frac{a+b}{c}", "a+b/c", "wrong"),
+        (r"\frac{1}{P(A)P(B)}", "1/P(A)P(B)", "wrong"),
+        (r"\frac{f(xy)}{z}", "fxy/z", "wrong"),
+        ("p*(x)", "p(x)", "wrong"),
+        ("2*3", "23", "wrong"),
+    ],
+)
+def test_a_fraction_needs_only_the_brackets_that_change_its_meaning(expected, typed, verdict):
+    assert fc.grade(expected, typed) == verdict

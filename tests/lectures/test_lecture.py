@@ -12,6 +12,7 @@ from sampling_lab.lectures.staging import staged
 from sampling_lab.lectures.text import edited
 from sampling_lab.lessons import LESSONS
 from sampling_lab.markup import line_html
+from sampling_lab.practice.grading import read_number
 from sampling_lab.practice.kinds import KINDS
 
 FORMAT_1 = """lecture: Week 3, café edition
@@ -165,6 +166,11 @@ def test_a_number_for_an_answer(answer, right):
     poll = shown(f"ask: How much?\nanswer: {answer}")["poll"]
     assert poll.get("right") == (right and pytest.approx(right))
     assert poll["kind"] == ("number" if right else "open")
+
+
+def test_a_vote_on_the_edge_of_the_margin_is_right():
+    low, high = shown("ask: How likely?\nanswer: 0.7 ± 0.1")["poll"]["right"]
+    assert (low, high) == (read_number("60%"), read_number("0.1 * 8")) == (0.6, 0.8)
 
 
 def test_a_choice_in_words_may_be_named_by_its_place():

@@ -62,7 +62,7 @@ def test_a_notebooks_own_trace_is_drawn(n):
 
 
 def test_a_sample_is_thrown_away_at_the_node_that_contradicts_the_evidence():
-    scene = LESSON.scene("rejection")
+    scene = LESSON.scene("rejection", seed=1)
     trace = sc.ancestral_sample(SPRINKLER, {"Sprinkler": "yes"}, n=5_000, rng=1)
     for step in steps_of(scene, 2):
         sample = field(scene, "n", step)

@@ -20,7 +20,7 @@ from sampling_lab.scene import Layer, Track, value_at
 from sampling_lab.scene.numbers import fill
 from sampling_lab.scene.tracks import strings_in
 from sampling_lab.server.compression import FILES
-from sampling_lab.server.quick import quick_show
+from sampling_lab.server.scenes import scene_of
 from sampling_lab.sharing.downloads import samples_csv
 
 EXPERIMENTS = [
@@ -90,9 +90,10 @@ def test_an_experiment_is_whole(lesson, name):
             for value in vars(mark).values() if isinstance(mark, Layer) else []:
                 if isinstance(value, Track) and value.at is not None:
                     assert (np.diff(value.at) >= 0).all()
+    assert not any("unlucky" in scene.text_at(each.note, scene.steps) for each in scene.readouts)
     pickle.dumps((selection.view.build, selection.settings, show))
     if not selection.view.heavy(selection.settings):
-        assert quick_show(selection).scene == show.scene
+        assert scene_of(selection).scene == show.scene
 
 
 @pytest.mark.parametrize("lesson", LESSONS.values(), ids=list(LESSONS))

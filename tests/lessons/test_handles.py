@@ -1,8 +1,6 @@
 """Every choice that a handle offers is a real setting, and puts the handle where it says."""
 
 import json
-from concurrent.futures import wait
-from time import sleep
 from urllib.parse import parse_qsl, urlencode
 
 import numpy as np
@@ -13,7 +11,6 @@ import sampling_core as sc
 from sampling_lab.lessons import LESSONS
 from sampling_lab.previews import preview
 from sampling_lab.scene import Handle, Knob, Spot, pack, value_at
-from sampling_lab.server import quick
 
 WITH_HANDLES = [
     pytest.param(selection, id=f"{path}-{each.id}")
@@ -115,11 +112,3 @@ def test_a_preview_is_the_scene_that_the_page_will_show():
 def test_bad_private_and_heavy_settings_get_no_preview(page, changes):
     with pytest.raises(sc.InputError):
         preview(page, changes)
-
-
-def test_previews_are_dropped_while_the_workers_are_busy():
-    busy = [quick.WORKERS.submit(sleep, 0.5) for _ in range(quick.WORKERS.count)]
-    with pytest.raises(sc.InputError, match="busy"):
-        quick.if_idle(abs, -1)
-    wait(busy)
-    assert quick.if_idle(abs, -1) == 1

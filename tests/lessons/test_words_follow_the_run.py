@@ -116,7 +116,7 @@ def test_at_every_step_an_estimate_has_an_error_bar_or_a_reason(path, experiment
 
 
 def test_a_run_far_from_the_exact_answer_is_called_unlucky():
-    scene = LESSONS["ancestral"].scene("rejection")
+    scene = LESSONS["ancestral"].scene("rejection", seed=1)
     seen = {note for step in range(scene.steps + 1) for note in notes(scene, step)}
     assert "an unlucky run: over 3 errors off" in seen
 

@@ -25,13 +25,34 @@ def test_paper_agrees_and_no_named_mistake_is_let_through(kind):
     for seed in range(200):
         task = kind.exercise(seed, for_marks=seed % 2).task
         shown[seed % 2].add(repr([task.setting, task.tables, task.question]))
-        assert WORKED[kind.id](task) == pytest.approx(task.answer, rel=1e-5)
+        as_worked = task.inverted() if task.question == task.opposite else task
+        assert WORKED[kind.id](task) == pytest.approx(as_worked.answer, rel=1e-5)
+        if task.several and seed % 2:  # In Canvas, ticking every box must earn nothing.
+            assert len(task.answer) <= len(task.choices) - len(task.answer)
         assert not task.choices or 0 < len(task.answer) < len(task.choices)
         assert grade(task, typed(task.answer)).verdict == "right"
         for wrong, _ in task.mistakes:
             verdict, words = grade(task, typed(wrong))
             assert verdict == "wrong" and words in [words for _, words in task.mistakes]
+            assert all(told == words for other, told in task.mistakes if other == wrong)
     assert min(map(len, shown)) >= 10 and not shown[0] & shown[1]
+
+
+def test_two_mistakes_with_one_number_are_both_named():
+    task = KINDS["chernoff"].exercise(7922).task
+    words = grade(task, typed(task.mistakes[0][0])).words
+    assert "did not square" in words and "left out μ" in words
+
+
+def test_the_least_m_takes_no_smaller_number():
+    task = KINDS["chernoff"].exercise(1).task
+    verdicts = [grade(task, str(task.answer + more)).verdict for more in (-1, 0, 1)]
+    assert verdicts == ["close", "right", "right"] and task.ends(task.answer)[0] == task.answer
+
+
+def test_a_very_long_answer_is_refused():
+    with pytest.raises(sc.InputError, match="too long"):
+        read_number("1" * 90_000)
 
 
 def test_every_lesson_has_a_kind_and_the_main_four_come_first():

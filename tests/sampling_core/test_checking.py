@@ -8,6 +8,7 @@ import pytest
 from scipy import stats
 
 import sampling_core as sc
+from benchmarks import homework
 from benchmarks.checking import BELL, CALLS, HOUSE, RIDGE, RIGHT, STUDENT, WEAK, WRONG, sticky
 from sampling_core.checking import mistakes
 
@@ -46,6 +47,69 @@ def test_a_fault_of_the_stated_size_is_seen():
     tilted = (abs(Z) * np.where(rng.random(1000) < 0.5 + size, 1, -1) for _ in range(40))
     assert sum(sc.check_samples(each, BELL).verdict == "failed" for each in tilted) >= 36
     assert sc.check_samples(Z, BELL, within=size / 2).verdict == "too few"
+
+
+@pytest.mark.parametrize("name", homework.TARGETS)
+@pytest.mark.parametrize(
+    "way", sorted({*homework.WAYS} - {*homework.POSITIVE_ONLY, homework.STALE})
+)
+def test_metropolis_homework_passes_only_if_it_is_right(way, name):
+    target = homework.TARGETS[name]
+    (chains,) = homework.homework(way, target, 1, 2000, range(1))
+    for sampler in ("metropolis", "Random walk"):
+        assert sc.check_samples(chains, target, sampler=sampler).passed == (way == homework.RIGHT)
+
+
+def test_only_a_random_walk_must_propose_symmetrically():
+    drifting = sc.langevin(sc.TARGETS["gaussian"], draws=2000, step=1.4, rng=0)
+    assert sc.check_samples(drifting, BELL, sampler="Metropolis-Hastings").passed
+    assert "symmetric" in sc.check_samples(drifting, BELL, sampler="random_walk").message
+    (redrawn,) = homework.homework(homework.REDRAWN, homework.TARGETS["gamma"], 1, 5000, range(1))
+    check = sc.check_samples(redrawn, stats.gamma(3), sampler="random_walk")
+    assert check.cause == mistakes.UNRECORDED
+
+
+@pytest.mark.parametrize("digits", [2, 15])
+def test_a_chain_without_its_repeats_is_pointed_out(digits):
+    run = sc.metropolis(BELL, draws=5000, chains=1, rng=0)
+    whole, moved = run.samples[0].round(digits), run.samples[run.accepted].round(digits)
+    assert "never repeats" not in sc.check_samples(whole, BELL).message
+    assert "never repeats a value" in sc.check_samples(moved, BELL).message
+    assert sc.check_samples(moved, BELL, sampler="metropolis").cause == mistakes.NO_REPEATS
+    assert sc.check_samples(whole, BELL, sampler="random_walk").passed
+
+
+def test_a_chain_that_runs_away_fails_and_a_far_start_does_not():
+    walk = np.random.default_rng(0).normal(0, 0.3, 5000).cumsum()
+    check = sc.check_samples(walk, BELL)
+    assert (check.verdict, check.cause) == ("failed", mistakes.RUNAWAY)
+    arriving = sc.metropolis(BELL, draws=5000, step=1, start=100, rng=0)
+    assert sc.check_samples(arriving, BELL, sampler="random_walk").passed
+
+
+def test_each_method_has_its_own_rule():
+    q, chain = stats.norm(0, 2), sc.metropolis(BELL, draws=3000, rng=0)
+    drawn = sc.importance_sample(BELL, q, 3000, rng=0)
+    run = sc.likelihood_weighting(STUDENT, WEAK, n=3000, rng=0)
+    lw, named = "likelihood weighting", {"sampler": "importance", "proposal": q}
+    for check, cause in [
+        (sc.check_samples(Z, BELL, sampler="rejection"), ""),
+        (sc.check_samples(chain, BELL, sampler="rejection"), mistakes.DEPENDENT),
+        (sc.check_samples(sticky(0.5, (1, 3000), 0), BELL, sampler="gibbs"), ""),
+        (sc.check_samples(chain, BELL, sampler="slice"), mistakes.NOT_REDRAWN),
+        (sc.check_samples(drawn, BELL, **named), ""),
+        (sc.check_samples(drawn.z, BELL, sampler="importance"), mistakes.UNWEIGHTED),
+        (sc.check_samples(drawn.z, BELL, weights=BELL.pdf(drawn.z), **named), mistakes.UNDIVIDED),
+        (sc.check_samples(run, STUDENT, sampler=lw), ""),
+        (sc.check_samples(run.without_weights(), STUDENT, sampler=lw), mistakes.CLAMPED),
+        (
+            sc.check_samples(run, STUDENT, log_weights=1.1 * run.log_weights, sampler=lw),
+            mistakes.WRONG_LIKELIHOODS,
+        ),
+    ]:
+        assert (check.passed, check.cause) == (not cause, cause)
+    with pytest.raises(sc.InputError, match="must be one of rejection"):
+        sc.check_samples(Z, BELL, sampler="ancestral")
 
 
 def test_impossible_samples_fail_however_few():

@@ -2,10 +2,13 @@
 
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import streamlit
 from streamlit import net_util
+from streamlit.runtime.scriptrunner import RerunData, ScriptRunContext
+from streamlit.runtime.scriptrunner_utils.script_requests import ScriptRequests
 from streamlit.web import bootstrap
 from streamlit.web.server import server_util
 
@@ -56,6 +59,14 @@ def test_the_front_page_takes_the_hint_and_its_scripts_are_known(scripts):
 def test_what_a_first_visit_does_without_is_still_asked_for_that_way(scripts):
     assert "document.fonts.load(" in scripts and "stIconMaterial" in scripts
     assert len(internals.FIREWORKS) == 1
+
+
+def test_a_change_inside_a_fragment_outdates_the_run(monkeypatch):
+    context = SimpleNamespace(script_requests=ScriptRequests())
+    monkeypatch.setattr(internals, "get_script_run_ctx", lambda: context)
+    assert "script_requests" in ScriptRunContext.__annotations__ and not internals.is_outdated()
+    context.script_requests.request_rerun(RerunData(fragment_id="lesson"))
+    assert internals.is_outdated()
 
 
 def test_katex_is_served():

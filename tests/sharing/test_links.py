@@ -1,4 +1,4 @@
-"""Links that people hold must go on opening the same run. Add to links.tsv; never edit a row."""
+"""Links that people hold must go on opening the same run. The changelog names any that does not."""
 
 import csv
 from pathlib import Path

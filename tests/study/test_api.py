@@ -8,14 +8,17 @@ from starlette.routing import Router
 
 import flashcards as fc
 from sampling_lab.server import api
+from sampling_lab.server.jobs import Job, Stopped
 
 
-def post(path, body, query=b""):
+def post(path, body, query=b"", leaves=False):
     """Returns the status, whether the request was refused, and the reply."""
-    sent = []
+    sent, waiting = [], [{"type": "http.request", "body": body}]
 
     async def receive():
-        return {"type": "http.request", "body": body}
+        if not (waiting or leaves):
+            await asyncio.Event().wait()
+        return waiting.pop() if waiting else {"type": "http.disconnect"}
 
     async def send(message):
         sent.append(message)
@@ -59,6 +62,19 @@ def test_a_refusal_names_its_cause(call, body, message):
 )
 def test_a_malformed_request_is_no_server_error(call, body):
     assert post(call, body)[0] == 400
+
+
+def spin(body, query):
+    while True:
+        pass
+
+
+def test_work_stops_when_its_visitor_has_left(monkeypatch):
+    monkeypatch.setitem(api.CALLS, "spin", api.CALLS["grade"]._replace(function=spin))
+    started = []
+    monkeypatch.setattr(api, "Job", lambda *given: started.append(Job(*given)) or started[0])
+    assert post("spin", b"", leaves=True)[0] == 400
+    assert isinstance(started[0].future.exception(30), Stopped)
 
 
 def die(body, query):

@@ -35,6 +35,7 @@ class Puck(NamedTuple):
 class Flight(NamedTuple):
     path: list[Puck]
     u: Floats
+    step: Floats
 
 
 def leapfrog(target: Target, puck: Puck, step: Floats) -> Puck:
@@ -77,7 +78,7 @@ def hamiltonian_step(
     accepted = u < ratio
     diverged = has_diverged(before, proposed.log_p, end.momentum)
     return proposed.where(accepted, state), Info(
-        Flight(path, u), ratio, accepted, diverged, leapfrogs
+        Flight(path, u, step), ratio, accepted, diverged, leapfrogs
     )
 
 

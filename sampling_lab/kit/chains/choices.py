@@ -8,14 +8,15 @@ from typing import Any
 import numpy as np
 
 import sampling_core as sc
+from sampling_core.chains.cut_off import share_cut_off
 from sampling_core.chains.typed import Typed
 from sampling_core.densities.targets import smooth_density
 from sampling_core.type_aliases import Floats
 from sampling_lab.kit.chains.plane import shape_knobs
 from sampling_lab.kit.chains.shapes import frame, levels
 from sampling_lab.kit.handles import Handles, notches
-from sampling_lab.kit.one_dimension.typed_target import read_range
-from sampling_lab.kit.settings import Earlier, checked_by, choice, slider, typed
+from sampling_lab.kit.one_dimension.typed_target import WORTH_A_NOTE, read_range
+from sampling_lab.kit.settings import Earlier, checked_by, choice, slider, typed, worked_out
 from sampling_lab.scene import Handle, Knob
 
 _GAMMA = smooth_density("Gamma(3)", "", lambda z: 2 * np.log(z) - z, (0, 16), (0, np.inf))
@@ -98,10 +99,16 @@ def _usual_start(target: sc.Target) -> Floats:
     return np.asarray(inside[((inside - 30) ** 2).sum(axis=1).argmin()])
 
 
+def _usual_percent(axis: int, earlier: Earlier) -> float:
+    return float(_usual_start(target_of(earlier))[min(axis, _last_axis(earlier))])
+
+
 def _start(axis: int, name: str) -> Any:
     return slider(
         f"Start, % of the way {name}",
-        lambda earlier: float(_usual_start(target_of(earlier))[min(axis, _last_axis(earlier))]),
+        lambda e: (
+            worked_out(_usual_percent, e, axis) if e.target == "typed" else _usual_percent(axis, e)
+        ),
         0,
         100,
         when=lambda earlier: axis <= _last_axis(earlier),
@@ -137,6 +144,19 @@ class ChosenShape:
     @property
     def p(self) -> sc.Target:
         return target_of(self)
+
+    def range_note(self) -> str:
+        return _cut_off_note(self.p) if isinstance(self.p, Typed) else ""
+
+
+@lru_cache(maxsize=8)
+def _cut_off_note(target: Typed) -> str:
+    if (share := share_cut_off(target)) < WORTH_A_NOTE:
+        return ""
+    return (
+        f"The ranges cut off {f'about {share:.0%}' if share < 0.99 else 'over 99%'} of this "
+        "formula's volume, and p is what is left. You can widen them under More settings."
+    )
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ Declare them in that order, in fields named `network`, `evidence` and `query`. I
     network=asia&evidence=xray=yes,smoke=no&query=lung
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from typing import Any, Unpack
@@ -14,6 +14,7 @@ from urllib.parse import unquote
 import sampling_core as sc
 from sampling_core.networks.files.packed import unpack
 from sampling_lab import course
+from sampling_lab.kit.costly import elsewhere
 from sampling_lab.kit.networks.shapes import SHAPES, Places
 from sampling_lab.kit.settings import Common, Control, Earlier, setting
 
@@ -46,11 +47,10 @@ class OwnNetwork:
     link: str
     name: str
     packed: str
-    unpack: Callable[[str], sc.Network] = unpack
 
     @cached_property
     def network(self) -> ChosenNetwork:
-        return ChosenNetwork(self.unpack(self.packed), self.link, self.packed)
+        return ChosenNetwork(elsewhere(unpack, self.packed), self.link, self.packed)
 
 
 Own = Mapping[str, OwnNetwork]
@@ -96,7 +96,7 @@ _of_course = cache(ChosenNetwork)
 
 @lru_cache(maxsize=32)
 def _from_link(packed: str) -> ChosenNetwork:
-    return ChosenNetwork(unpack(packed, MAX_LINK_UNPACKED), packed)
+    return ChosenNetwork(elsewhere(unpack, packed, MAX_LINK_UNPACKED), packed)
 
 
 @dataclass(frozen=True, kw_only=True)

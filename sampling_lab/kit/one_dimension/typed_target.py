@@ -8,7 +8,7 @@ import numpy as np
 import sampling_core as sc
 from sampling_core.densities.cut_off import cut_off
 
-_BETWEEN_ENDS = re.compile(r"\s*(?:;|\.\.+|…|\\?\bto\b|:)\s*")
+_BETWEEN_ENDS = re.compile(r" ?(?:;|\.\.+|…|\\?\bto\b|:) ?")
 WORTH_A_NOTE = 0.01
 """The share of a formula's area that a range may cut off without remark."""
 _NO_RANGE = "The range must be two numbers, as in -6 to 6 or 0 to inf."
@@ -16,7 +16,7 @@ _NO_RANGE = "The range must be two numbers, as in -6 to 6 or 0 to inf."
 
 def read_range(text: str) -> tuple[float, float]:
     """Read "-6 to 6", "[0, 2π]", "0 to inf" and the like."""
-    inside = text.strip("$ \t\n").lower().removeprefix("from")
+    inside = " ".join(text.split()).strip("$ ").lower().removeprefix("from")
     if re.fullmatch(r"[\[(][^()]*[\])]", inside):
         inside = inside[1:-1]
     for ends in (_BETWEEN_ENDS.split(inside), inside.split(","), inside.split()):

@@ -84,6 +84,7 @@ LESSON = Lesson(
             words="rejection sampling in a network, evidence, conditioning, posterior, "
             "probabilistic logic sampling",
             view="evidence",
+            settings={"seed": 2},
             question="We want the chance of rain, having seen Sprinkler = yes, so we reject "
             "samples that differ. What share is kept?",
             choices=["Half of them", "P(Sprinkler = yes)", "P(Sprinkler = yes | Rain)"],
@@ -104,9 +105,8 @@ LESSON = Lesson(
                 "evidence": "Cloudy=yes,WetGrass=yes",
                 "query": "Sprinkler",
             },
-            question="Cloudy and WetGrass are held at yes. A sample's weight is the chance of "
-            "that, "
-            "given its other values. Which weigh 0?",
+            question="Cloudy and WetGrass are fixed at yes, so a sample's weight is "
+            "P(Cloudy = yes) × P(WetGrass = yes | its parents). Which samples have weight 0?",
             choices=["All with no rain", "All with no sprinkler", "Those lacking both"],
             usual=2,
             judge=lambda run: run.weightless.get("Rain") == run.weightless.get("Sprinkler") == "no",

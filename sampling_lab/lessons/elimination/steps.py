@@ -205,7 +205,8 @@ VIEW = kit.View(
 
         In the graph, an arrow or a dashed line joins variables that share a table. A grey one joins
         two parents of one child. An amber **fill edge** joins two that share only a new table. A
-        variable is not needed if nothing below it is seen or asked about, since its rows sum to 1.
+        variable is not needed if neither it nor any of its descendants is observed or asked about,
+        since its rows sum to 1.
 
         Here the largest product has {largest} entries, and all together have {total:,}. There is
         no error bar, because nothing is random.

@@ -152,7 +152,8 @@ LESSON = kit.Lesson(
             "Langevin",
             "langevin",
             suits="A smooth $p$ with a gradient",
-            formula=r"Propose $z + \frac{\varepsilon^2}{2}\nabla \log p + \varepsilon \cdot$ noise",
+            formula=r"Propose $z + \frac{\varepsilon^2}{2}\nabla \log p + \varepsilon \cdot$ noise"
+            ", then accept or reject as Metropolis–Hastings does",
             cost="About $D^{1/3}$ steps",
             failure="Biased unless moves may be refused",
         ),
@@ -160,7 +161,8 @@ LESSON = kit.Lesson(
             "HMC, NUTS",
             "leapfrog",
             suits="The same, in many dimensions",
-            formula=r"Flick, leapfrog; accept with chance $e^{-\Delta H}$",
+            formula="Draw a momentum, take leapfrog steps, and accept with probability "
+            r"$\min(1, e^{-\Delta H})$. NUTS chooses the number of steps.",
             cost="About $D^{1/4}$ leapfrogs",
             failure="Paths diverge in a funnel",
         ),

@@ -189,6 +189,7 @@ VIEW = kit.View(
     tagline="HMC needs a step and a path length. The **No-U-Turn sampler** tunes the step in a "
     "**warm-up**, and doubles each path until it starts to come back.",
     settings=Settings,
+    caveat=Settings.range_note,
     run=run,
     draw=draw,
     handles=handles,

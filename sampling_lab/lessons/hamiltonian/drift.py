@@ -120,8 +120,9 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
 VIEW = kit.View(
     id="langevin",
     tagline="A random walk on a **target p** proposes blindly, and in many dimensions nearly every "
-    "direction leads downhill. The **gradient** of log p points uphill, so we let it steer.",
+    "long step lowers p. The **gradient** of log p points uphill, so we let it steer.",
     settings=Settings,
+    caveat=Settings.range_note,
     run=run,
     draw=draw,
     handles=handles,

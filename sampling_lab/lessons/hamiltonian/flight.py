@@ -49,8 +49,8 @@ PHASES = {
     ),
     "leap": Phase(
         "leapfrog: push, glide, push",
-        "Leapfrog {leap}: the puck slides on. Height {height:.3g} + motion {motion:.3g} = "
-        "{energy:.3g}.",
+        "Leapfrog {leap}, with ε = {epsilon:g}: r gains (ε/2) ∇log p, then z gains ε r, then r "
+        "gains (ε/2) ∇log p at the new z. The energy is now {energy:.3g}.",
         when={"is_out": "Leapfrog {leap}: here p is zero, so the puck is out of the bowl."},
         stop="A leapfrog",
     ),
@@ -102,9 +102,9 @@ def draw(whole: sc.ChainTrace) -> Scene:
         Timeline.repeating(worded(PHASES, target), detailed, order), trace.draws
     )
     stage, count = Stage(trace, timeline, "decide"), len(flights)
-    z, momentum = (
+    z, momentum, gradient = (
         np.array([[getattr(puck, part)[0] for puck in each.path] for each in flights])
-        for part in ("z", "momentum")
+        for part in ("z", "momentum", "gradient")
     )
     height = target.grid.log_p.max() - target.log_p(z.reshape(-1, 2)).reshape(count, -1)  # type: ignore[union-attr]
     motion = np.vecdot(momentum, momentum) / 2
@@ -146,12 +146,16 @@ def draw(whole: sc.ChainTrace) -> Scene:
         marks,
         beside={"energy": _energy_panel(parts, born, until, detailed)},
         readouts=[
+            _vector("position z", "z", z[:detailed], timeline),
+            _vector("momentum r", "r", momentum[:detailed], timeline),
+            _vector("gradient ∇log p", "g", gradient[:detailed], timeline),
             ACCEPTED.since(timeline.after(3)),
             *[Readout("paths that blew up", "{divergences:,}")] * bool(trace.divergences),
         ],
         fields={
             **{name: Track(values[:detailed].ravel(), at) for name, values in parts.items()},
             **verdict_fields(stage, np.exp(-rise[:detailed]), u[:detailed]),
+            "epsilon": flights[0].step[0, 0],
             "leap": Track(np.tile(np.arange(leaps + 1), detailed), at),
             "rise": Track(abs(rise), starts),
             "is_out": Track(np.isinf(height[:detailed]).ravel(), at),
@@ -160,6 +164,20 @@ def draw(whole: sc.ChainTrace) -> Scene:
         opening=1,
         code=[hamiltonian_step, leapfrog, sc.hamiltonian],
     )
+
+
+def _vector(name: str, letter: str, paths: Floats, timeline: Timeline) -> Readout:
+    """Before and after each detailed leapfrog, so that it can be checked by hand."""
+    at, after = timeline.at("flick", "leap"), paths.reshape(-1, 2)
+    fields = {
+        f"{letter}_{when}_{axis}": Track(values[:, axis], at)
+        for when, values in (("old", np.roll(after, 1, axis=0)), ("new", after))
+        for axis in range(2)
+    }
+    old, new = (f"({{{letter}_{w}_0:.3g}}, {{{letter}_{w}_1:.3g}})" for w in ("old", "new"))
+    is_shown, is_leap = (timeline.is_in(*p).astype(int) for p in (("flick", "leap"), ("leap",)))
+    title, note = Track(["", name], pick=is_shown), Track(["", f"before: {old}"], pick=is_leap)
+    return Readout(title, new, note=note, fields=fields)
 
 
 def _joined(
@@ -205,26 +223,27 @@ VIEW = kit.View(
     tagline="Turn p upside down into a bowl, flick a puck, and let it slide. Its **momentum** "
     "carries it far, in small steps called **leapfrogs**, and its **energy** judges the move.",
     settings=Settings,
+    caveat=Settings.range_note,
     run=run,
     draw=draw,
     handles=handles,
     main=["stride"],
     heavy=lambda settings: settings.draws * settings.leapfrogs > 9000,
     why=r"""
-        A puck spends its time low in the bowl, which is where $p$ is high. To make that exact, give
-        the point $z$ a Gaussian momentum $r$. Their energy is
+        The bowl is lowest where $p$ is highest. Give the point $z$ a random Gaussian momentum $r$,
+        as if it were a puck that has been flicked. Their total energy is
 
         $$
         H = -\log p(z) + \tfrac{1}{2} |r|^2,
         $$
 
         and under the density $e^{-H}$, $z$ follows $p$. A puck that slides with no friction keeps
-        $H$ the same, so it ends somewhere just as probable as where it began.
+        $H$ the same, so the pair $(z, r)$ is just as probable at the end as at the start.
 
         A computer slides it in **leapfrogs** of size $\varepsilon$: half a push from the gradient,
         a glide, and half a push. That changes $H$ a little. But it can be run exactly backward, and
-        it never bunches paths together, so accepting with chance $e^{-\Delta H}$ makes up for the
-        change.
+        it never bunches paths together, so accepting with probability $\min(1, e^{-\Delta H})$
+        makes up for the change $\Delta H$.
 
         This is **Hamiltonian Monte Carlo** (HMC). Here its moves average {jump:.2f}, and
         {acceptance:.0%} are accepted. The first flick is yours, and the rest are random.

@@ -15,8 +15,9 @@ LESSON = kit.Lesson(
             "Importance",
             "weights",
             suits="An average, or a rare event",
-            formula="Weigh each draw. "
-            r"$\sum_i w_i f(z_i) / \sum_i w_i$, with $z_i \sim q$ and $w = p/q$",
+            formula=r"Draw $z_i \sim q$, with the weight $w_i = p(z_i)/q(z_i)$. If $Z = 1$, use "
+            r"$\frac{1}{N}\sum_i w_i f(z_i)$, which suits rare events. If $Z$ is unknown, "
+            r"self-normalise: $\sum_i w_i f(z_i) / \sum_i w_i$.",
             cost=r"$N$ draws are worth $(\sum w)^2 / \sum w^2$",
             failure="$q$ misses part of $p$, and a few weights take over",
         ),
@@ -131,8 +132,8 @@ LESSON = kit.Lesson(
             "Many dimensions",
             words="weight degeneracy, weight collapse, curse of dimensionality",
             view="dimension",
-            question="How many of the draws hold half of all the weight, in {dimension} "
-            "dimensions?",
+            question="We start in one dimension. In {dimension} dimensions, how many of the "
+            "draws will hold half of all the weight?",
             choices=["About 500", "About 100", "A handful"],
             usual=2,
             judge=lambda run: kit.nearest_in_size(run.few, [500, 100, 5]),

@@ -65,7 +65,7 @@ def draw(trace: sc.ImportanceByDimension) -> Scene:
         },
         grid=["discs decay"],
         phone_grid=["discs", "decay"],
-        opening=timeline.after(2),
+        opening=timeline.after(1),
         stops={int(at): f"D = {d}" for at, d in zip(weighed[::5], dimensions[::5], strict=True)},
         readouts=[
             Readout("dimension D", "{dimension}"),

@@ -27,12 +27,12 @@ LANDMARKS = {0.5: "Cold", sc.CRITICAL_BETA: "Critical", 0.4: "Warm", 0.35: "Hot"
 WORDS = [
     [
         "Hot: the patches are small, and up and down nearly cancel",
-        *["Hot, but the lattice lags behind: one direction still has the lead"] * 2,
+        *["Hot, but at this moment one direction has the lead"] * 2,
     ],
     [
         "Near the critical point: there are patches of every size, and the chain is slow",
         "Near the critical point: one direction leads, and the chain is slow",
-        "Near the critical point, but one direction still holds: the chain is slow",
+        "Near the critical point, but one direction fills most of the lattice: the chain is slow",
     ],
     [
         "Cold, but neither direction has won: the patches grow slowly",

@@ -8,9 +8,9 @@ import numpy as np
 import sampling_core as sc
 from sampling_core.type_aliases import Floats
 from sampling_lab import kit
-from sampling_lab.kit.typed_numbers import written
+from sampling_lab.kit.typed_numbers import rescaling_note, written
 from sampling_lab.lessons.markov.picture import Circle, short
-from sampling_lab.lessons.markov.typed import NAMES, read_matrix
+from sampling_lab.lessons.markov.typed import NAMES, matrix_rows, read_matrix
 from sampling_lab.scene import (
     Axis,
     Bars,
@@ -82,6 +82,11 @@ def run(settings: Settings) -> sc.Walk:
     return chain.walk(settings.steps, start=start, rng=settings.seed)
 
 
+def rescaling(settings: Settings) -> str:
+    names = [f"Row {name}" for name in NAMES]
+    return rescaling_note(dict(zip(names, matrix_rows(settings.matrix), strict=False)))
+
+
 def draw(walk: sc.Walk) -> Scene:
     chain, states, count = walk.chain, walk.states, len(walk.uniforms)
     if not 2 <= len(chain) <= len(NAMES):
@@ -113,13 +118,16 @@ def draw(walk: sc.Walk) -> Scene:
     )
     visits = np.cumsum(np.eye(len(chain))[states[1:]], axis=0)[shown - 1] / shown[:, None]
     distance = abs(every - limit).sum(axis=1) / 2
-    balance = chain.flows(limit)
+    balance, rate = chain.flows(limit), chain.rate_from(states[0])
+    cycles = chain.period > 1 and rate > 1 - 1e-9
+    exact_label = "time average:" if cycles else "limit:"
+    no_limit = "There is no limit, because the chain is periodic." * cycles
     return Scene(
         timeline,
         {
             "graph": graph,
             "matrix": _matrix_panel(walk, timeline),
-            "distance": _distance_panel(distance[: WATCHED + 1], chain.second_eigenvalue, timeline),
+            "distance": _distance_panel(distance[: WATCHED + 1], rate, cycles, timeline),
             "visits": _visits_panel(Track(visits, timeline.ends), limit),
         },
         grid=[f"{'graph ' * 4}{f'{side} ' * 3}" for side in ("matrix", "distance", "visits")],
@@ -127,7 +135,7 @@ def draw(walk: sc.Walk) -> Scene:
         entrances={"distance": timeline.after(3), "visits": timeline.after(WATCHED // 2)},
         stops=timeline.milestones("steps", DETAILED, WATCHED),
         readouts=[
-            Readout("chance of being at A", "{chance:.3f}", "{limit:.3f}", "long run:"),
+            Readout("chance of being at A", "{chance:.3f}", "{limit:.3f}", exact_label, no_limit),
             Readout("second eigenvalue's size", "{eigenvalue:.3g}").since(timeline.after(3)),
             kit.estimate_readout(
                 "the walker's share of time at A",
@@ -144,6 +152,7 @@ def draw(walk: sc.Walk) -> Scene:
             "chance": Track(shares[:, 0], flowed),
             "limit": limit[0],
             "eigenvalue": chain.second_eigenvalue,
+            "rate": rate,
             "distance": distance[-1],
             "steps_to_settle": np.argmax(np.append(distance, 0) < 0.01),
             "spread": max(abs(chain.long_run(s)[0] - limit[0]) for s in range(len(chain))),
@@ -191,19 +200,18 @@ def _matrix_panel(walk: sc.Walk, timeline: Timeline) -> Panel:
     return Panel(marks, Axis(0, 1, ticks=False), rows, "The matrix: a bar for each row")
 
 
-def _distance_panel(distance: Floats, eigenvalue: float, timeline: Timeline) -> Panel:
+def _distance_panel(distance: Floats, rate: float, cycles: bool, timeline: Timeline) -> Panel:
     steps, floor = np.arange(len(distance)), 1e-4
     born = np.r_[0, timeline.ends[: len(distance) - 1]]
-    fading = np.maximum(distance[0] * eigenvalue**steps, floor / 10)
+    fading = np.maximum(distance[0] * rate**steps, floor / 10)
     named = np.flatnonzero(fading > 20 * floor)[-1:].sum() * 2 // 3
     marks: list[Mark] = [
         Curve(steps, fading, "exact", width=2, dash="dash"),
         Path(steps, np.maximum(distance, floor / 10), born=born, color="estimate", width=3),
-        label(named, fading[named], f"  × {eigenvalue:.2f} a step", "exact", align="left"),
+        label(named, fading[named], f"  × {rate:.3g} a step", "exact", align="left"),
     ]
-    return Panel(
-        marks, Axis(0, WATCHED), Axis(floor, 8, log=True), "Distance from the long run, by step"
-    )
+    title = f"Distance from the {'time average' if cycles else 'limit'}, by step"
+    return Panel(marks, Axis(0, WATCHED), Axis(floor, 8, log=True), title)
 
 
 def _visits_panel(visits: Track, limit: Floats) -> Panel:
@@ -257,8 +265,10 @@ VIEW = kit.View(
     run=run,
     draw=draw,
     handles=handles,
+    caveat=rescaling,
     why=r"""
-        Where the walker goes next depends only on where it is now, so it slowly forgets its start.
+        Where the walker goes next depends only on where it is now. This is the **Markov property**.
+        It does not by itself make the chain forget its start: that takes the two conditions below.
 
         Row $i$ of the **transition matrix** $T$ has the chances of going from state $i$ to each
         state. If the walker's distribution is the row $\pi$, then one step later it is $\pi T$.
@@ -270,8 +280,9 @@ VIEW = kit.View(
         samples. That is **Markov chain Monte Carlo** (MCMC).
 
         The **distance** here is the total variation: half the sum of the differences between two
-        distributions. In the long run it shrinks each step by the size of the **second
-        eigenvalue** of $T$, which is {eigenvalue:.3g}.
+        distributions. In an irreducible, aperiodic chain, each step in the long run multiplies it
+        by at most the size of the **second eigenvalue** of $T$. Here that size is
+        {eigenvalue:.3g}, and from this start the factor is {rate:.3g}.
 
         If the flow along each edge equals the flow back, the chain has **detailed balance**. That
         is enough for $\pi$ to be stationary, but it is not needed.

@@ -10,6 +10,10 @@ NAMES = "ABCDEF"
 
 
 def read_matrix(text: str) -> sc.MarkovChain:
+    return sc.MarkovChain(unrounded(matrix_rows(text)))
+
+
+def matrix_rows(text: str) -> list[list[float]]:
     """Numbers that are not split into rows must make a square."""
     rows = read_rows(text)
     if len(rows) == 1 and (side := round(len(rows[0]) ** 0.5)) ** 2 == len(rows[0]):
@@ -21,7 +25,7 @@ def read_matrix(text: str) -> sc.MarkovChain:
                 f"Row {name} has {len(row)} numbers, and needs one for each of the {len(rows)} "
                 "states. Write decimals with a point."
             )
-    return sc.MarkovChain(unrounded(rows))
+    return rows
 
 
 def read_weights(text: str) -> Floats:

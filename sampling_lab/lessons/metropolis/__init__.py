@@ -181,7 +181,8 @@ LESSON = kit.Lesson(
             "Metropolis–Hastings",
             "walk",
             suits="Any $p$ whose height you can compute",
-            formula=r"Accept $z'$ with chance $\frac{p(z')\,q(z \mid z')}{p(z)\,q(z' \mid z)}$",
+            formula=r"Accept $z'$ with probability "
+            r"$\min\big(1, \frac{p(z')\,q(z \mid z')}{p(z)\,q(z' \mid z)}\big)$",
             cost="About $D$ steps for each effective sample",
             failure="A wrong step size; deep valleys",
         ),

@@ -210,6 +210,7 @@ TEMPERING = kit.View(
     tagline="A chain cannot cross a deep valley. Raising p to a power **β** below 1 heats it, and "
     "flattens the valley. So run hotter chains too, and let them hand their points down.",
     settings=Tempered,
+    caveat=Tempered.range_note,
     run=temper,
     draw=draw_tempered,
     handles=handles,
@@ -239,6 +240,7 @@ ANNEALING = kit.View(
     tagline="To find the highest point of p, sample p to a power **β**, and raise β slowly. The "
     "chain roams while it is hot, and settles as it cools.",
     settings=Cooled,
+    caveat=Cooled.range_note,
     run=cool,
     draw=draw_cooled,
     handles=handles,

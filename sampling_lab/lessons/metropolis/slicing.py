@@ -164,6 +164,7 @@ VIEW = kit.View(
     "draws "
     "a level under p, and then a point at which p is above that level.",
     settings=Settings,
+    caveat=Settings.range_note,
     run=run,
     draw=draw,
     handles=handles,

@@ -91,6 +91,7 @@ VIEW = kit.View(
     tagline="Every step size gives the right answer in the end. They differ in how soon, which the "
     "**effective sample size (ESS)** tells: how many independent draws would do as well.",
     settings=Settings,
+    caveat=Settings.range_note,
     run=run,
     draw=draw,
     handles=handles,

@@ -59,6 +59,11 @@ def _phases(proposal: str, fault: str) -> Phases:
         )
     refused = "The chain stayed, and nothing is recorded. This is the mistake."
     repeated = "The chain stayed, so {now} is recorded again, as sample {n:,}."
+    if fault == "repeats":
+        counted = "Draw {n:,} was accepted, so sample {recorded:,} is {now}."
+        record = replace(RECORD, caption=counted, when={"stayed": refused})
+    else:
+        record = replace(RECORD, when={"stayed": repeated, **RECORD.when})
     return {
         "start": Phase("", "The chain starts at the ring."),
         "propose": Phase(
@@ -66,9 +71,7 @@ def _phases(proposal: str, fault: str) -> Phases:
         ),
         "ratio": ratio,
         "decide": DECIDE,
-        "record": replace(
-            RECORD, when={"stayed": refused if fault == "repeats" else repeated, **RECORD.when}
-        ),
+        "record": record,
     }
 
 
@@ -131,6 +134,7 @@ def draw(given: Run | sc.ChainTrace) -> Scene:
         fields={
             **proposals.fields(),
             "stayed": Track(~accepted[timeline.shown - 1], timeline.starts),
+            "recorded": Track(accepted.cumsum()[timeline.shown - 1], timeline.starts),
             "downhill": np.count_nonzero(accepted & (trace.chances[0] < 1)),
             "refused": np.count_nonzero(~accepted),
         },
@@ -138,15 +142,17 @@ def draw(given: Run | sc.ChainTrace) -> Scene:
         warning=WARNINGS.get(run.omit, ""),
         code=[metropolis_step, PROPOSALS[run.proposal], sc.metropolis],
     )
-    return replace(scene, turns=lambda: _turns(scene))
+    return replace(scene, turns=lambda: _turns(scene, run.omit == "hastings"))
 
 
-def _turns(scene: Scene) -> Iterator[Turn]:
+def _turns(scene: Scene, is_broken: bool) -> Iterator[Turn]:
     names = "p_here", "p_there", "hastings", "ratio", "u", "is_accepted"
     for step in scene.timeline.at("propose").tolist():
         *numbers, ratio, u, moved = (float(value_at(scene.fields[n], step)) for n in names)
         if numbers[0] > 0 and np.isfinite([*numbers, ratio]).all():
-            yield Turn(step, step + 1, acceptance(numbers[0], numbers[1], numbers[2], ratio))
+            here, there, hastings = numbers
+            task = acceptance(here, there, hastings, ratio, omits_hastings=is_broken)
+            yield Turn(step, step + 1, task)
             outcomes = ["The chain moves to z′", "The chain stays at z"]
             yield Turn(
                 step + 1, step + 2, under_the_bar(u, "the ratio", ratio, bool(moved), outcomes)
@@ -163,6 +169,7 @@ VIEW = kit.View(
     "it and cannot draw from its slices. So we wander: propose a nearby point **z′**, and let the "
     "two heights decide whether to go.",
     settings=Settings,
+    caveat=Settings.range_note,
     run=run,
     draw=draw,
     handles=handles,
@@ -195,7 +202,7 @@ VIEW = kit.View(
         - **A deep valley stops it**, and [it looks healthy](metropolis?experiment=stuck) all the
           same. This page knows its targets, so it gives no error bar until the chain has been to
           every mode and both tails, several times.
-        - **The repeats are samples.** A chain stays longest where it is hardest to leave, and that
-          is where p is high.
+        - **The repeats are samples.** Proposals are rejected more often at some points than at
+          others. Without the repeats, those points get too few samples.
     """,
 )

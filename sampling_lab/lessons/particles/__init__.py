@@ -30,9 +30,9 @@ EXPERIMENTS = [
         choices=["All at that door", "At all three doors", "Still everywhere"],
         usual=1,
         judge=lambda run: run.least_door > 0.1,
-        result="At time 5 the three doors held {doors} of the belief. Over the last five steps, "
-        "{late_near:.0%} of it was near the robot.",
-        moral="The belief splits, and the gaps between the doors then settle it.",
+        result="At time 5 the three doors held {doors} of the belief. At the end, {near:.0%} of it "
+        "is near the robot.{excuse}",
+        moral="Only the gaps between the doors can tell them apart.",
     ),
     kit.Experiment(
         "tracking",
@@ -56,12 +56,12 @@ EXPERIMENTS = [
         words="kidnapped robot problem, particle deprivation",
         view="corridor",
         settings=KIDNAPPED,
-        question="At time 30 the robot is carried elsewhere. It then passes three doors. Will the "
-        "particles find it?",
+        question="At time 30 the robot is carried elsewhere. It then passes three doors. At the "
+        "end, will most of the belief be near it?",
         choices=["Yes", "No"],
         usual=1,
-        judge=lambda run: int(run.late_near < 0.5),
-        result="Over the last five steps, {late_near:.0%} of the belief was near the robot.",
+        judge=lambda run: int(run.near < 0.5),
+        result="At the end, {near:.0%} of the belief is near the robot.",
         moral="Resampling only copies. With no particle near the truth, none can be rewarded.",
     ),
     kit.Experiment(
@@ -70,12 +70,12 @@ EXPERIMENTS = [
         words="random particle injection, augmented MCL, recovery",
         view="corridor",
         settings=KIDNAPPED | {"scatter": 0.02},
-        question="Now 2 in 100 particles jump to a random cell at each move. Will so few find the "
-        "kidnapped robot?",
+        question="Now 2 in 100 particles jump to a random cell at each move. At the end, will most "
+        "of the belief be near the kidnapped robot?",
         choices=["Yes", "No"],
         usual=0,
-        judge=lambda run: int(run.late_near < 0.5),
-        result="Over the last five steps, {late_near:.0%} of the belief was near the robot.",
+        judge=lambda run: int(run.near < 0.5),
+        result="At the end, {near:.0%} of the belief is near the robot.",
         moral="One lucky particle is enough: each door multiplies its copies.",
     ),
     kit.Experiment(

@@ -12,7 +12,7 @@ from sampling_core.particles.steps import filter_steps
 from sampling_core.type_aliases import Bools, Ints
 from sampling_lab import kit
 from sampling_lab.kit.decisions import is_clear_of_borders, landing, particle_share, rows
-from sampling_lab.kit.typed_numbers import read_rows
+from sampling_lab.kit.typed_numbers import read_rows, rescaling_note, unrounded
 from sampling_lab.lessons.particles import typed
 from sampling_lab.lessons.particles.by_hand_panels import NamedRun, Picture
 from sampling_lab.lessons.particles.loop import MOVE, RESAMPLE, SCHEMES, WEIGH, columns
@@ -87,10 +87,20 @@ class Settings:
     seed: int = kit.random_seed()
 
 
+def _tables(settings: Settings) -> dict[str, typed.Rows]:
+    shape = len(typed.read_names(settings.states)), len(typed.read_names(settings.signs))
+    return typed.read_tables(settings.prior, settings.transition, settings.emission, shape)
+
+
+def rescaling(settings: Settings) -> str:
+    rows = ((name, *row) for name, rows in _tables(settings).items() for row in enumerate(rows, 1))
+    return rescaling_note({f"Row {number} of the {name}": row for name, number, row in rows})
+
+
 def run(settings: Settings) -> NamedRun:
     states, signs = typed.read_names(settings.states), typed.read_names(settings.signs)
-    tables = settings.prior, settings.transition, settings.emission
-    model = typed.read_model(*tables, (len(states), len(signs)))
+    (prior,), transition, emission = map(unrounded, _tables(settings).values())
+    model = sc.HiddenMarkovModel(prior, transition, emission)
     seen = typed.read_observations(settings.observations, signs)
     n, scheme = settings.particles, settings.scheme
     trace = sc.particle_filter(model, seen, n=n, scheme=scheme, rng=settings.seed)
@@ -203,6 +213,7 @@ VIEW = kit.View(
     "follows it with a crowd of "
     "guesses, the **particles**.",
     settings=Settings,
+    caveat=rescaling,
     run=run,
     draw=draw,
     handles=handles,

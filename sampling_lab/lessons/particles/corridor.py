@@ -165,11 +165,19 @@ def draw(search: Search) -> Scene:
             "exact_near": over_time(theirs, lambda belief: (belief * is_near).sum(axis=1)),
             "least_door": float(by_door.min()),
             "doors": ", ".join(f"{share:.0%}" for share in by_door),
-            "late_near": float(near[-5:].mean()),
+            "excuse": _excuse(near[-1], exact.filtered[-1] @ is_near[-1]),
         },
         samples=loop.columns(trace),
         code=[*loop.CODE, sc.Corridor],
     )
+
+
+def _excuse(near: float, exact: float) -> str:
+    if near >= 0.5:
+        return ""
+    if exact < 0.5:
+        return f" The sensor and the wheels misled even the exact filter, which has {exact:.0%}."
+    return f" The exact filter has {exact:.0%}, so the particles were too few."
 
 
 def _in_points(chances: Floats) -> Ints:

@@ -3,9 +3,10 @@
 import re
 
 import sampling_core as sc
-from sampling_lab.kit.typed_numbers import check_length, read_rows, unrounded
+from sampling_lab.kit.typed_numbers import check_length, read_rows
 
 MOST_NAMES, MOST_OBSERVATIONS, LONGEST_NAME = 4, 12, 12
+Rows = list[list[float]]
 
 
 def _words(text: str) -> list[str]:
@@ -40,7 +41,7 @@ def read_observations(text: str, signs: list[str]) -> list[int]:
     return [known.index(word.casefold()) for word in words]
 
 
-def read_model(prior: str, moves: str, signs: str, shape: tuple[int, int]) -> sc.HiddenMarkovModel:
+def read_tables(prior: str, moves: str, signs: str, shape: tuple[int, int]) -> dict[str, Rows]:
     """`shape` counts the names of the states and of the observations."""
     states, kinds = shape
     tables = {
@@ -48,7 +49,7 @@ def read_model(prior: str, moves: str, signs: str, shape: tuple[int, int]) -> sc
         "transition table": (moves, states, states),
         "emission table": (signs, states, kinds),
     }
-    read = []
+    read = {}
     for name, (text, height, width) in tables.items():
         rows = read_rows(text)
         if len(rows) == 1 and len(rows[0]) == height * width:
@@ -59,5 +60,5 @@ def read_model(prior: str, moves: str, signs: str, shape: tuple[int, int]) -> sc
                 f"{states} states and {kinds} kinds of observation are named, so the {name} needs "
                 f"{size}. Put semicolons between rows, and write decimals with a point."
             )
-        read.append(unrounded(rows))
-    return sc.HiddenMarkovModel(read[0][0], read[1], read[2])
+        read[name] = rows
+    return read

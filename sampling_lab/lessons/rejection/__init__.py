@@ -86,7 +86,7 @@ LESSON = kit.Lesson(
             "typed",
             "Type your own target",
             words="formula, custom density, unnormalised target",
-            settings={"target": "typed", "proposal": "cauchy"},
+            settings={"target": "typed", "proposal": "cauchy", "seed": 2},
             question="This formula's area is not 1. Must it be rescaled before we can sample?",
             choices=["Yes", "No"],
             usual=1,
@@ -113,8 +113,8 @@ LESSON = kit.Lesson(
             "Many dimensions",
             words="curse of dimensionality, high dimensions",
             view="dimension",
-            question="q is only {excess} too wide. How many darts are kept "
-            "in {dimension:,} dimensions?",
+            question="q is only {excess} too wide, so in one dimension nearly all darts are kept. "
+            "How many are kept in {dimension:,} dimensions?",
             choices=["Nearly all", "About 1 in 100", "About 1 in 20,000"],
             usual=2,
             judge=lambda run: kit.nearest_in_size(run.kept / run.thrown, [1, 1 / 100, 1 / 20_000]),

@@ -37,8 +37,12 @@ PHASES = {
     "throw": Phase("throw darts under k q", "Of {thrown:,.0f} darts, {kept:,.0f} are kept."),
     "mark": Phase(
         "mark the share kept",
-        "{kept:,.0f} of {thrown:,.0f} darts are kept. In the long run it is 1 in {k}.",
-        when={"none": "None of {thrown:,.0f} darts is kept. In the long run it is 1 in {k}."},
+        "With D = {dimension:,}, {kept:,.0f} of {thrown:,.0f} darts are kept. In the long run it "
+        "is 1 in {k}.",
+        when={
+            "none": "With D = {dimension:,}, none of {thrown:,.0f} darts is kept. In the long run "
+            "it is 1 in {k}."
+        },
     ),
 }
 
@@ -75,7 +79,7 @@ def draw(trace: sc.RejectionByDimension) -> Scene:
         },
         grid=["decay decay decay board board"],
         phone_grid=["decay", "board"],
-        opening=timeline.after(2),
+        opening=timeline.after(1),
         setup=["board"],
         stops={int(at): f"D = {d:,}" for at, d in zip(marked[::2], dimensions[::2], strict=True)},
         readouts=[

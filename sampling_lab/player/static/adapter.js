@@ -34,7 +34,8 @@ class LessonPlayer extends Player {
     // Browsers limit how often the address may change, and a held key steps faster than that.
     this.addEventListener("rest", () => {
       const { experiment } = this.prediction;
-      if (experiment && this.step === this.scene.steps && !this.grip.hasMoved) tick(experiment.id);
+      if (experiment && this.step === this.scene.steps && !this.grip.hasMoved)
+        tick((this.finishedId = experiment.id));
       clearTimeout(this.addressTimer);
       this.addressTimer = setTimeout(() => this.writeAddress(), 300);
     });
@@ -51,6 +52,8 @@ class LessonPlayer extends Player {
     this.offerWaysOn(experiment, onward);
     this.root.hidden = !scene;
     if (scene) {
+      // Own settings, played to the end, must not give away an experiment that is still open.
+      if (!experiment && this.experimentId !== this.finishedId) this.experimentId = undefined;
       const another = view !== this.view || (experiment && experiment.id !== this.experimentId);
       const step = this.linkedStep ?? (another ? scene.opening : undefined);
       Object.assign(this, { view, experimentId: experiment?.id ?? this.experimentId, linkedStep: undefined });

@@ -35,7 +35,7 @@ export class Narration {
     [...this.lines.children].forEach((line, i) => (line.ariaCurrent = i === lit ? "step" : null));
     scene.readouts.forEach((readout, i) => {
       const [label, value, exact, note] = this.readouts.children[i].children;
-      label.parentElement.hidden = hidesNumbers || readout.entrance > step;
+      label.parentElement.hidden = hidesNumbers || readout.entrance > step || !text(readout.label);
       const truth = text(readout.exact);
       setText(label, text(readout.label));
       setText(value, text(readout.value));

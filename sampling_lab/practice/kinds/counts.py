@@ -52,6 +52,7 @@ def chernoff(rng: Generator) -> Exercise:
             ),
             (m / math.log(10), "The logarithm must be the natural one."),
         ],
+        is_least=True,
         hint="Set the bound equal to δ, take logarithms, and round up.",
         solution=f"m ≥ 3 ln(2/δ) / (ε² μ) = 3 × {said(math.log(2 / delta))} / ({said(epsilon**2)} "
         f"× {mu}), so m = {m}.",

@@ -201,6 +201,7 @@ def resampling(rng: Generator) -> Task | None:
         tables=[rows(["draw", *numbered(5)], weight=shares)],
         choices=[f"Draw {number}" for number in numbered(5)],
         several=True,
+        opposite="Which draws get no copy?",
         mistakes=[(places(shares >= 0.2), "A light draw survives too, if a pointer lands on it.")],
         hint="The pointers are 1/5 apart. Find the piece under each.",
         solution=f"The pieces end at {joined(shares.cumsum())}. The pointers are at "

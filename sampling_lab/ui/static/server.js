@@ -1,10 +1,12 @@
 // The calls that api.py serves. Each rejects with a message that a student can act on.
 
+/** `patience` is in milliseconds, or else a signal that says when to give up. */
 export async function post(call, body, query = {}, patience = 300_000) {
   const url = new URL(`lab/api/${call}?${new URLSearchParams(query)}`, document.baseURI);
   let response, bytes;
   try {
-    response = await fetch(url, { method: "POST", body, signal: AbortSignal.timeout(patience) });
+    const signal = patience instanceof AbortSignal ? patience : AbortSignal.timeout(patience);
+    response = await fetch(url, { method: "POST", body, signal });
     bytes = await response.arrayBuffer();
   } catch {
     throw new Error("The server did not answer. Nothing is lost: try again in a moment.");
