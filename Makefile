@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench chains particles checking homework reading coverage load phones rush frames dragging arrival
+.PHONY: run test lint bench chains particles checking homework reading coverage load careless phones rush frames dragging arrival
 
 run: .venv/run.done
 	$(BIN)/python -m sampling_lab.launcher $(ARGS)
@@ -31,6 +31,9 @@ coverage checking homework reading: .venv/run.done
 
 frames dragging arrival phones rush: .venv/dev.done .venv/browser.done
 	$(BIN)/python -m benchmarks.$@ $(ARGS)
+
+careless: .venv/dev.done
+	$(BIN)/python -m benchmarks.careless
 
 load: .venv/dev.done
 	$(BIN)/python -m benchmarks.classroom $(ARGS)

@@ -147,7 +147,7 @@ class Banana(JointTarget):
 
     THINNESS = 6.0  # a
     CENTRE = 1.7  # c
-    latex = rf"e^{{-({THINNESS:g}(xy - 1)^2 + (x - {CENTRE})^2 + (y - {CENTRE})^2)/2}}"
+    latex = rf"\exp(-{THINNESS / 2:g}(xy - 1)^2 - (x - {CENTRE})^2/2 - (y - {CENTRE})^2/2)"
 
     def log_density(self, z: Floats) -> Floats:
         ridge = self.THINNESS * (z[..., 0] * z[..., 1] - 1) ** 2

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from itertools import islice, product
 from typing import Any
 
+import numpy as np
+
 import sampling_core as sc
+from sampling_core.checking.densities import density_events
 from sampling_core.checking.methods import suiting
 from sampling_lab import kit
 from sampling_lab.kit.chains.choices import PLANES, ChosenShape, targets
@@ -53,8 +56,9 @@ class InThePlane(ChosenShape):
         return rf"p({letters}) \propto {self.p.latex}"
 
     def example(self) -> Any:
-        points, chances = self.p.nodes()
-        return points[sc.table_sample(chances, EXAMPLE, rng=1).samples]
+        return np.random.default_rng(1).choice(
+            density_events(self.p).points, EXAMPLE, replace=False
+        )
 
 
 @dataclass(frozen=True)

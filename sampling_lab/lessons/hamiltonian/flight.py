@@ -49,8 +49,8 @@ PHASES = {
     ),
     "leap": Phase(
         "leapfrog: push, glide, push",
-        "Leapfrog {leap}, with ε = {epsilon:g}: r gains (ε/2) ∇log p, then z gains ε r, then r "
-        "gains (ε/2) ∇log p at the new z. The energy is now {energy:.3g}.",
+        "Leapfrog {leap}, with ε = {epsilon:g}: add (ε/2)∇log p to r, then εr to z, then "
+        "(ε/2)∇log p at the new z to r.",
         when={"is_out": "Leapfrog {leap}: here p is zero, so the puck is out of the bowl."},
         stop="A leapfrog",
     ),

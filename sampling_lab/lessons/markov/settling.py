@@ -54,7 +54,7 @@ PHASES = {
         "A is {chance:.3f}.",
         when={
             "late": "After step {n:,} the walker is at {state}. The chance of being at A is "
-            "{chance:.3f}."
+            "{chance:.3f}. {no_limit}"
         },
         stop="The chances flow",
     ),
@@ -153,6 +153,7 @@ def draw(walk: sc.Walk) -> Scene:
             "limit": limit[0],
             "eigenvalue": chain.second_eigenvalue,
             "rate": rate,
+            "no_limit": no_limit,
             "distance": distance[-1],
             "steps_to_settle": np.argmax(np.append(distance, 0) < 0.01),
             "spread": max(abs(chain.long_run(s)[0] - limit[0]) for s in range(len(chain))),
