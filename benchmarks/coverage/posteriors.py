@@ -68,8 +68,21 @@ def regressions(seed: int = 0) -> Iterator[Problem]:
             yield problem(sc.metropolis, target, last, exact[-1], offset == 0, **how)
 
 
+def poles() -> Iterator[Problem]:
+    """Gamma densities. Below the shape 1 they are infinite at 0, as under a vague prior."""
+
+    def gamma(shape: float, end: float) -> sc.Target:
+        return sc.Target(lambda z: (shape - 1) * np.log(last(z)) - last(z), 1, bounds=[(0, end)])
+
+    for shape in (0.15, 0.3, 0.45, 0.6, 0.8):
+        for step, end in (0.3, np.inf), (1.5, np.inf), (1, 30):
+            how = {"burn_in": 500, "step": step, "draws": 8000}
+            yield problem(sc.metropolis, gamma(shape, end), last, shape, **how)  # type: ignore[arg-type]
+
+
 def families() -> list[Family]:
     return [
         Family("Random hierarchical models", hierarchies, 50),
         Family("Random regressions", regressions, 100),
+        Family("Poles at a bound", poles, 60),
     ]

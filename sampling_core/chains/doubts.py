@@ -22,6 +22,8 @@ DIVERGED = "some paths diverged"
 FEW_CROSSINGS = "too few moves between modes"
 FEW_TRIPS = "too few trips into the tails"
 NECK = "p has a narrow neck that the chains have not entered"
+STICKS, LONG_STAY = "the chains stick at some points", 25
+"""In units of the mean stay at one point. A run with no such stay does not stick."""
 WIDEST_CLIMB = 500
 """In more dimensions, finite differences would cost too much."""
 CROSSINGS, TRIPS = 12, 6
@@ -62,7 +64,7 @@ def survey(target: Target, samples: Floats) -> Nodes:
 @np.errstate(all="ignore")
 def spread_of(nodes: Nodes, f: Function) -> Spread:
     points, chances = nodes
-    values = np.ravel(f(points[None])).astype(float)
+    values = np.ravel(np.ma.filled(f(points[None]), 0)).astype(float)
     counts = np.isfinite(values) & (chances > 0)
     mean = float(np.average(values[counts], weights=chances[counts]))
     return mean, values[counts] - mean, chances[counts]
@@ -148,6 +150,22 @@ def slowest_coordinate(samples: Floats) -> int:
     return int(np.square([each.mean(axis=1) for each in stretches]).sum(axis=(0, 1)).argmax())
 
 
+def sticks(samples: Floats) -> bool:
+    """Whether the lengths of the stays at one point may have an infinite variance.
+
+    A place that is hard to leave, such as a pole of p, is as hard to reach. So it can hold much of
+    p and few of the samples. The sign is a heavy tail of long stays near it.
+    """
+    is_new = np.ones(samples.shape[:2], dtype=bool)
+    is_new[:, 1:] = (samples[:, 1:] != samples[:, :-1]).any(axis=-1)
+    stays = np.sort(np.diff(np.flatnonzero(is_new), append=is_new.size))
+    if stays[-1] < LONG_STAY * stays.mean():
+        return False
+    count = int(len(stays) ** 0.5)
+    tail_index = np.log(stays[-count:] / stays[-count - 1]).mean()  # Hill's estimate
+    return bool(tail_index * (1 + 2 / count**0.5) > 0.5)
+
+
 @np.errstate(all="ignore")
 def has_neck(target: Target, samples: Floats, log_p: Floats) -> bool:
     """Whether p goes on rising, from the highest sample, further than any bell shape would.
@@ -173,7 +191,9 @@ def has_neck(target: Target, samples: Floats, log_p: Floats) -> bool:
         return -max(height, log_p.min() - 100), -np.where(np.isfinite(slopes), slopes, 0)
 
     box: Any = None
-    if target.bounds is not None:  # A pole at a bound is no neck.
+    if (
+        target.bounds is not None
+    ):  # A mild pole at a bound does no harm, and chains stick at a steep one.
         box = (target.bounds - start[:, None]) / scales[:, None] + [1e-3, -1e-3]
     minimize(
         descent, np.zeros(size), jac=True, method="L-BFGS-B", bounds=box, options={"maxfun": 200}

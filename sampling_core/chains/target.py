@@ -56,7 +56,7 @@ class Target:
 
     def log_density(self, z: Floats) -> Floats:
         """log p up to a constant, as it was given. Samplers call `log_p`."""
-        return self._log_density(z)
+        return np.ma.filled(self._log_density(z), np.nan)  # Its data may be a masked array.
 
     def gradient(self, z: Floats) -> Floats:
         """Of log p."""
@@ -65,24 +65,32 @@ class Target:
                 "This sampler needs the gradient of log p, and the target has none. Give one, as "
                 "in Target(log_density, dimension, gradient=...), or use metropolis."
             )
-        return self._gradient(z)
+        return np.ma.filled(self._gradient(z), np.nan)
 
     def log_p(self, z: Floats) -> Floats:
         """For (points, dimension): −inf outside the bounds, and never NaN."""
         values = np.atleast_1d(self.log_density(z))  # SciPy drops the axis of a lone point.
-        if type(values) is np.ma.MaskedArray:
-            values = values.filled(np.nan)
         if self.bounds is not None:
             is_inside = (self.bounds[:, 0] <= z) & (z <= self.bounds[:, 1])
             values = np.where(is_inside.all(axis=1), values, -np.inf)
         if math.isnan(values.dot(values)):
-            for point in z[np.isnan(values) & (abs(z) < TAME).all(axis=1)]:
+            suspects = z[np.isnan(values) & (abs(z) < TAME).all(axis=1)][:3]
+            for point in (point for point in suspects if not self._overflows_at(point)):
                 raise InputError(
                     f"The log density is NaN at {described(point)}. Where p is zero, return -inf, "
                     "or give the target bounds."
                 )
             return np.where(np.isnan(values), -np.inf, values)
         return values
+
+    def _overflows_at(self, point: Floats) -> bool:
+        """As exp does where a diverging path has flung the log of a scale."""
+        try:
+            with np.errstate(all="ignore", over="raise", under="raise"):
+                self.log_density(np.array([point, point]))
+        except FloatingPointError:
+            return True
+        return False
 
     @cached_property
     def grid(self) -> Grid | None:
@@ -174,7 +182,7 @@ def checked_bounds(bounds: Any, dimension: int) -> Box:
     if box.shape != (dimension, 2):
         raise InputError(rule)
     if not (box[:, 0] < box[:, 1]).all():
-        raise InputError("Each pair of bounds must run from low to high.")
+        raise InputError("Each pair of bounds must run from low to high. For no limit, use np.inf.")
     return box
 
 

@@ -148,7 +148,11 @@ class ChainTrace:
             .withhold(f"{name} mixes too slowly", ~(slowest.ess >= LEAST_ESS))
             .withhold(f"chains disagree about {name}", slowest.reasons == DISAGREE)
         )
-        if not target.grid and (is_mixed := run.reasons == "").any():
+        is_mixed = run.reasons == ""
+        # A grid of equal cells cannot see into a pole. A density's own quadrature can.
+        if is_mixed.any() and (not target.grid or type(target) is Target):
+            run = run.withhold(doubts.STICKS, is_mixed & doubts.sticks(kept))
+        if is_mixed.any() and not target.grid:
             run = run.withhold(doubts.NECK, is_mixed & doubts.has_neck(target, kept, log_p))
         return run.reasons
 

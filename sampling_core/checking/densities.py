@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from copy import copy
 from functools import cached_property, lru_cache
 from itertools import pairwise, product
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from scipy import stats
@@ -34,7 +35,8 @@ class DensityEvents:
             self.points, self.slack = self.target.density.inverse_cdf(shares)[:, None], 1e-4
         else:
             self.points, self.slack = _spread_over(self.target, shares), 0.003
-        self.shape = self.target.dimension
+        self.shape, self.collisions = self.target.dimension, 0.0
+        """The probability that two independent samples are written alike."""
         self.coordinates = ["z"] if self.shape == 1 else list(self.target.names)
         self._spread = stats.iqr(self.points, axis=0)
         self._cuts = {n: np.quantile(v, CUTS) for n, v in self._measures(self.points).items()}
@@ -63,6 +65,20 @@ class DensityEvents:
             for x, y in product(self._cuts["x"][5:10:2], self._cuts["y"][5:10:2]):
                 yield f"x < {x:.3g} and y < {y:.3g}", (z[:, 0] < x) & (z[:, 1] < y)
 
+    def as_written(self, draws: Draws) -> Self:
+        """If the samples were rounded to a few decimals, the target's points are rounded too."""
+        some = draws.values[:: len(draws.values) // FEW_POINTS + 1]
+        for decimals in range(7):
+            is_notable = (1e-4 * self._spread < 10.0**-decimals).any()
+            if is_notable and (abs(some - some.round(decimals)) < 1e-9).all():
+                if (10.0**-decimals > self._spread / 2).any() or len(np.unique(some)) < 5:
+                    break  # So little is left that the samples cannot be judged.
+                rounded, points = copy(self), self.points.round(decimals)
+                rounded.exact = np.array([hits.mean() for _, hits in self.events(points)])
+                rounded.collisions = (worth.copies_of(points)[0] - 1) / len(points)
+                return rounded
+        return self
+
     def impossible(self, draws: Draws) -> str:
         if (bounds := self.target.bounds) is not None:
             outside = ((draws.values < bounds[:, 0]) | (draws.values > bounds[:, 1])).any(axis=1)
@@ -89,7 +105,9 @@ class DensityEvents:
         """The samples may all lie between two cuts. Their own range still shows them move."""
         ends = np.quantile(draws.values[:: len(draws.values) // POINTS + 1], [0.1, 0.9], axis=0)
         series = (c.clip(*pair) for c, pair in zip(draws.values.T, ends.T, strict=True))
-        return max(worth.copies(draws), *map(worth.Blocks(draws).slowness_of, series))
+        return max(
+            worth.copies(draws, self.collisions), *map(worth.Blocks(draws).slowness_of, series)
+        )
 
     @np.errstate(all="ignore")
     def runaway(self, draws: Draws) -> str:

@@ -97,7 +97,7 @@ def read_draws(
     if net and not variables:
         raise InputError(f"No column has the name of a variable: {listed(wanted)}.")
     states = {name: places_of(net[name], columns.pop(name)) for name in variables if net}
-    chain, kept = roles.chains_of(columns, table.chain, count), roles.take(columns, ["kept"])
+    chain, kept = roles.chains_of(columns, table.chain, count), roles.take(columns, roles.KEPT)
     values: list[Any] = [places for places, _ in states.values()]
     notes += {note[:9]: note for _, note in reversed(states.values())}.values()
     if not net:
@@ -106,6 +106,8 @@ def read_draws(
         if not chain.any() and (walkers := roles.walkers_in(values[0])) > 1:
             chain = np.arange(count) % walkers
             notes.append(f"The rows were read as {walkers:,} chains that take turns.")
+    if kept is None:
+        roles.check_leftovers(columns, values)
     if weights is None and log_weights is None:
         weights = roles.take(columns, roles.WEIGHTS)
         log_weights = roles.take(columns, roles.LOG_WEIGHTS) if own_logs is None else own_logs

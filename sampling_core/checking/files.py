@@ -49,7 +49,7 @@ def tables_in(file: Any, known: Collection[str], has_states: bool) -> list[Any]:
     """
     data = _as_utf8(file)
     raw = [line.rstrip(b"\n") for line in islice(BytesIO(data), FIRST_LINES)]
-    lines = {n: line.decode().strip(" ") for n, line in enumerate(raw) if line.strip(b" \t,;|")}
+    lines = {n: line.decode().strip(" ") for n, line in enumerate(raw) if line.strip(b' \t,;|"')}
     if not (plain := [n for n in lines if not _COMMENT.match(b"\n" + raw[n])]):
         raise InputError("The file has no samples.")
     mark, decimal = _marks([lines[n] for n in plain[-50:]], has_states)

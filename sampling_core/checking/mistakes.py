@@ -51,7 +51,7 @@ WRONG_RULE = (
 )
 UNRECORDED = (
     "Rejections that were not recorded: a proposal outside the support must be rejected, and not "
-    "drawn again. Every rejection records the old value once more."
+    "drawn again. Another kind of proposal also looks like this."
 )
 DEPENDENT = (
     "Dependent samples: each must be drawn afresh, and a rejected proposal must record nothing. Or "

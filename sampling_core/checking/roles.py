@@ -12,14 +12,15 @@ from sampling_core.errors import InputError
 from sampling_core.networks.model import listed
 from sampling_core.type_aliases import Bools, Floats, Ints
 
-WEIGHTS = ("weight", "weights", ".weight", "w")
-LOG_WEIGHTS = ("logweight", "logweights", ".logweight", "logw")
+WEIGHTS = re.compile(r"(?!.*log)(.*weights?|wts?|w)")
+LOG_WEIGHTS = re.compile(r".*log.*weights?|log\.?(wts?|w)|lw")
+KEPT = re.compile("kept")
 CHAINS = ("chain", ".chain", "chainid", "walker")
 COORDINATES: dict[int, list[tuple[str, ...]]] = {
     1: [("z",), ("x",), ("samples",), ("sample",), ("value",), ("theta",)],
     2: [("x", "y"), ("z1", "z2"), ("z₁", "z₂"), ("x1", "x2"), ("x0", "x1")],
 }
-HEADINGS = {*WEIGHTS, *LOG_WEIGHTS, *CHAINS} - {"w"} | {
+HEADINGS = {"weight", "logweight", *CHAINS} | {
     name for choices in COORDINATES.values() for names in choices for name in names
 }
 _COUNTER = re.compile(r"\.?(index|i|n|t|draw|iter|iteration|step|sweep)|unnamed:\d+|")
@@ -27,8 +28,10 @@ _ASIDE = re.compile(r"lp|log\.?(p|prob|pdf|post\w*|density|lik\w*)|accept\w*|dev
 _STACKED = re.compile(r"\.?(variable|parameter|param)|.+dim\d")
 
 
-def take(columns: Columns, names: Sequence[str]) -> Any:
-    return next((columns.pop(name) for name in names if name in columns), None)
+def take(columns: Columns, role: re.Pattern[str]) -> Any:
+    """Of several, the one with the plainest name."""
+    name = min(filter(role.fullmatch, columns), key=len, default=None)
+    return None if name is None else columns.pop(name)
 
 
 def chains_of(columns: Columns, given: Ints | None, count: int) -> Ints:
@@ -52,7 +55,7 @@ def chains_of(columns: Columns, given: Ints | None, count: int) -> Ints:
 
 def _is_text(column: Any) -> bool:
     return column.dtype.kind not in "biuf" and not re.match(
-        r"[-+−]?[\d.,]+([eE]|$)", str(column[-1])
+        r"[-+−]?[\d.,]+([eE]|$)|nan$", str(column[-1])
     )
 
 
@@ -67,7 +70,7 @@ def kept_rows(column: Any) -> Bools:
 
 def coordinates(columns: Columns, wanted: Sequence[str]) -> tuple[list[Floats], str]:
     """Takes them out of the columns. A note says which they were, if their names did not."""
-    size, roles = len(wanted), {*WEIGHTS, *LOG_WEIGHTS}
+    size = len(wanted)
     for name, column in columns.items():
         if _STACKED.fullmatch(name) and (column != column[0]).any():
             raise InputError(
@@ -78,11 +81,11 @@ def coordinates(columns: Columns, wanted: Sequence[str]) -> tuple[list[Floats], 
     # Only a column too many can be something else than the samples. A parameter may be called w.
     for is_other in (
         lambda name: _COUNTER.fullmatch(name) and is_whole(columns[name]),
-        lambda name: name in roles - {"w"},
+        lambda name: name != "w" and (WEIGHTS.fullmatch(name) or LOG_WEIGHTS.fullmatch(name)),
         lambda name: is_whole(columns[name]) and name not in wanted,
         lambda name: _is_text(columns[name]) and name not in wanted,
     ):
-        fewer = [name for name in rest if not is_other(name)]  # type: ignore[no-untyped-call]
+        fewer = [name for name in rest if not is_other(name)]
         rest = fewer if len(fewer) >= size else rest
     named = [names for names in (wanted, *COORDINATES[size]) if set(names) <= set(rest)]
     is_plane = size == 1 and any(set(pair) <= set(rest) for pair in COORDINATES[2])
@@ -91,7 +94,7 @@ def coordinates(columns: Columns, wanted: Sequence[str]) -> tuple[list[Floats], 
             f"The target has {size} coordinate{'s' * (size > 1)}, and the columns are: "
             f"{listed([_spoken(name) for name in columns] or ['only a counter'])}. Name the "
             f"samples {' and '.join(wanted)}, and any others weight, log_weight or chain."
-            + " For several chains side by side, write chain1, chain2 and so on."
+            + " Each row must be one sample, unless the columns are chain1, chain2 and so on."
             * (size == 1)
         )
     names = named[0] if named else sorted(rest, key=lambda n: (n != wanted[0], n == wanted[-1]))
@@ -106,6 +109,26 @@ def coordinates(columns: Columns, wanted: Sequence[str]) -> tuple[list[Floats], 
 def _spoken(name: str) -> str:
     number = name.removeprefix("unnamed:")
     return f"number {int(number) + 1}" if number != name and number.isdecimal() else name[:30]
+
+
+def check_leftovers(columns: Columns, values: Sequence[Any]) -> None:
+    """A column that has no role may still show that some rows are not samples."""
+    for name, column in columns.items():
+        # In a chain, a rejection repeats the row before.
+        if name.startswith("accept") and truth_of(str(column[0])) is not None:
+            flags = [truth_of(str(cell)) for cell in column[1:1000]]
+            is_new = np.any([np.diff(each[:1000]) != 0 for each in values], axis=0)
+            if None not in flags and (is_new & ~np.array(flags, bool)).sum() > len(flags) / 50:
+                raise InputError(
+                    f"The column “{name[:30]}” says that some rows are rejected proposals. To "
+                    "leave those out, call it kept. In a chain, record the current point instead."
+                )
+        ends_in_a_word = column.dtype.kind == "O" and len(column) > 20 and _is_text(column)
+        if ends_in_a_word and not any(_is_text(column[row : row + 1]) for row in range(10)):
+            raise InputError(
+                f"The last row has the label “{str(column[-1])[:20]}”, so it is no sample. "
+                "Delete any totals or means under the table."
+            )
 
 
 def unused(columns: Columns) -> str:

@@ -167,7 +167,8 @@ def _read(
             events = density_events(target)
         except TypeError:  # It has no hash, and is most likely no target.
             events = DensityEvents(target)
-        return read_draws(samples, events.coordinates, *weights), events
+        draws = read_draws(samples, events.coordinates, *weights)
+        return draws, events.as_written(draws)
     evidence = getattr(samples, "evidence", None) if evidence is None else evidence
     if isinstance(evidence, Mapping):
         evidence = {name: state_named(target[name], state) for name, state in evidence.items()}

@@ -58,9 +58,15 @@ class Blocks:
         return max(1, float(sums.var() * len(sums) ** 2 / scatter / worth))
 
 
-def copies(draws: Draws) -> float:
-    """From a density no point comes twice, so copies are dependent however they are shuffled."""
-    labels = draws.values @ [1, np.pi][: draws.values.shape[1]]
+def copies_of(points: Floats) -> tuple[float, int]:
+    """How often a point occurs: on average over the points, and at most."""
+    labels = points @ [1, np.pi][: points.shape[1]]
     labels.sort()
     extra = np.unique_counts(labels[1:][labels[1:] == labels[:-1]]).counts
-    return max(1 + float(extra @ (extra + 1) / len(labels)), (1 + extra.max(initial=0)) / 8)
+    return 1 + float(extra @ (extra + 1) / len(labels)), 1 + int(extra.max(initial=0))
+
+
+def copies(draws: Draws, collisions: float) -> float:
+    """Only rounding gives a point twice. More copies are dependent, however they are shuffled."""
+    (mean, most), by_rounding = copies_of(draws.values), collisions * len(draws.values)
+    return max(mean - by_rounding, (most - 8 * by_rounding) / 8)

@@ -9,7 +9,19 @@ from scipy import stats
 
 import sampling_core as sc
 from benchmarks import homework
-from benchmarks.checking import BELL, CALLS, HOUSE, RIDGE, RIGHT, STUDENT, WEAK, WRONG, sticky
+from benchmarks.checking import (
+    BELL,
+    CALLS,
+    HOUSE,
+    HUMPS,
+    RIDGE,
+    RIGHT,
+    STUDENT,
+    WEAK,
+    WRONG,
+    resampled,
+    sticky,
+)
 from sampling_core.checking import mistakes
 
 Z = BELL.rvs(1000, random_state=0).round(6)
@@ -63,7 +75,7 @@ def test_metropolis_homework_passes_only_if_it_is_right(way, name):
 def test_only_a_random_walk_must_propose_symmetrically():
     drifting = sc.langevin(sc.TARGETS["gaussian"], draws=2000, step=1.4, rng=0)
     assert sc.check_samples(drifting, BELL, sampler="Metropolis-Hastings").passed
-    assert "symmetric" in sc.check_samples(drifting, BELL, sampler="random_walk").message
+    assert sc.check_samples(drifting, BELL, sampler="random_walk").verdict == "failed"
     (redrawn,) = homework.homework(homework.REDRAWN, homework.TARGETS["gamma"], 1, 5000, range(1))
     check = sc.check_samples(redrawn, stats.gamma(3), sampler="random_walk")
     assert check.cause == mistakes.UNRECORDED
@@ -137,6 +149,7 @@ FORMS = {
     "R": '"","x"\n' + "\n".join(f'"{i}",{z}' for i, z in enumerate(LINES)),
     "titled": "Homework 3, part b\n\nZ;Weight\r\n"
     + "\r\n;\r\n".join(f"{z};1".replace(".", ",") for z in LINES),
+    "titled, one column": 'My run\n""\nz\n' + "\n".join(LINES),
     "decimal commas": "z\n" + "\n".join(LINES).replace(".", ","),
     "utf-16": ("θ\tchain\n" + "\n".join(f"{z}\t1" for z in LINES)).encode("utf-16"),
     "with a mark": ("z,kept\n9,False\n" + "\n".join(f"{z},True" for z in LINES)).encode(
@@ -231,6 +244,17 @@ def test_clipping_fails_and_rounding_does_not():
     assert "clipped" in sc.check_samples(z.clip(-1.5, 1.5), BELL).message
     assert sc.check_samples(z.round(2), "exp(-x^2/2)").passed
     assert "centre or width" in sc.check_samples(z / 2**0.5, BELL).cause
+
+
+def test_rounded_samples_are_judged_as_sharply_as_any():
+    beta = stats.beta(2, 5)
+    right = sc.check_samples(beta.rvs(200_000, random_state=0).round(2), beta, sampler="inverse")
+    assert right.passed and right.detectable < 0.05
+    assert (
+        sc.check_samples((1.1 * BELL.rvs(10_000, random_state=0)).round(2), BELL).verdict
+        == "failed"
+    )
+    assert sc.check_samples(resampled(0).round(2), HUMPS).passed
 
 
 def test_one_column_of_a_frame_with_true_as_evidence():

@@ -114,6 +114,9 @@ ONE_CHAIN = {
     "R's write.table": '"V1" "V2"\n'
     + "".join(f'"{n}" {x} {y}\n' for n, (x, y) in enumerate(POINTS)),
     "a spreadsheet": "x;y;;\n" + saved(POINTS, fmt="%.7f;%.7f;;").replace(".", ","),
+    "with its decisions": pd.DataFrame(POINTS).assign(
+        accepted=np.r_[1, np.diff(POINTS[:, 0]) != 0]
+    ),
     "with the log density": pd.DataFrame({"a": POINTS[:, 0], "logp": -0.5, "b": POINTS[:, 1]}),
     "records": np.rec.fromarrays(POINTS.T[::-1], names="y,x"),
 }
@@ -132,10 +135,11 @@ def test_the_only_column_of_samples_is_read_whatever_its_name(name, index):
     assert check.passed and check.draws.values[:, 0] == pytest.approx(z)
 
 
-def test_weights_under_a_commented_header_are_used():
+@pytest.mark.parametrize("name", ["weight", "wt", "importance_weight"])
+def test_weights_under_a_commented_header_are_used(name):
     z = stats.norm(0, 2).rvs(5000, random_state=0)
     weights = BELL.pdf(z) / stats.norm(0, 2).pdf(z)
-    assert sc.check_samples(saved(np.c_[weights, z], header="weight z"), BELL).passed
+    assert sc.check_samples(saved(np.c_[weights, z], header=f"{name} z"), BELL).passed
 
 
 def as_npy(array):
@@ -143,7 +147,7 @@ def as_npy(array):
     return file.getvalue()
 
 
-NUMBERS = saved(LINE[0])
+NUMBERS, Z = saved(LINE[0]), BELL.rvs(100, random_state=0)
 
 
 @pytest.mark.parametrize(
@@ -164,6 +168,8 @@ NUMBERS = saved(LINE[0])
         (np.ma.masked_less(LINE[0], 0), "masked"),
         (as_npy(LINE), "NumPy"),
         (b"\x89HDF\r\n\x1a\n", "NetCDF"),
+        (pd.DataFrame({"z": Z, "accepted": Z > 0}).to_csv(), "call it kept"),
+        (pd.DataFrame({"z": Z}).to_csv() + "Mean,0.02\n", "“Mean”, so it is no sample"),
         ("z,kept\n0.5,maybe\n", "true or false"),
         (",".join(f"V{n}" for n in range(5000)) + "\n" + "0.5," * 5000, "too wide"),
     ],

@@ -42,6 +42,28 @@ def test_a_hierarchy_has_an_error_bar_only_if_its_data_rule_out_the_neck(noise):
     )
 
 
+def test_chains_that_stick_at_a_pole_state_no_error_bar():
+    gamma = sc.Target(lambda z: -0.8 * np.log(z[..., 0]) - z[..., 0], 1, bounds=[(0, np.inf)])
+    runs = [sc.metropolis(gamma, draws=10_000, rng=seed) for seed in range(6)]
+    reasons = [run.estimate(last, burn_in=1000).withheld for run in runs]
+    assert all(reasons) and "the chains stick at some points" in reasons
+    mean = sc.metropolis(gamma, draws=10_000, step=6, proposal="scale", rng=0).estimate(last)
+    assert abs(mean.value - 0.2) < 4 * mean.error
+
+
+def test_a_nan_from_overflow_is_no_fault_of_the_targets():
+    funnel = sc.Target(lambda z: -(z[..., 0] ** 2) / np.exp(2 * z[..., 1]), 2)
+    with np.errstate(all="ignore"):
+        assert funnel.log_p(np.array([[0, -800.0], [0, 0]])).tolist() == [-np.inf, 0]
+
+
+def test_data_with_masked_entries_can_be_in_the_log_density():
+    y = np.ma.masked_invalid([1, 2, 3, np.nan])
+    run = sc.metropolis(sc.Target(lambda z: bell(y - z), 1), draws=3000, rng=0)
+    miss = run.estimate(lambda z: (z - y).mean(axis=-1), burn_in=100)
+    assert abs(miss.value) < 4 * miss.error
+
+
 def test_a_printed_estimate_says_what_no_grid_could_check():
     blind, seen = (sc.Target(bell, 1, bounds=box) for box in (None, [(-9, 9)]))
     unchecked = [
