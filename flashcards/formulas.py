@@ -24,14 +24,15 @@ _FRACTION = re.compile(r"\\[dt]?frac\s*\{([^{}]*)\}\s*\{([^{}]*)\}")
 _INNER_GROUP = re.compile(r"(?<!frac)(?<!\})\{([^{}]*)\}(?!\s*\{)")
 _LONE_TERM = re.compile(r"(?<!\d)\((√?(?:[^\W\d_]|\d+)(?:\^\d)?)\)(?![\d^])")
 _GROUP = r"\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)"
-_NUMERATOR = re.compile(
-    rf"(?<![^-+=*(),|])\(((?:(?<!\)\()-)?(?:[^-+=,|()<>≤≥]++|{_GROUP})++)\)(?=/)"
+_PRODUCT = re.compile(
+    rf"(?<![^-+=*(),|])\(((?:(?<!\)\()-)?(?:[^-+=,|()<>≤≥]++|{_GROUP})++)\)(?![\^_!'\d])"
 )
 _DENOMINATOR = re.compile(
     rf"(?<=/)\(((?:exp|log|ln|var|Pr|[^\W\d_]|√)(?:_\w|_{_GROUP})?(?:{_GROUP})?(?:\^\w)?)\)(?![\^\d_])"
 )
-_TIMES = re.compile(r"(?<=[\w)])\*(?=[^\W\d_]|√)|(?<=[\d)])\*(?=\()")
-"""Not the star of p*(x), nor one between numbers."""
+_STAR = re.compile(r"(?<=[^\W\d])\*(?=\([^\W\d]\))")
+"""That of p*(x), which is no times."""
+_TIMES = re.compile(r"(?<=[\w)])\*(?=[^\W\d_]|[√(])")
 _DEPTH = 6  # deeper TeX is still compared, as written
 
 
@@ -61,14 +62,16 @@ def canonical_formula(text: str) -> str:
         text = text.strip("$")
     text = re.sub("[⁰¹²³⁴-⁹⁻]+", r"^\g<0>", text)
     text = _LAYOUT.sub("", unicodedata.normalize("NFKC", text))
+    text = re.sub(r"(\\[dt]?frac) ?(\d)(\d)", r"\1{\2}{\3}", _STAR.sub("∗", text))
     text = re.sub(r"(?<=[\w)}])\s?(?=\\[dt]?frac)", "*", text)
     for _ in range(_DEPTH):
         text = _FRACTION.sub(r"(\1)/(\2)", _INNER_GROUP.sub(r"(\1)", text))
     text = re.sub(r"\\?([A-Za-z]+)", lambda name: _spelling(name[1]), text)
-    text = text.replace("<=", "≤").replace(">=", "≥").translate(str.maketrans("×·−", "**-"))
+    text = text.replace("<=", "≤").replace(">=", "≥").translate(str.maketrans("×·−⁄", "**-/"))
     text = re.sub(r"(?<!\d) | (?!\d)", "", " ".join(text.split()))
-    for _ in range(_DEPTH):  # A product needs no brackets above the bar, nor one factor below it.
-        text = _DENOMINATOR.sub(r"\1", _NUMERATOR.sub(r"\1", text))
+    text = re.sub(r"/\[([^][]*+)\]", r"/(\1)", text)
+    for _ in range(_DEPTH):  # A product needs brackets only under a bar or a power.
+        text = _DENOMINATOR.sub(r"\1", _PRODUCT.sub(r"\1", text))
     text = _TIMES.sub("", text)
     for _ in range(_DEPTH):
         text = _LONE_TERM.sub(r"\1", text)

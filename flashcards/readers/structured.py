@@ -15,10 +15,12 @@ _SIGNS = {
     "JSON": rf"\A\s*+(?:\[\s*+)?(?:\{{\s*+(?:{_QUOTED} *+:|:\w)|\[\s*+{_QUOTED},)",
     "YAML": rf"^ *+- ++{_FIELD}:.*\n ++{_FIELD}:|^ *+{_FIELD}: *+[|>][-+]?$"
     rf"|^(?:cards|flashcards|notes|decks|questions): *+\n *+- "
-    rf"|^(?!(?:q|question|front|a|answer|back) ?\d*+:)\S[^:\n]*+: *+\n ++{_FIELD}:.*\n ++{_FIELD}:",
+    rf"|^(?!(?:q|question|front|a|answer|back) ?\d*+:)\S[^:\n]*+: *+\n ++{_FIELD}:.*\n"
+    rf"(?: ++\w++:|\n*+\S[^:\n]*+: *+\n ++{_FIELD}:)",
     "TOML": rf"""^\[\[?[\w.]++\]\]? *+\n++{_FIELD} *+= *+["'\d]""",
-    "LaTeX": r"^ *+\\(?:documentclass|(?:flash)?card\{|begin\{(?:document|note|field|"
-    r"(?:flash)?card|questions|solution)\})",
+    "LaTeX": r"^ *+\\(?:(?:flash)?card\{|begin\{(?:note|field|(?:flash)?card|description|"
+    r"tabular)\})(?!.* [-–=] )|^ *+\\begin\{(?:document|questions|solution)\} *+$"
+    r"|\A\s*+(?:\\item\b.*\n *+\\item\b|(?:[^&\n]++&.*\\\\ *+(?:\n|\Z)){2})",
     "HTML or XML": rf"\A\s*+<(?:\?xml|!doctype|(?!{_INLINE_TAG})\w++(?:>| [^<>\n]*+>)\s*+<)"
     r"|^ *+<(?:details|summary)\b[^\t\n]*+$",
     "Markdown with a heading for each field": r"^#++ ++(?:front|question) *+\n(?:.*\n){1,50}?"

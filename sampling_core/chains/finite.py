@@ -72,6 +72,8 @@ class MarkovChain:
         It is the largest eigenvalue that this start excites, and 1 if the distribution cycles.
         """
         gaps = self.distributions(start, len(self)) - self.long_run(start)
+        if abs(gaps[-1]).max() < 1e-15:  # It has arrived, and only rounding is left.
+            return 0
         _, sizes, directions = np.linalg.svd(gaps)
         basis = directions[sizes > 1e-10]
         return float(abs(np.linalg.eigvals(basis @ self.matrix @ basis.T)).max(initial=0))

@@ -64,7 +64,7 @@ class Funnel(Plane):
     """Neal's funnel: v ~ N(0, 3²), and x has the variance exp(v)."""
 
     names = ("x", "v")
-    latex = r"\exp\left(-v^2/18 - v/2 - x^2 e^{-v}/2\right)"
+    latex = r"\exp\left(-y^2/18 - y/2 - x^2 e^{-y}/2\right)"
 
     def log_density(self, z: Floats) -> Floats:
         x, v = z[..., 0], z[..., 1]

@@ -34,7 +34,7 @@ class Target:
     names: Sequence[str] = ("x", "y")
     """Of the first coordinates."""
     latex = ""
-    """p up to a constant, where it is known as a formula."""
+    """p up to a constant, where it is known as a formula. Its letters are x and y."""
     _gradient: Function | None = None
 
     def __init__(

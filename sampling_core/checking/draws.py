@@ -3,7 +3,7 @@
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -21,6 +21,8 @@ from sampling_core.networks.chains import NetworkChains
 from sampling_core.networks.model import Network, listed
 from sampling_core.networks.samples import NetworkSamples
 from sampling_core.type_aliases import Bools, Floats, Ints
+
+FEW_CHAINS = 16
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,12 @@ class Draws:
     @cached_property
     def lengths(self) -> Ints:
         return np.diff(self.chain.searchsorted(np.arange(self.chain[-1] + 2)))
+
+    @cached_property
+    def apart(self) -> list[Self]:
+        """Each chain by itself, if there are a few."""
+        ends = np.r_[0, self.lengths.cumsum()] if 1 < len(self.lengths) <= FEW_CHAINS else []
+        return [self.rows(slice(start, end)) for start, end in pairwise(ends) if start < end]
 
     def after(self, burn_in: int | Ints) -> Self:
         """Without the first few of each chain."""

@@ -1,6 +1,7 @@
 """What each method must do, beside following its target. These rules need no long run."""
 
 from collections.abc import Callable, Sequence
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -47,8 +48,8 @@ def rightly_weighted(draws: Draws, events: Events, proposal: Any) -> Broken | No
     causes = [mistakes.UNWEIGHTED, mistakes.UNDIVIDED]
     causes = [mistakes.CLAMPED, mistakes.WRONG_LIKELIHOODS] if is_network else causes
     return Broken(
-        f"If the heaviest sample has the weight 1, one of them should have {right[worst]:.3g}, "
-        f"but it has {given[worst]:.3g}.",
+        f"The weights are wrong. One sample's weight is {given[worst]:.3g} times the largest "
+        f"weight, but it should be {right[worst]:.3g} times the largest.",
         causes[draws.is_weighted],
     )
 
@@ -91,8 +92,9 @@ def accepts_as_a_random_walk(moves: Moves) -> Broken | None:
         due, variance = expected[part].sum(), (expected * (1 - expected))[part].sum()
         if abs(is_higher[part].sum() - due) > SIGMAS * (variance + 4) ** 0.5:
             return Broken(
-                f"Of {part.sum():,} moves, {is_higher[part].sum():,} went the way that has the "
-                f"higher density. With a symmetric proposal, about {due:,.0f} would.",
+                "A symmetric proposal offers z + d and z − d equally often. In "
+                f"{is_higher[part].sum():,} of {part.sum():,} moves, this chain took the one with "
+                f"the higher density. A right chain would do so in about {due:,.0f}.",
                 mistakes.WRONG_RULE,
             )
     # For each accepted move, so many of it and its mirror image were rejected, on average.
@@ -162,17 +164,21 @@ def named(sampler: str, is_network: bool) -> Method:
 def broken_rule(method: Method | None, draws: Draws, events: Events, q: Any) -> Broken | None:
     if isinstance(events, DensityEvents) and (finding := events.runaway(draws)):
         return Broken(finding, mistakes.RUNAWAY * draws.has_memory)
-    rules = method.rules if method else ()
-    return next(filter(None, (rule(draws, events, q) for rule in rules)), None)
+    # One broken chain must not hide among right ones.
+    parts = {"": draws} | {f"Chain {n} is wrong. ": each for n, each in enumerate(draws.apart, 1)}
+    for (which, part), rule in product(parts.items(), method.rules if method else ()):
+        if broken := rule(part, events, q):
+            return Broken(which + broken.finding, broken.cause)
+    return None
 
 
 def caution(draws: Draws, events: Events) -> str:
     """For samples that pass with no method named."""
     if isinstance(events, NetworkEvents) or not draws.has_memory:
         return ""
-    moves = Moves(draws, events)
-    return (moves.repeats <= moves.by_rounding) * (
-        "But this chain is correlated and never repeats a value. That is right for Gibbs or slice "
-        "sampling, or after thinning. For Metropolis it is wrong: a rejected proposal must record "
-        "the old value again. Name the sampler to have that checked."
+    chains = (Moves(each, events) for each in [draws, *draws.apart] if each.has_memory)
+    return any(moves.repeats <= moves.by_rounding for moves in chains) * (
+        "But a chain here is correlated and never repeats a value. That is right for Gibbs or "
+        "slice sampling, or after thinning. For Metropolis it is wrong: a rejected proposal must "
+        "record the old value again. Name the sampler to have that checked."
     )

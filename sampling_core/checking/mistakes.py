@@ -37,9 +37,10 @@ MOTIONLESS = (
     "A chain that hardly ever moves: its step is far too large, or it rejects moves that it should "
     "accept. Is u compared with the log of the ratio?"
 )
+DISAGREE = "The chains disagree: chain {} fails when it is checked alone, while another passes."
 RUNAWAY = (
-    "A chain that runs away: it accepts moves that it should reject. Is the ratio upside down, or "
-    "is a probability compared with a log?"
+    "A chain that runs away: it accepts moves that it should reject. Is the ratio upside down? Is "
+    "a probability compared with a log? Or are the proposals recorded, and not the current point?"
 )
 GREEDY = (
     "A wrong comparison: a move to a lower density must be accepted with probability p(z′) / p(z). "

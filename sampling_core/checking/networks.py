@@ -66,12 +66,17 @@ class NetworkEvents:
     def events(self, values: Any) -> Iterator[tuple[str, Bools]]:
         return zip(self.names, (self._holds(values, each) for each in self._events), strict=True)
 
-    def impossible(self, draws: Draws) -> str:
+    def _contradiction(self, draws: Draws) -> str:
         for name, state in self.evidence.items():
             if name in self.variables and (
                 odd := (~self._holds(draws.values, {name: state})).sum()
             ):
                 return f"{odd:,} of them contradict the evidence {name} = {state}."
+        return ""
+
+    def impossible(self, draws: Draws) -> str:
+        if contradiction := self._contradiction(draws):
+            return contradiction
         for node in (node for node in self.net.nodes if not node.table.all()):
             if (entries := self._entries(draws, node)) is not None and not entries.all():
                 odd = np.count_nonzero(entries == 0)
@@ -117,6 +122,7 @@ class NetworkEvents:
     def mistakes(self, draws: Draws, proposal: Any) -> Iterator[Mistake]:
         if self.evidence:
             yield Mistake(mistakes.NO_EVIDENCE, self._chances(self.net, {}), 1)
+        if self.evidence and not self._contradiction(draws):
             clamped = self.net.cut_above(self.evidence)
             yield Mistake(mistakes.CLAMPED, self._chances(clamped, self.evidence), 0)
         frozen = {

@@ -89,7 +89,8 @@ def coordinates(columns: Columns, wanted: Sequence[str]) -> tuple[list[Floats], 
         rest = fewer if len(fewer) >= size else rest
     named = [names for names in (wanted, *COORDINATES[size]) if set(names) <= set(rest)]
     is_plane = size == 1 and any(set(pair) <= set(rest) for pair in COORDINATES[2])
-    if is_plane or not (named or len(rest) == size):
+    is_line = size == 2 and set(rest) in ({"z", "weight"}, {"z", "logweight"}, {"x", "weight"})
+    if is_plane or is_line or not (named or len(rest) == size):
         raise InputError(
             f"The target has {size} coordinate{'s' * (size > 1)}, and the columns are: "
             f"{listed([_spoken(name) for name in columns] or ['only a counter'])}. Name the "

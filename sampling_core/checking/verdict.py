@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -34,7 +35,7 @@ class Check:
     """It is true if the samples passed, and prints as its message."""
 
     verdict: Literal["passed", "failed", "too few"]
-    message: str
+    finding: str
     ess: float
     """How many independent samples they are worth, at a cautious count."""
     detectable: float
@@ -45,6 +46,11 @@ class Check:
     """For each event, the samples' share and its exact chance."""
     draws: Draws
     """Those that were judged."""
+
+    @property
+    def message(self) -> str:
+        parts = self.finding, self.cause and f"Likely cause: {self.cause}", self.draws.note
+        return " ".join(filter(None, parts))
 
     @property
     def passed(self) -> bool:
@@ -81,12 +87,14 @@ def check_samples(
         raise InputError("The proposal must be a SciPy distribution, such as stats.norm(0, 2).")
     draws, events = _read(samples, target, evidence, weights, log_weights)
     check = _judged(draws, events, burn_in, method, proposal, within)
+    alone = partial(_judged, events=events, burn_in=None, method=None, proposal=None, within=1)
     if check.verdict == "failed" and isinstance(events, NetworkEvents) and draws.coded:
-        swapped = replace(draws, values=events.swapped(draws))
-        if _judged(swapped, events, burn_in, method, proposal, 1).verdict != "failed":
-            finding = check.message.partition(" Likely cause: ")[0].removesuffix(f" {draws.note}")
-            message = f"{finding} Likely cause: {mistakes.OTHER_CODING} {draws.note}"
-            return replace(check, cause=mistakes.OTHER_CODING, message=message)
+        if alone(replace(draws, values=events.swapped(draws))).verdict != "failed":
+            return replace(check, cause=mistakes.OTHER_CODING)
+    elif check.verdict == "too few":
+        verdicts = [alone(chain).verdict for chain in check.draws.apart]
+        if {"passed", "failed"} <= set(verdicts):
+            return replace(check, cause=mistakes.DISAGREE.format(verdicts.index("failed") + 1))
     return check
 
 
@@ -104,7 +112,8 @@ def _judged(
     opening = draws.rows(slice(MANY))  # It is enough to tell whether they are a chain's.
     shares, slownesses, slowness = _measured(opening, events)
     if is_chain := burn_in is None and slowness > SLOW:
-        draws = draws.after(draws.lengths // 10)
+        note = f"{draws.note} The first tenth was left out, as burn-in.".strip()
+        draws = replace(draws.after(draws.lengths // 10), note=note)
     if is_chain or len(draws.weights) > MANY:
         shares, slownesses, slowness = _measured(draws, events)
 
@@ -141,7 +150,7 @@ def _judged(
             f"Not passed: too few to tell. These {count}, and it takes {needed:,.0f}.",
         )
         if len(draws.weights) > 10 * LEAST_ESS > 100 * ess and not draws.is_weighted:
-            cause = mistakes.STUCK if events.unvisited(draws, shares) > 0.5 else mistakes.SLOW
+            cause = mistakes.STUCK if events.unvisited(draws, shares) > 0.25 else mistakes.SLOW
             cause = mistakes.MOTIONLESS if draws.repeats > 0.99 else cause
     else:
         verdict, words = "passed", (
@@ -149,10 +158,9 @@ def _judged(
             f"{detectable:.2g} in the probability of any event that was checked. A "
             f"smaller one can hide. {'' if method else methods.caution(draws, events)}"
         ).strip()  # fmt: skip
-    parts = [words, cause and f"Likely cause: {cause}", draws.note]
     pairs = zip(shares.tolist(), events.exact.tolist(), strict=True)
     table = dict(zip(events.names, pairs, strict=True))
-    return Check(verdict, " ".join(filter(None, parts)), ess, detectable, cause, table, draws)  # type: ignore[arg-type]
+    return Check(verdict, words, ess, detectable, cause, table, draws)  # type: ignore[arg-type]
 
 
 def _read(

@@ -52,8 +52,7 @@ class InThePlane(ChosenShape):
 
     @property
     def latex(self) -> str:
-        letters = "x, v" if "v" in self.p.names else "x, y"
-        return rf"p({letters}) \propto {self.p.latex}"
+        return rf"p(x, y) \propto {self.p.latex}"
 
     def example(self) -> Any:
         return np.random.default_rng(1).choice(

@@ -28,11 +28,13 @@ def test_the_summary_caps_each_acceptance_probability():
         ("0 1 0; 1 0 0; 0.5 0.5 0", "C", 0),  # Periodic, but both phases are equally likely.
         ("0.5 0.25 0.25; 0.05 0.95 0; 0.05 0 0.95", "A", 0.45),
         ("0.9 0.1; 0.5 0.5", "B", 0.4),
+        ("0 1 0; 0 0 1; 0 0 1", "A", 0),
+        ("0.999999 0.000001; 0.000002 0.999998", "A", 0.999997),
     ],
 )
 def test_a_chain_has_the_limit_and_the_rate_that_it_is_said_to_have(matrix, start, rate):
     scene = MARKOV.scene(matrix=matrix, start=start)
-    assert scene.facts["rate"] == pytest.approx(rate, abs=1e-6)
+    assert scene.facts["factor"] == str(rate)
     assert ("no limit" in scene.readouts[0].note) == (rate == 1)
 
 
@@ -103,8 +105,6 @@ def test_the_robots_results_are_about_the_last_picture(seed):
 @pytest.mark.parametrize("name", PLANES)
 def test_the_formula_on_the_check_page_is_the_targets(name):
     target = PAGE.select({"view": "plane", "target": name}).settings.p
-    shown = sc.parse_joint(
-        re.sub(r"\bv\b", "y", target.latex.replace(r"\allowbreak", "")), [(-3, 3), (-3, 3)]
-    )
+    shown = sc.parse_joint(target.latex.replace(r"\allowbreak", ""), [(-3, 3), (-3, 3)])
     z = np.random.default_rng(0).uniform(-2, 2, (20, 2))
     assert np.ptp(shown.log_p(z) - target.log_p(z)) < 1e-4

@@ -91,6 +91,19 @@ def test_a_chain_without_its_repeats_is_pointed_out(digits):
     assert sc.check_samples(whole, BELL, sampler="random_walk").passed
 
 
+def test_one_wrong_chain_does_not_hide_among_right_ones():
+    run = sc.metropolis(BELL, draws=5000, step=2, rng=0)
+    *right, last = run.samples
+    dropped = sc.check_samples([*right, last[run.accepted[-1]]], BELL, sampler="metropolis")
+    assert "Chain 4 is wrong" in dropped.message and dropped.cause == mistakes.NO_REPEATS
+    assert "chain 4 fails" in sc.check_samples([*right, last + 2], BELL).cause
+
+
+def test_samples_that_contradict_the_evidence_were_not_clamped():
+    prior = sc.ancestral_sample(STUDENT, n=3000, rng=0)
+    assert sc.check_samples(prior, STUDENT, WEAK).cause == mistakes.NO_EVIDENCE
+
+
 def test_a_chain_that_runs_away_fails_and_a_far_start_does_not():
     walk = np.random.default_rng(0).normal(0, 0.3, 5000).cumsum()
     check = sc.check_samples(walk, BELL)

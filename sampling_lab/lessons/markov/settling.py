@@ -136,7 +136,7 @@ def draw(walk: sc.Walk) -> Scene:
         stops=timeline.milestones("steps", DETAILED, WATCHED),
         readouts=[
             Readout("chance of being at A", "{chance:.3f}", "{limit:.3f}", exact_label, no_limit),
-            Readout("second eigenvalue's size", "{eigenvalue:.3g}").since(timeline.after(3)),
+            Readout("second eigenvalue's size", "{size}").since(timeline.after(3)),
             kit.estimate_readout(
                 "the walker's share of time at A",
                 "share",
@@ -152,7 +152,8 @@ def draw(walk: sc.Walk) -> Scene:
             "chance": Track(shares[:, 0], flowed),
             "limit": limit[0],
             "eigenvalue": chain.second_eigenvalue,
-            "rate": rate,
+            "size": _factor(chain.second_eigenvalue),
+            "factor": _factor(rate),
             "no_limit": no_limit,
             "distance": distance[-1],
             "steps_to_settle": np.argmax(np.append(distance, 0) < 0.01),
@@ -165,6 +166,11 @@ def draw(walk: sc.Walk) -> Scene:
         samples={"u": walk.uniforms, "state": names[states[1:]]},
         code=[sc.MarkovChain.walk, sc.MarkovChain.distributions],
     )
+
+
+def _factor(size: float) -> str:
+    """With enough digits to tell it from 1."""
+    return np.format_float_positional(size, 12 if size > 0.9995 else 3, trim="-")
 
 
 def _matrix_panel(walk: sc.Walk, timeline: Timeline) -> Panel:
@@ -209,7 +215,7 @@ def _distance_panel(distance: Floats, rate: float, cycles: bool, timeline: Timel
     marks: list[Mark] = [
         Curve(steps, fading, "exact", width=2, dash="dash"),
         Path(steps, np.maximum(distance, floor / 10), born=born, color="estimate", width=3),
-        label(named, fading[named], f"  × {rate:.3g} a step", "exact", align="left"),
+        label(named, fading[named], f"  × {_factor(rate)} a step", "exact", align="left"),
     ]
     title = f"Distance from the {'time average' if cycles else 'limit'}, by step"
     return Panel(marks, Axis(0, WATCHED), Axis(floor, 8, log=True), title)
@@ -283,7 +289,7 @@ VIEW = kit.View(
         The **distance** here is the total variation: half the sum of the differences between two
         distributions. In an irreducible, aperiodic chain, each step in the long run multiplies it
         by at most the size of the **second eigenvalue** of $T$. Here that size is
-        {eigenvalue:.3g}, and from this start the factor is {rate:.3g}.
+        {size}, and from this start the factor is {factor}.
 
         If the flow along each edge equals the flow back, the chain has **detailed balance**. That
         is enough for $\pi$ to be stationary, but it is not needed.

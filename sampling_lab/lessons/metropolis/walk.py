@@ -183,6 +183,7 @@ VIEW = kit.View(
         $$
 
         If it is refused, record $z$ again. Any constant in $p$ cancels, so its area is not needed.
+        In this run, {acceptance:.0%} of the proposals were accepted.
 
         The second factor is the **Hastings term**. It is 1 for a step that is as likely to be
         undone as done, such as adding noise. The method is then plain **Metropolis**.
@@ -192,7 +193,7 @@ VIEW = kit.View(
         [detailed balance](markov?experiment=build), and it keeps $p$ as it is.
 
         Gibbs is the case in which $q$ is a slice of $p$ itself. The two factors then cancel, and
-        every move is accepted. In this run {acceptance:.0%} were.
+        every move is accepted.
     """,
     fails="""
         - **The step must suit the target.** [Too short or too long](metropolis?experiment=steps),
