@@ -57,7 +57,7 @@ async def abandoned(address: str) -> None:
 
 Visitor = Callable[[str], Awaitable[None]]
 VISITORS: dict[str, Visitor] = {
-    "Nothing": nothing,
+    "Does nothing": nothing,
     "Pastes 90,000 digits as an answer": many_digits,
     "Drags HMC on nine typed bumps": slow_drag,
     "The same, and leaves after 2 s": abandoned,
