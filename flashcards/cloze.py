@@ -17,6 +17,10 @@ _SINGLE_TOKEN = re.compile(r"\{\{c(\d{1,4})::|" + _TEXT, re.DOTALL)
 # Of three braces, the first is TeX's: \sqrt{{{N}}}.
 _EDITOR_TOKEN = re.compile(MARKUP.pattern + r"|\{\{(?!\{)()|[^{]+|.", re.DOTALL)
 
+# Not TeX's braces, as in \frac{{a}}{b}.
+_UNNUMBERED = re.compile(r"(?<![\w^{}\\])\{\{(?![{}]|c[\d,]*::)")
+_HAS_A_BACK = re.compile(r'\t|^\s*(?:"|(?:q|a|question|answer|front|back|note) ?\d* ?:)', re.I)
+
 _TOO_MANY = f"It has more than {limits.BLANKS_PER_NOTE} blanks."
 
 Front = tuple[tuple[str, ...], tuple[Blank, ...]]  # a card's parts and blanks
@@ -55,6 +59,19 @@ def from_editor(text: str) -> Front:
         return trimmed if all(trimmed) else (answer,)
 
     return _front(_parse(text, _EDITOR_TOKEN, _TOKEN), choices)
+
+
+def numbered(text: str) -> str:
+    """With the editor's {{answer}} as {{c1::answer}}, on the lines that it makes into cards."""
+
+    def on(line: str) -> str:
+        before, _, rest = line.partition("{{")
+        after = rest.rpartition("}}")[2]
+        is_card = "}}" in rest and (before + after).strip() and "?" not in after
+        is_text = _HAS_A_BACK.search(line.rstrip()) or not is_card or line.count("`") > 1
+        return line if is_text else _UNNUMBERED.sub("{{c1::", line)
+
+    return "\n".join(on(line) if "{{" in line else line for line in text.split("\n"))
 
 
 def outside_markup(text: str) -> str:

@@ -73,18 +73,26 @@ def to_csv(deck: Deck) -> bytes:
     """A CSV file that Excel opens as text and that `read_deck` reads back, without pictures."""
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_ALL)
-    writer.writerow(["Front", "Back", "Extra", "Topic", "Id"])
+    stamp = [deck.export_id] if deck.export_id else []
+    writer.writerow(["Front", "Back", "Extra", "Topic", "Id", *["Export"] * len(stamp)])
     for card in deck.cards:
         front = _with_markup(card, str, lambda blank: "||".join(blank.accepted))
         # A side that is only a picture gets a word, or its row would give no card.
         back = card.back or ("" if card.blanks else "[picture]")
-        cells = front or "[picture]", back, card.extra, card.topic, card.id
+        cells = front or "[picture]", back, card.extra, card.topic, card.id, *stamp
         writer.writerow(re.sub(CELL_START + FORMULA_START, "'", cell) for cell in cells)
     return text.getvalue().encode("utf-8-sig")
 
 
-def to_apkg(deck: Deck) -> bytes:
-    """An Anki package with one note per card. Importing it again updates those notes."""
+def anki_id(deck_name: str, card: Card) -> str:
+    return str(genanki.guid_for(deck_name, card.id))
+
+
+def to_apkg(deck: Deck, *, known_as: str = "") -> bytes:
+    """An Anki package with one note per card. Importing it again updates those notes.
+
+    For a deck that has been renamed, `known_as` is the name that it had at first.
+    """
     anki_deck = genanki.Deck(2**32 + zlib.crc32(deck.name.encode()), deck.name)
     files = _picture_files(deck)
     names = {picture_id: name for picture_id, (name, _) in files.items()}
@@ -94,7 +102,7 @@ def to_apkg(deck: Deck) -> bytes:
             genanki.Note(
                 *_model_and_fields(card, names),
                 tags=list(dict.fromkeys(tags)),
-                guid=genanki.guid_for(deck.name, card.id),
+                guid=anki_id(known_as or deck.name, card),
                 due=position,
             )
         )

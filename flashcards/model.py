@@ -97,3 +97,4 @@ class Deck:
     # The one taken comes first. Each is empty where there is no real choice.
     readings: tuple[Option, ...] = ()
     encodings: tuple[Option, ...] = ()
+    export_id: str = ""  # in a CSV file from the app, it tells which version the file began as

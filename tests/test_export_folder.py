@@ -1,6 +1,8 @@
 """An export never replaces a file that it did not write."""
 
+import errno
 import json
+from pathlib import Path
 
 import pytest
 
@@ -40,6 +42,24 @@ def test_a_file_that_was_edited_since_is_no_longer_its_own(tmp_path):
     (tmp_path / "index.html").write_bytes(b"edited")
     with pytest.raises(InputError, match=r"index\.html"):
         write(tmp_path, FILES)
+
+
+@pytest.mark.parametrize("room", range(4))
+def test_it_can_be_run_again_after_the_disk_was_full(tmp_path, monkeypatch, room):
+    write(tmp_path, {"index.html": b"old"})
+    write_bytes, left = Path.write_bytes, iter(range(room, -1, -1))
+
+    def filling(path, data):
+        if next(left):
+            return write_bytes(path, data)
+        write_bytes(path, data[:2])
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
+        patch.setattr(Path, "write_bytes", filling)
+        write(tmp_path, FILES)
+    write(tmp_path, FILES)
+    assert contents(tmp_path) == FILES
 
 
 def test_no_link_or_record_leads_it_outside(tmp_path):

@@ -34,7 +34,7 @@ class Note:
 
 class DeckBuilder:
     def __init__(self, name: str) -> None:
-        self.name = name
+        self.name, self.export_id = name, ""
         self.media = media.Media()
         self._cards: dict[str, Card] = {}
         self._left_out: list[LeftOut] = []
@@ -79,7 +79,7 @@ class DeckBuilder:
         name = " ".join(self.name.split())[:100] or "My deck"
         cards, notices = tuple(self._cards.values()), (*self._notices, *self.media.notices())
         pictures = {each.id: self.media.urls[each.id] for card in cards for each in card.pictures}
-        return Deck(name, cards, tuple(self._left_out), notices, pictures)
+        return Deck(name, cards, tuple(self._left_out), notices, pictures, export_id=self.export_id)
 
     def _check_count(self) -> None:
         if len(self._cards) + len(self._left_out) > limits.CARDS:

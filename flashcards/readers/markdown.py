@@ -2,60 +2,98 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
-from flashcards import splitter
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+from mdit_py_plugins.front_matter import front_matter_plugin
+
+from flashcards import limits, splitter
 from flashcards.readers import media
 from flashcards.readers.builder import Note
 
+# These are for lists and tables, whose lines are no Markdown.
 HEADING = re.compile(r"#{1,6} +(?!of\b)")  # "# of heads" is a number
 TITLE = re.compile(r"(#+|%+) +(?!of\b)")  # a heading, or a comment as TeX writes it
 BULLET = re.compile(r"^[-*•] +")
-_PROPERTIES = re.compile(r"\A---\n[\w -]++:.*\n(?:.*\n){0,50}?---$", re.MULTILINE)
-_FENCED = re.compile(r"(\s*+)```\w*+ *+(\n.*\n)```\s*+", re.DOTALL)
-_COMMENT = re.compile(r"<!--[^<>\n]*+>")  # where Obsidian keeps a card's schedule
-_LAYOUT = re.compile(r"-{3,}|\*{3,}|(?:#[a-z][\w/-]++ *+)++")  # a rule, or a line of tags
-_MAY_BE_STYLED = re.compile(r"[*`]|\[\[|\]\(|^##")
-# Stars and brackets count only at the edge of a word: 2*x*y and x[[1]] are not styled.
-_STYLED = re.compile(
-    rf"{splitter.MATHS}|^##+ +(?P<heading>)|`(?P<code>[^`\n]++)`"
-    r"|!\[\[(?P<embedded>[^][\n]++)\]\]|!\[[^][\n]*+\]\((?P<image>[^()\n]++)\)"
-    r"|(?<![\w*)\]])(?:"
-    r"\*{1,3}(?P<stressed>[^\s*][^*\n]*+)(?<=[^\s(^_])\*{1,3}(?![\w*(])"
-    r"|\[\[(?:[^][|\n]*+\|)?(?P<page>[^][\n]++)\]\]"
-    r"|\[(?P<link>[^][\n]++)\]\(https?://[^()\s]*+\))"
-)
+
+# What Obsidian adds: a card's schedule in a comment, a line of tags, and [[links]].
+_COMMENT = re.compile(r"<!--[^<>\n]*+>")
+_TAGS = re.compile(r"(?:#[a-z][\w/-]++ *+)++")
+_WIKI = r"!\[\[(?P<picture>[^][\n]++)\]\]|(?<![\w)\]])\[\[(?:[^][|\n]*+\|)?(?P<page>[^][\n]++)\]\]"
+# Markdown would take these for styles: formulas, blanks, 2*x*y, x^* and E[f](x).
+_AS_TYPED = rf"{splitter.MATHS}|_++|(?<=[\w)\]])\*++(?=[\w(])|(?<=[(^_])\*++|(?<=[\w)\]])\["
+_OURS = re.compile(f"{_WIKI}|{_AS_TYPED}")
+
+
+def _our_own(state: StateInline, silent: bool) -> bool:
+    if not (found := _OURS.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        picture = found["picture"] and media.mark("picture", found["picture"])
+        state.pending += picture or found["page"] or found[0]
+    state.pos = found.end()
+    return True
+
+
+class _Reader(MarkdownIt):
+    def normalizeLink(self, url: str) -> str:
+        return url
+
+
+_BLOCKS = MarkdownIt("zero").enable(["fence", "heading", "hr"]).disable("inline")
+_BLOCKS.use(front_matter_plugin)
+_STYLES = _Reader("zero").enable(["backticks", "emphasis", "link", "image"])
+_STYLES.inline.ruler.after("text", "our own", _our_own)
 
 
 class Line(NamedTuple):
     number: int
     text: str
     is_code: bool = False
+    heading: str = ""
 
-    @property
-    def heading(self) -> str:
-        found = not self.is_code and HEADING.match(self.text)
-        return self.text[found.end() :].rstrip("# ") if found else ""
+
+@lru_cache(maxsize=1)  # Each way of reading a text asks again.
+def _blocks(text: str) -> list[Token]:
+    starts = (line.lstrip()[:1] for line in text.split("\n"))
+    return _BLOCKS.parse(text) if {"#", "`", "-", "*", "~"}.intersection(starts) else []
 
 
 def unfenced(text: str) -> str:
     """A whole deck may be pasted as one block of code."""
-    found = _FENCED.fullmatch(text) if text.count("```") == 2 else None
-    return found[1] + found[2] if found else text
+    blocks = _blocks(text) if text.lstrip().startswith("```") else []
+    if len(blocks) == 1 and (fence := blocks[0]).type == "fence" and fence.map:
+        return "\n" * (fence.map[0] + 1) + fence.content
+    return text
 
 
 def lines(text: str) -> Iterator[Line]:
     """The trimmed lines. Properties, comments, rules and tags count as empty ones."""
-    text = _PROPERTIES.sub(lambda found: "\n" * found[0].count("\n"), text)
-    is_code = False
-    for number, line in enumerate(_COMMENT.sub("", text).split("\n"), 1):
-        trimmed = line.strip()
-        if trimmed.startswith("```") and trimmed.count("`") == 3:
-            is_code = not is_code
-        elif is_code:
-            yield Line(number, line.rstrip(), is_code)
-        else:
-            yield Line(number, "" if _LAYOUT.fullmatch(trimmed) else trimmed)
+    text = _COMMENT.sub("", text)
+    rows, tokens = text.split("\n"), _blocks(text)
+    special: dict[int, Line | None] = {}
+    for at, token in enumerate(tokens):
+        start, end = token.map or (0, 0)
+        if token.type == "fence":
+            special |= dict.fromkeys(range(start, end))
+            for n in range(
+                start + 1, start + 1 + len(token.content.removesuffix("\n").split("\n"))
+            ):
+                special[n] = Line(n + 1, rows[n].rstrip(), True) if token.content else None
+        elif token.type == "hr" and token.markup[0] != "_":
+            special[start] = Line(start + 1, "")
+        elif token.type == "front_matter":
+            is_properties = re.match(r"[\w -]++:", token.content) and "::" not in token.content
+            skipped = range(start, end) if is_properties else (start, end - 1)
+            special |= {n: Line(n + 1, "") for n in skipped}
+        elif token.type == "heading_open" and HEADING.match(rows[start].lstrip()):
+            special[start] = Line(start + 1, rows[start].strip(), heading=tokens[at + 1].content)
+    for n, row in enumerate(rows):
+        if line := special.get(n, Line(n + 1, "" if _TAGS.fullmatch(row.strip()) else row.strip())):
+            yield line
 
 
 def note(line: int, front: str, back: str = "", topic: str = "") -> Note:
@@ -63,10 +101,21 @@ def note(line: int, front: str, back: str = "", topic: str = "") -> Note:
 
 
 def plain(text: str) -> str:
-    return _STYLED.sub(_unstyled, text) if _MAY_BE_STYLED.search(text) else text
-
-
-def _unstyled(found: re.Match[str]) -> str:
-    if found.lastgroup in ("embedded", "image"):
-        return media.mark("picture", found[found.lastgroup])
-    return found[found.lastgroup or 0]
+    text = text.lstrip("#").lstrip() if text.startswith("##") and HEADING.match(text) else text
+    if len(text) > limits.NOTE_CHARACTERS or not any(
+        sign in text for sign in ("*", "`", "[[", "](")
+    ):
+        return text
+    (inline,) = _STYLES.parseInline(text)
+    pieces, address = [], ""
+    for token in inline.children or []:
+        if token.type == "image":
+            pieces.append(media.mark("picture", str(token.attrs["src"])))
+        elif token.type == "link_open":
+            address = str(token.attrs["href"])
+            pieces.append("" if "://" in address else "[")
+        elif token.type == "link_close":  # Without a web address it is a formula: [a, b](x).
+            pieces.append("" if "://" in address else f"]({address})")
+        else:
+            pieces.append(token.content)
+    return "".join(pieces)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
+from flashcards import cloze
 from flashcards.model import Deck, DeckError, Option
 from flashcards.readers import (
     anki_text,
@@ -45,6 +46,9 @@ _BLANKS = _Reading("blanks", "Each line is a text with blanks", tables.read_unsp
 
 def read(text: str, name: str, wanted: str) -> Deck:
     """Take the wanted reading if the text has it, or else the likeliest that gives cards."""
+    if "{{" in text and not anki_text.recognises(text):
+        has_columns = any(layout.header for layout in tables.layouts(_start_of(text)))
+        text = text if has_columns else cloze.numbered(text)
     sample = _start_of(text)
     readings = list(dict.fromkeys(_likeliest_first(text, sample)))
     is_whole = sample == text

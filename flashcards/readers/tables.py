@@ -20,6 +20,7 @@ _HEADINGS = {
     "extra": "extra note comment",
     "topic": "topic chapter category tag",
     "id": "id guid",
+    "export": "export",
 }
 _ROLES = {heading: role for role, headings in _HEADINGS.items() for heading in headings.split()}
 _EXCEL_HINT = re.compile(r'\A"?sep=(.)"?$', re.IGNORECASE | re.MULTILINE)
@@ -213,6 +214,7 @@ def read(text: str, deck: DeckBuilder, layout: Layout) -> None:
             _GUARD.sub("", row.cell(columns.get(role)))
             for role in ("front", "back", "extra", "id", "topic")
         )
+        deck.export_id = deck.export_id or row.cell(columns.get("export"))[:40]
         note = Note(row.place, front, back, extra, card_id, topic, known_as=front)
         if is_markdown:
             note.front, note.back, note.extra = (

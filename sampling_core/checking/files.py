@@ -11,9 +11,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import chardet
-
 from sampling_core.errors import InputError
+from sampling_core.text import decoded
 
 MOST_BYTES, MOST_COLUMNS, FIRST_LINES = 50_000_000, 3_000, 300
 _FAILED_CELL = r"#(?:N/?[AVD]\b|\S{1,12}[!?])"
@@ -81,9 +80,7 @@ def _as_utf8(file: Any) -> bytes:
     if isinstance(file, bytes):
         for kind in (kind for sign, kind in OTHER_FORMATS.items() if file.startswith(sign)):
             raise InputError(f"This is {kind}. Save the samples as CSV, or check them in Python.")
-        if not (encoding := chardet.detect(file)["encoding"]):
-            raise InputError("This is not a text file. Save the samples as CSV.")
-        file = file.decode(encoding, "replace")
+        file = decoded(file, "This is not a text file. Save the samples as CSV.")
     text: str = file.removeprefix("\ufeff").replace("−", "-")
     return text.replace("\r", "" if "\r\n" in text[:100_000] else "\n").encode(errors="replace")
 

@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from sampling_core import InputError
 
@@ -52,6 +53,13 @@ def check(folder: Path, names: list[str]) -> None:
         )
 
 
+def _write_whole(path: Path, data: bytes) -> None:
+    """If the disk fills, the file stays as it was."""
+    with TemporaryDirectory(prefix=RECORD, dir=path.parent) as scratch:
+        (whole := Path(scratch, path.name)).write_bytes(data)
+        whole.replace(path)
+
+
 def write(folder: Path, files: Mapping[str, bytes]) -> None:
     """It also removes what an earlier export wrote and this one lacks, if that is unchanged."""
     check(folder, list(files))
@@ -59,9 +67,7 @@ def write(folder: Path, files: Mapping[str, bytes]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
 
     def record(hashes: dict[str, list[str]]) -> None:
-        (folder / RECORD).write_text(
-            json.dumps({"format": FORMAT, "files": hashes}), encoding="utf-8"
-        )
+        _write_whole(folder / RECORD, json.dumps({"format": FORMAT, "files": hashes}).encode())
 
     record(old | {name: old.get(name, []) + new[name] for name in new})  # in case it is cut short
     for name in old.keys() - new.keys():
@@ -69,5 +75,5 @@ def write(folder: Path, files: Mapping[str, bytes]) -> None:
             (folder / name).unlink(missing_ok=True)
     for name, data in files.items():
         (folder / name).parent.mkdir(exist_ok=True)
-        (folder / name).write_bytes(data)
+        _write_whole(folder / name, data)
     record(new)

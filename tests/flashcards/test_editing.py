@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 import flashcards as fc
 from flashcards import limits
+from flashcards.siblings import mended_alike
 
 CARD = fc.Card(
     "id",
@@ -88,3 +89,25 @@ def test_any_card_reads_back(first, rest, extra):
     parts, blanks = (first, *(part for _, part in rest)), tuple(blank for blank, _ in rest)
     card = replace(CARD, parts=parts, blanks=blanks, back="" if blanks else "b", extra=extra)
     assert unchanged(card) == card
+
+
+@pytest.mark.parametrize(
+    ("typed", "sibling"),
+    [
+        ("The {{mean}} of a fair die is 4.", "The mean of a fair die is {{4||four}}."),
+        ("The {{mean}} of a fiar die is 3.5.", "The mean of a fiar die is {{3.5||four}}."),
+        ("So the {{mode}} of a die is 4 or 5.", "So the mode of a die is {{4||four}} or 5."),
+        ("What a {{day}} we had", "The mean of a fiar die is {{4||four}}."),
+        ("The {{mean}} of a fiar die is .", "The mean of a fiar die is {{4||four}}."),
+    ],
+)
+def test_a_correction_reaches_the_other_cards_of_the_note(typed, sibling):
+    first, second = fc.parse_deck("The {{c1::mean}} of a fiar die is {{c2::4||four}}.").cards
+    mended = mended_alike(second, first, fc.edited(first, typed, "", "A note"))
+    assert (fc.card_text(mended), mended.extra, mended.id) == (sibling, "A note", second.id)
+
+
+def test_a_correction_reaches_the_reversed_card():
+    card, reverse = fc.parse_deck("moed ::: peak").cards
+    mended = mended_alike(reverse, card, fc.edited(card, "mode", "the peak", ""))
+    assert (mended.front, mended.back) == ("the peak", "mode")

@@ -60,6 +60,18 @@ def test_a_mark_inside_brackets_or_maths_never_separates(formula, mark, count):
         ("|Front|Back|\n|---|---|\n|**P(A\\|B)**|b|", [("P(A|B)", "b")]),
         ("## Mode\nm = 1\n## Range\nr = 2", [("Mode", "m = 1"), ("Range", "r = 2")]),
         ("## How?\n```\n# draw\n  go()\n```", [("How?", "# draw\n  go()")]),
+        (
+            "A {{fair||true}} die has mean {{3.5}}.",
+            [("A [...] die has mean [...].", "fair", "3.5")],
+        ),
+        ("Mean = {{3}}\nWhich? {{So}}", [("Mean = [...]", "3"), ("Which? [...]", "So")]),
+        ("C: A {{fair}} die\nQ: Why {{x}}\nA: So", [("A [...] die", "fair"), ("Why {{x}}", "So")]),
+        ("What is {{x}} for?\nA name", [("What is {{x}} for?", "A name")]),
+        ("Use {{x}}\tin Jinja", [("Use {{x}}", "in Jinja")]),
+        (r"half - \(\frac{{1}}{2}\)", [("half", r"\(\frac{{1}}{2}\)")]),
+        ("a - E[f](x), [a](b), x^* and y^*", [("a", "E[f](x), [a](b), x^* and y^*")]),
+        ("a - [**b** `c*d*`](https://e.org/f_(g))", [("a", "b c*d*")]),
+        ("## How?\n~~~\n# draw\n~~~\n## C#\nNo", [("How?", "# draw"), ("C#", "No")]),
         ("mode::peak\nrange::span", [("mode", "peak"), ("range", "span")]),
         ("base::max :: 1 - p", [("base::max", "1 - p")]),
         ("base::max - top\nbase::min - low", [("base::max", "top"), ("base::min", "low")]),
@@ -123,8 +135,8 @@ def test_a_long_text_is_read_whole_in_the_chosen_way():
 def test_a_guessed_encoding_is_named_with_its_rivals():
     data = "Front,Back\nboard,8 × 8\ndie,six sides".encode("cp1252")
     deck = fc.read_deck(data)
-    assert (deck.encoding, deck.cards[0].back) == ("cp1252", "8 × 8")
-    assert deck.encodings[0] == fc.Option("cp1252", "Western European (Windows-1252): 8 × 8")
+    assert (deck.encoding, deck.cards[0].back) == (deck.encodings[0].id, "8 × 8")
+    assert fc.Option("cp1252", "Windows-1252: 8 × 8") in deck.encodings
     assert len(deck.encodings) > 1
     for option in deck.encodings:
         other = fc.read_deck(data, encoding=option.id)

@@ -7,8 +7,6 @@ from io import BytesIO
 from os import PathLike
 from pathlib import Path
 
-import chardet
-
 from sampling_core.errors import InputError
 from sampling_core.networks.files.bif import read_bif
 from sampling_core.networks.files.draft import MAX_BYTES, Draft
@@ -17,6 +15,7 @@ from sampling_core.networks.files.hugin import is_net, read_net
 from sampling_core.networks.files.markup import read_xml
 from sampling_core.networks.files.netica import is_dnet, read_dnet
 from sampling_core.networks.model import Network
+from sampling_core.text import decoded
 
 NETWORK_ENDINGS = (
     ".bif", ".xml", ".xmlbif", ".bifxml", ".net", ".xdsl", ".dne", ".dnet", ".dsc", ".gz",
@@ -28,6 +27,10 @@ _TITLE = re.compile(
     r"(?:(?!.*/\*)[^{}\n]*+\n)+"
     r'(?= *+(?:(?:net|(?:network|bnet)\b[^{\n]*+)\s*+\{|belief network *+"))',
     re.IGNORECASE,
+)
+_NO_TEXT = (
+    "The file is not text. Unpack it if it is an archive. In place of Netica's .neta save "
+    "a .dne file, and in place of R's .rda or .rds use bnlearn's write.bif."
 )
 _NOT_READ = {
     r"(?:BAYES|MARKOV)\s++[0-9]": "This is a UAI file, which names no variable or state, and "
@@ -54,7 +57,7 @@ def parse_network(content: bytes | str, name: str = "network") -> Network:
         raise InputError("Give the network as text or bytes, or use read_network for a file.")
     if len(content) > MAX_BYTES:
         raise InputError(f"The file is larger than {MAX_BYTES // 10**6} MB, which is the limit.")
-    text = content if isinstance(content, str) else _decode(_unpacked(content))
+    text = content if isinstance(content, str) else decoded(_unpacked(content), _NO_TEXT, MAX_BYTES)
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if not text.strip():
         raise InputError("The file is empty.")
@@ -93,13 +96,3 @@ def _without_title(text: str) -> str:
     """Blanks plain lines above the opening block, keeping the line numbers of the rest."""
     title = _TITLE.match(text, 0, 2_000)
     return "\n" * title[0].count("\n") + text[title.end() :] if title else text
-
-
-def _decode(data: bytes) -> str:
-    encoding = chardet.detect(data, max_bytes=MAX_BYTES)["encoding"]
-    if encoding is None:
-        raise InputError(
-            "The file is not text. Unpack it if it is an archive. In place of Netica's .neta save "
-            "a .dne file, and in place of R's .rda or .rds use bnlearn's write.bif."
-        )
-    return data.decode(encoding, errors="replace")
