@@ -15,7 +15,7 @@ lint: .venv/dev.done node_modules/.package-lock.json
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	npx eslint .
-	npx prettier --check "sampling_lab/**/*.{js,css}"
+	npx prettier --check "sampling_lab/**/*.{js,css}" "tests/node/*.js"
 
 bench: .venv/bench.done
 	$(BIN)/python -m benchmarks.networks $(ARGS)
@@ -64,4 +64,4 @@ $(BIN)/python:
 
 node_modules/.package-lock.json: package-lock.json
 	@if command -v npm >/dev/null; then npm ci --no-audit --no-fund; \
-	else echo "No npm here: the accessibility tests will be skipped."; fi
+	else echo "No npm here: the accessibility tests and those under Node will be skipped."; fi

@@ -1,4 +1,9 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-export default [{ ignores: [".venv/"] }, js.configs.recommended, { languageOptions: { globals: globals.browser } }];
+export default [
+  { ignores: [".venv/"] },
+  js.configs.recommended,
+  { languageOptions: { globals: globals.browser } },
+  { files: ["tests/node/*"], languageOptions: { globals: globals.node } },
+];

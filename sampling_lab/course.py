@@ -32,19 +32,19 @@ class Course:
     lecture_files: Files
     """Lectures link to its networks, so `lectures.offered` reads them afterwards."""
     problems: list[str]
-    former_names: dict[str, str] = field(default_factory=dict)
-    """For each deck, the name that students' browsers store its progress under."""
+    deck_places: dict[str, str] = field(default_factory=dict)
+    """For each deck, the place of its file in the folder."""
 
 
 @cache
 def current() -> Course:
     files = _files_by_kind(os.environ.get(FOLDER_VARIABLE, ""))
     networks, bad_networks = read_all(files["network"], sc.read_network)
-    decks, former_names, bad_decks = _read_decks(files["deck"])
+    decks, deck_places, bad_decks = _read_decks(files["deck"])
     endings = ", ".join([*sc.NETWORK_ENDINGS, *DECK_ENDINGS, ".lecture.txt"])
     strangers = [f"{place}: Its name ends in none of {endings}." for place in files[None]]
     problems = [*bad_networks, *bad_decks, *strangers]
-    return Course(networks, decks, files["lecture"], problems, former_names)
+    return Course(networks, decks, files["lecture"], problems, deck_places)
 
 
 def name_of(path: Path) -> str:
@@ -64,22 +64,20 @@ def read_all(files: Files, read: Callable[[Path], T]) -> tuple[dict[str, T], lis
 
 
 def _read_decks(files: Files) -> tuple[dict[str, fc.Deck], dict[str, str], list[str]]:
-    """The decks by name, the names that they are stored under, and the problems."""
-    places = {path: place for place, path in files.items()}
-    # Prose is sorted out afterwards, so that it has no effect on the names in storage.
-    stored, problems = read_all(files, lambda path: (places[path], fc.read_deck(path)))
-    prose = [place for place, deck in stored.values() if _is_prose(files[place], deck)]
+    """The decks and their places by name, and the problems."""
+    place_of = {path: place for place, path in files.items()}
+    loaded, problems = read_all(files, lambda path: (place_of[path], fc.read_deck(path)))
+    prose = [place for place, deck in loaded.values() if _is_prose(files[place], deck)]
     problems += [f"{place}: {PROSE}" for place in prose]
-    names = _short_names([place for place, _ in stored.values() if place not in prose])
-    decks, former_names = {}, {}
-    for former, (place, deck) in stored.items():
-        if name := names.get(place):
-            decks[name], former_names[name] = deck, former
-            problems += [f"{name}, {card.place}: {card.reason}" for card in deck.left_out]
-            if deck.encodings:
-                guess = deck.encodings[0].label
-                problems.append(f"{place}: If this guess is wrong, save it as UTF-8. {guess}")
-    return decks, former_names, problems
+    decks = {place: deck for place, deck in loaded.values() if place not in prose}
+    names = _short_names(list(decks))
+    for place, deck in decks.items():
+        problems += [f"{names[place]}, {card.place}: {card.reason}" for card in deck.left_out]
+        if deck.encodings:
+            guess = deck.encodings[0].label
+            problems.append(f"{place}: If this guess is wrong, save it as UTF-8. {guess}")
+    places = {name: place for place, name in names.items()}
+    return {name: decks[place] for name, place in places.items()}, places, problems
 
 
 def _short_names(places: list[str]) -> dict[str, str]:

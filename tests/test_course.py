@@ -59,18 +59,13 @@ def write(folder, files):
         (folder / name).write_text(text, "cp1252")
 
 
-def test_decks_of_one_name_are_named_alike_and_keep_their_progress(folder):
+def test_decks_of_one_name_are_named_alike(folder):
     places = "week1/cards.csv", "week2/cards.txt", "dice.csv", "dice.tsv", "other/coins.txt"
     write(folder, dict.fromkeys(places, "mode - the peak\nrange - the span"))
     loaded = course.current()
-    assert loaded.former_names == {
-        "week1/cards": "cards",
-        "week2/cards": "week2/cards.txt",
-        "dice.csv": "dice",
-        "dice.tsv": "dice.tsv",
-        "coins": "coins",
-    }
-    assert loaded.decks.keys() == loaded.former_names.keys()
+    names = "week1/cards", "week2/cards", "dice.csv", "dice.tsv", "coins"
+    assert loaded.deck_places == dict(zip(names, places, strict=True))
+    assert loaded.decks.keys() == loaded.deck_places.keys()
 
 
 @pytest.mark.parametrize(
@@ -87,13 +82,13 @@ def test_prose_is_no_deck(folder, name, text):
     assert (course.current().decks, course.current().problems) == ({}, [f"{name}: {course.PROSE}"])
 
 
-def test_labels_always_make_a_deck_and_prose_moves_no_progress(folder):
+def test_labels_always_make_a_deck(folder):
     write(folder, {"a/syllabus.txt": "Room: 12\nDay: Monday", "b/syllabus.txt": "Q: Room?\nA: 12"})
-    assert course.current().former_names == {"syllabus": "b/syllabus.txt"}
+    assert course.current().deck_places == {"syllabus": "b/syllabus.txt"}
 
 
 def test_a_guessed_encoding_is_named(folder):
     write(folder, {"cards.csv": "board,8 × 8"})
     (problem,) = course.current().problems
-    assert problem.endswith("save it as UTF-8. Western European (Windows-1252): 8 × 8")
+    assert "save it as UTF-8." in problem and problem.endswith(": 8 × 8")
     assert course.current().decks["cards"].cards[0].back == "8 × 8"

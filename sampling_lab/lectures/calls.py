@@ -18,7 +18,8 @@ def read(body: bytes, query: Query) -> bytes:
 
 
 def scenes(body: bytes, query: Query) -> bytes:
-    return as_json([{"title": b.title, **b.fields} for b in outline_of(body.decode()).blocks])
+    blocks = outline_of(body.decode()).blocks
+    return as_json([{"fields": {"title": b.title, **b.fields}, "prints": b.prints} for b in blocks])
 
 
 def edit(body: bytes, query: Query) -> bytes:
@@ -28,7 +29,9 @@ def edit(body: bytes, query: Query) -> bytes:
         try:
             parse_lecture(edited("format: 2", 0, 0, fields))
         except InputError as error:
-            raise InputError(re.sub(r"^Line \d+(, “.*?”)?:", "Not saved:", str(error))) from None
+            raise InputError(
+                re.sub(r"^Line \d+(, “.*?”)?:", "It is not in the lecture yet:", str(error))
+            ) from None
     return edited(request["text"], request["place"], request.get("to"), fields).encode()
 
 

@@ -3,12 +3,11 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import pairwise
 from urllib.parse import parse_qsl
 
-import chardet
-
+from flashcards import splitter
 from sampling_core import InputError
+from sampling_core.text import decoded
 from sampling_lab.kit.lesson import Selection
 from sampling_lab.lectures.text import LABELS, Block, Outline, check_size, outline_of
 from sampling_lab.lessons import LESSONS
@@ -19,6 +18,7 @@ from sampling_lab.rooms.charts import LETTERS
 from sampling_lab.rooms.polls import LONGEST_TEXT
 from sampling_lab.sharing.typed_links import with_pluses_kept
 
+SPACED_BAR = r"(?<!\S)\|(?!\S)"
 CLOSE_ENOUGH = 0.1
 """A number that is off by at most this share counts as right, unless the lecture says otherwise."""
 
@@ -35,6 +35,7 @@ class Slide:
     """As it was written. It may name a choice or a number, or else is only shown."""
     notes: str = ""
     activity: str = ""
+    prints: tuple[int, ...] = ()
 
     @property
     def path(self) -> str:
@@ -102,7 +103,7 @@ class Lecture:
 
 def decode(data: bytes) -> str:
     check_size(len(data))
-    return data.decode(chardet.detect(data)["encoding"] or "utf-8", errors="replace")
+    return decoded(data, "This is not a text file. Save the lecture as plain text.")
 
 
 def parse_lecture(text: str, title: str = "Untitled lecture") -> Lecture:
@@ -122,10 +123,11 @@ def _slide(block: Block, outline: Outline) -> Slide:
         given["ask"],
         lines.get("link", block.start),
         given["text"],
-        _choices(given["choices"]),
+        _choices(given["choices"], given["answer"], block.lists_choices),
         given["answer"],
         given["notes"],
         given["class"].lower(),
+        block.prints,
     )
     faults = {
         "class": slide.activity not in ("", *ACTIVITIES)
@@ -155,13 +157,18 @@ def _slide(block: Block, outline: Outline) -> Slide:
     return slide
 
 
-def _choices(text: str) -> tuple[str, ...]:
+def _choices(text: str, answer: str, is_list: bool) -> tuple[str, ...]:
     """They stand on lines of their own, or between bars, or else semicolons or commas."""
-    masked = re.sub(
-        r"\$.+?\$|\([^()\n]+\)|(?<=\d),(?=\d{3}\b)", lambda found: "x" * len(found[0]), text
-    )
-    marks = "\n|" if {"\n", "|"} & set(masked) else ";" if ";" in masked else ","
-    cuts = [-1, *(place for place, letter in enumerate(masked) if letter in marks), len(text)]
-    parts = (text[start + 1 : end] for start, end in pairwise(cuts))
-    cleaned = (re.sub(r"^([-*•]|[A-Ha-h][.)])\s+", "", part.strip()) for part in parts)
-    return tuple(filter(None, cleaned))
+
+    def cut(mark: str) -> tuple[str, ...]:
+        parts = (part.strip() for part in splitter.split(text, mark))
+        return tuple(filter(None, (re.sub(r"^([-*•]|[A-Ha-h][.)])\s+", "", p) for p in parts)))
+
+    outside = splitter.outside(text)
+    bar = SPACED_BAR if re.search(SPACED_BAR, outside) else r"\|"
+    if "\n" not in text:
+        return cut(bar if "|" in outside else ";" if ";" in outside else r"(?<!\d),|,(?!\d{3}\b)")
+    lines, run_on = cut("\n"), cut(f"\n|{SPACED_BAR}")
+    # A row of choices may run on over more lines, if that is plain from its bars or its answer.
+    is_row = re.search(r"(?m) \|$|^\| |\A.* \| .* \| ", outside)
+    return run_on if not is_list and (is_row or answer in set(run_on) - set(lines)) else lines

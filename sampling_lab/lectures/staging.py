@@ -82,7 +82,7 @@ def _activity(slide: Slide) -> Staged:
         return staged | {
             "board": "<p class='lab-roomless'>Open a room, and each phone gets a square to tap.</p>"
         }
-    return staged | {"scene": to_json(activity.rehearsal()), "start": 0}
+    return staged | {"scene": to_json(activity.rehearsal()), "start": 0, "hidesAnswer": True}
 
 
 def _lesson(slide: Slide, build: Builder) -> Staged:

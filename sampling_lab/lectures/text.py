@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
+from zlib import crc32
 
 from rapidfuzz import fuzz
 
@@ -15,6 +16,12 @@ LABELS = ("link", "class", "text", "ask", "choices", "answer", "notes")
 ALIASES = {"question": "ask", "note": "notes", "options": "choices"}
 RUNS_ON = ("text", "ask", "choices", "notes")
 LABELLED = re.compile(r"([^\W\d_]{2,20})\s*(:|=)\s*(.*)")
+PRIVATE = re.compile(
+    r"(?:(?:speaker|presenter|lecturer|instructor|teacher|private|my)['’]?s?['’]?[ _-]?notes?"
+    r"|notes? (?:for|to) (?:the )?(?:speaker|presenter|self|me)|notes? ?\(private\))\s*[:=]\s*(.*)",
+    re.IGNORECASE,
+)
+NUMBERED = re.compile(r"#\d")
 BARE_LINK = re.compile(r"<?([\w.:-]*/\S+|[\w-]+\?\w+=\S*)>?")
 
 
@@ -27,6 +34,14 @@ class Block:
     """The number of its title's line."""
     fields: dict[str, str] = field(default_factory=dict)
     lines: dict[str, int] = field(default_factory=dict)
+    lists_choices: bool = False
+    """Whether its choices start on the line under their label."""
+
+    @property
+    def prints(self) -> tuple[int, ...]:
+        """Of its title and each field. By these a browser follows the scene through edits."""
+        texts = {"title": self.title, **self.fields}.items()
+        return tuple(crc32(ascii(pair).encode()) for pair in texts)
 
 
 @dataclass
@@ -52,11 +67,22 @@ def outline_of(text: str) -> Outline:
     """Raises `InputError` with the line. Free text above the first scene is a remark."""
     check_size(len(text))
     outline, before = Outline(), ""
-    blocks = outline.blocks
+    blocks, notes_indent = outline.blocks, 0
     for number, raw in enumerate(text.splitlines(), start=1):
         line = " ".join(raw.split())
         label, value = _labelled(line, bool(blocks), before)
-        if label == "format":
+        indent = len(raw.expandtabs(4)) - len(raw.expandtabs(4).lstrip())
+        # Where it is in doubt whether the notes have ended, a line stays private.
+        is_point = NUMBERED.match(line) and blocks and not blocks[-1].title[0].isdigit()
+        if before == "notes" and label and (indent > notes_indent or is_point):
+            if label in LABELS:
+                outline.warnings.append(f"Line {number}: this indented “{label}:” is in the notes.")
+            label, value = "", line
+        elif label == "notes":
+            notes_indent = indent
+        if label == "notes" and blocks and label in blocks[-1].fields and PRIVATE.match(line):
+            label = _run_on(outline, number, "", value, label)
+        elif label == "format":
             if (version := value.removesuffix(".0")) not in map(str, range(1, FORMAT + 1)):
                 raise InputError(f"Line {number}: format {value} needs a newer Sampling Lab.")
             outline.format = int(version)
@@ -76,6 +102,7 @@ def outline_of(text: str) -> Outline:
         if len(blocks) > MAX_SCENES or number > MAX_LINES:
             raise InputError(f"A lecture may have {MAX_SCENES} scenes and {MAX_LINES:,} lines.")
     for block in blocks:
+        block.lists_choices = block.fields.get("choices", "").startswith("\n")
         block.fields = {label: value.strip() for label, value in block.fields.items()}
     return outline
 
@@ -104,13 +131,15 @@ def _labelled(line: str, has_scene: bool, before: str) -> tuple[str, str]:
     """What a line gives, and its value. The first is empty for plain words."""
     if line.startswith("#"):
         return "title", line.lstrip("# ")
+    if has_scene and (private := PRIVATE.fullmatch(line)):
+        return "notes", private[1]
     found = LABELLED.fullmatch(line)
     label = ALIASES.get(found[1].lower(), found[1].lower()) if found else ""
     if found and label in (*LABELS, "format", "lecture"):
         return label, found[3]
     if has_scene and before not in ("text", "notes", "choices") and BARE_LINK.fullmatch(line):
         return "link", line
-    if line.startswith("\\") and _labelled(line[1:].replace("\\", "-"), False, "ask")[0]:
+    if line.startswith("\\") and _looks_labelled(line[1:].replace("\\", "-")):
         return "", line[1:]
     if not found or found[2] != ":":
         return "", line
@@ -118,6 +147,10 @@ def _labelled(line: str, has_scene: bool, before: str) -> tuple[str, str]:
     is_sentence = before in ("title", "text", "notes", "choices") and found[1][0].isupper()
     is_slip = any(fuzz.ratio(label, known) >= 80 for known in LABELS)
     return "" if is_sentence and not is_slip else label, line
+
+
+def _looks_labelled(line: str) -> bool:
+    return bool(_labelled(line, False, "ask")[0] or PRIVATE.match(line))
 
 
 def _as_plain(line: str) -> str:
@@ -129,12 +162,14 @@ def _written(title: str, fields: Mapping[str, str]) -> Iterator[str]:
     yield f"# {' '.join(title.split())}"
     for label in LABELS:
         if value := fields.get(label, "").strip():
+            if label == "choices" and "\n" in value and "|" in value:
+                value = f"\n{value}"  # Under their label, each line is one choice.
             first, *rest = (
                 value.splitlines()
                 if label in ("text", "choices", "notes")
                 else [" ".join(value.split())]
             )
-            yield from [f"{label}: {first}", *map(_as_plain, rest)]
+            yield from [f"{label}: {first}".rstrip(), *map(_as_plain, rest)]
 
 
 def edited(text: str, place: int, to: int | None, fields: Mapping[str, str] | None) -> str:

@@ -14,6 +14,7 @@ from sampling_core.estimates import claimed_weighted_mean
 from sampling_core.randomness import generator
 from sampling_core.type_aliases import Floats
 from sampling_lab import kit
+from sampling_lab.kit.networks.graph import graph_panel
 from sampling_lab.kit.one_dimension.drawing import Window
 from sampling_lab.scene import (
     Axis,
@@ -58,6 +59,8 @@ class Activity:
     draw: Callable[[int], Draw] | None
     """From a seed. None where the student picks the point."""
     picture: Callable[[Floats, Timeline], Picture]
+    model: Callable[[], Panel] | None = None
+    """What the draws come from, if their picture does not show it."""
 
     def scene(self, draws: Sequence[Sequence[float]], whose: str = "The class") -> Scene:
         phases = {"start": Phase("", ""), "draw": Phase("", f"{whose}: {{n:,}} so far.")}
@@ -69,10 +72,14 @@ class Activity:
             Path(timeline.shown, estimate.value, born=timeline.ends, color="estimate", width=3),
         ]
         x, y = Axis(0, max(len(draws), 10) * 1.02, "draws"), Axis(exact - reach, exact + reach)
+        given = {"draws": panel} | ({"model": self.model()} if self.model else {})
         return Scene(
             timeline,
-            {"draws": panel, "estimate": Panel(marks, x, y, name)},
-            grid=["draws draws draws estimate estimate"],
+            given | {"estimate": Panel(marks, x, y, name)},
+            grid=["draws draws model model", "draws draws estimate estimate"]
+            if self.model
+            else ["draws draws draws estimate estimate"],
+            setup=list(given),
             readouts=[kit.estimate_readout(name, "estimate", estimate, timeline.ends, exact)],
         )
 
@@ -214,6 +221,7 @@ ACTIVITIES = {
         "Each pass is one independent sample, so a share of the class estimates a probability.",
         _pass,
         _samples,
+        lambda: graph_panel(LAWN, "WetGrass"),
     ),
     "weighted": Activity(
         "Draw one z from q, and weigh it. Together, can we find the mean under p?",

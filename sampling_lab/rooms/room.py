@@ -20,6 +20,8 @@ SIGNS, CODE_LENGTH = "ABCDEFGHJKMNPQRSTUVWXYZ23456789", 6
 """With no I, L, O, 0 or 1, which a back row cannot tell apart."""
 MOST_ROOMS, MOST_IN_ALL, MOST_PAST = 100, 6_000, 60
 LONELY_SECONDS, OLDEST_SECONDS = 30 * 60, 12 * 60 * 60
+RETURN_SECONDS = 5 * 60
+"""For so long after its presenter has left, a room does not give way to a new one."""
 LINK = re.compile(r"[a-z-]+\?[\w=&%.+~-]{0,400}")
 
 
@@ -52,16 +54,17 @@ class Room:
     news: str = "{}"
     """What every phone is told."""
     serial: int = 0
+    is_over: bool = False
 
     def steer(self, said: dict[str, Any]) -> None:
         """The presenter always sends the whole state."""
         self.poll = Poll.told(said["poll"], self.poll) if said["poll"] else None
-        self.serial = int(said["serial"])
+        self.serial, self.is_over = int(said["serial"]), bool(said["isOver"])
         news = {
             "title": str(said["title"])[:200],
             "poll": self.poll and self.poll.for_phones,
             "past": list(map(_answered, said["past"][-MOST_PAST:])),
-            "isOver": bool(said["isOver"]),
+            "isOver": self.is_over,
         }
         if self.news != (text := json.dumps(news, allow_nan=False)):
             self.news = text
@@ -103,6 +106,11 @@ class Room:
         is_abandoned = not self.presenter and now - self.alone_since > LONELY_SECONDS
         return is_abandoned or now - self.opened > OLDEST_SECONDS
 
+    @property
+    def is_given_up(self) -> bool:
+        is_late = time.monotonic() - self.alone_since > RETURN_SECONDS
+        return not self.presenter and (self.is_over or is_late)
+
     def listeners(self) -> Iterator[Listener]:
         yield from filter(None, [self.presenter, *self.phones])
 
@@ -111,7 +119,7 @@ def _answered(said: dict[str, Any]) -> dict[str, Any]:
     """A question whose answer is out. Its link can only lead to a page of this app."""
     return {
         "title": str(said["title"])[:100],
-        "rounds": [str(each)[:40] for each in said["rounds"][-3:]],
+        "rounds": [str(each)[:40] for each in said["rounds"][-10:]],
         "right": [float(end) for end in said["right"][:2]],
         "link": said["link"] if LINK.fullmatch(str(said.get("link"))) else "",
     }
@@ -139,7 +147,7 @@ class Rooms(dict[str, Room]):
         ):
             raise InputError("This browser did not open that room.")
         if code not in self and len(self) >= MOST_ROOMS:
-            if not (lonely := [each for each, room in self.items() if not room.presenter]):
+            if not (lonely := [each for each, room in self.items() if room.is_given_up]):
                 raise InputError("This server has as many rooms as it can hold.")
             self.close(min(lonely, key=lambda each: len(self[each].phones)))
         room = self.setdefault(code, Room(secret))
@@ -165,11 +173,10 @@ class Rooms(dict[str, Room]):
 
 
 def new_room(body: bytes, query: Query) -> bytes:
-    """It only makes up a secret. The body is the app's address, as phones must write it."""
+    """It only makes up a secret. The body is the app's address, if phones can reach it."""
     code = code_of(secret := secrets.token_urlsafe(18))
-    return as_json(
-        {"secret": secret, "code": code, "qr": qr_code(f"{body.decode()}join?room={code}")}
-    )
+    qr = qr_code(f"{body.decode()}join?room={code}") if body else None
+    return as_json({"secret": secret, "code": code, "qr": qr})
 
 
 CALLS = {"new-room": Call(new_room, 500, "fixed")}

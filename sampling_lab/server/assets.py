@@ -1,5 +1,6 @@
 """Streamlit's front page at each of our paths, with a head start on our scripts."""
 
+import re
 from collections.abc import Callable, Iterable
 
 from starlette.requests import Request
@@ -33,10 +34,18 @@ def _page(html: str) -> Callable[[Request], Response]:
     return serve
 
 
+def _as_typed(path: str) -> Route:
+    """A phone's keyboard makes /join into /Join."""
+    route = Route(path, lambda request: RedirectResponse(f"{path}?{request.url.query}".rstrip("?")))
+    route.path_regex = re.compile(f"^{re.escape(path)}/?$", re.IGNORECASE)
+    return route
+
+
 def routes(base: str, page_paths: Iterable[str]) -> list[Route]:
     plain, with_player = _page(front_page()), _page(front_page(_head_start()))
     pages = [
         Route(f"{base}/{path}", with_player if path in (*LESSONS, "", "present") else plain)
         for path in ("", *page_paths)
     ]
-    return [Route(f"{base}/lab/{{file:path}}", Response(status_code=404)), *pages]
+    slips = [_as_typed(f"{base}/{path}") for path in ("join", *page_paths) if path]
+    return [Route(f"{base}/lab/{{file:path}}", Response(status_code=404)), *pages, *slips]

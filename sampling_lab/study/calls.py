@@ -1,12 +1,16 @@
 """What the flashcards may ask."""
 
 import json
+from base64 import b64encode
+from contextlib import suppress
 from dataclasses import asdict
 from datetime import date, timedelta
 from typing import Any
 
 import flashcards as fc
 from flashcards import limits
+from flashcards.export import anki_id
+from flashcards.siblings import mended_alike
 from sampling_lab import course
 from sampling_lab.calls import MB, Call, Query, as_json
 
@@ -36,9 +40,13 @@ def card_text(body: bytes, query: Query) -> bytes:
 
 
 def edit(body: bytes, query: Query) -> bytes:
+    """The card as edited, and then the other cards of its note."""
     request = json.loads(body)
     texts = (request[part] for part in ("front", "back", "extra"))
-    return as_json(asdict(fc.edited(_card(request["card"]), *texts)))
+    before = _card(request["card"])
+    after = fc.edited(before, *texts)
+    siblings = (mended_alike(_card(each), before, after) for each in request["siblings"])
+    return as_json([asdict(card) for card in (after, *siblings)])
 
 
 def course_picture(body: bytes, query: Query) -> bytes:
@@ -60,19 +68,29 @@ def read(body: bytes, query: Query) -> bytes:
 
 
 def export(body: bytes, query: Query) -> bytes:
+    """The file, and how each card reads in it: an import of it later is compared with that."""
     request = json.loads(body)
     if len(request["cards"]) > limits.CARDS:
         raise fc.DeckError(f"A deck of more than {limits.CARDS:,} cards can't be exported.")
-    write = {"apkg": fc.to_apkg, "csv": fc.to_csv}[query["format"]]
-    cards = tuple(map(_card, request["cards"]))
-    return write(fc.Deck(request["name"], cards, pictures=request.get("pictures", {})))
+    cards, first_name = tuple(map(_card, request["cards"])), request["firstName"]
+    deck = fc.Deck(request["name"], cards, pictures=request["pictures"], export_id=request["id"])
+    if request["format"] == "apkg":
+        file = fc.to_apkg(deck, known_as=first_name)
+        own_ids = {anki_id(first_name, card): card.id for card in cards}
+    else:
+        file, own_ids = fc.to_csv(deck), {card.id: card.id for card in cards}
+    read_back = []
+    with suppress(fc.DeckError):  # An empty deck gives a file that holds no card.
+        read = fc.read_deck(file).cards if deck.export_id else ()
+        read_back = [(own_ids[card.id], asdict(card)) for card in read if card.id in own_ids]
+    return as_json({"file": b64encode(file).decode(), "readBack": read_back})
 
 
 CALLS = {
     "grade": Call(grade, MB // 5),
     "schedule": Call(schedule, MB),
     "card-text": Call(card_text, MB // 5),
-    "edit-card": Call(edit, MB // 2),
+    "edit-card": Call(edit, 5 * MB),
     "course-picture": Call(course_picture, 0, "fixed"),
     "read-deck": Call(read, limits.PACKAGE_BYTES),
     "export-deck": Call(export, 2 * limits.PACKAGE_BYTES),

@@ -15,8 +15,7 @@ def study_page(course: Course) -> None:
     builtin = fc.builtin_deck()
     decks = [_packed("builtin", builtin.name, builtin.cards)]
     for name, deck in course.decks.items():
-        key = f"course:{course.former_names.get(name, name)}"  # Progress is stored under it.
-        decks.append(_packed(key, name, deck.cards))
+        decks.append(_packed(f"course:{course.deck_places[name]}", name, deck.cards))
     component.mount("study/mount.js", "study", {"decks": decks, "katex": KATEX_URL})
 
 

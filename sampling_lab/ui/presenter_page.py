@@ -1,5 +1,6 @@
 """The page that presents a lecture. One player stays mounted, so full screen survives."""
 
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -57,7 +58,12 @@ def _go(lecture: str, scene: object) -> None:
 
 
 def _picker(label: str, names: dict[str, str], shown: str, pick: Callable[[str], None]) -> None:
-    # A select box reports the label chosen, so one whose labels were edited must be a new box.
+    # A select box reports the label chosen. So no two may be equal, and an edit needs a new box.
+    counts = Counter(names.values())
+    names = {
+        key: name if counts[name] == 1 else f"{name} ({key.removeprefix('course-')})"
+        for key, name in names.items()
+    }
     key = f"{label}:{hash(tuple(names.items()))}"
     st.selectbox(
         label,
@@ -86,9 +92,15 @@ def _present(lecture: Lecture, names: dict[str, str], chosen: str) -> None:
         shown = staged(slide, scene_of)
         qr = base and "link" in shown and qr_code(base + shown["link"])
         memory.update(staged=shown | {"qr": qr, "address": base}, slide=slide)
-    place = {"id": f"{chosen} {number} {slide}", "number": int(number), "count": len(slides)}
-    place |= {"lecture": chosen, "isNamed": "lecture" in st.query_params}
-    place["next"] = coming[0].title if coming else ""
+    place = {
+        "lecture": chosen,
+        "isNamed": "lecture" in st.query_params,
+        "number": int(number),
+        "count": len(slides),
+        "content": str(slide.prints),
+        "scenes": [each.prints for each in slides],
+        "next": coming[0].title if coming else "",
+    }
     player.mount(
         "lectures/stage.js",
         memory["staged"] | place,

@@ -10,6 +10,7 @@ import streamlit as st
 
 from sampling_lab.kit import settings as kinds
 from sampling_lab.kit.one_dimension.drawn_target import Drawn
+from sampling_lab.ui import component
 
 
 def bind(name: str, shown: Any, report: Callable[[Any], None], keep: bool = False) -> Any:
@@ -112,7 +113,10 @@ def _(control: kinds.Seed, slot: Slot) -> None:
 @widget.register
 def _(control: kinds.Typed, slot: Slot) -> None:
     shown = slot.value if slot.refused is None else slot.refused
-    st.text_input(autocomplete="off", **_named(control), **slot.bind(shown))
+    binding = slot.bind(shown)
+    st.text_input(autocomplete="off", **_named(control), **binding)
+    about = {"key": binding["key"], "setting": slot.key, "shown": shown}
+    component.mount("storage/typed.js", f"unseen-{slot.key}", about)
     try:
         if echo := control.echo(slot.value, slot.earlier):
             st.markdown(f"${echo}$")  # Inline, because only inline formulas wrap.

@@ -66,6 +66,8 @@ def test_a_corrected_file_keeps_history_and_a_restore_brings_back_what_it_remove
     backup = cards.download("Download backup")
     corrected = b"What does one Gibbs update depend on?\tThe Markov blanket\nESS\tEffective size"
     cards.upload("Deck file", corrected, "My deck.txt")
+    cards.shows("2 new, 0 changed")
+    cards.root.get_by_label("It is the same card").check()
     cards.shows("1 new, 1 changed")
     expect(cards.root.get_by_role("region", name="Will change")).to_contain_text("condition on")
     expect(cards.root.get_by_role("region", name="Not in this file")).to_contain_text("Burn-in")
@@ -76,8 +78,8 @@ def test_a_corrected_file_keeps_history_and_a_restore_brings_back_what_it_remove
         ["What does one Gibbs update depend on?"]
     ]
     cards.upload("Restore a backup", backup)
-    cards.shows("1 card that had gone")
-    assert [front[:9] for front, _ in texts(cards)] == ["What does", "ESS", "Burn-in"]
+    cards.shows("Restored 1 changed card")
+    assert [front[:9] for front, _ in texts(cards)] == ["What does", "Burn-in", "ESS"]
 
 
 def test_a_deck_removed_on_one_device_hides_none_on_another(server, new_tab):

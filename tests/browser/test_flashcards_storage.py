@@ -71,11 +71,11 @@ def test_restoring_merges_and_twice_is_once(server, new_tab):
     laptop.add_deck("Why?\tBecause")
     backup = laptop.download("Download backup")
     phone.upload("Restore a backup", backup)
-    phone.shows("Restored 2 records")
+    phone.shows("Restored 1 deck, 1 review.")
     merged = phone.stored()
     assert len(merged) == 3
     expect(phone.root.locator("[data-deck='My deck']")).to_be_visible()
-    newer = json.dumps(json.loads(backup) | {"format": 3}).encode()
+    newer = json.dumps(json.loads(backup) | {"format": 4}).encode()
     for data, message in [(backup, "already had"), (backup[:-9], "damaged"), (newer, "newer")]:
         phone.upload("Restore a backup", data)
         phone.shows(message)
@@ -98,7 +98,7 @@ def test_format_1_still_opens(server, tab):
 
 def test_damaged_and_newer_records_are_kept_and_reported(server, tab):
     cards = Flashcards(tab.page, server.url)
-    odd = ["{cut o", None, review("a", "burn-in", rating=9), review("b", "burn-in") | {"format": 3}]
+    odd = ["{cut o", None, review("a", "burn-in", rating=9), review("b", "burn-in") | {"format": 4}]
     cards.stored(add=odd)
     cards.reload()
     expect(cards.alert).to_contain_text("3 damaged records")
@@ -134,15 +134,16 @@ def test_full_storage_is_reported_and_the_backup_has_everything(server, tab):
     cards.press("Start the quiz")
     cards.pass_card()
     expect(cards.alert).to_have_count(0)
-    assert [entry["type"] for entry in cards.stored()] == ["cards", "review"]
+    assert [entry["type"] for entry in cards.stored()] == ["change", "review"]
 
 
 def test_a_year_of_reviews_adds_no_work_to_the_next_card(server, tab):
     cards = Flashcards(tab.page, server.url)
     cards.add_deck("\n".join(f"Id: {n}\nC: {n} is {{{{c1::here}}}}" for n in range(5000)))
+    cards.shows("now has 5,000 cards")
+    deck = cards.stored()[0]["deck"]
     year = [
-        review(f"r{n}", str(n % 5000), deck="own:My deck", days_ago=365 - n // 70)
-        for n in range(20_000)
+        review(f"r{n}", str(n % 5000), deck=deck, days_ago=365 - n // 70) for n in range(20_000)
     ]
     cards.stored(add=year)
     cards.reload()

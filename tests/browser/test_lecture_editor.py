@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from sampling_lab.lectures.lecture import parse_lecture
 from tests.browser.editors import LectureEditor
 from tests.browser.harness import download, serve, server_stopped
 
@@ -135,6 +136,33 @@ def test_a_late_answer_does_not_send_keys_to_another_lecture(server, tab):
     tab.page.wait_for_timeout(1000)  # The editor hears of it after the stage.
     tab.page.keyboard.type(" or down?")
     expect(editor.text).to_have_value("lecture: Week 2\n# Spins\n/ising\nask: Up or down?")
+
+
+def test_what_is_typed_in_the_scene_form_is_never_lost(editor, tab, server):
+    editor.open(WEEK_1 + "# Spins\n/ising\n")
+    editor.press("Edit: Darts")
+    editor.box("Question").fill("How many?")
+    editor.press("Edit: Spins")
+    expect(editor.text).to_have_value(re.compile(r"ask: How many\?\s+# Spins"))
+    editor.box("Notes for the speaker").fill("Go slowly")
+    editor.text.fill("# First\nWords\n" + editor.text.input_value().replace("Spins", "Magnets"))
+    editor.press("Add a scene")
+    expect(editor.text).to_have_value(re.compile(r"# Magnets\nlink: /ising\nnotes: Go slowly"))
+    editor.box("Title").fill("Half a scene")
+    expect(editor.saved).to_be_visible()
+    editor.page.close()
+
+    editor = LectureEditor(tab.context.new_page(), server.url)
+    expect(editor.box("Title")).to_have_value("Half a scene")
+    text = download(editor.page, "Download").decode()
+    assert "Half a scene" in text and len(parse_lecture(text).slides) == 3
+    editor.box("Question").fill("Why?")
+    assert len(parse_lecture(download(editor.page, "Download").decode()).slides) == 4
+    editor.press("Present it")
+    expect(editor.heading).to_have_text("First")
+    expect(editor.button("Present it")).not_to_be_focused()
+    editor.page.keyboard.press("PageDown")
+    expect(editor.heading).to_have_text("Darts")
 
 
 def test_scenes_are_moved_and_edited_without_the_text(editor):

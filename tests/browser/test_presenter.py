@@ -51,6 +51,31 @@ def test_keys_work_after_the_list_and_notes_follow_in_their_window(server, tab):
     assert tab.step == before + 1
     popup.value.keyboard.press("End")
     expect(tab.player).to_have_attribute("data-phase", "result")
+    tab.page.reload()
+    tab.settle()
+    tab.choose("Scene", "11. Ten times")
+    expect(popup.value.get_by_text("Each further digit")).to_be_visible()
+    popup.value.keyboard.press("PageDown")
+    expect(tab.player).to_have_attribute("data-phase", "result")
+
+
+def test_eight_choices_fit_and_a_step_in_a_link_gives_no_answer_away(server, new_tab):
+    tab = new_tab(viewport={"width": 1024, "height": 768})
+    editor = LectureEditor(tab.page, server.url)
+    choices = "\n".join(f"The conditional mean E[X|Y = {n}]" for n in range(8))
+    link = "/rejection?experiment=envelope"
+    editor.open(f"# A\nask: Which?\nchoices: {choices}\n# B\n{link}\n# C\n{link}&step=300")
+    expect(tab.player.locator(".lab-choices button")).to_have_count(8)
+    prediction = tab.player.locator(".lab-prediction")
+    assert prediction.evaluate("box => box.scrollHeight <= box.clientHeight + 1")
+    shown = []
+    for scene in "2. B", "3. C":
+        tab.choose("Scene", scene)
+        expect(editor.heading).to_have_text(scene[-1])
+        shown.append((tab.step, tab.player.evaluate("root => root.parentNode.mounted.stage.cast")))
+    assert shown[0] == shown[1]
+    tab.page.keyboard.press("PageDown")
+    assert tab.step == 300
 
 
 def test_on_a_phone_back_and_next_are_in_sight(server, new_tab):

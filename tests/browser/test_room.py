@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.editors import LectureEditor
 from tests.browser.hall import Hall
 from tests.browser.harness import PHONE, download, serve
 
@@ -84,6 +85,53 @@ def test_fingers_and_then_darts_and_a_restart_changes_no_dart(new_tab):
         expect(first.get_by_text("Room ")).to_be_visible()
         expect(first.get_by_text(words)).to_be_visible()
         hall.leave()
+
+
+def test_edits_paging_back_and_a_closed_tab_lose_no_vote(server, new_tab):
+    tab, phone = new_tab(reduced_motion="reduce"), new_tab(**PHONE).page
+    editor = LectureEditor(tab.page, server.url)
+    lecture = (
+        "# Pick\nask: Which?\nchoices: E[X|Y]\n E[X]\nanswer: A\n# Throw\nclass: darts\n# End\nBye"
+    )
+    editor.open(lecture)
+    editor.press("Open a room")
+    expect(tab.player.get_by_text("Phones cannot reach this computer")).to_be_in_viewport()
+    code = tab.page.locator("[data-room]").get_attribute("data-room")
+    phone.goto(f"{server.url}/Join?room={code}")
+    phone.locator("[data-choice]").nth(1).click()
+    votes = tab.page.locator("[data-votes]")
+    expect(votes).to_have_attribute("data-votes", "1")
+    editor.text.fill("# Hello\nWords\n" + lecture.replace("Pick", "Choose"))
+    expect(tab.player).to_contain_text("2 / 4")
+    expect(votes).to_have_attribute("data-votes", "1")
+
+    for button, phase in (
+        ("Next", "votes"),
+        ("Next", "verdict"),
+        ("Back", "votes"),
+        ("Back", "question"),
+    ):
+        editor.press(button)
+        expect(tab.player).to_have_attribute("data-phase", phase)
+    expect(phone.locator("#past")).to_contain_text(re.compile(r"0 of 1.*Which.*Answer: E\[X\|Y\]"))
+    expect(phone.locator("[data-choice]").first).to_be_disabled()
+    for _ in range(3):
+        editor.press("Next")
+    phone.get_by_role("button", name="Throw").click()
+    expect(tab.player).to_have_attribute("data-steps", "1")
+    for _ in range(3):
+        editor.press("Next")
+    expect(editor.heading).to_have_text("End")
+    editor.press("Back")
+    expect(tab.caption).to_have_text("The class: 1 so far.")
+    expect(editor.saved).to_be_attached()
+    tab.page.close()
+
+    editor = LectureEditor(tab.context.new_page(), server.url)
+    assert download(editor.page, "Download the counts").decode().count(code) == 3
+    editor.press(f"Go on with room {code}")
+    expect(editor.heading).to_have_text("Throw")
+    expect(editor.page.locator("[data-votes]")).to_have_attribute("data-votes", "1")
 
 
 def test_the_phones_page_is_light_and_names_a_wrong_code(server, new_tab):

@@ -6,10 +6,12 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+import flashcards as fc
 import sampling_core as sc
+from sampling_lab.course import FOLDER_VARIABLE
 from tests.browser.editors import LectureEditor, NetworkEditor
 from tests.browser.flashcard_page import Flashcards
-from tests.browser.harness import download
+from tests.browser.harness import download, serve
 from tests.sampling_core.networks.files.helpers import SAMPLES, contents
 
 RELEASED = json.loads((Path(__file__).parent / "stored-by-0.2.0.json").read_text("utf-8"))
@@ -32,7 +34,7 @@ def with_storage(tab, server, databases):
     tab.faults.clear()  # A bare file has no icon.
 
 
-def test_all_that_the_last_release_stored_opens_spares_included(server, tab):
+def test_all_that_release_0_2_stored_opens_spares_included(server, tab):
     with_storage(tab, server, RELEASED)
     tab.open_scene(f"{server.url}/ancestral?network=own")
     expect(tab.player).to_contain_text("Météo")
@@ -63,6 +65,51 @@ def test_all_that_the_last_release_stored_opens_spares_included(server, tab):
     cards.press("Progress")
     cards.root.get_by_label("Deck").select_option(label="My deck")
     cards.shows("1 review so far")
+
+
+def test_all_that_release_0_4_stored_opens(tab, tmp_path):
+    for week, text in enumerate(["mode\tthe peak", "prior\tbefore\nposterior\tafter"]):
+        (tmp_path / f"week{week}").mkdir()  # Only week 1 was there at the time.
+        (tmp_path / f"week{week}/cards.txt").write_text(text)
+    for name in "ab":
+        (tmp_path / f"{name}.lecture.txt").write_text(f"lecture: Same\n# From {name}\nWords")
+    stored = json.loads((Path(__file__).parent / "stored-by-0.4.0.json").read_text("utf-8"))
+    with serve(env={FOLDER_VARIABLE: str(tmp_path)}) as server:
+        with_storage(tab, server, stored)
+        cards = Flashcards(tab.page, server.url)
+        expect(cards.alert).to_have_count(0)
+        cards.press("Progress")
+        reviews = {"week0/cards": 0, "week1/cards": 1, "Dice": 1, "My deck": 0, "My deck 2": 1}
+        for name, count in (reviews | {fc.builtin_deck().name: 2}).items():
+            cards.root.get_by_label("Deck").select_option(label=name)
+            cards.shows(re.compile(f"new.*{count} reviews? so far"))
+        cards.press("Decks", "Bring back: Scrap")
+        expect(cards.root.get_by_label("Or paste cards")).to_have_value("mode - the peak")
+        assert b"Ask about this" in cards.download(f"Export CSV: {fc.builtin_deck().name}")
+        cards.shows(f"{len(fc.builtin_deck().cards) - 1} cards · built in")
+        assert fc.read_deck(cards.download("Export for Anki: Plots")).pictures
+        corrected = b"Mean of a die?\t3.5\nSides of a die?\tsix\nSides of a coin?\ttwo"
+        cards.upload("Deck file", corrected, "Dice.txt")
+        cards.shows("0 new, 1 changed, 1 the same")
+        cards.press("Save deck", "Edit cards: Dice")
+        expect(cards.root.get_by_role("textbox", name="Front", exact=True)).to_have_value(
+            "Half a card"
+        )
+        cards.shows(re.compile("3.5.*sum to 7.*Deleted cards.*Sides of a coin"))
+
+        lectures = LectureEditor(tab.page, server.url)
+        expect(lectures.text).to_have_value(re.compile(r"Week 3.*ask: Up\?", re.DOTALL))
+        expect(tab.page.get_by_text("Bin (1)")).to_be_visible()
+        tab.page.get_by_role("combobox", name="Lecture", exact=True).click()
+        tab.page.get_by_role("option", name="Same (b)").click()
+        expect(lectures.heading).to_have_text("From b")
+        networks = NetworkEditor(tab.page, server.url)
+        expect(networks.graph).to_contain_text("Sky")
+        expect(networks.box("P(yes)")).to_have_value("0.1")
+        backup = json.loads(download(tab.page, "Download backup"))
+        assert [tick["experiment"] for tick in backup["ticks"]] == ["rejection/envelope"]
+        assert "exp(-z^4)" in str(backup["shelf"])
+        tab.page.close()
 
 
 def test_a_damaged_record_of_that_release_is_reported_and_backed_up(server, tab):
@@ -97,10 +144,18 @@ def test_one_backup_holds_everything_and_brings_back_what_is_gone(server, new_ta
     networks.press("Discard it")
     networks.press("Remove")
     expect(networks.graph).not_to_contain_text("Sky")
-    for _ in range(2):
-        networks.restore(backup)
-        networks.offers("Yours: sprinkler (from the backup)", "Yours: sprinkler")
+    there = NetworkEditor(phone, server.url)
+    there.restore(download(laptop, "Download backup"))
+    there.offers("Yours: sprinkler")
+    expect(there.graph).not_to_contain_text("Sky")
+
+    networks.restore(backup)
+    laptop.get_by_text("Bin (1)").click()
+    networks.press("Bring back: sprinkler (from the backup)")
+    expect(networks.graph).to_contain_text("Sky")
+    networks.restore(backup)
     expect(laptop.get_by_role("status").last).to_contain_text("already had")
+    networks.offers("Yours: sprinkler (from the backup)", "Yours: sprinkler")
 
 
 def test_long_typing_keeps_the_shelf_small(server, tab):
@@ -111,11 +166,11 @@ def test_long_typing_keeps_the_shelf_small(server, tab):
       const shelf = await import(new URL("lab/storage/shelf.js", document.baseURI));
       const [{ id }] = shelf.list("lecture");
       for (let n = 0; n < 300; n++) await shelf.change(id, { text: `text ${n}` });
-      const kept = shelf.log.entries.size;
+      const kept = shelf.get(id).entries.length;
       for (let last; (last = shelf.lastStep(id)); ) await shelf.mark(id, last.step, true);
       return [kept, shelf.get(id).fields.text];
     }""")
-    assert texts == [103, "text 199"]
+    assert texts == [104, "text 199"]
 
 
 def test_a_typed_formula_is_not_lost(server, tab):
@@ -123,6 +178,9 @@ def test_a_typed_formula_is_not_lost(server, tab):
     tab.open_scene(f"{server.url}/rejection")
     tab.choose("Target p", "Type your own")
     formula.fill("exp(-z^4)")
+    page.wait_for_timeout(500)
+    page.reload()
+    expect(formula).to_have_value("exp(-z^4)")
     formula.press("Enter")
     expect(page).to_have_url(re.compile("z%5E4"))
     page.get_by_role("link", name="Importance").click()
@@ -136,6 +194,19 @@ def test_a_typed_formula_is_not_lost(server, tab):
     )
     tab.choose("Target p", "Type your own")
     expect(formula).to_have_value("exp(-z^4)")
+
+
+def test_a_set_of_questions_and_its_key_outlive_the_page(server, tab):
+    page = tab.page
+    page.goto(f"{server.url}/practice")
+    expect(page.get_by_role("region", name="Exercise")).not_to_be_empty()
+    page.get_by_text("For instructors").click()
+    page.get_by_role("checkbox", name="A product of ratios").check()
+    page.get_by_role("button", name="Make a set").click()
+    key = download(page, "Key")
+    page.reload()
+    page.get_by_text("For instructors").click()
+    assert download(page, "Key") == key
 
 
 def test_back_leads_to_the_scene_that_was_left(server, tab):

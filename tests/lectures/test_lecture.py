@@ -153,6 +153,53 @@ def test_choices_as_people_write_them(lines):
 
 
 @pytest.mark.parametrize(
+    ("typed", "choices"),
+    [
+        ("E[X|Y]\nE[Y|X]", ("E[X|Y]", "E[Y|X]")),
+        ("X | Y\n|x|\nX|Y", ("X | Y", "|x|", "X|Y")),
+        ("E[X | Y] | |x| | 1,000", ("E[X | Y]", "|x|", "1,000")),
+        ("E[X|Y], E[X]", ("E[X|Y]", "E[X]")),
+        ("a | b | c\nd | e", ("a", "b", "c", "d", "e")),
+        ("a | b\nc | d\nanswer: d", ("a", "b", "c", "d")),
+    ],
+)
+def test_a_bar_inside_a_choice_does_not_cut_it(typed, choices):
+    (slide,) = parse_lecture(f"format: 2\n# A\nask: Which?\nchoices: {typed}").slides
+    assert slide.choices == choices
+
+
+@given(st.lists(st.text("ab| ", min_size=1).map(str.split).filter(bool), min_size=2, max_size=8))
+def test_choices_from_the_form_are_its_lines(words):
+    choices = tuple(map(" ".join, words))
+    fields = {"title": "A", "ask": "Which?", "choices": "\n".join(choices)}
+    assert parse_lecture(edited("format: 2", 0, 0, fields)).slides[0].choices == choices
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "Speaker notes: secret",
+        "Speaker's notes:\nsecret",
+        "notes: a\nPresenter notes: secret",
+        "Notes for the speaker: secret",
+        "notes: a\n  #1 secret",
+        "notes: a\n\n\t# secret",
+        "notes: a\n#2 is secret",
+        "notes: a\n  Question: secret",
+    ],
+)
+def test_notes_stay_private(lines):
+    (slide,) = parse_lecture(f"format: 2\n# A\nSome words\n{lines}").slides
+    assert (slide.text, slide.question) == ("Some words", "") and "secret" in slide.notes
+
+
+def test_scenes_that_are_numbered_or_indented_alike_are_still_scenes():
+    for title in "#{} A", "  # A{}":
+        scenes = (f"{title.format(n)}\n  link: /gibbs\n  notes: a\n" for n in (1, 2))
+        assert len(parse_lecture("".join(scenes)).slides) == 2
+
+
+@pytest.mark.parametrize(
     ("answer", "right"),
     [
         ("35%", [0.315, 0.385]),

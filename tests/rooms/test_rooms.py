@@ -1,6 +1,7 @@
 """Who may do what in a room, and its limits, over real sockets."""
 
 import json
+import time
 from contextlib import ExitStack
 
 import numpy as np
@@ -104,6 +105,19 @@ def test_a_room_is_bounded_in_size_count_and_age(monkeypatch):
     second.presenter, second.alone_since = None, second.opened - rooms.LONELY_SECONDS - 1
     hall.sweep()
     assert not hall and first.presenter.farewell
+
+
+def test_at_the_limit_a_presenter_who_reloads_keeps_the_room(monkeypatch):
+    monkeypatch.setattr(rooms, "MOST_ROOMS", 1)
+    hall = rooms.Rooms()
+    room = hall.host(rooms.code_of("a"), "a", rooms.Listener())
+    room.presenter, room.alone_since = None, time.monotonic()
+    with pytest.raises(sc.InputError, match="as many rooms"):
+        hall.host(rooms.code_of("b"), "b", rooms.Listener())
+    assert hall.host(rooms.code_of("a"), "a", rooms.Listener()) is room
+    room.steer(state("a", "r1") | {"isOver": True})
+    room.presenter = None
+    assert hall.host(rooms.code_of("b"), "b", rooms.Listener()) is not room
 
 
 @pytest.mark.parametrize("kind", ["darts", "ancestral", "weighted"])

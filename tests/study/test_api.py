@@ -1,6 +1,7 @@
 import asyncio
 import json
 import os
+from base64 import b64decode
 from dataclasses import asdict
 
 import pytest
@@ -35,8 +36,18 @@ def test_a_deck_is_read_graded_and_exported():
     assert deck["name"] == "Dice"
     request = json.dumps({"card": deck["cards"][0], "typed": ["FAIR"]}).encode()
     assert json.loads(post("grade", request)[2]) == [["right", "fair"]]
-    exported = fc.read_deck(post("export-deck", reply, b"format=csv")[2])
-    assert json.loads(json.dumps(asdict(exported)))["cards"] == deck["cards"]
+    request = deck | {"format": "csv", "firstName": "Dice", "id": "x1"}
+    exported = json.loads(post("export-deck", json.dumps(request).encode())[2])
+    assert exported["readBack"] == [[card["id"], card] for card in deck["cards"]]
+    assert fc.read_deck(b64decode(exported["file"])).export_id == "x1"
+
+
+def test_a_renamed_deck_keeps_its_ids_in_anki():
+    deck = asdict(fc.parse_deck("Why?\tBecause", name="Dice"))
+    request = deck | {"name": "Week 1", "format": "apkg", "firstName": "Dice", "id": "x1"}
+    ((own_id, card),) = json.loads(post("export-deck", json.dumps(request).encode())[2])["readBack"]
+    released = fc.read_deck(fc.to_apkg(fc.parse_deck("Why?\tBecause", name="Dice")))
+    assert (own_id, card["id"]) == (deck["cards"][0]["id"], released.cards[0].id)
 
 
 def test_days_are_counted_as_the_browser_counts_them():

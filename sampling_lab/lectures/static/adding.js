@@ -1,6 +1,7 @@
 // The part of the Share dialog that adds the scene to one of the visitor's lectures.
 
 import { health } from "../storage/database.js";
+import { Draft } from "../storage/drafts.js";
 import * as shelf from "../storage/shelf.js";
 import { mountPart, Part } from "../ui/mounting.js";
 import { button, element, field, row, select } from "../ui/parts.js";
@@ -14,9 +15,11 @@ class Adding extends Part {
   #lecture = select("Lecture", []);
   #outcome = element("p", { role: "status" });
 
-  open({ title, question }) {
+  open({ title, question, link }) {
     this.#title.value = title;
     this.#question.placeholder = question;
+    const boxes = { title: this.#title, question: this.#question };
+    this.typed = new Draft(`scene from\n${link.replace(/&step=.*/, "")}`, boxes, this);
     this.#offerLectures();
     const add = button("Add to my lecture", () => this.#add());
     for (const box of [this.#title, this.#question])
@@ -42,6 +45,7 @@ class Adding extends Part {
     const scene = [...lines, ...(question ? [`ask: ${question}`] : [])].join("\n");
     const { text, name } = shelf.get(id).fields;
     const saving = text.trimEnd().endsWith(scene) || setText(id, `${text.trimEnd()}\n\n${scene}\n`);
+    this.typed.discard();
     this.#offerLectures();
     this.#lecture.value = id;
     await saving;

@@ -19,16 +19,14 @@ class Editor extends Part {
   #picker = parts.select("Lecture to edit", []);
   #text = element("textarea", { rows: 11, spellcheck: false, placeholder: EXAMPLE });
   #download = button("Download", () => this.#save());
-  #present = button(
-    "Present it",
-    () => this.choose(this.id) || this.root.closest("[data-testid=stMain]").scrollTo(0, 0),
-  );
+  #present = button("Present it", () => this.#presentIt());
   #mistake = element("div");
   #refusal = element("div");
   #asking;
+  #isHandedOver = false;
   #scenes = new SceneList(
     () => this.#text.value,
-    (text) => this.#write(text),
+    (text) => (text === undefined ? this.choose(addLecture("")) : this.#write(text)),
   );
 
   get #isInUse() {
@@ -69,8 +67,10 @@ class Editor extends Part {
 
   update({ presented, problem }) {
     // The stage's own list leads here too. While one works here, it is a late echo of an earlier choice.
-    if (presented !== this.presented && presented && !this.#isInUse) this.id = presented;
+    if (presented !== this.presented && presented && !this.#isInUse && !this.#isHandedOver)
+      this.id = presented;
     this.presented = presented;
+    if (presented === this.id) this.#isHandedOver = false;
     this.show();
     const mistake = presented === this.id ? problem : "";
     if (mistake !== this.#mistake.textContent)
@@ -86,12 +86,22 @@ class Editor extends Part {
     this.#askStage();
   }
 
+  /** The keys go to the stage, so that a clicker drives the lecture. */
+  async #presentIt() {
+    await this.#scenes.settle();
+    this.choose(this.id);
+    this.#isHandedOver = true;
+    document.activeElement.blur();
+    this.root.closest("[data-testid=stMain]").scrollTo(0, 0);
+  }
+
   /** A trigger just after this one, such as the shelf's report, carries the old address and cancels it. */
   #askStage(retries = 2) {
     this.host.setTriggerValue("present", this.id);
     clearTimeout(this.#asking);
     const isOnline = () => this.root.closest("[data-test-connection-state=CONNECTED]");
-    const isBehind = () => isOnline() && this.#isInUse && this.id && this.presented !== this.id;
+    const isBehind = () =>
+      isOnline() && (this.#isInUse || this.#isHandedOver) && this.id && this.presented !== this.id;
     if (retries) this.#asking = setTimeout(() => isBehind() && this.#askStage(retries - 1), PATIENCE);
   }
 
@@ -117,9 +127,11 @@ class Editor extends Part {
     if (this.presented !== this.id) this.#askStage();
   }
 
-  #save() {
-    const { name, text } = shelf.get(this.id).fields;
-    parts.download(text, `${name}.lecture.txt`);
+  async #save() {
+    const { id } = this;
+    const unfinished = await this.#scenes.settle();
+    const { name, text } = shelf.get(id).fields;
+    parts.download(unfinished.join("") + text, `${name}.lecture.txt`);
   }
 
   async #openFile(file) {

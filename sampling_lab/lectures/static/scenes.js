@@ -1,8 +1,10 @@
 // A lecture's scenes as a list: move, edit, add and remove them without touching the text.
 
-import { tabMemory } from "../storage/database.js";
-import { button, element, field, problem, row } from "../ui/parts.js";
+import { Draft, formDrafts, keepDraft } from "../storage/drafts.js";
+import { newId } from "../storage/log.js";
+import { button, element, field, problem, quiet, row } from "../ui/parts.js";
 import { decoded, parsed, post } from "../ui/server.js";
+import { sceneIds } from "./scene-ids.js";
 
 const FIELDS = {
   title: ["Title", "input"],
@@ -14,114 +16,203 @@ const FIELDS = {
   answer: ["Right answer: a choice, or a number", "input"],
   notes: ["Notes for the speaker", "textarea"],
 };
-const DRAFT = "scene draft";
 const PAUSE = 250; // milliseconds after the last key
 
+/** The form is a draft from its first key. It goes into the text when it is saved or left, if it is right. */
 export class SceneList {
   #list = element("ol", { class: "scenes", "aria-label": "Scenes" });
   #refusal = element("div");
-  #add = button("Add a scene", () => this.#edit(this.#scenes.length, {}));
+  #add = button("Add a scene", () => this.#turnTo(newId()));
   #form = element("div");
   root = element("div", { class: "stack" }, this.#list, this.#form, this.#refusal, row(this.#add));
-  #scenes = [];
+  #scenes = []; // each with its `id` and its `fields`
   #listed = null; // the text that the list stands for
-  #isBusy = false;
+  #open; // the `id` of the scene in the form, and its `draft`
+  #queue = Promise.resolve();
   #timer;
 
   constructor(read, write) {
     Object.assign(this, { read, write });
   }
 
+  get #drafts() {
+    return formDrafts(this.#draftName(""));
+  }
+
+  #draftName(sceneId) {
+    return `scene\n${this.id}\n${sceneId}`;
+  }
+
   update(id) {
-    if (this.id !== (this.id = id)) {
-      this.#form.replaceChildren();
-      this.#isNew = true;
+    const isOther = this.id !== id;
+    if (isOther) {
+      this.#close();
+      [this.id, this.#listed, this.#scenes] = [id, null, []];
+      const [unfinished] = [...this.#drafts.keys()].slice(-1);
+      if (unfinished) this.#edit(unfinished);
     }
     clearTimeout(this.#timer);
-    if (this.read() !== this.#listed || this.#isNew) this.#timer = setTimeout(() => this.#refresh(), PAUSE);
+    if (this.read() === this.#listed) this.#draw();
+    else this.#timer = setTimeout(() => this.#refresh(), PAUSE);
   }
-
-  #isNew = true;
 
   async #refresh() {
-    const text = this.read();
+    const [text, id] = [this.read(), this.id];
     // While the text has a mistake, the editor says so, and the list waits.
     const scenes = text ? await parsed(post("lecture-scenes", text)).catch(() => null) : [];
-    if (text !== this.read()) return;
-    this.root.inert = !scenes;
+    if (text !== this.read() || id !== this.id) return;
+    this.#list.inert = !scenes;
     if (!scenes) return;
-    [this.#scenes, this.#listed] = [scenes, text];
-    this.#list.replaceChildren(...scenes.map((scene, place) => this.#row(scene, place)));
-    const draft = this.#isNew && tabMemory.get(`${DRAFT} ${this.id}`);
-    this.#isNew = false;
-    if (draft) this.#edit(draft.place, draft.fields, draft.was);
+    const ids = id
+      ? sceneIds(
+          `mine:${id}`,
+          scenes.map(({ prints }) => prints),
+        )
+      : [];
+    [this.#scenes, this.#listed] = [scenes.map(({ fields }, place) => ({ id: ids[place], fields })), text];
+    this.#draw();
   }
 
-  #row(scene, place) {
+  #placeOf(sceneId) {
+    return this.#scenes.findIndex(({ id }) => id === sceneId);
+  }
+
+  #draw() {
+    const waiting = new Map([...this.#drafts].filter(([id]) => id !== this.#open?.id));
+    const drawn = JSON.stringify([this.#scenes, [...waiting]]);
+    if (this.drawn === (this.drawn = drawn)) return;
+    const unplaced = [...waiting].filter(([id]) => this.#placeOf(id) < 0);
+    this.#list.replaceChildren(
+      ...this.#scenes.map((scene, place) => this.#row(scene, place, waiting.has(scene.id))),
+      ...unplaced.map(([id, { title }]) => {
+        const name = title || "A new scene";
+        const goOn = button("Go on editing", () => this.#turnTo(id), { label: `Go on editing: ${name}` });
+        return element("li", {}, element("span", {}, `${name} (unfinished)`), goOn);
+      }),
+    );
+  }
+
+  #row({ id, fields: { title } }, place, isUnfinished) {
     const action = (sign, name, run, isOff) => {
-      const node = button(sign, run, { label: `${name}: ${scene.title}`, repeats: false });
+      const node = button(sign, run, { label: `${name}: ${title}` });
       return Object.assign(node, { disabled: Boolean(isOff), name });
     };
+    const change = (by) =>
+      this.#inTurn(() => {
+        const at = this.#placeOf(id);
+        return at >= 0 && this.#change({ place: at, to: by ? Math.max(0, at + by) : undefined });
+      });
     const move = (name, by) => async () => {
-      await this.#change({ place, to: place + by });
-      this.#list.children[place + by]?.querySelector(`[name="${name}"]`).focus();
+      await change(by);
+      this.#list.children[this.#placeOf(id)]?.querySelector(`[name="${name}"]`).focus();
     };
     return element(
       "li",
       {},
-      element("span", {}, `${place + 1}. ${scene.title}`),
+      element("span", {}, `${place + 1}. ${title}${isUnfinished ? " (has unfinished changes)" : ""}`),
       action("↑", "Move up", move("Move up", -1), !place),
       action("↓", "Move down", move("Move down", 1), place + 1 === this.#scenes.length),
-      action("Edit", "Edit", () => this.#edit(place, scene)),
-      action("✕", "Remove", () => this.#change({ place })),
+      action("Edit", "Edit", () => this.#turnTo(id)),
+      action("✕", "Remove", () => change(0)),
     );
   }
 
-  /** The form finds its scene by what that `was`, since scenes may move while it is open. */
-  #edit(place, fields, was = JSON.stringify(this.#scenes[place] ?? null)) {
+  #turnTo(sceneId) {
+    if (!this.id) this.write(undefined); // A draft needs a lecture to belong to.
+    const left = this.#open?.id;
+    this.#edit(sceneId);
+    this.#form.querySelector("input").focus();
+    if (left && left !== sceneId) this.#save(left);
+  }
+
+  #edit(id) {
+    this.#close();
+    const base = this.#scenes[this.#placeOf(id)]?.fields ?? {};
     const boxes = Object.entries(FIELDS).map(([name, [, tag]]) => {
-      const box = element(tag, tag === "input" ? { type: "text", name } : { name, rows: 2 });
-      return Object.assign(box, { value: fields[name] ?? "" });
+      const box = element(tag, tag === "input" ? { type: "text", name } : { name, rows: 3 });
+      return Object.assign(box, { value: base[name] ?? "" });
     });
-    const typed = () => Object.fromEntries(boxes.map(({ name, value }) => [name, value]));
-    const keep = (draft) => tabMemory.set(`${DRAFT} ${this.id}`, draft);
-    const close = () => {
-      keep(null);
-      this.#form.replaceChildren();
-      this.#add.focus();
-    };
-    const save = async () => {
-      const written = this.#scenes.map((scene) => JSON.stringify(scene));
-      const found = written[place] === was ? place : written.indexOf(was);
-      const at = found < 0 ? written.length : found;
-      if (await this.#change({ place: at, to: at, fields: typed() })) close();
-    };
+    const byName = Object.fromEntries(boxes.map((box) => [box.name, box]));
+    const draft = new Draft(this.#draftName(id), byName, { base });
+    const leave = () => (this.#close(), this.#draw(), this.#add.focus());
+    const save = async () => (await this.#save(id)) && !this.#open && leave();
+    this.#open = { id, draft };
     this.#form.replaceChildren(
       element(
         "div",
-        { class: "panel", oninput: () => keep({ place, fields: typed(), was }) },
+        { class: "panel" },
         ...boxes.map((box) => row(field(FIELDS[box.name][0], box))),
-        row(button("Save the scene", save, { primary: true }), button("Cancel", close)),
+        row(
+          button("Save the scene", save, { primary: true }),
+          button("Cancel", () => (draft.discard(), leave())),
+          quiet("What you type here is kept, even if you leave."),
+        ),
       ),
     );
-    boxes[0].focus();
+    this.#draw();
   }
 
-  async #change(change) {
-    const text = this.read();
-    if (this.#isBusy || text !== this.#listed) return false;
-    this.#isBusy = true;
+  #close() {
+    this.#open?.draft.close();
+    this.#open = undefined;
+    this.#form.replaceChildren();
+    this.#refusal.replaceChildren();
+  }
+
+  /** It takes only the boxes that were typed in, since the text may have changed meanwhile. */
+  #save(id) {
+    const lecture = this.id;
+    return this.#inTurn(async () => {
+      if (lecture !== this.id) return false;
+      const kept = this.#drafts.get(id);
+      if (kept) {
+        const typed = Object.keys(FIELDS).filter((name) => kept[name] !== (kept.base?.[name] ?? ""));
+        const place = this.#placeOf(id) < 0 ? this.#scenes.length : this.#placeOf(id);
+        const fields = { title: "", ...(this.#scenes[place]?.fields ?? kept.base) };
+        for (const name of typed) fields[name] = kept[name] ?? "";
+        const isStill = () => JSON.stringify(this.#drafts.get(id)) === JSON.stringify(kept);
+        const done = () => keepDraft(this.#draftName(id), "");
+        if (!(await this.#change({ place, to: place, fields }, isStill, done))) return false;
+      }
+      if (this.#open?.id === id) this.#close();
+      this.#draw();
+      return true;
+    });
+  }
+
+  /** Saves every draft that is right. Returns the others, as lines that a lecture file passes over. */
+  async settle() {
+    for (const id of this.#drafts.keys()) await this.#save(id);
+    return [...this.#drafts.values()].flatMap((kept) => {
+      const lines = Object.keys(FIELDS).flatMap((name) =>
+        kept[name] ? `${name}: ${kept[name]}`.split("\n") : [],
+      );
+      return ["An unfinished scene:", ...lines].map((line) => `> ${line}\n`);
+    });
+  }
+
+  /** One change at a time, each on the list as the last has left it. */
+  #inTurn(work) {
+    return (this.#queue = this.#queue.then(async () => {
+      if (this.read() !== this.#listed) await this.#refresh();
+      return work();
+    }));
+  }
+
+  async #change(change, isWanted = () => true, onWritten = () => {}) {
+    const [text, id] = [this.read(), this.id];
     try {
       const changed = await decoded(post("edit-lecture", JSON.stringify({ text, ...change })));
-      if (text !== this.read()) return false;
+      if (text !== this.read() || text !== this.#listed || id !== this.id || !isWanted()) return false;
       this.write(changed);
+      onWritten();
       this.#refusal.replaceChildren();
       await this.#refresh();
       return true;
     } catch ({ message }) {
-      this.#refusal.replaceChildren(problem(message));
-    } finally {
-      this.#isBusy = false;
+      const about = change.fields ? `“${change.fields.title || "The new scene"}” is kept as a draft. ` : "";
+      this.#refusal.replaceChildren(problem(about + message));
+      return false;
     }
   }
 }

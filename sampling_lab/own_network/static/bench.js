@@ -31,7 +31,7 @@ export class Bench extends EventTarget {
   }
 
   get source() {
-    return this.id ? { packed: this.fields.text } : { link: this.link };
+    return this.id ? { packed: this.fields?.text } : { link: this.link };
   }
 
   /** What was typed in the network that is left is applied first. */

@@ -39,7 +39,7 @@ class Editor extends Part {
       this.#add(ask("edit-network", { link: "", drafts: {}, variable: "" })),
     );
     const read = (file) =>
-      this.#add(parsed(post("read-network", file, { name: file.name.replace(/\..*/, "") })));
+      this.#add(parsed(post("read-network", file, { name: file.name.replace(/\..*/, "") })), true);
     const files = element(
       "div",
       { class: "stack" },
@@ -96,7 +96,7 @@ class Editor extends Part {
   }
 
   show() {
-    if (this.#bench.fields?.place) this.#open(this.#latest());
+    if (this.id && (!this.#bench.fields || this.#bench.fields.place)) this.#open(this.#latest());
     else this.#bench.look();
   }
 
@@ -162,17 +162,17 @@ class Editor extends Part {
   #rename() {
     const typed = this.#title.value.trim();
     if (!typed || !this.#bench.view || typed === this.#bench.fields?.name) return;
-    shelf.change(this.#bench.adopt(), { name: shelf.freeName(KIND, typed) }, "title");
+    shelf.change(this.#bench.adopt(), { name: shelf.freeName(KIND, typed, this.id) }, "title");
     this.#draw();
   }
 
-  async #add(reading) {
+  async #add(reading, isFromFile = false) {
     try {
       const { title, packed } = await reading;
       const isUntouched = ({ fields: { text, name, drafts = "{}" } }) =>
         text === packed && drafts === "{}" && name.startsWith(title);
       const known = shelf.list(KIND).find(isUntouched);
-      await this.#open(OWN + (known?.id ?? shelf.add(KIND, title, packed)));
+      await this.#open(OWN + (known?.id ?? shelf.add(KIND, title, packed, { isFromFile })));
     } catch (error) {
       this.#refusal.replaceChildren(problem(`${error.message} Your networks stay as they were.`));
     }

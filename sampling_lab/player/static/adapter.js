@@ -124,13 +124,12 @@ class LessonPlayer extends Player {
 
   /** The texts last typed into the settings outlive the server's memory of them. */
   async keepTyped(texts) {
-    const shelf = await import("../storage/shelf.js");
-    await shelf.ready;
-    const kept = JSON.parse(shelf.draft("typed settings") || "{}");
+    const { draft, keepDraft, ready } = await import("../storage/drafts.js");
+    await ready;
+    const kept = JSON.parse(draft("typed settings") || "{}");
     const news = Object.entries(texts).filter(([name, text]) => text !== this.typed?.[name]);
     this.typed = texts;
-    if (news.length)
-      shelf.keepDraft("typed settings", JSON.stringify({ ...kept, ...Object.fromEntries(news) }));
+    if (news.length) keepDraft("typed settings", JSON.stringify({ ...kept, ...Object.fromEntries(news) }));
     const forgotten = Object.entries(kept).filter(([name]) => !(name in texts));
     if (forgotten.length) this.host.setTriggerValue("typed", Object.fromEntries(forgotten));
   }

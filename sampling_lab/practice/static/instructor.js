@@ -1,7 +1,34 @@
 // For instructors: a set of versions, as a worksheet with its key, or as a question bank.
 
-import { button, checkbox, download, element, field, groupBy, problem, quiet, row } from "../ui/parts.js";
+import * as shelf from "../storage/shelf.js";
+import {
+  button,
+  bytesOf,
+  checkbox,
+  dateOf,
+  download,
+  element,
+  field,
+  groupBy,
+  problem,
+  quiet,
+  row,
+} from "../ui/parts.js";
 import { ask } from "../ui/server.js";
+
+const KIND = "set";
+
+/** The server forgets a set's seed, so its key is nowhere else. */
+function keptSet({ id, fields: { name, text } }, onDeleted, isLatest) {
+  const files = JSON.parse(text).map(({ title, name: file, data }) =>
+    button(title, () => download(bytesOf(data), file), { label: !isLatest && `${title}: ${name}` }),
+  );
+  const sure = button("Yes, delete it for good", () => (shelf.destroy(id), onDeleted()));
+  const erase = button("Delete…", () => erase.replaceWith(sure) || sure.focus(), {
+    label: `Delete: ${name}`,
+  });
+  return element("div", { class: "offer" }, element("strong", {}, name), row(...files, erase));
+}
 
 export function instructorPanel(kinds) {
   const boxes = new Map(kinds.map(({ id }) => [id, element("input", { type: "checkbox" })]));
@@ -18,17 +45,20 @@ export function instructorPanel(kinds) {
   const result = element("div", { class: "stack", role: "status" });
   const make = button("Make a set", makeSet, { primary: true });
 
+  const sets = element("div");
+  const showSets = () =>
+    sets.replaceChildren(...shelf.list(KIND).map((set, i) => keptSet(set, showSets, !i)));
+  showSets();
+
   async function makeSet() {
     const chosen = [...boxes].filter(([, box]) => box.checked).map(([id]) => id);
     make.ariaDisabled = true;
     result.replaceChildren(quiet("Making the questions…"));
     try {
       const { label, files } = await ask("question-set", { kinds: chosen, versions: Number(versions.value) });
-      const bytes = (data) => Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0));
-      result.replaceChildren(
-        element("p", {}, `Set ${label} is ready. Save its key now: the same set cannot be made again.`),
-        row(...files.map(({ title, name, data }) => button(title, () => download(bytes(data), name)))),
-      );
+      shelf.add(KIND, `Set ${label}, ${dateOf(Date.now())}`, JSON.stringify(files));
+      result.replaceChildren(element("p", {}, `Set ${label} is ready. This browser keeps it, with its key.`));
+      showSets();
     } catch ({ message }) {
       result.replaceChildren(problem(message));
     }
@@ -50,6 +80,7 @@ export function instructorPanel(kinds) {
       element("div", { class: "kinds" }, ...groups),
       row(field("Versions of each", versions), make),
       result,
+      sets,
     ),
   );
 }

@@ -1,22 +1,37 @@
-// The presenter's side of a room. This tab holds its secret and a copy of every vote, so it can rebuild it.
+// The presenter's side of a room. This browser holds its secret and every vote, so it can rebuild it.
 
 import { element, textButton } from "../player/dom.js";
 import { tabMemory } from "../storage/database.js";
-import { newId } from "../storage/log.js";
+import { keepMemo, memo } from "../storage/drafts.js";
 import { download } from "../ui/parts.js";
 import { decoded, parsed, post } from "../ui/server.js";
+import { countsAsCsv, hasCounts, keepCounts } from "./counts.js";
 import { Line } from "./line.js";
+import { Polls } from "./polls.js";
 
 const PATIENCE = 4000; // milliseconds
+const A_LECTURE = 6 * 3_600_000; // for so long, another tab is offered a room that was left open
+
+const revived = (stored) =>
+  stored && { ...stored, polls: new Polls(stored.polls?.toJSON?.() ?? stored.polls) };
 
 export class Room {
   #open = textButton("Open a room", () => this.open());
+  #resume = textButton("", () => this.#takeOver());
   #end = textButton("Close the room", () => this.end());
-  #save = textButton("Download the counts", () => download(this.#counts(), `room-${this.kept.code}.csv`));
+  #save = textButton("Download the counts", () => download(countsAsCsv(), "room counts.csv"));
   #trouble = element("span", { role: "status" });
-  buttons = element("div", { class: "lab-room-buttons" }, this.#open, this.#end, this.#save, this.#trouble);
-  /** `polls` has, by slide, its `rounds`, each with an `id` and its `ballots`. */
-  kept = tabMemory.get("room");
+  buttons = element(
+    "div",
+    { class: "lab-room-buttons" },
+    this.#resume,
+    this.#open,
+    this.#end,
+    this.#save,
+    this.#trouble,
+  );
+  kept = revived(tabMemory.get("room"));
+  #pictures = new Map(); // the server's latest of each poll, and what it was drawn for
   #serial = 0;
   #isIn = false;
   phones = 0;
@@ -37,10 +52,10 @@ export class Room {
 
   async open() {
     this.#open.disabled = true;
-    const address = this.presenter.slide.address ?? new URL(".", document.baseURI).href;
+    const { address } = this.presenter.slide;
     try {
-      const earlier = this.kept ? this.#rows() : [];
-      this.kept = { ...(await parsed(post("new-room", address, {}, PATIENCE))), address, earlier, polls: {} };
+      const room = await parsed(post("new-room", address ?? "", {}, PATIENCE));
+      this.kept = revived({ ...room, address, opened: Date.now() });
       this.#connect();
       this.presenter.roomOpened();
     } catch {
@@ -48,6 +63,13 @@ export class Room {
     }
     this.#open.disabled = false;
     this.#showButtons();
+  }
+
+  #takeOver() {
+    this.kept = revived(memo("room"));
+    this.#connect();
+    this.#showButtons();
+    this.presenter.resume(this.kept.place);
   }
 
   end() {
@@ -70,7 +92,10 @@ export class Room {
   #showButtons() {
     this.#open.hidden = this.isOn;
     this.#end.hidden = !this.isOn;
-    this.#save.hidden = !this.kept;
+    this.#save.hidden = !hasCounts();
+    const last = memo("room");
+    this.#resume.hidden = this.isOn || !last || last.isOver || Date.now() - last.opened > A_LECTURE;
+    this.#resume.textContent = `Go on with room ${last?.code}`;
   }
 
   #connect() {
@@ -98,88 +123,46 @@ export class Room {
     this.#isIn = true;
     this.#trouble.textContent = "";
     this.phones = phones;
-    for (const { rounds } of Object.values(this.kept.polls))
-      for (const each of rounds) if (each.id === round) each.ballots = ballots;
-    tabMemory.set("room", this.kept);
-    this.presenter.roomChanged(serial === this.#serial ? scene : undefined);
+    this.kept.polls.hear(round, ballots);
+    if (scene && serial === this.#serial)
+      this.#pictures.set(this.poll, { scene, round, isOut: this.poll.isOut });
+    this.#keep();
+    this.presenter.roomChanged();
   }
 
-  /** What is known of the question on screen, if it is one that phones can answer. */
+  #keep() {
+    tabMemory.set("room", this.kept);
+    keepCounts(this.kept, this.kept.polls.rows);
+    this.#save.hidden = !hasCounts();
+  }
+
+  /** The question on screen, if it is one that phones can answer. */
   get poll() {
-    const { id, title, poll } = this.presenter.slide ?? {};
-    if (!this.isOn || !poll || poll.kind === "open") return undefined;
-    const key = JSON.stringify([id, poll.question, poll.choices]);
-    return (this.kept.polls[key] ??= {
-      ...poll,
-      title,
-      rounds: [{ id: newId(), ballots: [] }],
-      isOpen: true,
-    });
+    return this.isOn && this.presenter.slide ? this.kept.polls.of(this.presenter.slide) : undefined;
   }
 
   get votes() {
-    return this.poll?.rounds.at(-1).ballots.length ?? 0;
+    return this.poll?.shownRounds.at(-1).ballots.length ?? 0;
   }
 
-  askAgain() {
-    const { poll } = this;
-    if (this.votes) poll.rounds.push({ id: newId(), ballots: [] });
-    Object.assign(poll, { isOpen: true, isOut: false, wasShown: false });
+  /** Of the votes or the draws in the round on screen. It shows even while the server is gone. */
+  get picture() {
+    const { scene, round, isOut } = this.#pictures.get(this.poll) ?? {};
+    return scene && round === this.poll.shownRounds.at(-1).id && (this.poll.isOut || !isOut)
+      ? scene
+      : undefined;
   }
 
-  /** Sends the whole state. A right answer is in it only once the class has been shown it. */
+  /** Sends the whole state. */
   tell() {
-    if (!this.line || !this.presenter.slide) return;
-    const { poll, presenter } = this;
+    const { slide, pages } = this.presenter;
+    if (!this.line || !slide) return;
     const { secret, polls, isOver = false } = this.kept;
-    const past = Object.values(polls).filter(({ isOut, right }) => isOut && right);
-    this.kept.place = [presenter.slide.lecture, presenter.slide.number];
-    tabMemory.set("room", this.kept);
-    this.line.send({
-      secret,
-      serial: ++this.#serial,
-      title: presenter.slide.title,
-      poll: poll
-        ? {
-            ...poll,
-            rounds: poll.rounds.slice(-2),
-            isShown: presenter.showsVotes,
-            right: poll.isOut ? poll.right : null,
-            link: null,
-          }
-        : null,
-      past: past.map(({ title, rounds, right, link }) => ({
-        title,
-        right,
-        link,
-        rounds: rounds.map(({ id }) => id),
-      })),
-      isOver,
-    });
-  }
-
-  /** Those of this tab's earlier rooms too. */
-  #rows() {
-    const rows = Object.values(this.kept.polls).flatMap(({ title, question, choices, right, rounds }) =>
-      rounds.flatMap(({ ballots }, round) => {
-        const counts = new Map(choices.map((_, i) => [String(i), 0]));
-        for (const [, value] of ballots) counts.set(String(value), (counts.get(String(value)) ?? 0) + 1);
-        return [...counts].map(([value, count]) => {
-          const verdict = right ? (right[0] <= value && value <= right[1] ? "right" : "wrong") : "";
-          const answer = choices[value] ?? (value === "true" ? "a draw" : Number(value) || value);
-          return [this.kept.code, title, question, round + 1, answer, count, verdict];
-        });
-      }),
-    );
-    return [...this.kept.earlier, ...rows];
-  }
-
-  /** As CSV. A spreadsheet would run a text that starts like a formula. */
-  #counts() {
-    const cell = (value) =>
-      typeof value === "number" ? value : `"${value.replace(/^(?=\s*[-=+@])/, "'").replaceAll('"', '""')}"`;
-    const heads = ["room", "scene", "question", "round", "answer", "votes", "verdict"];
-    return `\ufeff${[heads, ...this.#rows()].map((row) => row.map(cell).join(",")).join("\r\n")}\r\n`;
+    const told = polls.told(isOver ? {} : slide, pages.showsVotes);
+    this.kept.place = [slide.lecture, slide.number];
+    this.#keep();
+    keepMemo("room", this.kept);
+    this.line.send({ secret, serial: ++this.#serial, title: slide.title, ...told, isOver });
   }
 
   destroy() {

@@ -70,7 +70,7 @@ class Phone {
     this.show();
   }
 
-  /** `votes` has, by round, what was `given` and the last `counted` receipt. */
+  /** `votes` has, by round, what was `asked`, what was `given` and the last `counted` receipt. */
   get kept() {
     return memory.get(`room ${this.code}`) ?? { votes: {} };
   }
@@ -100,7 +100,8 @@ class Phone {
   }
 
   vote(given) {
-    this.note(this.kept.news.poll.round, { given, refused: "" });
+    const { round, question, choices } = this.kept.news.poll;
+    this.note(round, { given, refused: "", asked: { question, choices } });
     this.send();
     this.show();
   }
@@ -125,9 +126,10 @@ class Phone {
     entry.hidden = Boolean(news);
 
     const judged = past.flatMap((each) => {
-      const value = each.rounds.map((round) => votes[round]?.counted?.value).findLast((v) => v !== undefined);
-      const isRight = each.right[0] <= value && value <= each.right[1];
-      return value === undefined ? [] : { ...each, isRight };
+      const { counted, asked } =
+        each.rounds.map((round) => votes[round]).findLast((vote) => vote?.counted) ?? {};
+      if (!counted) return [];
+      return { ...each, ...asked, isRight: each.right[0] <= counted.value && counted.value <= each.right[1] };
     });
     const now = judged.find(({ rounds }) => rounds.includes(poll?.round));
     receipt.className = now ? (now.isRight ? "right" : "wrong") : mine.refused ? "wrong" : "";
@@ -139,9 +141,7 @@ class Phone {
         ? stateOf(poll, mine)
         : "";
     const wrong = judged.filter(({ isRight }) => !isRight);
-    const item = ({ title, link }) =>
-      element("li", {}, link ? element("a", { href: link, target: "_blank" }, title) : title);
-    const list = [element("h2", {}, "To look at again"), element("ul", {}, ...wrong.map(item))];
+    const list = [element("h2", {}, "To look at again"), element("ul", {}, ...wrong.map(toReview))];
     const score = element("p", {}, `${judged.length - wrong.length} of ${judged.length} right so far.`);
     history.replaceChildren(...(judged.length ? [score] : []), ...(wrong.length ? list : []));
   }
@@ -181,6 +181,17 @@ class Phone {
     else if (kind === "darts") parts.push(square(point));
     return parts;
   }
+}
+
+function toReview({ title, link, question = "", choices = [], right: [low, high] }) {
+  const answer = choices.length ? markup(choices[low]) : String(Number(((low + high) / 2).toPrecision(4)));
+  return element(
+    "li",
+    {},
+    link ? element("a", { href: link, target: "_blank" }, title) : element("b", {}, title),
+    markup(question, "p"),
+    question && element("p", { class: "right" }, "Answer: ", answer),
+  );
 }
 
 function stateOf({ isOpen, kind }, { given, counted, refused }) {

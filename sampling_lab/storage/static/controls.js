@@ -51,7 +51,10 @@ export class ShelfControls {
   }
 
   #move(id, place) {
-    shelf.write(id, { place, ...(!place && { name: shelf.freeName(this.kind, shelf.get(id).fields.name) }) });
+    shelf.write(id, {
+      place,
+      ...(!place && { name: shelf.freeName(this.kind, shelf.get(id).fields.name, id) }),
+    });
     this.editor.choose(place ? shelf.list(this.kind)[0]?.id : id);
   }
 

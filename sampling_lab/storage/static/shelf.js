@@ -1,9 +1,10 @@
-// The shelf: any number of networks and lectures, and the drafts of everything else that is typed.
+// The shelf: any number of networks, lectures, rooms' counts and question sets. It holds the drafts too.
 // An item is a few named texts. An entry sets some of them, and the entries of one step are undone together.
 
+import { freeName as freeAmong } from "../ui/parts.js";
 import { tabMemory } from "./database.js";
 import { formerRecords } from "./former.js";
-import { inOrder, isText, Log, newEntry, newId } from "./log.js";
+import { inOrder, isText, Log, newEntry, newId, printOf } from "./log.js";
 
 const UNDO_STEPS = 100;
 const UNDO_SIZE = 5_000_000; // characters
@@ -13,7 +14,8 @@ export const log = new Log("sampling-lab-shelf", {
   set: (entry) =>
     [entry.item, entry.step, entry.tab].every(isText) &&
     typeof entry.fields === "object" &&
-    Object.values(entry.fields ?? [null]).every(isText),
+    Object.values(entry.fields ?? [null]).every(isText) &&
+    Object.values(entry.seen ?? {}).every(Number.isInteger),
   mark: (entry) => isText(entry.item) && isText(entry.step) && typeof entry.undone === "boolean",
 });
 
@@ -31,6 +33,15 @@ tabMemory.set("tab", null);
 addEventListener("pagehide", () => tabMemory.set("tab", TAB));
 addEventListener("pageshow", () => tabMemory.set("tab", null));
 
+const isUse = ({ fields }) => fields && !Object.keys(fields).length;
+export const changesIn = (entries) => entries.filter((entry) => !isUse(entry));
+
+/** For each tab, the time of its last change among these entries, or among those that they replaced. */
+export function clockOf(entries) {
+  const times = changesIn(entries).flatMap(({ tab, at, seen }) => [[tab, at], ...Object.entries(seen ?? {})]);
+  return new Map(times.sort(([, a], [, b]) => a - b));
+}
+
 export function replay(entries) {
   const found = new Map();
   for (const entry of inOrder(entries)) {
@@ -39,6 +50,7 @@ export function replay(entries) {
     if (entry.type === "mark") item.marks.set(entry.step, entry);
   }
   for (const item of found.values()) {
+    if (!changesIn(item.entries).length) found.delete(item.id);
     item.live = item.entries.filter(({ type, step }) => type === "set" && !item.marks.get(step)?.undone);
     item.fields = Object.assign({}, ...item.live.map(({ fields }) => fields));
     item.usedAt = item.entries.at(-1).at;
@@ -52,19 +64,21 @@ const items = () => (replayed ??= replay(log.entries.values()));
 log.addEventListener("change", () => (replayed = null));
 
 export const get = (id) => items().get(id);
+export const everything = () => [...items().values()].filter(({ fields }) => fields.kind);
 
 /** The one used last comes first. `place` is "" for the shelf itself, or "bin". */
 export const list = (kind, place = "") =>
-  [...items().values()]
+  everything()
     .filter(({ fields }) => fields.kind === kind && (fields.place ?? "") === place)
     .sort((a, b) => b.usedAt - a.usedAt);
 
-/** A name that nothing else on the shelf has. */
-export function freeName(kind, wanted) {
-  const taken = new Set(list(kind).map(({ fields }) => fields.name));
-  let name = wanted;
-  for (let n = 2; taken.has(name); n++) name = `${wanted} ${n}`;
-  return name;
+/** A name that nothing on the shelf has, but for the item `id`. */
+export function freeName(kind, wanted, id) {
+  const others = list(kind).filter((item) => item.id !== id);
+  return freeAmong(
+    wanted,
+    others.map(({ fields }) => fields.name),
+  );
 }
 
 // It must sort last, even after an entry from a device whose clock runs fast.
@@ -73,21 +87,44 @@ function entryFor(id, type, more) {
   return newEntry(type, { item: id, tab: TAB, at, ...more });
 }
 
+/** Appends an entry, which takes over the clock of those that it `replaces`. */
+function replacing(replaces, entry) {
+  const seen = get(entry.item)?.fields.kind && clockOf(replaces);
+  return log.append([seen?.size ? { ...entry, seen: Object.fromEntries(seen) } : entry], replaces);
+}
+
 /** Outside the reach of Undo, unless it is given a `step`. */
 export function write(id, fields, { step = "", box = "" } = {}) {
   const last = get(id)?.entries.at(-1);
   const joins = step && last?.step === step && last.type === "set";
   const entry = entryFor(id, "set", { step, box, fields: joins ? { ...last.fields, ...fields } : fields });
-  return log.append([entry], joins ? [last] : needless(get(id)));
+  return replacing(joins ? [last] : needless(get(id)), entry);
 }
 
-export function add(kind, name, text) {
-  const id = newId();
-  write(id, { kind, name: freeName(kind, name), text });
+/** A write that deletes no entry, so that hiding it leaves the item as it was. */
+export const put = (id, fields, { undoable = false } = {}) =>
+  log.append([entryFor(id, "set", { step: undoable ? newId() : "", fields })]);
+
+/** An item's first entry, which is the same on any device that starts it from this text. */
+export const start = (id, kind, text) =>
+  log.bring([
+    newEntry("set", { id, item: id, tab: "", at: 0, step: "", fields: { kind, name: kind, text } }),
+  ]);
+
+/** What `isFromFile` is one item on every device that opens that file, so a backup brings no duplicate. */
+export function add(kind, name, text, { isFromFile = false } = {}) {
+  const shared = `${printOf(text)}${printOf(kind + text)}`;
+  const [id, free] = [isFromFile && !get(shared) ? shared : newId(), freeName(kind, name)];
+  start(id, kind, text);
+  write(id, { name: free });
   return id;
 }
 
-export const use = (id) => list(get(id).fields.kind)[0]?.id === id || write(id, {});
+export function use(id) {
+  const { entries, fields } = get(id);
+  if (list(fields.kind)[0]?.id === id) return;
+  log.append([entryFor(id, "set", { step: "", fields: {} })], entries.filter(isUse));
+}
 
 /** This tab's step that is still being typed, if it is the item's latest. */
 function openStep(id) {
@@ -138,6 +175,16 @@ export function lastStep(id) {
   return entry && recent(get(id)).has(entry) ? { step: entry.step, isForeign: entry.tab !== TAB } : null;
 }
 
+/** Whether Undo leads to this text. */
+export function hasHad(item, text) {
+  const reachable = recent(item);
+  const floor = item.live.findLast(
+    (entry) => "text" in entry.fields && !(entry.step && reachable.has(entry)),
+  );
+  const passed = item.live.filter((entry) => entry.step && reachable.has(entry));
+  return [floor, ...passed].some((entry) => entry?.fields.text === text);
+}
+
 export function undoneStep(id) {
   const since = get(id)?.live.findLast(({ step }) => step)?.at ?? 0;
   return inOrder(get(id)?.marks.values() ?? []).findLast(({ undone, at }) => undone && at > since)?.step;
@@ -148,45 +195,5 @@ export const mark = (id, step, undone) => log.append([entryFor(id, "mark", { ste
 /** A trace stays, or an item from an earlier release would come back. */
 export function destroy(id) {
   const { entries, fields } = get(id);
-  log.append([entryFor(id, "set", { step: "", fields: { kind: fields.kind, place: "gone" } })], entries);
-}
-
-const DRAFTS = "drafts";
-export const draft = (name) => get(DRAFTS)?.fields[name] ?? "";
-export const keepDraft = (name, text) => text === draft(name) || write(DRAFTS, { [name]: text });
-
-/** Calls `show` with each new text of a draft, so that no box overwrites another tab's or a backup's unseen. */
-export function followDraft(name, show, { signal }) {
-  let seen = draft(name);
-  log.addEventListener("change", () => seen !== (seen = draft(name)) && seen && show(seen), { signal });
-}
-
-const content = ({ fields: { text, drafts = "{}" } }) => `${text}\n${drafts}`;
-
-/** Of two drafts, both if they are free text. The fields of a form cannot be joined, so there ours stay. */
-function joined(ours, theirs) {
-  if (!ours || ours.includes(theirs)) return ours || theirs;
-  return /^(\{".*\}|\d+)$/s.test(ours) ? ours : `${ours}\n${theirs}`;
-}
-
-/** Adds what a backup has and the shelf lacks, and replaces nothing. Returns how many items came. */
-export function merge(entries) {
-  let brought = 0;
-  for (const theirs of replay(entries).values()) {
-    const [ours, { kind, name, place = "" }] = [get(theirs.id), theirs.fields];
-    const twin = list(kind).some((item) => content(item) === content(theirs));
-    if (theirs.id === DRAFTS) {
-      for (const [key, text] of Object.entries(theirs.fields)) keepDraft(key, joined(draft(key), text));
-    } else if (!ours) {
-      const free = freeName(kind, name);
-      log.append(theirs.entries);
-      if (!place && free !== name) write(theirs.id, { name: free });
-      brought += !place;
-    } else if (!place && !twin) {
-      if (content(ours) === content(theirs)) write(ours.id, { place, name: freeName(kind, name) });
-      else write(newId(), { ...theirs.fields, name: freeName(kind, `${name} (from the backup)`) });
-      brought++;
-    }
-  }
-  return brought;
+  replacing(entries, entryFor(id, "set", { step: "", fields: { kind: fields.kind, place: "gone" } }));
 }

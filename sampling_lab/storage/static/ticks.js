@@ -17,6 +17,6 @@ export async function tick(experiment) {
 /** Returns how many experiments got a tick. */
 export function merge(entries) {
   const before = new Set(ticked());
-  log.append(entries.filter(({ experiment }) => !before.has(experiment)));
+  log.bring(entries.filter(({ experiment }) => !before.has(experiment)));
   return new Set(ticked()).size - before.size;
 }

@@ -1,10 +1,10 @@
 // The flashcard page with its three views or, in a lesson, only that lesson's round.
 
 import { storageWarnings } from "../storage/backup.js";
-import { log } from "../storage/decks.js";
+import { log, setGiven, state } from "../storage/decks.js";
 import { Part } from "../ui/mounting.js";
 import { button, element, problem, quiet } from "../ui/parts.js";
-import { amended, itemsOf, ownDecks, updateSchedule } from "./collection.js";
+import { itemsOf, updateSchedule } from "./collection.js";
 import { decksView } from "./decks.js";
 import { homeView } from "./home.js";
 import { planQuiz } from "./plan.js";
@@ -22,7 +22,8 @@ export class App extends Part {
   #usedKeyboard = false;
 
   get decks() {
-    return [...this.givenDecks.map((deck) => amended(deck, !this.lesson)), ...ownDecks()];
+    const { decks, shelved } = state();
+    return [...this.givenDecks.map(({ key }) => decks.get(key)), ...shelved];
   }
 
   /** A student's deck may have the name of one that they were given. */
@@ -32,6 +33,7 @@ export class App extends Part {
 
   open({ decks, lesson = "" }) {
     const { signal } = Object.assign(this, { givenDecks: decks, lesson });
+    setGiven(decks);
     this.root.classList.add("study");
     this.root.append(storageWarnings(signal), this.#menu, this.#body);
     log.addEventListener("elsewhere", () => this.#refresh(), { signal });
@@ -84,7 +86,9 @@ export class App extends Part {
   }
 
   #checkYourself(focus) {
-    this.startRound(planQuiz(itemsOf(this.decks[0])), { title: "" }, focus);
+    const ids = new Set(this.givenDecks[0].cards.map(({ id }) => id));
+    const items = itemsOf(this.decks[0]).filter(({ card }) => ids.has(card.id));
+    this.startRound(planQuiz(items), { title: "" }, focus);
   }
 
   /** Decks is left alone: it may hold a half-finished import. */

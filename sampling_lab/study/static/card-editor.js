@@ -1,45 +1,75 @@
 // Writing or mending one card. Its id stays, and with it its history.
 
-import { saveCards, state } from "../storage/decks.js";
+import { choose, saveEdits, setRemoved, state } from "../storage/decks.js";
+import { Draft, draft } from "../storage/drafts.js";
 import { newId } from "../storage/log.js";
-import { draft, followDraft, keepDraft } from "../storage/shelf.js";
-import { button, element, field, fill, problem, quiet, row } from "../ui/parts.js";
+import { button, element, field, problem, quiet, row } from "../ui/parts.js";
+import { noteOf } from "./collection.js";
+import { historyOf, rivalNotes } from "./history.js";
 import { picturesOn } from "./pictures.js";
 import * as server from "./server.js";
 
 const EMPTY = { parts: [""], blanks: [], back: "", extra: "", topic: "", link: "", tags: [] };
 
-/** Without a `card`, it writes a new one. `onDone` gets "saved", "deleted" or "cancelled", and the card. */
-export function cardEditor(deckKey, card, onDone) {
-  card &&= state().decks.get(deckKey)?.cards.get(card.id) ?? card; // Another tab may have mended it.
-  const name = `card\n${deckKey}\n${card?.id ?? ""}`;
-  const boxes = Object.fromEntries(
-    ["front", "back", "extra"].map((part) => [part, element("textarea", { rows: 2 })]),
-  );
-  const texts = () => Object.fromEntries(Object.entries(boxes).map(([part, box]) => [part, box.value]));
-  const keep = () => keepDraft(name, JSON.stringify(texts()));
-  const message = element("div");
-  const complain = (error) => message.replaceChildren(problem(error.message));
-  const show = (all) => Object.entries(boxes).forEach(([part, box]) => fill(box, all[part] ?? ""));
-  const life = new AbortController();
-  followDraft(name, (kept) => show(JSON.parse(kept)), life);
+function draftName(deckKey, id = "") {
+  const names = state()
+    .decks.get(deckKey)
+    .keys.map((key) => `card\n${key}\n${id}`);
+  return names.find(draft) ?? names[0];
+}
 
-  function finish(outcome, saved) {
-    life.abort();
-    keepDraft(name, "");
-    onDone(outcome, saved);
+/** Whether a card, or with no id a new one, was being edited and never saved. */
+export const hasDraft = (deckKey, id) => Boolean(draft(draftName(deckKey, id)));
+
+/** Without an `id`, it writes a new card. `onDone` gets "saved", "deleted" or "cancelled". */
+export function cardEditor(deckKey, id, onDone) {
+  const deck = () => state().decks.get(deckKey);
+  const known = () => deck().records.get(id);
+  const card = known()?.card;
+  const boxes = Object.fromEntries(
+    Object.entries({ front: 5, back: 3, extra: 3 }).map(([part, rows]) => [
+      part,
+      element("textarea", { rows }),
+    ]),
+  );
+  const [message, others] = [element("div"), element("div", { class: "stack" })];
+  const complain = (error) => message.replaceChildren(problem(error.message));
+  let typed;
+  let hasChosen = false;
+
+  function finish(outcome) {
+    typed?.discard();
+    typed?.close();
+    onDone(hasChosen && outcome === "cancelled" ? "saved" : outcome);
   }
-  async function save() {
+  async function whileBusy(work) {
+    if (form.disabled) return;
     form.disabled = true; // What was typed meanwhile would not be in the card.
-    try {
-      const edited = await server.editCard(card ?? { ...EMPTY, id: newId() }, texts());
-      saveCards(deckKey, [edited]);
-      finish("saved", edited);
-    } catch (error) {
-      complain(error);
-    }
+    await work().catch(complain);
     form.disabled = false;
   }
+  /** The other cards of its note share its words, and so its corrections. */
+  async function save() {
+    const seen = card && typed.base;
+    const siblings = card
+      ? deck().cards.filter((each) => each.id !== id && noteOf(each) === noteOf(card))
+      : [];
+    const edited = await server.editCard(seen ?? { ...EMPTY, id: newId() }, typed.texts, siblings);
+    saveEdits(
+      deckKey,
+      [seen, ...siblings].map((before, i) => [before, edited[i]]),
+    );
+  }
+  /** What is in the boxes becomes a version first, so that it is not lost. */
+  const take = (chosen, part) =>
+    whileBusy(async () => {
+      if (draft(typed.name)) await save();
+      choose(deckKey, chosen, part && [part]);
+      hasChosen = true;
+      typed.discard();
+      await load();
+    }).then(() => boxes.front.focus());
+
   function makeBlank() {
     const { front } = boxes;
     const [, before, words, after] = front.value
@@ -49,13 +79,13 @@ export function cardEditor(deckKey, card, onDone) {
     front.setRangeText(`${before}{{${words}}}${after}`, front.selectionStart, front.selectionEnd, "end");
     message.replaceChildren();
     front.focus();
-    keep();
+    typed.keep();
   }
-  const remove = () => saveCards(deckKey, [], [card.id]) && finish("deleted");
+  const remove = () => setRemoved(deckKey, id, true) && finish("deleted");
 
   const form = element(
     "fieldset",
-    { class: "stack", disabled: "", oninput: keep },
+    { class: "stack", disabled: "" },
     row(field("Front", boxes.front)),
     ...picturesOn(card ?? {}, "front"),
     row(
@@ -68,34 +98,26 @@ export function cardEditor(deckKey, card, onDone) {
     ),
     ...picturesOn(card ?? {}, "back"),
   );
-  const saveButton = button("Save card", () => form.disabled || save(), { primary: true });
+  const saveAndClose = () => whileBusy(() => save().then(() => finish("saved")));
   const actions = row(
-    saveButton,
+    button("Save card", saveAndClose, { primary: true }),
     button("Cancel", () => finish("cancelled")),
     card ? button("Delete card", remove) : "",
   );
 
   async function load() {
-    const fromCard = async () => ({
-      front: card ? await server.cardText(card) : "",
-      back: card?.back,
-      extra: card?.extra,
-    });
-    // Even a draft is awaited: the boxes can take the focus only once they are on the page.
-    show(await (draft(name) ? JSON.parse(draft(name)) : fromCard()));
+    const [name, base] = [draftName(deckKey, id), known()?.card];
+    // It is awaited in any case: the boxes can take the focus only once they are on the page.
+    const front = await (base && !draft(name) ? server.cardText(base) : "");
+    for (const [part, box] of Object.entries(boxes)) box.value = { ...base, front }[part] ?? "";
+    typed?.close();
+    typed = new Draft(name, boxes, { base });
+    if (base) others.replaceChildren(...rivalNotes(known(), take), historyOf(known(), take));
+  }
+  load().then(() => {
     form.disabled = false;
     boxes.front.focus();
-  }
-  load().catch(complain);
-  return element(
-    "div",
-    { class: "panel card-editor" },
-    element("h3", {}, card ? "Edit the card" : "A new card"),
-    form,
-    message,
-    actions,
-  );
+  }, complain);
+  const title = element("h3", {}, card ? "Edit the card" : "A new card");
+  return element("div", { class: "panel card-editor" }, title, form, message, actions, others);
 }
-
-/** Whether a card, or with no id a new one, was being edited and never saved. */
-export const hasDraft = (deckKey, id = "") => Boolean(draft(`card\n${deckKey}\n${id}`));

@@ -1,5 +1,6 @@
 // One card on screen, from its question to its rating.
 
+import { rivalNotes } from "./history.js";
 import { picturesOn } from "./pictures.js";
 import * as server from "./server.js";
 import { experimentLink, richText, withBlanks } from "./text.js";
@@ -30,8 +31,8 @@ class CardView {
   earned = null; // the rating that checked blanks get if the round ends here
   isSettled = false; // whether moving on at once would hide nothing worth reading
 
-  constructor(card, { practice, onRate }) {
-    Object.assign(this, { card, practice, onRate });
+  constructor(card, { practice, rivals, onRate }) {
+    Object.assign(this, { card, practice, rivals, onRate });
     this.root.dataset.card = card.id;
     this.pictures.append(...picturesOn(card, "front", false));
   }
@@ -50,7 +51,7 @@ class CardView {
     if (this.card.pictures?.some(({ masks }) => masks.length))
       this.pictures.replaceChildren(...picturesOn(this.card, "front"));
     if (extra) this.answer.append(quiet(richText(extra)));
-    this.answer.append(experimentLink(this.card));
+    this.answer.append(...rivalNotes(this), experimentLink(this.card));
     if (rated) this.answer.append(quiet("How well did you know it? “Again” brings it back."));
     for (const [key, name] of Object.entries(names)) {
       const primary = Number(key) === suggested;

@@ -1,9 +1,10 @@
 // The cards of one deck, to search, mend, add to and delete from.
 
-import { saveCards } from "../storage/decks.js";
+import { setRemoved } from "../storage/decks.js";
 import { button, count, element, field, longList, quiet, row } from "../ui/parts.js";
 import { cardEditor, hasDraft } from "./card-editor.js";
-import { wholeCard, wordsOf } from "./text.js";
+import { rivalNotes } from "./history.js";
+import { fullCard, wordsOf } from "./text.js";
 
 export function cardsView(app, key, onBack) {
   const search = element("input", { type: "text", oninput: () => draw() });
@@ -13,7 +14,7 @@ export function cardsView(app, key, onBack) {
   const deck = () => app.decks.find((each) => each.key === key);
 
   function edit(card) {
-    const editor = cardEditor(key, card, (outcome) => {
+    const editor = cardEditor(key, card?.id, (outcome) => {
       draw();
       if (!editing.contains(editor)) return; // Another card was opened while this one was being saved.
       editor.remove();
@@ -24,26 +25,32 @@ export function cardsView(app, key, onBack) {
     editing.replaceChildren(editor);
     editing.scrollIntoView({ block: "nearest" });
   }
-  const entry = (name, action) => (card) => {
+  const entry = (name, action, records) => (card) => {
     const text = name === "Edit" && hasDraft(key, card.id) ? "Go on editing" : name;
     const label = `${text}: ${wordsOf(card).slice(0, 60)}`;
     return element(
       "div",
       { class: "offer" },
-      wholeCard(card),
+      element("div", {}, fullCard(card), ...rivalNotes(records.get(card.id))),
       button(text, () => action(card), { label }),
     );
   };
   function draw() {
     if (!deck()) return onBack(); // Another tab has removed it.
-    const { cards, bin } = deck();
+    const { cards, records } = deck();
+    const bin = deck().bin.filter((card) => wordsOf(card) || card.pictures?.length); // The course may have lost it.
+    const isDisputed = ({ id }) => records.get(id).rivals.length > 0;
+    const disputedFirst = cards.toSorted((a, b) => isDisputed(b) - isDisputed(a));
     const wanted = search.value.trim().toLowerCase();
-    const matching = (all) => all.filter((card) => wordsOf(card).toLowerCase().includes(wanted));
-    const bringBack = (card) => saveCards(key, [card]) && (draw(), add.focus());
+    const matching = (all) =>
+      all.filter((card) => `${wordsOf(card)} ${card.extra}`.toLowerCase().includes(wanted));
+    const bringBack = (card) => setRemoved(key, card.id, false) && (draw(), add.focus());
     size.textContent = count(cards.length, "card");
     lists.replaceChildren(
-      ...(cards.length ? longList("Cards", matching(cards), entry("Edit", edit)) : []),
-      ...(bin.length ? longList("Deleted cards", matching(bin), entry("Bring back", bringBack)) : []),
+      ...(cards.length ? longList("Cards", matching(disputedFirst), entry("Edit", edit, records)) : []),
+      ...(bin.length
+        ? longList("Deleted cards", matching(bin), entry("Bring back", bringBack, records))
+        : []),
     );
   }
   draw();

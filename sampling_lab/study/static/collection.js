@@ -1,5 +1,6 @@
 // What the log adds up to: the student's decks, and each card's reviews and due day.
 
+import { frontPrint } from "../storage/deck-keys.js";
 import { log, state } from "../storage/decks.js";
 import { newEntry } from "../storage/log.js";
 import { groupBy } from "../ui/parts.js";
@@ -28,42 +29,14 @@ function histories() {
   return historiesOf.get(state());
 }
 
-const asDeck = ({ key, name, cards, bin }) => ({
-  key,
-  name,
-  cards: [...cards.values()],
-  bin: [...bin.values()].filter(Boolean),
-  own: true,
-});
-
-export const ownDecks = () =>
-  [...state().decks.values()].filter(({ name }) => name !== undefined).map(asDeck);
-
-/** Those in the bin, less any whose cards are all on the shelf again. */
-export function removedDecks() {
-  const present = [...state().decks.values()];
-  const isBack = ({ cards }) =>
-    present.some((deck) =>
-      [...cards].every(([id, card]) => JSON.stringify(deck.cards.get(id)) === JSON.stringify(card)),
-    );
-  const decks = [...state().removed.values()].filter((deck) => deck.cards.size && !isBack(deck));
-  return decks.map(asDeck);
-}
-
-/** A deck that the student was given, with their changes. `isWhole` is false for one lesson's share of it. */
-export function amended(deck, isWhole) {
-  const { cards, bin } = state().decks.get(deck.key) ?? { cards: new Map(), bin: new Map() };
-  const all = new Map(deck.cards.map((card) => [card.id, card]));
-  for (const [id, card] of cards) if (isWhole || all.has(id)) all.set(id, card);
-  const dropped = [...bin].map(([id, card]) => card ?? all.get(id)).filter(Boolean);
-  return { ...deck, cards: [...all.values()].filter(({ id }) => !bin.has(id)), bin: dropped };
-}
+/** The cards of one note, such as a sentence with two blanks, share what comes before "::". */
+export const noteOf = ({ id }) => id.replace(/(::\d+)+$/, "");
 
 /** A deck's cards, each with its history of [day, rating] and, once scheduled, its memory. */
 export const itemsOf = (deck) =>
   deck.cards.map((card) => {
     const history = histories().get(keyOf(deck.key, card.id)) ?? [];
-    const note = keyOf(deck.key, card.id.replace(/(::\d+)+$/, ""));
+    const note = keyOf(deck.key, noteOf(card));
     return { deck, card, note, history, memory: memories.get(String(history)) };
   });
 
@@ -90,9 +63,8 @@ export async function updateSchedule() {
 }
 
 export function addReview({ deck, card }, rating) {
-  const entry = newEntry("review", { deck: deck.key, card: card.id, rating });
+  const print = deck.key.startsWith("course:") && { print: frontPrint(card) }; // It tells the deck, if that moves.
+  const entry = newEntry("review", { deck: deck.key, card: card.id, rating, ...print });
   log.append([entry]);
   return entry;
 }
-
-export const undo = (entry) => log.append([newEntry("undo", { of: entry.id })]);

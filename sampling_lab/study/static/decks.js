@@ -1,15 +1,27 @@
-// Decks: add, export and remove them; back up and restore.
+// Decks: add, rename, export and remove them; back up and restore.
 
 import { backupPanel } from "../storage/backup.js";
-import { log, ownKey, removeDeck, saveCards } from "../storage/decks.js";
+import * as decks from "../storage/decks.js";
+import { Draft, draft } from "../storage/drafts.js";
+import { newId } from "../storage/log.js";
 import { picturesOf } from "../storage/pictures.js";
-import { button, count, download, element, field, panel, problem, quiet, row } from "../ui/parts.js";
+import { button, bytesOf, count, dateOf, download, element, field, panel } from "../ui/parts.js";
+import { problem, quiet, row, undoList } from "../ui/parts.js";
 import { cardsView } from "./cards.js";
-import { ownDecks, removedDecks } from "./collection.js";
 import { importPanel } from "./importer.js";
-import { freeName } from "./merge.js";
+import { rememberExport } from "./importing.js";
 import { findPicture } from "./pictures.js";
 import * as server from "./server.js";
+
+function statusOf({ key, own, cards, records, otherNames = [] }) {
+  const disputed = cards.filter(({ id }) => records.get(id).rivals.length).length;
+  return [
+    count(cards.length, "card"),
+    own ? "yours" : key === "builtin" ? "built in" : "from your instructor",
+    ...(disputed ? [`${disputed} with two versions`] : []),
+    ...otherNames.map((name) => `also named “${name}”`),
+  ].join(" · ");
+}
 
 export function decksView(app) {
   // It is drawn once, since it may hold a half-finished import or card.
@@ -23,6 +35,9 @@ function build(app) {
   const rows = element("div", { tabindex: -1 });
   const messages = element("div");
   const newName = element("input", { type: "text", maxlength: 100, placeholder: "My deck" });
+  const typedName = new Draft("new deck", { newName }, app);
+  const renaming = new Map(); // the open forms, by deck
+  const imports = undoList("Imports", (done, isUndone) => (decks[isUndone ? "undo" : "redo"](done), draw()));
 
   function showCards(key) {
     const back = () => {
@@ -33,56 +48,79 @@ function build(app) {
     root.replaceChildren(cardsView(app, key, back));
     root.querySelector("h2").focus();
   }
-  /** Under a free name, so that it hides no other deck. */
-  function addDeck(name, cards) {
-    const key = ownKey(freeName(name, ownDecks()));
-    saveCards(key, cards);
-    return key;
-  }
   async function exportAs(deck, format) {
     messages.replaceChildren();
     try {
       const pictures = format === "apkg" ? await picturesOf(deck.cards, findPicture) : {};
-      download(await server.exportDeck(deck, pictures, format), `${deck.name}.${format}`);
+      const id = deck.own ? newId() : "";
+      const { file, readBack } = await server.exportDeck(deck, { pictures, format, id });
+      if (deck.own) rememberExport(deck, readBack, id);
+      download(bytesOf(file), `${deck.name}.${format}`);
     } catch (error) {
       messages.append(problem(error.message));
     }
   }
-  function entry(name, status, actions) {
+  function entry(name, status, actions, ...more) {
     const buttons = Object.entries(actions).map(([text, action]) =>
       button(text, action, { label: `${text}: ${name}` }),
     );
     const about = element("div", {}, element("strong", {}, name), quiet(status));
-    return element("div", { class: "offer", "data-deck": name }, about, row(...buttons));
+    return element("div", { class: "offer", "data-deck": name }, about, row(...buttons), ...more);
   }
   const andRedraw = (change) => () => {
     change();
     draw();
     rows.focus();
   };
+  function renameForm({ key, name }) {
+    const box = element("input", { type: "text", maxlength: 100, value: name });
+    const typed = new Draft(`deck name\n${key}`, { box }, app);
+    const close = andRedraw(() => (typed.discard(), typed.close(), renaming.delete(key)));
+    const save = () => box.value.trim() && decks.renameDeck(key, box.value.trim()) && close();
+    box.onkeydown = (event) =>
+      event.key === "Enter" && !event.isComposing && (event.preventDefault(), save());
+    const buttons = [button("Save the name", save, { primary: true }), button("Cancel", close)];
+    return element("div", { class: "row whole" }, field("New name", box), ...buttons);
+  }
+  function rename(deck) {
+    if (!renaming.has(deck.key)) renaming.set(deck.key, renameForm(deck));
+    draw();
+    renaming.get(deck.key).querySelector("input").select();
+  }
   function draw() {
     const present = app.decks.map((deck) => {
-      const origin = deck.own ? "yours" : deck.key === "builtin" ? "built in" : "from your instructor";
-      return entry(deck.name, `${count(deck.cards.length, "card")} · ${origin}`, {
+      if (draft(`deck name\n${deck.key}`) && !renaming.has(deck.key))
+        renaming.set(deck.key, renameForm(deck));
+      const own = { Rename: () => rename(deck), Remove: andRedraw(() => decks.removeDeck(deck.key)) };
+      const actions = {
         "Edit cards": () => showCards(deck.key),
         "Export for Anki": () => exportAs(deck, "apkg"),
         "Export CSV": () => exportAs(deck, "csv"),
-        ...(deck.own && { Remove: andRedraw(() => removeDeck(deck.name)) }),
-      });
+        ...(deck.own && own),
+      };
+      return entry(deck.name, statusOf(deck), actions, renaming.get(deck.key) ?? "");
     });
-    const removed = removedDecks().map(({ name, cards }) =>
+    const state = decks.state();
+    const removed = state.removed.map(({ key, name, cards }) =>
       entry(name, `In the bin · ${count(cards.length, "card")}`, {
-        "Bring back": andRedraw(() => addDeck(name, cards)),
+        "Bring back": andRedraw(() => decks.bringBackDeck(key)),
       }),
     );
     rows.replaceChildren(...present, ...removed);
+    const named = ({ file = "A file", deck, at }) =>
+      `${file} into “${state.decks.get(deck).name}”, ${dateOf(at)}`;
+    imports.show(state.imports.map((each) => ({ ...each, name: named(each) })));
   }
-  const start = button("Start a deck", () =>
-    showCards(addDeck(newName.value.trim() || newName.placeholder, [])),
-  );
+  const start = button("Start a deck", () => {
+    const { deck } = decks.addDeck(newName.value.trim() || newName.placeholder);
+    newName.value = "";
+    typedName.discard();
+    showCards(deck);
+  });
   const writing = row(field("Or write a new deck, named", newName), start);
-  const panels = [importPanel(app, draw), panel("Your decks", rows, messages, writing), backupPanel(draw)];
+  const yours = panel("Your decks", rows, messages, imports.root, writing);
+  const panels = [importPanel(app, draw), yours, backupPanel(draw)];
   root.append(...panels);
-  log.addEventListener("elsewhere", draw, { signal: app.signal });
+  decks.log.addEventListener("elsewhere", draw, { signal: app.signal });
   return { root, draw };
 }

@@ -1,15 +1,15 @@
 // Adding a deck: upload or paste, look at what was read, then save.
 
-import { draft, followDraft, keepDraft } from "../storage/shelf.js";
+import { state, undo } from "../storage/decks.js";
+import { Draft } from "../storage/drafts.js";
 import { button, count, element, field, filePicker, panel, problem, quiet, row } from "../ui/parts.js";
-import { itemsOf, ownDecks } from "./collection.js";
+import { itemsOf } from "./collection.js";
 import { planQuiz } from "./plan.js";
 import { preview } from "./preview.js";
 import * as server from "./server.js";
 
 const LARGEST_FILE = 50; // MB, as in flashcards/limits.py
 const EXAMPLE = "A ____ die has equal chances.\nfair\nWhat is its mean?\n3.5";
-const PASTED = "pasted cards";
 const PAUSE = 500; // milliseconds without typing, after which the preview follows
 
 export function importPanel(app, onSaved) {
@@ -18,6 +18,7 @@ export function importPanel(app, onSaved) {
     element("input", { type: "text", placeholder }),
   );
   const result = element("div");
+  const typed = new Draft("pasted cards", { pasted }, { signal: app.signal, onShown: followPasted });
   let latest = null; // the file, if any, and the choices of the reading under way or on screen
   let typedName = {}; // the deck's `name` as typed, which outlasts other readings of the same `file`
   let timer;
@@ -38,11 +39,11 @@ export function importPanel(app, onSaved) {
       const deck = await server.readDeck(blob, { name, sides: sides.value, cards: cards.value, ...choices });
       const reread = (other) => read({ ...attempt, ...other });
       const options = {
-        hasOwnName: Boolean(file),
+        source: file?.name,
         typedName: typedName.file === file ? typedName.name : undefined,
         onName: (name) => (typedName = { file, name }),
         reread,
-        onSaved: (name) => saved(name, deck),
+        onSaved: (key, entry) => saved(key, entry, deck),
       };
       if (attempt === latest) node = preview(deck, options);
     } catch (error) {
@@ -53,42 +54,32 @@ export function importPanel(app, onSaved) {
   function show(node, quietly) {
     result.replaceChildren(node);
     if (quietly) return;
-    (node.querySelector("[tabindex]") ?? node.querySelector("button"))?.focus({ preventScroll: true });
+    (node.querySelector("[tabindex]") ?? node.querySelector("button") ?? node).focus({ preventScroll: true });
     node.scrollIntoView({ block: "nearest" });
   }
-  function saved(name, { left_out }) {
-    if (!latest.file && !left_out.length) keepDraft(PASTED, ""); // Lines left out are nowhere else.
+  function saved(key, entry, { left_out }) {
+    const text = !latest.file && pasted.value;
+    if (text && !left_out.length) typed.discard(); // Lines left out are nowhere else.
     typedName = {};
     latest = null;
     onSaved();
-    const deck = ownDecks().find((each) => each.name === name);
-    const quiz = () =>
-      app.startRound(planQuiz(itemsOf(app.decks.find(({ key }) => key === deck.key) ?? deck)), {
-        title: name,
-      });
-    const text = element(
-      "p",
-      { id: "study-saved" },
-      `“${name}” now has ${count(deck.cards.length, "card")}.`,
-    );
+    const now = () => state().shelved.find((deck) => deck.key === key);
+    const { name, cards } = now();
+    const quiz = () => now() && app.startRound(planQuiz(itemsOf(now())), { title: now().name });
+    const words = element("p", { id: "study-saved" }, `“${name}” now has ${count(cards.length, "card")}.`);
     const start = button("Quiz me on it", quiz, { primary: true });
-    start.setAttribute("aria-describedby", text.id);
-    show(element("div", { class: "offer" }, text, start));
+    start.setAttribute("aria-describedby", words.id);
+    const takeBack = () => {
+      undo(entry);
+      if (text) typed.keep();
+      onSaved();
+      show(element("p", { tabindex: -1 }, "The import is undone. You can redo it under Imports."));
+    };
+    show(
+      element("div", { class: "offer" }, words, row(start, entry ? button("Undo the import", takeBack) : "")),
+    );
   }
-  pasted.value = draft(PASTED);
-  followDraft(
-    PASTED,
-    (text) => {
-      if (text === pasted.value) return;
-      pasted.value = text;
-      followPasted();
-    },
-    app,
-  );
-  pasted.oninput = () => {
-    keepDraft(PASTED, pasted.value);
-    followPasted();
-  };
+  pasted.oninput = followPasted;
   function followPasted() {
     if (!latest || latest.file) return;
     // The old preview goes at once, so that its text cannot be saved.

@@ -1,43 +1,38 @@
-// How the cards of a file relate to a deck that the student already has.
+// Which card of a deck each card of a file is, and which deck the file is a new version of.
 
+import { textOf } from "../storage/versions.js";
 import { groupBy } from "../ui/parts.js";
 
 const ALIKE = 0.5;
 const MOST_COMPARISONS = 1_000_000;
 
-const lacksId = ({ id }) => id.startsWith("~"); // the reader made one up from the front
+// The reader made such an id from the front, or it only counts rows.
+const lacksId = ({ id }) => /^(~|\d+$)/.test(id);
 const frontOf = ({ parts, pictures = [] }) =>
   parts.join("[...]").replace(/\s+/g, " ") + JSON.stringify(pictures.filter(({ side }) => side === "front"));
 const answerOf = ({ blanks, back }) => blanks.map(({ accepted }) => accepted[0]).join(" ") || back;
-const contentOf = (card) =>
-  JSON.stringify([
-    card.parts,
-    card.blanks,
-    card.back,
-    card.extra,
-    card.topic,
-    card.link,
-    card.tags,
-    card.pictures ?? [],
-  ]);
+const sidesOf = (card) => `${frontOf(card)}\n${answerOf(card)}`;
 
 const pairsOf = (text) =>
   new Set([...` ${text.toLowerCase()}`].map((letter, i, all) => letter + (all[i + 1] ?? " ")));
 
-/** From 0 to 1: the share of neighbouring letters that two texts have in common. */
+/** From 0 to 1: the fraction of neighbouring letters that two texts have in common. */
 function likeness(first, second) {
   let shared = 0;
   for (const pair of first) shared += second.has(pair);
   return (2 * shared) / (first.size + second.size);
 }
 
-const isAlike = (first, second) => likeness(pairsOf(first), pairsOf(second)) >= ALIKE;
+const isAlike = (first, second) => first === second || likeness(pairsOf(first), pairsOf(second)) >= ALIKE;
 
-/** Pairs cards whose front was reworded: both sides are alike, or the answer is the same and no other card's. */
-function reworded(fresh, stale) {
+/** New cards that may be rewordings: both sides are alike, or the answer is the same and no other card's. */
+export function guesses(fresh, stale) {
   const [newByAnswer, oldByAnswer] = [fresh, stale].map((cards) => groupBy(cards, answerOf));
   const texts = new Map(
-    [...fresh, ...stale].map((card) => [card, [card.parts.join(" "), answerOf(card)].map(pairsOf)]),
+    (fresh.length && stale.length ? [...fresh, ...stale] : []).map((card) => [
+      card,
+      [card.parts.join(" "), answerOf(card)].map(pairsOf),
+    ]),
   );
   const isFew = fresh.length * stale.length <= MOST_COMPARISONS;
   const candidates = fresh.flatMap((card) => {
@@ -56,45 +51,66 @@ function reworded(fresh, stale) {
   return pairs;
 }
 
-/** Cards are paired by id, then by front, then by likeness. A pair keeps the old id, and so its progress. */
-export function compare(incoming, existing) {
-  const unclaimed = new Map(existing.map((card) => [card.id, card]));
-  const pairs = new Map();
-  const claim = (card, old) => old && pairs.set(card, old) && unclaimed.delete(old.id);
-  const unpaired = () => incoming.filter((card) => !pairs.has(card));
-  for (const card of incoming) claim(card, unclaimed.get(card.id));
-  const byFront = groupBy(unclaimed.values(), frontOf);
-  for (const card of unpaired()) {
-    const canPair = (old) => unclaimed.has(old.id) && (lacksId(card) || lacksId(old));
-    claim(card, byFront.get(frontOf(card))?.find(canPair));
+/** Ways to know a card, the surest first: what must be equal, in any of its versions, and when that counts. */
+const SIGNS = [
+  [(card) => `${card.id}\n${sidesOf(card)}`],
+  [sidesOf],
+  [(card) => `${card.id}\n${frontOf(card)}`],
+  [frontOf, (card, known) => lacksId(card) || lacksId(known.card)],
+  [(card) => card.id, (card, known) => !known.isUndone],
+];
+
+/** From each card of the file to the deck's record of it. `ids` has the deck's id for each id of an export. */
+export function pair(cards, deck, ids = new Map()) {
+  const [pairs, free] = [new Map(), new Set(deck.records.values())];
+  const claim = (card, known) => free.delete(known) && pairs.set(card, known);
+  for (const card of cards) claim(card, deck.records.get(ids.get(card.id)));
+  for (const [signOf, counts = () => true] of SIGNS) {
+    const waiting = cards.filter((card) => !pairs.has(card));
+    if (!waiting.length) break;
+    const presentFirst = [...free].sort((a, b) => Boolean(a.isRemoved) - Boolean(b.isRemoved));
+    const signs = presentFirst.flatMap((known) =>
+      known.versions.map(({ record }) => [signOf(record), known]),
+    );
+    const bySign = groupBy(signs, ([sign]) => sign);
+    for (const card of waiting)
+      claim(card, bySign.get(signOf(card))?.find(([, known]) => free.has(known) && counts(card, known))?.[1]);
   }
-  const fresh = unpaired().filter(lacksId);
-  if (fresh.length && unclaimed.size)
-    for (const pair of reworded(fresh, [...unclaimed.values()])) claim(...pair);
-  const all = [...pairs].map(([card, old]) => ({ card: { ...card, id: old.id }, old }));
-  const changed = all.filter(({ card, old }) => contentOf(card) !== contentOf(old));
-  return { added: unpaired(), changed, paired: all, absent: [...unclaimed.values()] };
+  return pairs;
 }
 
 /**
- * The deck that a file is a new version of: most of the smaller one's cards are in both, answers too.
- * A file of the deck's own name may have corrected answers. Anything else gets a name of its own.
+ * The deck's export that this file began as. A CSV file names it, and a package has ids of its own.
+ * Of several packages it is the nearest, or else the oldest, by which the file replaces least.
  */
-export function likelyName(deck, ownDecks, hasOwnName) {
-  const isVersionOf = ({ name, cards }) => {
-    const isNamesake = hasOwnName && name === deck.name;
-    const isKin = ({ card, old }) =>
-      isAlike(answerOf(card), answerOf(old)) || (isNamesake && frontOf(card) === frontOf(old));
-    const kin = compare(deck.cards, cards).paired.filter(isKin).length;
-    return kin > 0 && 2 * kin >= Math.min(cards.length, deck.cards.length);
-  };
-  const namesakesFirst = ownDecks.toSorted((a, b) => (b.name === deck.name) - (a.name === deck.name));
-  return namesakesFirst.find(isVersionOf)?.name ?? freeName(deck.name, ownDecks);
+export function exportBehind(file, deck, printsOf) {
+  const named = deck.exports.find(({ id }) => id === file.export_id);
+  const cards = new Map(file.cards.map((card) => [card.id, card]));
+  const found = ({ prints }) => prints.filter(([id, ownId]) => id !== ownId && cards.has(id));
+  const equal = (a, b) => a.split(" ").filter((print, i) => print === b.split(" ")[i]);
+  const nearness = (entry) =>
+    found(entry).flatMap(([id, , read]) => equal(read, printsOf(cards.get(id)))).length;
+  const packages = deck.exports.filter((entry) => found(entry).length);
+  return named ?? packages.map((entry) => [nearness(entry), entry]).sort(([a], [b]) => b - a)[0]?.[1];
 }
 
-export function freeName(wanted, ownDecks) {
-  const taken = new Set(ownDecks.map(({ name }) => name.toLowerCase()));
-  let name = wanted;
-  for (let n = 2; taken.has(name.toLowerCase()); n++) name = `${wanted} ${n}`;
-  return name;
+/**
+ * Whether most of the smaller one's cards are in both, answers too. A file of the deck's own name
+ * may have corrected answers and reworded fronts.
+ */
+export function isVersionOf(file, deck, isNamesake) {
+  const pairs = pair(file.cards, deck);
+  const fits = (card, { record }) =>
+    isAlike(answerOf(card), answerOf(record)) ||
+    (isNamesake && textOf(card, "front") === textOf(record, "front"));
+  const kin = [...pairs].filter(
+    ([card, known]) => !known.isUndone && known.versions.some((v) => fits(card, v)),
+  );
+  const paired = new Set([...pairs.values()].map(({ card }) => card));
+  const rest = [
+    file.cards.filter((card) => !pairs.has(card)),
+    deck.cards.filter((card) => !paired.has(card)),
+  ];
+  const shared = kin.length + (isNamesake ? guesses(...rest).size : 0);
+  return shared > 0 && 2 * shared >= Math.min(deck.cards.length, file.cards.length);
 }

@@ -1,56 +1,97 @@
 // What was read from a file, and what saving it would do to the student's decks.
 
-import { ownKey, saveCards } from "../storage/decks.js";
+import { state } from "../storage/decks.js";
 import { keepPictures } from "../storage/pictures.js";
 import { button, checkbox, count, element, field, longList, quiet, row, select } from "../ui/parts.js";
-import { ownDecks } from "./collection.js";
-import { compare, likelyName } from "./merge.js";
+import { likelyDeck, planImport, saveImport } from "./importing.js";
 import { previewed } from "./pictures.js";
-import { wholeCard } from "./text.js";
+import { fullCard, wholeCard } from "./text.js";
 
 const omission = ({ place, text, reason }) =>
   element("div", {}, element("strong", {}, `${place}: `), reason, quiet(text));
-const change = ({ card, old }) => element("div", {}, element("del", {}, wholeCard(old)), wholeCard(card));
+const change = ({ card, old }) => element("div", {}, element("del", {}, fullCard(old)), fullCard(card));
+const dispute = ({ card, old }) =>
+  element("div", {}, quiet("Yours:"), fullCard(old), quiet("The file's:"), fullCard(card));
+const listed = (title, items, draw) => (items.length ? longList(title, items, draw) : []);
 
-/** `reread` gets another choice of reading or encoding. */
-export function preview(deck, { hasOwnName, typedName, onName, reread, onSaved }) {
-  const name = element("input", {
-    type: "text",
-    maxlength: 100,
-    value: typedName ?? likelyName(deck, ownDecks(), hasOwnName),
-  });
+function effectOf({ added, changed, disputed, same, stayDeleted }, deck) {
+  if (!deck) return "This will be a new deck.";
+  return [
+    `Updates your deck: ${added.length} new, ${changed.length + disputed.length} changed, ${same} the same.`,
+    deck.isRemoved && "The deck comes back from the bin.",
+    stayDeleted.length && `You deleted ${count(stayDeleted.length, "card")} of this file, and that stays so.`,
+    "For a separate deck, type another name.",
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** `source` is the file's name, if it is no pasted text. `reread` gets another choice of reading or encoding. */
+export function preview(file, { source, typedName, onName, reread, onSaved }) {
+  const likely = likelyDeck(file, Boolean(source));
+  const name = element("input", { type: "text", maxlength: 100, value: typedName ?? likely.name });
   const effect = quiet();
   const dropAbsent = element("input", { type: "checkbox" });
-  const differences = element("div", { class: "stack" });
+  const [rewordings, differences] = [0, 1].map(() => element("div", { class: "stack" }));
+  const accepted = new Set();
   const save = button("Save deck", saveDeck, { primary: true });
   previewed.clear();
-  for (const [id, url] of Object.entries(deck.pictures)) previewed.set(id, url);
+  for (const [id, url] of Object.entries(file.pictures)) previewed.set(id, url);
 
-  function changes() {
-    const typed = name.value.trim();
-    const existing = ownDecks().find((each) => each.name.toLowerCase() === typed.toLowerCase());
-    return { existing, title: existing?.name ?? typed, ...compare(deck.cards, existing?.cards ?? []) };
+  function planned() {
+    const title = name.value.trim();
+    const isNamed = (each) => each.name.toLowerCase() === title.toLowerCase();
+    const binned = state().removed.find(({ key }) => key === likely.deck?.key && isNamed(likely));
+    const deck = state().shelved.find(isNamed) ?? binned;
+    return { title, deck, plan: planImport(file, deck, accepted) };
+  }
+  function rewording([card, old]) {
+    const box = element("input", { type: "checkbox" });
+    box.checked = accepted.has(card);
+    box.onchange = () => (accepted[box.checked ? "add" : "delete"](card), describe());
+    return element(
+      "div",
+      {},
+      dispute({ card, old }),
+      checkbox("It is the same card: keep its progress", box),
+    );
   }
   function describe() {
-    const { existing, title, added, changed, paired, absent } = changes();
-    const same = paired.length - changed.length;
-    const update = `Updates your deck: ${added.length} new, ${changed.length} changed, ${same} the same.`;
-    effect.textContent = title ? (existing ? update : "This will be a new deck.") : "Give the deck a name.";
-    const question = checkbox(`Also remove the deck's ${count(absent.length, "other card")}`, dropAbsent);
-    differences.replaceChildren(
-      ...(changed.length ? longList("Will change", changed, change) : []),
-      ...(absent.length ? [...longList("Not in this file", absent, wholeCard), question] : []),
+    const { title, deck, plan } = planned();
+    effect.textContent = title ? effectOf(plan, deck) : "Give the deck a name.";
+    const question = checkbox(
+      `Also remove the deck's ${count(plan.absent.length, "other card")}`,
+      dropAbsent,
     );
-    dropAbsent.checked = false;
+    differences.replaceChildren(
+      ...listed("Changed by you and by the file: both texts will be kept", plan.disputed, dispute),
+      ...listed("Will change", plan.changed, change),
+      ...listed("Not in this file", plan.absent, wholeCard),
+      plan.absent.length ? question : "",
+    );
     save.disabled = !title;
+    return plan;
+  }
+  function start() {
+    accepted.clear();
+    dropAbsent.checked = false;
+    const guessed = [...describe().guessed];
+    const tickAll = () => {
+      for (const [card] of guessed) accepted.add(card);
+      for (const box of rewordings.querySelectorAll("input")) box.checked = true;
+      describe();
+    };
+    rewordings.replaceChildren(
+      ...listed("Similar to cards that you have: added as new unless you tick them", guessed, rewording),
+      guessed.length > 1 ? row(button("Tick all", tickAll)) : "",
+    );
   }
   function saveDeck() {
-    const { title, added, changed, absent } = changes();
-    const cards = [...added, ...changed.map(({ card }) => card)];
-    const drop = dropAbsent.checked ? absent.map(({ id }) => id) : [];
-    keepPictures(deck.pictures);
-    if (cards.length || drop.length) saveCards(ownKey(title), cards, drop);
-    onSaved(title);
+    const { title, deck, plan } = planned();
+    keepPictures(file.pictures);
+    const how = { deck, name: title, source: source ?? "pasted text", dropsAbsent: dropAbsent.checked };
+    const entry = saveImport(plan, how);
+    onSaved(deck?.key ?? entry.deck, entry);
   }
   function choice(label, key, options) {
     const box = select(
@@ -62,24 +103,25 @@ export function preview(deck, { hasOwnName, typedName, onName, reread, onSaved }
   }
   name.oninput = () => {
     onName(name.value);
-    describe();
+    start();
   };
-  describe();
+  start();
   return element(
     "div",
     { class: "preview" },
     element(
       "h3",
       { tabindex: -1 },
-      `${count(deck.cards.length, "card")} read, ${deck.left_out.length} left out`,
+      `${count(file.cards.length, "card")} read, ${file.left_out.length} left out`,
     ),
-    ...deck.notices.map((notice) => quiet(notice)),
-    choice("How it was read", "reading", deck.readings),
-    choice("Its letters were read as", "encoding", deck.encodings),
+    ...file.notices.map((notice) => quiet(notice)),
+    choice("How it was read", "reading", file.readings),
+    choice("Its letters were read as", "encoding", file.encodings),
     row(field("Deck name", name), save),
     effect,
+    rewordings,
     differences,
-    ...(deck.left_out.length ? longList("Left out", deck.left_out, omission) : []),
-    ...longList("Cards", deck.cards, wholeCard),
+    ...listed("Left out", file.left_out, omission),
+    ...longList("Cards", file.cards, wholeCard),
   );
 }

@@ -1,9 +1,10 @@
 // A round: cards one after another until each has been right once, then a summary.
 
 import { tabMemory } from "../storage/database.js";
+import { state, undo } from "../storage/decks.js";
 import { AGAIN, cardView, RATING_NAMES } from "./card.js";
 import { cardEditor } from "./card-editor.js";
-import { addReview, itemsOf, undo } from "./collection.js";
+import { addReview, itemsOf } from "./collection.js";
 import { experimentLink, wholeCard } from "./text.js";
 import { button, count, element, list, quiet, row } from "../ui/parts.js";
 
@@ -62,18 +63,17 @@ export class Round {
   #edit(isNew) {
     const [item] = this.queue;
     const before = [...this.root.children];
-    const done = (outcome, card) => {
+    const done = (outcome) => {
       if (isNew || outcome === "cancelled") this.root.replaceChildren(...before);
       else {
-        if (card) item.card = card;
-        else this.#drop(item);
+        if (outcome === "deleted") this.#drop(item);
         this.#showNext();
       }
       this.#remember();
       this.focus();
     };
     this.#remember({ isNew });
-    this.root.replaceChildren(before[0], cardEditor(item.deck.key, isNew ? undefined : item.card, done));
+    this.root.replaceChildren(before[0], cardEditor(item.deck.key, isNew ? undefined : item.card.id, done));
   }
 
   #drop(item) {
@@ -147,10 +147,14 @@ export class Round {
 
   #showNext(typed = []) {
     if (!this.queue.length) return this.#showSummary();
-    const [{ card }] = this.queue;
+    const [item] = this.queue;
+    // It may have been mended since the round began, or with its sibling.
+    const { card, rivals = [] } = state().decks.get(item.deck.key)?.records.get(item.card.id) ?? item;
+    item.card = card;
     const done = this.total - this.queue.length;
     const view = cardView(card, {
       practice: this.practice,
+      rivals,
       onRate: (rating) => this.#view === view && this.#rate(rating),
     });
     this.#view = view;

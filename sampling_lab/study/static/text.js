@@ -1,6 +1,6 @@
 // Card text as text, with its formulas typeset.
 
-import { element } from "../ui/parts.js";
+import { element, quiet } from "../ui/parts.js";
 import { picturesOn } from "./pictures.js";
 
 const GAP = "\ue000"; // marks a blank while the text is searched for formulas
@@ -63,6 +63,16 @@ export function wholeCard(card) {
   const node = element("div", {}, withBlanks(parts, filled, answer), ...picturesOn(card, "front"));
   if (back) node.append(element("div", { class: "quiet" }, richText(back)));
   node.append(...picturesOn(card, "back"));
+  return node;
+}
+
+/** With its note, and all that its blanks accept. */
+export function fullCard(card) {
+  const others = card.blanks.flatMap(({ accepted }) => accepted.slice(1));
+  const hints = card.blanks.map(({ hint }) => hint).filter(Boolean);
+  const lines = Object.entries({ "Also right": others.join("; "), Hint: hints.join("; "), Note: card.extra });
+  const node = wholeCard(card);
+  for (const [name, text] of lines) if (text) node.append(quiet(`${name}: `, richText(text)));
   return node;
 }
 

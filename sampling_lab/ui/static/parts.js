@@ -25,6 +25,17 @@ export const checkbox = (name, input) => element("label", { class: "check" }, in
 export const list = (items) => element("ul", {}, ...items.map((item) => element("li", {}, item)));
 export const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
 
+export const dateOf = (time) =>
+  new Date(time).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
+
+/** `wanted`, with a number after it if it is taken. */
+export function freeName(wanted, names) {
+  const taken = new Set(names.map((name) => name.toLowerCase()));
+  let name = wanted;
+  for (let n = 2; taken.has(name.toLowerCase()); n++) name = `${wanted} ${n}`;
+  return name;
+}
+
 export const panel = (title, ...children) =>
   element("section", { class: "panel" }, element("h2", {}, title), ...children);
 
@@ -67,6 +78,24 @@ export function longList(title, entries, draw) {
   return [element("h3", {}, title), box];
 }
 
+/** A folded list of things that were done, the latest first. Each has a `name`, and may be `isUndone`. */
+export function undoList(title, setUndone) {
+  const [summary, body] = [element("summary"), element("div")];
+  const root = element("details", {}, summary, body);
+  const entry = (done) => {
+    const verb = done.isUndone ? "Redo" : "Undo";
+    const act = () => (setUndone(done, !done.isUndone), summary.focus());
+    const words = quiet(done.name + (done.isUndone ? " (undone)" : ""));
+    return element("div", { class: "offer" }, words, button(verb, act, { label: `${verb}: ${done.name}` }));
+  };
+  function show(all) {
+    root.hidden = !all.length;
+    summary.textContent = `${title} (${all.length})`;
+    body.replaceChildren(longList(title, all.toReversed(), entry)[1]);
+  }
+  return { root, show };
+}
+
 /** Gives a select box the choice that it last had in `memory`, and keeps that up to date. */
 export function remember(box, memory, key) {
   if ([...box.options].some(({ value }) => value === memory[key])) box.value = memory[key];
@@ -79,6 +108,8 @@ export function filePicker(onFile) {
   input.addEventListener("change", () => input.files[0] && onFile(input.files[0]));
   return input;
 }
+
+export const bytesOf = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
 
 export function download(content, name) {
   const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));

@@ -1,0 +1,32 @@
+// Keeps what is typed into one of Streamlit's boxes, which tells the server only on Enter or on leaving it.
+
+import { draft, keepDraft, ready } from "./drafts.js";
+
+// React notices a new value only through the browser's own setter.
+const setValue = Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value").set;
+
+/** A draft belongs to the text that it was typed over, so it replaces no formula in another link. */
+export async function mount({ data: { key, setting, shown }, parentElement: parent }) {
+  await ready;
+  if (!parent.isConnected) return;
+  const [name, life] = [`box\n${location.pathname}\n${setting}\n${shown}`, new AbortController()];
+  const before = parent.mounted;
+  before?.destroy();
+  // The server has the text now, and from there the link or the typed settings keep it.
+  if (before && draft(before.name) === shown) keepDraft(before.name, "");
+  const find = () => document.querySelector(`.st-key-${key.replace(/[^\w-]/g, "-")} input`);
+  const on = (type, action) =>
+    document.addEventListener(type, (event) => event.target === find() && action(event), life);
+  on("input", ({ target }) => keepDraft(name, target.value === shown ? "" : target.value));
+  // Streamlit draws its boxes in its own time.
+  const waiting = setInterval(() => {
+    const box = find();
+    if (!box) return;
+    clearInterval(waiting);
+    if (!draft(name) || box.value !== shown) return;
+    setValue.call(box, draft(name));
+    box.dispatchEvent(new Event("input", { bubbles: true }));
+    box.focus({ preventScroll: true });
+  }, 100);
+  parent.mounted = { name, destroy: () => (life.abort(), clearInterval(waiting)) };
+}

@@ -1,0 +1,192 @@
+// What an import, an edit and a restore must each come to.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { card, exchange, fixture, plain, World } from "./device.js";
+
+const WEEK = [card("Mean of a die?", "4"), card("Sides of a die?", "six"), card("Sides of a coin?", "two")];
+const file = (cards = WEEK, name = "week") => ({ name, cards });
+const withBack = (back) => WEEK.with(0, { ...WEEK[0], back });
+const devices = (count, world = new World()) =>
+  Promise.all(Array.from({ length: count }, () => world.device()));
+const equal = (actual, expected) => assert.deepEqual(plain(actual), expected);
+
+/** Each card as its back, its note and any rival backs, and then its number of reviews. */
+const summary = (device, deck = device.shelved[0]) =>
+  device.collection.itemsOf(deck).map(({ card, history }) => {
+    const rivals = deck.records.get(card.id).rivals.map(([, { record }]) => `or ${record.back}`);
+    return [card.back, card.extra, ...rivals, history.length].filter(Boolean).join(", ");
+  });
+
+const edit = (device, place, changes, deck = device.shelved[0]) =>
+  device.edit(deck, deck.cards[place], changes);
+const review = (device, place, deck = device.shelved[0]) =>
+  device.collection.addReview({ deck, card: deck.cards[place] }, 3);
+
+test("a note reaches a device that imported the same file by itself", async () => {
+  const [laptop, phone] = await devices(2);
+  laptop.import(file());
+  edit(laptop, 1, { extra: "a note" });
+  phone.import(file(WEEK, "week (1)"));
+  review(phone, 2);
+  await phone.restore(await laptop.backup());
+  await laptop.restore(await phone.backup());
+  for (const device of [laptop, phone]) {
+    assert.equal(device.shelved.length, 1);
+    equal(summary(device), ["4", "six, a note", "two, 1"]);
+  }
+});
+
+test("a correction that each device imports by itself is no rival to a later edit", async () => {
+  const [laptop, phone] = await devices(2);
+  for (const device of [laptop, phone])
+    for (const cards of [WEEK, withBack("3.5")]) device.import(file(cards));
+  edit(laptop, 0, { back: "7/2" });
+  await exchange(laptop, phone);
+  equal(summary(phone), ["7/2", "six", "two"]);
+});
+
+test("a corrected file changes only what it has changed, and both texts stay where both did", async () => {
+  const [device] = await devices(1);
+  device.import(file());
+  edit(device, 0, { extra: "a note" });
+  edit(device, 1, { back: "6" });
+  device.decks.setRemoved(device.shelved[0].key, WEEK[2].id, true);
+  device.import(file(withBack("3.5")));
+  equal(summary(device), ["3.5, a note", "6"]);
+  edit(device, 0, { back: "7/2" });
+  const { plan, entry } = device.import(file(withBack("3.50")));
+  assert.equal(plan.disputed.length, 1);
+  equal(summary(device), ["7/2, a note, or 3.50", "6"]);
+  device.decks.undo(entry);
+  equal(summary(device), ["7/2, a note", "6"]);
+});
+
+test("an export that was edited elsewhere brings its edits, and loses nothing that it could not hold", async () => {
+  for (const format of ["csv", "apkg"]) {
+    const [device] = await devices(1);
+    const pictures = [{ id: "ab", side: "back", masks: [] }];
+    device.import(file(WEEK.map((each) => ({ ...each, pictures, link: "gibbs" }))));
+    edit(device, 0, { back: "3.5" });
+    const exported = device.export(device.shelved[0], format);
+    device.decks.renameDeck(device.shelved[0].key, "Dice");
+    edit(device, 1, { back: "6" });
+    exported.cards[0].back = "7/2";
+    device.import(exported);
+    assert.equal(device.shelved.length, 1);
+    equal(summary(device), ["7/2", "6", "two"]);
+    for (const each of device.shelved[0].cards) equal([each.pictures, each.link], [pictures, "gibbs"]);
+  }
+});
+
+test("a card that only looks like another replaces it only when the student says so", async () => {
+  const [device] = await devices(1);
+  const old = [
+    card("What is a type I error?", "Rejecting a true null"),
+    card("What is P(A|B)?", "P(A,B)/P(B)"),
+  ];
+  const alike = [
+    card("What is a type II error?", "Accepting a true null"),
+    card("What is P(B|A)?", "P(A,B)/P(A)"),
+  ];
+  device.import(file(old));
+  review(device, 1);
+  const [deck] = device.shelved;
+  const { guessed, changed, added } = device.importing.planImport(file(alike), deck);
+  equal([guessed.has(alike[1]), changed.length, added.length], [true, 0, 2]);
+  device.importing.saveImport(device.importing.planImport(file(alike), deck, new Set([alike[1]])), { deck });
+  equal(summary(device), ["Rejecting a true null", "P(A,B)/P(A), 1", "Accepting a true null"]);
+});
+
+test("rows that are numbered anew, and repeated fronts in another order, keep their reviews", async () => {
+  for (const idOf of [(place) => String(place), (place) => `~same-${place}`]) {
+    const [device] = await devices(1);
+    const rows = (...backs) => file(backs.map((back, place) => card("Which?", back, { id: idOf(place) })));
+    device.import(rows("one", "two"));
+    review(device, 0);
+    device.import(rows("new", "one", "two"));
+    equal(summary(device), ["one, 1", "two", "new"]);
+  }
+});
+
+test("decks of one name stay apart, in the bin and in a restore", async () => {
+  const [laptop, phone] = await devices(2);
+  const paste = (device, cards) => device.import(file(cards, "My deck"), { isPasted: true });
+  paste(laptop, WEEK);
+  review(laptop, 0);
+  const { key } = laptop.shelved[0];
+  laptop.decks.removeDeck(key);
+  paste(laptop, [card("Why?", "Because")]);
+  laptop.decks.bringBackDeck(key);
+  paste(phone, [card("Why?", "No reason")]);
+  await phone.restore(await laptop.backup());
+  equal(Object.fromEntries(phone.shelved.map((deck) => [deck.name, summary(phone, deck)])), {
+    "My deck": ["No reason"],
+    "My deck 2": ["4, 1", "six", "two"],
+    "My deck 3": ["Because"],
+  });
+});
+
+test("a deletion travels to another device, and a browser's own backup takes it back", async () => {
+  const [laptop, phone] = await devices(2);
+  laptop.import(file());
+  const own = await laptop.backup();
+  await phone.restore(own);
+  laptop.decks.setRemoved(laptop.shelved[0].key, WEEK[0].id, true);
+  await exchange(laptop, phone);
+  equal(summary(phone), ["six", "two"]);
+  await laptop.restore(own);
+  equal(summary(laptop), ["4", "six", "two"]);
+});
+
+const given = (device, key) => device.decks.state().decks.get(key);
+
+test("the course's correction and the student's note both show", async () => {
+  const [device] = await devices(1);
+  const course = (cards) => device.decks.setGiven([{ key: "builtin", name: "Course", cards }]);
+  course(WEEK);
+  edit(device, 0, { extra: "a note" }, given(device, "builtin"));
+  edit(device, 1, { back: "6" }, given(device, "builtin"));
+  course(withBack("3.5").with(1, { ...WEEK[1], back: "Six" }));
+  equal(summary(device, given(device, "builtin")), ["3.5, a note", "6, or Six", "two"]);
+});
+
+test("progress follows a course's deck, whatever is added, moved or removed", async () => {
+  for (const idOf of [(each) => each.id, (each, place) => String(place)]) {
+    const [device] = await devices(1);
+    const [week0, week1] = [[card("Why?", "Because")], WEEK].map((cards) =>
+      cards.map((each, place) => ({ ...each, id: idOf(each, place) })),
+    );
+    const reviewsIn = (folder) => {
+      const decks = Object.entries(folder).map(([place, cards]) => ({
+        key: `course:${place}`,
+        name: place,
+        cards,
+      }));
+      device.decks.setGiven(decks);
+      return decks.map(({ key }) => summary(device, given(device, key))[0]);
+    };
+    reviewsIn({ "week1/cards.txt": week1 });
+    review(device, 0, given(device, "course:week1/cards.txt"));
+    equal(reviewsIn({ "week0/cards.txt": week0, "week1/cards.txt": week1 }), ["Because", "4, 1"]);
+    equal(reviewsIn({ "week0/cards.txt": week0, "dice.txt": week1 }), ["Because", "4, 1"]);
+    equal(reviewsIn({ "week0/cards.txt": week0 }), ["Because"]);
+  }
+});
+
+test("a backup in format 2 opens whole, and is not mixed with a deck of the same name", async () => {
+  const [device] = await devices(1);
+  const backup = fixture("study/backup-format-2.json");
+  device.import(file([card("Where?", "Here")], "Dice"));
+  await device.restore(backup);
+  equal(Object.fromEntries(device.shelved.map((deck) => [deck.name, summary(device, deck)])), {
+    Dice: ["Here"],
+    "Dice 2": ["4, 1", "six, Opposite sides sum to 7"],
+    "My deck": ["So"],
+    "My deck 2": ["Because, 1"],
+    Plots: [""],
+  });
+  const before = device.view();
+  assert.match(await device.restore(backup), /already had/);
+  assert.deepEqual(device.view(), before);
+});
