@@ -101,10 +101,15 @@ def note(line: int, front: str, back: str = "", topic: str = "") -> Note:
 
 
 def plain(text: str) -> str:
+    """Line by line, since stars on two lines of code are no emphasis."""
+    if len(text) > limits.NOTE_CHARACTERS:  # Such a note is left out.
+        return text
     text = text.lstrip("#").lstrip() if text.startswith("##") and HEADING.match(text) else text
-    if len(text) > limits.NOTE_CHARACTERS or not any(
-        sign in text for sign in ("*", "`", "[[", "](")
-    ):
+    return "\n".join(map(_unstyled, text.split("\n")))
+
+
+def _unstyled(text: str) -> str:
+    if not any(sign in text for sign in ("*", "`", "[[", "](")):
         return text
     (inline,) = _STYLES.parseInline(text)
     pieces, address = [], ""

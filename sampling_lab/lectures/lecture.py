@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import parse_qsl
 
 from flashcards import splitter
@@ -16,6 +16,7 @@ from sampling_lab.practice.grading import read_number
 from sampling_lab.rooms.activities import ACTIVITIES
 from sampling_lab.rooms.charts import LETTERS
 from sampling_lab.rooms.polls import LONGEST_TEXT
+from sampling_lab.scene.tasks import tidy
 from sampling_lab.sharing.typed_links import with_pluses_kept
 
 SPACED_BAR = r"(?<!\S)\|(?!\S)"
@@ -36,6 +37,8 @@ class Slide:
     notes: str = ""
     activity: str = ""
     prints: tuple[int, ...] = ()
+    right: tuple[float, ...] = ()
+    """The lowest and the highest vote that counts, if its own question has a right answer."""
 
     @property
     def path(self) -> str:
@@ -110,7 +113,7 @@ def parse_lecture(text: str, title: str = "Untitled lecture") -> Lecture:
     """Raises `InputError` with the line."""
     outline = outline_of(text)
     if not outline.blocks:
-        raise InputError("The lecture has no scene. Each is a “# title” line, then a “link:” line.")
+        raise InputError("The lecture has no scene. Start each with a “# title” line.")
     slides = tuple(_slide(block, outline) for block in outline.blocks)
     return Lecture(outline.title or title, slides, tuple(outline.warnings))
 
@@ -154,7 +157,15 @@ def _slide(block: Block, outline: Outline) -> Slide:
             raise InputError(f"Line {slide.line}, “{slide.title}”: {error}") from None
     elif slide.link or not (slide.text or slide.question or slide.activity):
         slide.select(quickly=True)
-    return slide
+    return replace(slide, right=_right_votes(slide))
+
+
+def _right_votes(slide: Slide) -> tuple[float, ...]:
+    if (place := slide.right_choice) is not None and place < len(LETTERS):
+        return place, place
+    if slide.answer and not slide.choices and (number := slide.right_number):
+        return tuple(tidy(number[0] + sign * number[1]) for sign in (-1, 1))
+    return ()
 
 
 def _choices(text: str, answer: str, is_list: bool) -> tuple[str, ...]:

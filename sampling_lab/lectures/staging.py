@@ -20,7 +20,6 @@ from sampling_lab.rooms.activities import ACTIVITIES
 from sampling_lab.rooms.charts import LETTERS
 from sampling_lab.scene import Panel, Phase, Scene, Timeline
 from sampling_lab.scene.packing import to_json
-from sampling_lab.scene.tasks import tidy
 from sampling_lab.sharing.links import relative_link
 
 Staged = dict[str, Any]
@@ -45,11 +44,9 @@ def _asked(question: str, choices: list[str], notice: str, **poll: Any) -> Stage
 
 def _own_question(slide: Slide) -> Staged:
     choices, told = list(slide.choices[: len(LETTERS)]), slide.answer
-    poll: dict[str, list[float]] = {}
-    if (place := slide.right_choice) is not None and place < len(choices):
-        told, poll = f"{LETTERS[place]}. {choices[place]}", {"right": [place, place]}
-    elif not choices and (number := slide.right_number):
-        poll = {"right": [tidy(number[0] + sign * number[1]) for sign in (-1, 1)]}
+    poll = {"right": list(slide.right)} if slide.right else {}
+    if choices and slide.right:
+        told = f"{LETTERS[int(slide.right[0])]}. {choices[int(slide.right[0])]}"
     notice = line_html(slide.question) + f" <b>Answer: {line_html(told)}</b>" * bool(told)
     return _asked(slide.question, choices, notice, **poll)
 

@@ -18,9 +18,11 @@ RUNS_ON = ("text", "ask", "choices", "notes")
 LABELLED = re.compile(r"([^\W\d_]{2,20})\s*(:|=)\s*(.*)")
 PRIVATE = re.compile(
     r"(?:(?:speaker|presenter|lecturer|instructor|teacher|private|my)['’]?s?['’]?[ _-]?notes?"
-    r"|notes? (?:for|to) (?:the )?(?:speaker|presenter|self|me)|notes? ?\(private\))\s*[:=]\s*(.*)",
+    r"|notes? (?:for|to) (?:the )?(?:speaker|presenter|self|me)|notes? ?\(private\)|private"
+    r"|\*\*(?:speaker )?notes)\**\s*(?:[:=]|[-–] )\**\s*(.*)",
     re.IGNORECASE,
 )
+SOLUTION = re.compile(r"(?i)(?:(?:correct|right|the) (?:answer|choice)|correct|solution) ?: ?(.*)")
 NUMBERED = re.compile(r"#\d")
 BARE_LINK = re.compile(r"<?([\w.:-]*/\S+|[\w-]+\?\w+=\S*)>?")
 
@@ -133,6 +135,8 @@ def _labelled(line: str, has_scene: bool, before: str) -> tuple[str, str]:
         return "title", line.lstrip("# ")
     if has_scene and (private := PRIVATE.fullmatch(line)):
         return "notes", private[1]
+    if before in ("ask", "choices") and (solution := SOLUTION.fullmatch(line)):
+        return "answer", solution[1]
     found = LABELLED.fullmatch(line)
     label = ALIASES.get(found[1].lower(), found[1].lower()) if found else ""
     if found and label in (*LABELS, "format", "lecture"):
@@ -155,7 +159,7 @@ def _looks_labelled(line: str) -> bool:
 
 def _as_plain(line: str) -> str:
     line = " ".join(line.split())
-    return ("  " + "\\" * bool(_labelled(line, True, "text")[0]) + line).rstrip()
+    return ("  " + "\\" * bool(_labelled(line, True, "choices")[0]) + line).rstrip()
 
 
 def _written(title: str, fields: Mapping[str, str]) -> Iterator[str]:

@@ -118,6 +118,7 @@ class Room:
 def _answered(said: dict[str, Any]) -> dict[str, Any]:
     """A question whose answer is out. Its link can only lead to a page of this app."""
     return {
+        "scene": str(said.get("scene"))[:20],
         "title": str(said["title"])[:100],
         "rounds": [str(each)[:40] for each in said["rounds"][-10:]],
         "right": [float(end) for end in said["right"][:2]],

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
 import streamlit as st
 
@@ -20,6 +21,10 @@ from sampling_lab.ui.shelf import copy_of_shelf
 from sampling_lab.ui.widgets import bind
 
 HEAD_START_SECONDS = 120
+NOTES_WITHHELD = (
+    "Students can open a course's lectures, so their notes show only on the computer that runs the "
+    "app. To see them here, open the lecture's file under “Your own lectures”."
+)
 
 
 def presenter_page() -> None:
@@ -39,11 +44,13 @@ def presenter_page() -> None:
     with st.container(key="presenter"):
         if not is_mine:
             asked = asked if asked in given else next(iter(titles))
-            _present(given[asked], titles, asked)
+            is_private = asked.startswith("course-") and not _is_at_the_server()
+            _present(_without_notes(given[asked]) if is_private else given[asked], titles, asked)
         elif reading.lecture:
             _present(reading.lecture, titles, asked)
         elif own.arrived:
-            st.info("This lecture has no scene yet, has a mistake, or is not in this browser.")
+            absent = "This lecture is not in this browser."
+            st.info("This lecture cannot be shown yet: see below." if reading.problem else absent)
             st.button("Present another", on_click=_go, args=(next(iter(titles)), 1))
     with st.container(key="lecture-editor"):
         st.subheader("Your own lectures", anchor="your-own-lecture")
@@ -51,6 +58,17 @@ def presenter_page() -> None:
         component.mount(
             "lectures/editor.js", "lectures", data, present=lambda key: _go(f"{MINE}:{key}", 1)
         )
+
+
+def _is_at_the_server() -> bool:
+    """Streamlit gives no address for this computer, but a proxy on it speaks for everyone."""
+    is_proxied = any("forwarded" in name.lower() for name in st.context.headers)
+    return not is_proxied and st.context.ip_address is None and reachable(app_url(), "") is None
+
+
+def _without_notes(lecture: Lecture) -> Lecture:
+    slides = (replace(slide, notes=slide.notes and NOTES_WITHHELD) for slide in lecture.slides)
+    return replace(lecture, slides=tuple(slides))
 
 
 def _go(lecture: str, scene: object) -> None:
@@ -99,6 +117,8 @@ def _present(lecture: Lecture, names: dict[str, str], chosen: str) -> None:
         "count": len(slides),
         "content": str(slide.prints),
         "scenes": [each.prints for each in slides],
+        # A room marks the votes on an earlier scene anew if its answer is corrected.
+        "answers": [each.right and (each.question, each.choices, each.right) for each in slides],
         "next": coming[0].title if coming else "",
     }
     player.mount(

@@ -115,7 +115,7 @@ def _(control: kinds.Typed, slot: Slot) -> None:
     shown = slot.value if slot.refused is None else slot.refused
     binding = slot.bind(shown)
     st.text_input(autocomplete="off", **_named(control), **binding)
-    about = {"key": binding["key"], "setting": slot.key, "shown": shown}
+    about = {"key": binding["key"], "setting": slot.key, "shown": slot.value}
     component.mount("storage/typed.js", f"unseen-{slot.key}", about)
     try:
         if echo := control.echo(slot.value, slot.earlier):

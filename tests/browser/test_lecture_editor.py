@@ -149,6 +149,8 @@ def test_what_is_typed_in_the_scene_form_is_never_lost(editor, tab, server):
     editor.press("Add a scene")
     expect(editor.text).to_have_value(re.compile(r"# Magnets\nlink: /ising\nnotes: Go slowly"))
     editor.box("Title").fill("Half a scene")
+    editor.press("Cancel")
+    editor.press("Bring it back")
     expect(editor.saved).to_be_visible()
     editor.page.close()
 
@@ -163,6 +165,17 @@ def test_what_is_typed_in_the_scene_form_is_never_lost(editor, tab, server):
     expect(editor.button("Present it")).not_to_be_focused()
     editor.page.keyboard.press("PageDown")
     expect(editor.heading).to_have_text("Darts")
+
+
+def test_a_box_that_was_also_changed_in_the_text_keeps_both(editor):
+    editor.open(WEEK_1)
+    editor.press("Edit: Darts")
+    editor.box("Notes for the speaker").fill("From the form")
+    editor.type_on("notes: From the text")
+    editor.press("Save the scene")
+    expect(editor.alert).to_contain_text("both texts")
+    editor.press("Save the scene")
+    expect(editor.text).to_have_value(re.compile(r"notes: From the form\s+From the text"))
 
 
 def test_scenes_are_moved_and_edited_without_the_text(editor):

@@ -1,9 +1,10 @@
 import pytest
 from playwright.sync_api import expect
 
+from sampling_lab.course import FOLDER_VARIABLE
 from sampling_lab.lectures.offered import offered
 from tests.browser.editors import LectureEditor
-from tests.browser.harness import PHONE, download
+from tests.browser.harness import CLASS_HOST, PHONE, download, serve
 
 LECTURES = {name: each.slides for name, each in offered().lectures.items()}
 SLIDES = LECTURES.pop("sampling")
@@ -76,6 +77,20 @@ def test_eight_choices_fit_and_a_step_in_a_link_gives_no_answer_away(server, new
     assert shown[0] == shown[1]
     tab.page.keyboard.press("PageDown")
     assert tab.step == 300
+
+
+def test_a_courses_notes_reach_only_the_computer_that_runs_the_app(new_tab, tmp_path):
+    (tmp_path / "one.lecture.txt").write_text("# A\nWords\nnotes: Our secret")
+    with serve(env={FOLDER_VARIABLE: str(tmp_path)}) as server:
+        for host, is_told in ("127.0.0.1", True), (CLASS_HOST, False):
+            tab = new_tab()
+            tab.page.goto(f"http://{host}:{server.port}/present?lecture=course-one")
+            with tab.page.expect_popup() as popup:
+                tab.page.get_by_role("button", name="Notes").click()
+            expect(popup.value.get_by_text("secret" if is_told else "Students can")).to_be_visible()
+            offline = download(tab.page, "Download this lecture as one offline file")
+            assert (b"Our secret" in offline) == is_told
+            tab.page.close()
 
 
 def test_on_a_phone_back_and_next_are_in_sight(server, new_tab):

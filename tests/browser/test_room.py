@@ -122,7 +122,10 @@ def test_edits_paging_back_and_a_closed_tab_lose_no_vote(server, new_tab):
     for _ in range(3):
         editor.press("Next")
     expect(editor.heading).to_have_text("End")
-    editor.press("Back")
+    editor.text.fill(editor.text.input_value().replace("answer: A", "answer: B"))
+    expect(phone.locator("#past")).to_contain_text("1 of 1 right")
+    tab.player.scroll_into_view_if_needed()
+    tab.page.keyboard.press("PageUp")
     expect(tab.caption).to_have_text("The class: 1 so far.")
     expect(editor.saved).to_be_attached()
     tab.page.close()

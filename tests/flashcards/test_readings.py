@@ -72,6 +72,7 @@ def test_a_mark_inside_brackets_or_maths_never_separates(formula, mark, count):
         ("a - E[f](x), [a](b), x^* and y^*", [("a", "E[f](x), [a](b), x^* and y^*")]),
         ("a - [**b** `c*d*`](https://e.org/f_(g))", [("a", "b c*d*")]),
         ("## How?\n~~~\n# draw\n~~~\n## C#\nNo", [("How?", "# draw"), ("C#", "No")]),
+        ("## How?\n```\nls /*.a\nls /*.b\n```", [("How?", "ls /*.a\nls /*.b")]),
         ("mode::peak\nrange::span", [("mode", "peak"), ("range", "span")]),
         ("base::max :: 1 - p", [("base::max", "1 - p")]),
         ("base::max - top\nbase::min - low", [("base::max", "top"), ("base::min", "low")]),

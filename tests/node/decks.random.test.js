@@ -49,7 +49,11 @@ const ON_A_CARD = {
   edit(life, device, deck, old, n) {
     const field = pick(Object.keys(FIELDS), n);
     life.replaced.add(textIn(old, field));
-    device.edit(deck, old, life.type(device, old, field));
+    const typed = life.type(device, old, field);
+    device.edit(deck, old, typed);
+    const { card, rivals } = device.decks.state().decks.get(deck.key).records.get(old.id);
+    assert.equal(textIn(card, field), textIn(typed, field), "what was saved shows, whatever the clocks say");
+    assert.ok(rivals.length <= deck.records.get(old.id).rivals.length);
   },
   openAndSaveLater(life, device, deck, old, n) {
     const field = pick(Object.keys(FIELDS), n);

@@ -190,3 +190,26 @@ test("a backup in format 2 opens whole, and is not mixed with a deck of the same
   assert.match(await device.restore(backup), /already had/);
   assert.deepEqual(device.view(), before);
 });
+
+test("two drafts of one form are joined, and a finished one does not come back", async () => {
+  const [laptop, phone] = await devices(2);
+  const type = (device, name, text) => {
+    const boxes = Object.fromEntries(
+      ["ask", "notes"].map((each) => [each, Object.assign(new EventTarget(), { value: "old" })]),
+    );
+    const form = new device.drafts.Draft("scene", boxes);
+    boxes[name].value = text;
+    form.keep();
+    form.close();
+  };
+  type(laptop, "notes", "office");
+  type(phone, "notes", "home");
+  type(phone, "ask", "Why?");
+  await exchange(laptop, phone);
+  const { ask, notes } = JSON.parse(phone.drafts.draft("scene"));
+  equal([ask, notes], ["Why?", "office \nhome"]);
+  phone.drafts.keepDraft("scene", "");
+  await phone.restore(await laptop.backup());
+  await laptop.restore(await phone.backup());
+  equal([laptop.drafts.draft("scene"), phone.drafts.draft("scene")], ["", ""]);
+});

@@ -118,3 +118,14 @@ test("what is changed on one device only never arrives as a duplicate", () =>
     ),
     20,
   ));
+
+test("devices that take turns make no duplicate, however long each turn is", async () => {
+  const turn = (who) => [
+    ["edit", who, 0, 0],
+    ["reload", who, 0, 0],
+    ["editForLong", who, 0, 0],
+    ["restore", 1 - who, 0, who],
+  ];
+  const { devices } = await live([0, -7e8], [["write", 0, 0, 0], ...[0, 1, 0].flatMap(turn)]);
+  for (const device of devices) assert.equal(textsOf(device).length, 1);
+});

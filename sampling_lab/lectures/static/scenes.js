@@ -1,6 +1,6 @@
 // A lecture's scenes as a list: move, edit, add and remove them without touching the text.
 
-import { Draft, formDrafts, keepDraft } from "../storage/drafts.js";
+import { Draft, formDrafts, joinedText, keepDraft } from "../storage/drafts.js";
 import { newId } from "../storage/log.js";
 import { button, element, field, problem, quiet, row } from "../ui/parts.js";
 import { decoded, parsed, post } from "../ui/server.js";
@@ -136,17 +136,21 @@ export class SceneList {
     const draft = new Draft(this.#draftName(id), byName, { base });
     const leave = () => (this.#close(), this.#draw(), this.#add.focus());
     const save = async () => (await this.#save(id)) && !this.#open && leave();
+    const cancel = () => {
+      const kept = this.#drafts.get(id);
+      const bringBack = () => (keepDraft(draft.name, JSON.stringify(kept)), this.#turnTo(id));
+      draft.discard();
+      leave();
+      if (kept)
+        this.#refusal.append(row(quiet("What you typed was discarded."), button("Bring it back", bringBack)));
+    };
     this.#open = { id, draft };
     this.#form.replaceChildren(
       element(
         "div",
         { class: "panel" },
         ...boxes.map((box) => row(field(FIELDS[box.name][0], box))),
-        row(
-          button("Save the scene", save, { primary: true }),
-          button("Cancel", () => (draft.discard(), leave())),
-          quiet("What you type here is kept, even if you leave."),
-        ),
+        row(button("Save the scene", save, { primary: true }), button("Cancel", cancel)),
       ),
     );
     this.#draw();
@@ -169,7 +173,10 @@ export class SceneList {
         const typed = Object.keys(FIELDS).filter((name) => kept[name] !== (kept.base?.[name] ?? ""));
         const place = this.#placeOf(id) < 0 ? this.#scenes.length : this.#placeOf(id);
         const fields = { title: "", ...(this.#scenes[place]?.fields ?? kept.base) };
-        for (const name of typed) fields[name] = kept[name] ?? "";
+        const isRival = (name) =>
+          fields[name] && ![kept.base?.[name], kept[name].trim()].includes(fields[name]);
+        if (typed.some(isRival)) return this.#showBoth(id, kept, fields, typed.filter(isRival));
+        for (const name of typed) fields[name] = kept[name];
         const isStill = () => JSON.stringify(this.#drafts.get(id)) === JSON.stringify(kept);
         const done = () => keepDraft(this.#draftName(id), "");
         if (!(await this.#change({ place, to: place, fields }, isStill, done))) return false;
@@ -178,6 +185,17 @@ export class SceneList {
       this.#draw();
       return true;
     });
+  }
+
+  /** For boxes whose text has also been changed in the lecture since the form was opened. */
+  #showBoth(id, kept, now, names) {
+    for (const name of names) [kept[name], kept.base[name]] = [joinedText(kept[name], now[name]), now[name]];
+    keepDraft(this.#draftName(id), JSON.stringify(kept));
+    this.#edit(id);
+    const words =
+      "This scene was also changed elsewhere. The form now has both texts: look at them, and save it again.";
+    this.#refusal.replaceChildren(problem(words));
+    return false;
   }
 
   /** Saves every draft that is right. Returns the others, as lines that a lecture file passes over. */

@@ -25,6 +25,8 @@ class Stage extends Presenter {
     // An edit may have moved the scene that the class is voting on. The stage goes with it.
     const movedTo = this.room.isOn && data.number === this.slide?.number && ids.indexOf(this.slide.id) + 1;
     if (movedTo && movedTo !== data.number) return this.turn(movedTo);
+    if (this.room.isOn)
+      data.answers.forEach((answer, i) => answer.length && this.room.kept.polls.correct(ids[i], ...answer));
     const isNew = ids[data.number - 1] !== this.slide?.id;
     this.present({ ...data, id: ids[data.number - 1] });
     // The list of scenes would keep F and the arrows for itself.

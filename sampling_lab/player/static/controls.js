@@ -86,7 +86,7 @@ export class Controls {
   belongsElsewhere(event) {
     const [target] = event.composedPath();
     const inside = (selector) => target.closest?.(selector);
-    if (target === this.scrubber) return false;
+    if (target === this.scrubber || this.player.claims?.(event, target)) return false;
     // A select box keeps the focus after a choice, and Space should then play what was chosen.
     if (target.matches?.("[role=combobox][aria-expanded=false]") && !inside("[role=dialog]")) {
       return !target.readOnly && ![" ", "PageUp", "PageDown"].includes(event.key);

@@ -6,7 +6,11 @@ const LOOK = "color-scheme: light dark; font: 1.4rem/1.4 system-ui, sans-serif; 
 
 const CALL = "lab-notes";
 // The window outlives the page that opened it, and calls whichever page is there now.
-const CALLER = `setInterval(() => opener?.dispatchEvent(new CustomEvent("${CALL}", { detail: window })), 500)`;
+const ALONE = "The presenter's tab has closed. Press Notes in the new one.";
+const CALLER = `setInterval(() => {
+  if (!opener || opener.closed) document.body.textContent = "${ALONE}";
+  else opener.dispatchEvent(new CustomEvent("${CALL}", { detail: window }));
+}, 500)`;
 
 export class SpeakerNotes {
   #window;
@@ -35,9 +39,12 @@ export class SpeakerNotes {
 
   show() {
     if (!this.#window || this.#window.closed || !this.presenter.slide) return;
-    const { title, number, count, notes, poll, next } = this.presenter.slide;
+    const { title, number, count, notes, poll, experiment, next } = this.presenter.slide;
     const [low, high] = poll?.right ?? [];
-    const right = poll?.choices[low] ?? (poll?.right && Number(((low + high) / 2).toPrecision(4)));
+    const choice = experiment?.isHtml && experiment.choices[low];
+    const right = choice
+      ? markup(choice)
+      : (poll?.choices[low] ?? (poll?.right && Number(((low + high) / 2).toPrecision(4))));
     this.#window.document.body.replaceChildren(
       element("h2", {}, `${number} / ${count}. ${title}`),
       markup(notes || "<p>No notes for this scene.</p>"),

@@ -157,6 +157,12 @@ export class Presenter extends Player {
     return isVoting || "board" in this.slide ? (pages[key] ?? key) : key;
   }
 
+  /** Whoever has scrolled back to the slide from a form that still has the focus means the clicker for it. */
+  claims({ key }, target) {
+    const isOnScreen = this.root.getBoundingClientRect().top >= 0;
+    return key.startsWith("Page") && isOnScreen && target.getBoundingClientRect?.().top > innerHeight;
+  }
+
   turnPage(direction) {
     this.pages.turn(direction);
   }

@@ -125,12 +125,14 @@ class Phone {
       choice.ariaPressed = Number(choice.dataset.choice) === (poll.isOpen ? mine.given : mine.counted?.value);
     entry.hidden = Boolean(news);
 
-    const judged = past.flatMap((each) => {
+    const answered = past.flatMap((each) => {
       const { counted, asked } =
         each.rounds.map((round) => votes[round]).findLast((vote) => vote?.counted) ?? {};
       if (!counted) return [];
       return { ...each, ...asked, isRight: each.right[0] <= counted.value && counted.value <= each.right[1] };
     });
+    // A question that was reworded and asked again counts once.
+    const judged = [...new Map(answered.map((each) => [each.scene, each])).values()];
     const now = judged.find(({ rounds }) => rounds.includes(poll?.round));
     receipt.className = now ? (now.isRight ? "right" : "wrong") : mine.refused ? "wrong" : "";
     receipt.textContent = now

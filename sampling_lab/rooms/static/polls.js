@@ -1,7 +1,8 @@
 // The presenter's record of a room: each question that was put, with its rounds of ballots.
 
-import { newId } from "../storage/log.js";
+import { newId, printOf } from "../storage/log.js";
 
+const keyOf = (id, { kind, question, choices }) => JSON.stringify([id, kind, question, choices]);
 const newRound = () => ({ id: newId(), ballots: [] });
 
 class Poll {
@@ -74,9 +75,17 @@ export class Polls {
   /** A poll belongs to its scene, wherever that moves. Votes on another wording would not be votes on this one. */
   of({ id, title, poll }) {
     if (!poll || poll.kind === "open") return undefined;
-    const key = JSON.stringify([id, poll.kind, poll.question, poll.choices]);
+    const key = keyOf(id, poll);
     if (!this.#byKey.has(key)) this.#byKey.set(key, new Poll());
-    return Object.assign(this.#byKey.get(key), { right: null, ...poll, title });
+    return Object.assign(this.#byKey.get(key), { right: null, ...poll, title, scene: printOf(id) });
+  }
+
+  /** Gives a question that has been put the answer that its scene now has. */
+  correct(id, question, choices, right) {
+    const poll = this.#byKey.get(
+      keyOf(id, { kind: choices.length ? "choice" : "number", question, choices }),
+    );
+    if (poll) poll.right = right;
   }
 
   /** The server may have lost ballots, but it never takes one back. */
@@ -90,9 +99,9 @@ export class Polls {
   told(slide, isShown) {
     const poll = this.of(slide);
     const past = [...this.#byKey.values()]
-      .map(({ title, right, link, rounds }) => {
+      .map(({ scene, title, right, link, rounds }) => {
         const ids = rounds.filter(({ isOut }) => isOut).map(({ id }) => id);
-        return { title, right, link, rounds: ids };
+        return { scene, title, right, link, rounds: ids };
       })
       .filter(({ right, rounds }) => right && rounds.length);
     if (!poll) return { poll: null, past };

@@ -1,5 +1,6 @@
 // What is typed into any form, until it is saved. Drafts go into backups, and memos stay in this browser.
 
+import { isText } from "./log.js";
 import * as shelf from "./shelf.js";
 
 export const { ready } = shelf;
@@ -44,7 +45,7 @@ export class Draft {
    */
   constructor(name, boxes, { base, signal, onShown = () => {} } = {}) {
     Object.assign(this, { name, boxes: Object.entries(boxes), base });
-    this.untouched = JSON.stringify(this.texts);
+    this.opened = this.texts;
     signal?.addEventListener("abort", () => this.close(), this.#life);
     for (const [, box] of this.boxes) box.addEventListener("input", () => this.keep(), this.#life);
     shelf.log.addEventListener("change", () => this.#show() && onShown(), this.#life);
@@ -62,7 +63,11 @@ export class Draft {
   #show() {
     if (this.#seen === (this.#seen = draft(this.name)) || !this.#seen) return false;
     const kept = this.#isPlain ? { [this.boxes[0][0]]: this.#seen } : (parsed(this.#seen) ?? {});
-    if (kept.base) [this.base, this.untouched] = [kept.base, undefined];
+    this.base = kept.base ?? this.base;
+    // What a box held before this draft is no longer known, so it counts as typed in from now on.
+    if (!this.#isPlain)
+      for (const [name] of this.boxes)
+        this.opened[name] = kept.typed?.includes(name) === false ? kept[name] : undefined;
     for (const [name, box] of this.boxes)
       if (name in kept && box.value !== kept[name]) box.value = kept[name];
     return true;
@@ -70,8 +75,9 @@ export class Draft {
 
   keep() {
     const { texts, base } = this;
-    const text = this.#isPlain ? Object.values(texts)[0] : JSON.stringify({ ...texts, base });
-    keepDraft(this.name, (this.#seen = JSON.stringify(texts) === this.untouched ? "" : text));
+    const typed = Object.keys(texts).filter((name) => texts[name] !== this.opened[name]);
+    const text = this.#isPlain ? Object.values(texts)[0] : JSON.stringify({ ...texts, base, typed });
+    keepDraft(this.name, (this.#seen = typed.length ? text : ""));
   }
 
   /** For when its text has been saved, or is not wanted. */
@@ -84,8 +90,17 @@ export class Draft {
   }
 }
 
-/** Of two drafts, both if they are free text. The boxes of a form cannot be joined, so there ours stay. */
+/** Both texts, unless one holds the other. The space is for a box of one line, which drops the line's end. */
+export const joinedText = (ours, theirs, between = " \n") =>
+  ours.includes(theirs) ? ours : theirs.includes(ours) ? theirs : ours + between + theirs;
+
+/** Two drafts of one form, box by box. */
 export function joined(ours, theirs) {
-  if (!ours || ours.includes(theirs)) return ours || theirs;
-  return /^\{".*\}$/s.test(ours) ? ours : `${ours}\n${theirs}`;
+  const [a, b] = [ours, theirs].map((text) => text.startsWith('{"') && parsed(text));
+  if (!a || !b || ours === theirs) return joinedText(ours, theirs, "\n");
+  const [here, there] = [a, b].map(
+    (form) => form.typed ?? Object.keys(form).filter((name) => isText(form[name])),
+  );
+  for (const name of there) a[name] = here.includes(name) ? joinedText(a[name], b[name]) : b[name];
+  return JSON.stringify({ ...a, typed: [...new Set([...here, ...there])] });
 }

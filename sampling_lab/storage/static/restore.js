@@ -3,7 +3,7 @@
 import { count } from "../ui/parts.js";
 import * as decks from "./decks.js";
 import { draft, DRAFTS, drafts, joined, keepDraft, keepMemo, memo, MEMOS } from "./drafts.js";
-import { FORMAT, isNewer, newId } from "./log.js";
+import { FORMAT, isNewer, newId, printOf } from "./log.js";
 import { keepPictures, picturesOf } from "./pictures.js";
 import { restoreDecks } from "./restore-decks.js";
 import { keepCopy, restoreShelf } from "./restore-shelf.js";
@@ -11,6 +11,7 @@ import * as shelf from "./shelf.js";
 import * as ticks from "./ticks.js";
 
 const KIND = "sampling-lab-study";
+const MOST_SHARED = 1000;
 const ITEMS = { network: "network", lecture: "lecture", counts: "room's count", set: "question set" };
 export const LOGS = [decks.log, shelf.log, ticks.log];
 export const ready = Promise.all([decks.log.ready, shelf.ready, ticks.log.ready]);
@@ -21,6 +22,7 @@ export async function backupOfAll() {
     kind: KIND,
     format: FORMAT,
     browser: memo("browser") ?? keepMemo("browser", newId()),
+    sharedDrafts: shared(drafts()),
     entries: [...entries, ...decks.log.unreadable],
     shelf: [...[...shelf.log.entries.values()].filter(({ item }) => item !== MEMOS), ...shelf.log.unreadable],
     ticks: [...ticks.log.entries.values(), ...ticks.log.unreadable],
@@ -28,11 +30,29 @@ export async function backupOfAll() {
   };
 }
 
-/** Returns, for each draft that has changed, its name and its text before and after. */
-function restoreDrafts(entries) {
-  const before = drafts();
-  for (const [name, text] of Object.entries(shelf.replay(entries).get(DRAFTS)?.fields ?? {}))
-    if (name !== "backed up") keepDraft(name, joined(draft(name), text)); // Format 2 kept that time here.
+/** Notes these drafts as ones that another browser may have too. Returns the prints of all such. */
+function shared(texts = {}) {
+  const prints = Object.entries(texts)
+    .filter(([, text]) => text)
+    .map((pair) => printOf(String(pair)));
+  return keepMemo(
+    "shared drafts",
+    [...new Set([...(memo("shared drafts") ?? []), ...prints])].slice(-MOST_SHARED),
+  );
+}
+
+/** A draft that one side has seen and moved on from is old. Returns those that changed, before and after. */
+function restoreDrafts(entries, theyHaveSeen, recovers) {
+  const [before, weHaveSeen] = [drafts(), recovers ? [] : shared()];
+  const theirs = shelf.replay(entries).get(DRAFTS)?.fields ?? {};
+  for (const [name, text] of Object.entries(theirs)) {
+    const isIn = (prints, each) => prints.includes(printOf(String([name, each])));
+    if (name === "backed up" || isIn(weHaveSeen, text)) continue; // Format 2 kept that time as a draft.
+    const ours = !recovers && isIn(theyHaveSeen, draft(name)) ? "" : draft(name);
+    // Two formulas side by side would be read as their product.
+    keepDraft(name, name === "typed settings" ? ours || text : joined(ours, text));
+  }
+  shared(theirs);
   return Object.entries(drafts())
     .map(([name, text]) => [name, before[name] ?? "", text])
     .filter(([, was, text]) => was !== text);
@@ -57,10 +77,14 @@ function summary(news, items, ticked, typed) {
     [typed.length, "unfinished draft"],
   ];
   const brought = counts.filter(([n]) => n > 0).map(([n, noun]) => count(n, noun));
+  const copies = seen
+    .filter(({ item, theirs }) => !theirs && !item.fields.place)
+    .map(({ item }) => `“${item.fields.name}”`);
   const binned = seen.filter(({ item }) => item.fields.place).map(({ item }) => `“${item.fields.name}”`);
   return [
     brought.length && `Restored ${brought.join(", ")}.`,
     news.rivals && `Both sides had changed ${count(news.rivals, "card")}, so both texts are kept on it.`,
+    copies.length && `Both sides had changed what is now also here as ${copies.join(", ")}.`,
     binned.length && `Now in the bin, from which you can bring it back: ${binned.join(", ")}.`,
   ].filter(Boolean);
 }
@@ -80,7 +104,10 @@ export async function restore(backup, file) {
   const recovers = !backup.browser || backup.browser === memo("browser");
   const [news, study] = added(decks.log, () => restoreDecks(entries, recovers));
   const [ticked, tickIds] = added(ticks.log, () => ticks.merge(done));
-  const [changed, typed] = [restoreShelf(shelved, recovers), restoreDrafts(shelved)];
+  const [changed, typed] = [
+    restoreShelf(shelved, recovers),
+    restoreDrafts(shelved, [backup.sharedDrafts].flat(), recovers),
+  ];
   const items = changed
     .toSorted((a, b) => a.item.id.length - b.item.id.length)
     .map(({ item, was, theirs }) => {

@@ -1,6 +1,6 @@
 // Keeps what is typed into one of Streamlit's boxes, which tells the server only on Enter or on leaving it.
 
-import { draft, keepDraft, ready } from "./drafts.js";
+import { keepMemo, memo, ready } from "./drafts.js";
 
 // React notices a new value only through the browser's own setter.
 const setValue = Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value").set;
@@ -12,19 +12,19 @@ export async function mount({ data: { key, setting, shown }, parentElement: pare
   const [name, life] = [`box\n${location.pathname}\n${setting}\n${shown}`, new AbortController()];
   const before = parent.mounted;
   before?.destroy();
-  // The server has the text now, and from there the link or the typed settings keep it.
-  if (before && draft(before.name) === shown) keepDraft(before.name, "");
+  // The server has taken a new text, which the link now keeps. One that it refuses stays a draft.
+  if (before && before.name !== name && memo(before.name)) keepMemo(before.name, "");
   const find = () => document.querySelector(`.st-key-${key.replace(/[^\w-]/g, "-")} input`);
   const on = (type, action) =>
     document.addEventListener(type, (event) => event.target === find() && action(event), life);
-  on("input", ({ target }) => keepDraft(name, target.value === shown ? "" : target.value));
+  on("input", ({ target }) => keepMemo(name, target.value === shown ? "" : target.value));
   // Streamlit draws its boxes in its own time.
   const waiting = setInterval(() => {
     const box = find();
     if (!box) return;
     clearInterval(waiting);
-    if (!draft(name) || box.value !== shown) return;
-    setValue.call(box, draft(name));
+    if (!memo(name) || box.value !== shown) return;
+    setValue.call(box, memo(name));
     box.dispatchEvent(new Event("input", { bubbles: true }));
     box.focus({ preventScroll: true });
   }, 100);
