@@ -74,7 +74,7 @@ def test_our_own_export_of_a_renamed_deck_is_that_deck_unchanged(cards, export):
     cards.press("Decks")
     cards.upload("Deck file", package_with_a_mask(), "Plots.apkg")
     cards.press("Save deck", "Rename: Plots")
-    box(cards, "New name").fill("Pictures")
+    cards.keys.type("Pictures")
     cards.keys.press("Enter")
     cards.upload("Deck file", cards.download(f"{export}: Pictures"), "exported")
     cards.shows("0 new, 0 changed, 1 the same")

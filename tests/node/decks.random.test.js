@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { test } from "node:test";
 import fc from "fast-check";
-import { card, check, exchange, plain, World } from "./device.js";
+import { card, check, crossExchange, exchange, plain, World } from "./device.js";
 
 const SIZE = 4; // cards in each of the instructor's files
 const pick = (items, n) => items[n % items.length];
@@ -158,6 +158,11 @@ const ON_A_DEVICE = {
     assert.deepEqual(device.view(), before, "undo");
     device.restoring.setUndone(done.id, false);
     assert.deepEqual(device.view(), after, "redo");
+  },
+  async crossExchange({ devices: [a, b] }) {
+    await crossExchange(a, b);
+    await crossExchange(a, b);
+    assert.deepEqual(a.view(), b.view(), "they agree");
   },
   undoRestore(life, device, n) {
     const done = pick(device.restoring.restores(), n);

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { card, exchange, fixture, plain, World } from "./device.js";
+import { card, crossExchange, exchange, fixture, plain, World } from "./device.js";
 
 const WEEK = [card("Mean of a die?", "4"), card("Sides of a die?", "six"), card("Sides of a coin?", "two")];
 const file = (cards = WEEK, name = "week") => ({ name, cards });
@@ -106,6 +106,8 @@ test("rows that are numbered anew, and repeated fronts in another order, keep th
     review(device, 0);
     device.import(rows("new", "one", "two"));
     equal(summary(device), ["one, 1", "two", "new"]);
+    device.import(rows("other", "one!", "two", "new"));
+    equal(summary(device), ["one, 1", "two", "new", "other", "one!"]);
   }
 });
 
@@ -121,9 +123,9 @@ test("decks of one name stay apart, in the bin and in a restore", async () => {
   paste(phone, [card("Why?", "No reason")]);
   await phone.restore(await laptop.backup());
   equal(Object.fromEntries(phone.shelved.map((deck) => [deck.name, summary(phone, deck)])), {
-    "My deck": ["No reason"],
     "My deck 2": ["4, 1", "six", "two"],
-    "My deck 3": ["Because"],
+    "My deck": ["Because"],
+    "My deck 3": ["No reason"],
   });
 });
 
@@ -174,14 +176,44 @@ test("progress follows a course's deck, whatever is added, moved or removed", as
   }
 });
 
+test("what was written in a withdrawn deck stays, and joins no deck that shares one card", async () => {
+  const [device] = await devices(1);
+  device.decks.setGiven([{ key: "course:a.csv", name: "a", cards: WEEK }]);
+  for (const place of [0, 1, 2]) review(device, place, given(device, "course:a.csv"));
+  edit(device, 0, { extra: "a note" }, given(device, "course:a.csv"));
+  device.decks.setGiven([{ key: "course:b.csv", name: "b", cards: [WEEK[0], card("Why?", "So")] }]);
+  equal(summary(device, given(device, "course:b.csv")), ["4", "So"]);
+  equal(summary(device, device.decks.state().withdrawn[0]), ["4, a note, 1"]);
+});
+
+test("two devices that restore each other's backups at once agree at once", async () => {
+  const [laptop, phone] = await devices(2);
+  for (const [device, text] of [
+    [laptop, "mine"],
+    [phone, "yours"],
+  ]) {
+    device.import(file([card(text, text)], "Mine"));
+    device.shelf.add("lecture", "Notes", text);
+    device.shelf.change(device.shelf.add("lecture", "Week", "file", { isFromFile: true }), {
+      text: `file ${text}`,
+    });
+  }
+  await crossExchange(laptop, phone);
+  const agreed = laptop.view();
+  equal(phone.view(), agreed);
+  equal(agreed.shelf.slice(2), ["Week (other version): file mine", "Week: file yours"]);
+  await crossExchange(laptop, phone);
+  equal([laptop.view(), phone.view()], [agreed, agreed]);
+});
+
 test("a backup in format 2 opens whole, and is not mixed with a deck of the same name", async () => {
   const [device] = await devices(1);
   const backup = fixture("study/backup-format-2.json");
   device.import(file([card("Where?", "Here")], "Dice"));
   await device.restore(backup);
   equal(Object.fromEntries(device.shelved.map((deck) => [deck.name, summary(device, deck)])), {
-    Dice: ["Here"],
-    "Dice 2": ["4, 1", "six, Opposite sides sum to 7"],
+    "Dice 2": ["Here"],
+    Dice: ["4, 1", "six, Opposite sides sum to 7"],
     "My deck": ["So"],
     "My deck 2": ["Because, 1"],
     Plots: [""],

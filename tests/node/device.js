@@ -149,6 +149,13 @@ export const card = (front, back, more = {}) => ({
   ...more,
 });
 
+/** Both back up, and only then do they restore. */
+export async function crossExchange(a, b) {
+  const backups = [await a.backup(), await b.backup()];
+  await a.restore(backups[1]);
+  await b.restore(backups[0]);
+}
+
 /** Each restores every other's backup, until they have had time to agree. */
 export async function exchange(...devices) {
   for (let round = 0; round < 2; round++)

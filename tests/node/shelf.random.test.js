@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { check, exchange, World } from "./device.js";
+import { check, crossExchange, exchange, World } from "./device.js";
 
 const KIND = "lecture";
 const pick = (items, n) => items[n % items.length];
@@ -49,6 +49,11 @@ const ACTIONS = {
     assert.deepEqual(device.view(), before, "undo");
     device.restoring.setUndone(done.id, false);
     assert.deepEqual(device.view(), after, "redo");
+  },
+  async crossExchange({ devices: [a, b] }) {
+    await crossExchange(a, b);
+    await crossExchange(a, b);
+    assert.deepEqual(a.view(), b.view(), "they agree");
   },
   undoRestore(life, device, item, n) {
     const done = pick(device.restoring.restores(), n);

@@ -5,7 +5,7 @@ import { panel, problem, quiet, row, undoList } from "../ui/parts.js";
 import { health } from "./database.js";
 import { draft, DRAFTS, keepMemo, memo, MEMOS } from "./drafts.js";
 import { isNewer } from "./log.js";
-import { backupOfAll, LOGS, restore, restores, setUndone } from "./restore.js";
+import { backupOfAll, LOGS, quoted, restore, restores, setUndone } from "./restore.js";
 import * as shelf from "./shelf.js";
 
 export { ready } from "./restore.js";
@@ -30,8 +30,8 @@ async function restoreFile(file) {
 export function backupPanel(onRestored = () => {}) {
   const outcome = element("div", { role: "status" });
   const past = undoList("Restores", (restored, isUndone) => {
-    const stay = setUndone(restored.id, isUndone).map((name) => `“${name}”`);
-    const exception = stay.length ? ` What has changed since then stays: ${stay.join(", ")}.` : "";
+    const stay = setUndone(restored.id, isUndone);
+    const exception = stay.length ? ` What has changed since then stays: ${quoted(stay)}.` : "";
     show(`The restore is ${isUndone ? "undone" : "redone"}.${exception}`);
   });
   const list = () =>

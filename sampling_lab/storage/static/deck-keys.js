@@ -6,23 +6,24 @@ import { textOf } from "./versions.js";
 
 const COURSE = "course:";
 
-export const frontPrint = (card) => printOf(textOf(card, "front"));
+export const sidesPrint = (card) => printOf(textOf(card, "front") + textOf(card, "back"));
 
 /**
  * A course's file holds no id, and may be moved or renamed. So what is stored under a place in the
  * folder goes to the deck that has its cards. Releases up to 0.4 stored it under the file's name alone.
  */
 function homeOf(key, entries, decks) {
-  const used = entries
-    .flatMap((entry) => entry.cards ?? [{ id: entry.card, print: entry.print }])
-    .filter(({ id }) => decks.some(({ prints }) => prints.has(id)));
-  const has = ({ prints }, { id, print }) => prints.has(id) && (!print || print === prints.get(id));
+  const used = new Map(); // the course's cards, each with its print when it was last reviewed
+  for (const { cards = [] } of entries) for (const { id } of cards) used.set(id, undefined);
+  for (const { card, print } of entries) if (card) used.set(card, print);
+  for (const { cards = [] } of entries) for (const { id, over } of cards) if (!over) used.delete(id);
+  const has = ({ prints }, [id, print]) => prints.has(id) && (!print || print === prints.get(id));
   const rank = (deck) => {
-    const found = used.filter((card) => has(deck, card)).length;
+    const found = [...used].filter((card) => has(deck, card)).length;
     const isThere = deck.key === key;
     return [
-      isThere && used.some(({ id }) => deck.prints.has(id)),
-      2 * found >= used.length && found,
+      isThere && [...used.keys()].some((id) => deck.prints.has(id)),
+      2 * found >= used.size && found,
       isThere,
       key === COURSE + deck.key.replace(/^course:(.*\/)?|\.[^.]*$/g, ""),
     ].map(Number);
@@ -34,7 +35,7 @@ function homeOf(key, entries, decks) {
 function courseHomes(entries, given) {
   const decks = given
     .filter(({ key }) => key.startsWith(COURSE))
-    .map((deck) => (deck.prints ??= new Map(deck.cards.map((card) => [card.id, frontPrint(card)]))) && deck);
+    .map((deck) => (deck.prints ??= new Map(deck.cards.map((card) => [card.id, sidesPrint(card)]))) && deck);
   const stored = groupBy(
     entries.filter(({ deck }) => deck?.startsWith(COURSE)),
     ({ deck }) => deck,

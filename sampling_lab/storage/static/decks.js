@@ -98,6 +98,15 @@ export function replay(entries, given = [], earlier = undefined) {
     stamps,
     shelved,
     removed,
+    // What the student wrote in a deck that has left the course.
+    withdrawn: [...decks.values()]
+      .filter(({ name, cards }) => !name && cards.length)
+      .map((deck) => ({
+        ...deck,
+        name: deck.key.replace("course:", ""),
+        firstName: deck.key,
+        isWithdrawn: true,
+      })),
     reviews: sorted
       .filter((entry) => entry.type === "review" && isLive(entry))
       .map((entry) => (keys.has(entry.deck) ? { ...entry, deck: keyOf(entry) } : entry)),

@@ -18,23 +18,19 @@ function areTwins(ours, theirs) {
 
 const now = ({ key }) => [...decks.state().decks.values()].find(({ keys }) => keys.includes(key));
 
-/** A deck that is new here joins its twin, or else gives way to one that has its name. */
-function welcome(before, backup) {
+function joinTwins(before, backup) {
   const isIn = (side, deck) => now(deck).keys.some((key) => side.decks.has(key));
   const spare = new Set(before.shelved.filter((deck) => !isIn(backup, deck)));
-  const strangers = [];
   for (const theirs of backup.shelved.filter((deck) => !isIn(before, deck))) {
     const twin = [...spare].find((ours) => areTwins(ours, theirs));
     if (spare.delete(twin)) decks.record("join", { decks: [twin.key, theirs.key] });
-    else strangers.push(now(theirs));
   }
-  const taken = decks.namesOf(before.shelved.map(now).filter(({ isRemoved }) => !isRemoved));
-  for (const { key, name } of strangers) if (taken.includes(name)) decks.renameDeck(key, name);
 }
 
 function bringBack(backup) {
   const isRemovedThere = (deck, id) => deck.records.get(id)?.isRemoved;
   for (const theirs of [...backup.decks.values()].filter((deck) => !deck.isRemoved && !deck.isUndone)) {
+    if (!now(theirs)) continue; // The course's deck has moved since.
     if (now(theirs).isRemoved) decks.bringBackDeck(now(theirs).key);
     const { key, bin, records } = now(theirs);
     const missed = bin.filter(({ id }) => theirs.records.has(id) && !isRemovedThere(theirs, id));
@@ -43,13 +39,20 @@ function bringBack(backup) {
   }
 }
 
-/** How the decks and reviews of two states differ, as counts. */
+/** How the decks and reviews of two states differ: as counts, and the names of the decks that were `binned`. */
 function news(before, after) {
-  const found = { decks: 0, cards: 0, rivals: 0, reviews: after.reviews.length - before.reviews.length };
+  const found = {
+    decks: 0,
+    cards: 0,
+    rivals: 0,
+    binned: [],
+    reviews: after.reviews.length - before.reviews.length,
+  };
   for (const deck of after.decks.values()) {
     const old = before.decks.get(deck.key);
     const look = (each) => String([each?.name, each?.isRemoved, each?.isUndone]);
-    found.decks += look(old) !== look(deck);
+    if (deck.isRemoved && !old?.isRemoved) found.binned.push(deck.name);
+    else found.decks += Boolean(deck.own) && look(old) !== look(deck);
     for (const [id, record] of old && old !== deck ? deck.records : []) {
       const was = old.records.get(id);
       const isRival = record.rivals.length > (was?.rivals.length ?? 0);
@@ -67,6 +70,6 @@ export function restoreDecks(stored, recovers) {
   const backup = decks.replay(entries, before.given);
   decks.log.bring(entries);
   if (recovers) bringBack(backup);
-  welcome(before, backup);
+  joinTwins(before, backup);
   return news(before, decks.state());
 }

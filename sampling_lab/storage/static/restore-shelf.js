@@ -16,11 +16,32 @@ const hasNews = (item, other) =>
   unseenBy(other, item).some(({ fields }) => !fields || "text" in fields || "drafts" in fields);
 
 /** Its id follows from its text, so that no device makes it twice. */
-export function keepCopy(id, fields, place = "") {
+export function keepCopy(id, fields, { label = "other version", place = fields.place ?? "" } = {}) {
   const copy = `${id}-${printOfContent(fields)}`;
   if (shelf.get(copy) || shelf.list(fields.kind).some((item) => areAlike(item.fields, fields))) return;
-  shelf.start(copy, fields.kind, fields.text);
-  shelf.put(copy, { ...contentOf(fields), name: `${fields.name} (from the backup)`, place });
+  shelf.start(copy, { kind: fields.kind, ...contentOf(fields) });
+  shelf.put(copy, { name: `${fields.name} (${label})`, place });
+}
+
+function putIfOther(id, wanted) {
+  const now = shelf.get(id).fields;
+  if (Object.entries(wanted).some(([name, text]) => text !== (now[name] ?? ""))) shelf.put(id, wanted);
+}
+
+/** The entries of two sides may add up to what neither had. */
+function settleOn(id, fields) {
+  if (!areAlike(shelf.get(id).fields, fields)) shelf.put(id, contentOf(fields), { undoable: true });
+}
+
+/** The later text stays, and the other becomes a copy. Both devices decide alike, and so agree at once. */
+function keepBoth(id, sides) {
+  const isLater = ({ fields }) => fields.text === shelf.get(id).fields.text;
+  const [kept, other] = sides
+    .sort((a, b) => isLater(b) - isLater(a) || (printOfContent(a.fields) < printOfContent(b.fields) ? -1 : 1))
+    .map(({ fields }) => fields);
+  settleOn(id, kept);
+  putIfOther(id, { name: kept.name, place: kept.place ?? "" });
+  keepCopy(id, other);
 }
 
 function mergeItem(theirs, recovers) {
@@ -30,22 +51,13 @@ function mergeItem(theirs, recovers) {
   if (stored && !ours && theirs.fields.place) return;
   shelf.log.bring(unseenBy(ours, theirs));
   const [oursIsNew, theirsIsNew] = [ours && hasNews(ours, theirs), hasNews(theirs, ours)];
-  const { fields } = oursIsNew ? ours : theirs;
-  // The two sides' entries may add up to what neither had.
-  if (!areAlike(shelf.get(id).fields, fields)) shelf.put(id, contentOf(fields), { undoable: true });
-  const isDisputed = oursIsNew && theirsIsNew && !areAlike(ours.fields, theirs.fields);
-  if (isDisputed) keepCopy(id, theirs.fields, theirs.fields.place);
+  if (oursIsNew && theirsIsNew && !areAlike(ours.fields, theirs.fields)) return keepBoth(id, [ours, theirs]);
+  settleOn(id, (oursIsNew ? ours : theirs).fields);
   // An earlier text may be the reason for this restore, above all if Undo no longer reaches it.
-  else if (oursIsNew && (recovers || !shelf.hasHad(ours, theirs.fields.text)))
-    keepCopy(id, theirs.fields, "bin");
+  if (oursIsNew && (recovers || !shelf.hasHad(ours, theirs.fields.text)))
+    keepCopy(id, theirs.fields, { label: "from the backup", place: "bin" });
   const isWanted = (oursIsNew && !ours.fields.place) || ((theirsIsNew || recovers) && !theirs.fields.place);
-  const wanted = isDisputed
-    ? { name: fields.name, place: fields.place ?? "" }
-    : isWanted
-      ? { place: "" }
-      : {};
-  const now = shelf.get(id).fields;
-  if (Object.entries(wanted).some(([name, text]) => text !== (now[name] ?? ""))) shelf.put(id, wanted);
+  if (isWanted) putIfOther(id, { place: "" });
 }
 
 /** Returns the items that have changed: as they now are, as they `were`, and as the backup has them. */
@@ -55,13 +67,10 @@ export function restoreShelf(entries, recovers) {
   for (const theirs of backup.values())
     if (theirs.fields.kind && "text" in theirs.fields && theirs.fields.place !== "gone")
       mergeItem(theirs, recovers);
-  const isOnShelf = ({ fields }) => !fields.place;
-  for (const { id, fields } of shelf.everything().filter(isOnShelf)) {
-    const wasThere =
-      before.has(id) && isOnShelf(before.get(id)) && before.get(id).fields.name === fields.name;
-    const name = wasThere ? fields.name : shelf.freeName(fields.kind, fields.name, id);
-    if (name !== fields.name) shelf.put(id, { name });
-  }
+  // Of two with one name, every device renames the same one.
+  const shelved = shelf.everything().filter(({ fields }) => !fields.place);
+  for (const { id, fields } of shelved.sort((a, b) => (a.id < b.id ? -1 : 1)))
+    putIfOther(id, { name: shelf.freeName(fields.kind, fields.name, id) });
   return shelf
     .everything()
     .map((item) => ({ item, was: before.get(item.id), theirs: backup.get(item.id) }))

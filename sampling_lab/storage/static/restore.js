@@ -65,6 +65,8 @@ function added(log, work) {
 
 const stampOf = (id) => String(shelf.changesIn(shelf.get(id)?.entries ?? []).map((entry) => entry.id));
 
+export const quoted = (names) => names.map((name) => `“${name}”`).join(", ");
+
 function summary(news, items, ticked, typed) {
   const seen = items.filter(({ item, was }) => JSON.stringify(item.fields) !== JSON.stringify(was?.fields));
   const kinds = (kind) => seen.filter(({ item }) => item.fields.kind === kind && !item.fields.place).length;
@@ -77,15 +79,14 @@ function summary(news, items, ticked, typed) {
     [typed.length, "unfinished draft"],
   ];
   const brought = counts.filter(([n]) => n > 0).map(([n, noun]) => count(n, noun));
-  const copies = seen
-    .filter(({ item, theirs }) => !theirs && !item.fields.place)
-    .map(({ item }) => `“${item.fields.name}”`);
-  const binned = seen.filter(({ item }) => item.fields.place).map(({ item }) => `“${item.fields.name}”`);
+  const names = (isIt) => seen.filter(isIt).map(({ item }) => item.fields.name);
+  const copies = names(({ item, was, theirs }) => !was && !theirs && !item.fields.place);
+  const binned = [...news.binned, ...names(({ item }) => item.fields.place)];
   return [
     brought.length && `Restored ${brought.join(", ")}.`,
-    news.rivals && `Both sides had changed ${count(news.rivals, "card")}, so both texts are kept on it.`,
-    copies.length && `Both sides had changed what is now also here as ${copies.join(", ")}.`,
-    binned.length && `Now in the bin, from which you can bring it back: ${binned.join(", ")}.`,
+    news.rivals && `Both sides had changed ${count(news.rivals, "card")}, so you will see two texts there.`,
+    copies.length && `Where both sides had made changes, you now have both versions: see ${quoted(copies)}.`,
+    binned.length && `Now in the bin: ${quoted(binned)}.`,
   ].filter(Boolean);
 }
 
@@ -120,7 +121,11 @@ export async function restore(backup, file) {
   await Promise.all(LOGS.map((log) => log.append([])));
   const words = summary(news, changed, ticked, typed);
   if (!words.length)
-    words.push(isAny ? "Restored. Nothing looks different." : "This browser already had all of it.");
+    words.push(
+      isAny
+        ? "Restored. Your work already read the same as in this backup."
+        : "This browser already had all of it.",
+    );
   const skipped = lists.flat().length - entries.length - shelved.length - done.length;
   if (skipped) words.push(`Skipped ${count(skipped, "damaged or newer record")}: keep the file.`);
   return words.join(" ");

@@ -106,16 +106,16 @@ export const put = (id, fields, { undoable = false } = {}) =>
   log.append([entryFor(id, "set", { step: undoable ? newId() : "", fields })]);
 
 /** An item's first entry, which is the same on any device that starts it from this text. */
-export const start = (id, kind, text) =>
+export const start = (id, fields) =>
   log.bring([
-    newEntry("set", { id, item: id, tab: "", at: 0, step: "", fields: { kind, name: kind, text } }),
+    newEntry("set", { id, item: id, tab: "", at: 0, step: "", fields: { name: fields.kind, ...fields } }),
   ]);
 
 /** What `isFromFile` is one item on every device that opens that file, so a backup brings no duplicate. */
 export function add(kind, name, text, { isFromFile = false } = {}) {
   const shared = `${printOf(text)}${printOf(kind + text)}`;
   const [id, free] = [isFromFile && !get(shared) ? shared : newId(), freeName(kind, name)];
-  start(id, kind, text);
+  start(id, { kind, text });
   write(id, { name: free });
   return id;
 }

@@ -34,6 +34,8 @@ export function cardEditor(deckKey, id, onDone) {
   );
   const [message, others] = [element("div"), element("div", { class: "stack" })];
   const complain = (error) => message.replaceChildren(problem(error.message));
+  const siblings = () =>
+    card ? deck().cards.filter((each) => each.id !== id && noteOf(each) === noteOf(card)) : [];
   let typed;
   let hasChosen = false;
 
@@ -50,20 +52,28 @@ export function cardEditor(deckKey, id, onDone) {
   }
   /** The other cards of its note share its words, and so its corrections. */
   async function save() {
-    const seen = card && typed.base;
-    const siblings = card
-      ? deck().cards.filter((each) => each.id !== id && noteOf(each) === noteOf(card))
-      : [];
-    const edited = await server.editCard(seen ?? { ...EMPTY, id: newId() }, typed.texts, siblings);
+    const [seen, others] = [card && typed.base, siblings()];
+    const edited = await server.editCard(seen ?? { ...EMPTY, id: newId() }, typed.texts, others);
     saveEdits(
       deckKey,
-      [seen, ...siblings].map((before, i) => [before, edited[i]]),
+      [seen, ...others].map((before, i) => [before, edited[i]]),
     );
   }
+  /** One edit gave them their rival too, so one choice settles it. */
+  function chooseForSiblings(rival, part, isChosen) {
+    for (const sibling of siblings()) {
+      const [, its] =
+        deck()
+          .records.get(sibling.id)
+          .rivals.find(([name, { id }]) => name === part && id === rival.id) ?? [];
+      if (its) choose(deckKey, isChosen ? its.record : sibling, [part]);
+    }
+  }
   /** What is in the boxes becomes a version first, so that it is not lost. */
-  const take = (chosen, part) =>
+  const take = (chosen, part, rival) =>
     whileBusy(async () => {
       if (draft(typed.name)) await save();
+      if (rival) chooseForSiblings(rival, part, chosen === rival.record);
       choose(deckKey, chosen, part && [part]);
       hasChosen = true;
       typed.discard();

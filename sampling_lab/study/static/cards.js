@@ -1,6 +1,6 @@
 // The cards of one deck, to search, mend, add to and delete from.
 
-import { setRemoved } from "../storage/decks.js";
+import { setRemoved, state } from "../storage/decks.js";
 import { button, count, element, field, longList, quiet, row } from "../ui/parts.js";
 import { cardEditor, hasDraft } from "./card-editor.js";
 import { rivalNotes } from "./history.js";
@@ -11,7 +11,7 @@ export function cardsView(app, key, onBack) {
   const [editing, lists] = [element("div"), element("div", { class: "stack" })];
   const size = quiet();
   const add = button("Add a card", () => edit());
-  const deck = () => app.decks.find((each) => each.key === key);
+  const deck = () => [...app.decks, ...state().withdrawn].find((each) => each.key === key);
 
   function edit(card) {
     const editor = cardEditor(key, card?.id, (outcome) => {

@@ -13,11 +13,12 @@ import { rememberExport } from "./importing.js";
 import { findPicture } from "./pictures.js";
 import * as server from "./server.js";
 
-function statusOf({ key, own, cards, records, otherNames = [] }) {
+function statusOf({ key, own, isWithdrawn, cards, records, otherNames = [] }) {
+  const origin = isWithdrawn ? "your changes to a deck that has left the course" : "from your instructor";
   const disputed = cards.filter(({ id }) => records.get(id).rivals.length).length;
   return [
     count(cards.length, "card"),
-    own ? "yours" : key === "builtin" ? "built in" : "from your instructor",
+    own ? "yours" : key === "builtin" ? "built in" : origin,
     ...(disputed ? [`${disputed} with two versions`] : []),
     ...otherNames.map((name) => `also named “${name}”`),
   ].join(" · ");
@@ -77,8 +78,11 @@ function build(app) {
     const typed = new Draft(`deck name\n${key}`, { box }, app);
     const close = andRedraw(() => (typed.discard(), typed.close(), renaming.delete(key)));
     const save = () => box.value.trim() && decks.renameDeck(key, box.value.trim()) && close();
-    box.onkeydown = (event) =>
-      event.key === "Enter" && !event.isComposing && (event.preventDefault(), save());
+    box.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" || event.isComposing) return;
+      event.preventDefault();
+      save();
+    });
     const buttons = [button("Save the name", save, { primary: true }), button("Cancel", close)];
     return element("div", { class: "row whole" }, field("New name", box), ...buttons);
   }
@@ -88,7 +92,7 @@ function build(app) {
     renaming.get(deck.key).querySelector("input").select();
   }
   function draw() {
-    const present = app.decks.map((deck) => {
+    const present = [...app.decks, ...decks.state().withdrawn].map((deck) => {
       if (draft(`deck name\n${deck.key}`) && !renaming.has(deck.key))
         renaming.set(deck.key, renameForm(deck));
       const own = { Rename: () => rename(deck), Remove: andRedraw(() => decks.removeDeck(deck.key)) };

@@ -1,6 +1,6 @@
 // A card's other texts: those that stand beside the present one, and all its earlier versions.
 
-import { differences, withFields } from "../storage/versions.js";
+import { differences } from "../storage/versions.js";
 import { button, dateOf, element, longList, quiet, row } from "../ui/parts.js";
 import { fullCard, richText, wholeCard, wordsOf } from "./text.js";
 
@@ -18,18 +18,17 @@ function fieldOf(card, field) {
   return richText([card[field]].flat().join(" ") || "(empty)");
 }
 
-/** With `onChoose(card, field)`, each offers a choice between the two texts. */
+/** With `onChoose(card, field, rival)`, each offers a choice between the two texts. */
 export const rivalNotes = ({ card, rivals }, onChoose) =>
   rivals.map(([field, version]) => {
-    const choice = (name, chosen) => button(name, () => onChoose(chosen, field));
-    const other = withFields(card, version.record, [field]);
+    const choice = (name, chosen) => button(name, () => onChoose(chosen, field, version));
     return element(
       "div",
       { class: "rival" },
       element("strong", {}, `Another version of the ${NAMES[field] ?? field}`),
       fieldOf(version.record, field),
       quiet(`${sourceOf(version)}.${onChoose ? "" : " To choose one, edit the card."}`),
-      onChoose ? row(choice("Use this version", other), choice("Keep the present one", card)) : "",
+      onChoose ? row(choice("Use this version", version.record), choice("Keep the present one", card)) : "",
     );
   });
 

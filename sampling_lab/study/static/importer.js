@@ -1,6 +1,6 @@
 // Adding a deck: upload or paste, look at what was read, then save.
 
-import { state, undo } from "../storage/decks.js";
+import { log, state, undo } from "../storage/decks.js";
 import { Draft } from "../storage/drafts.js";
 import { button, count, element, field, filePicker, panel, problem, quiet, row } from "../ui/parts.js";
 import { itemsOf } from "./collection.js";
@@ -75,9 +75,15 @@ export function importPanel(app, onSaved) {
       onSaved();
       show(element("p", { tabindex: -1 }, "The import is undone. You can redo it under Imports."));
     };
-    show(
-      element("div", { class: "offer" }, words, row(start, entry ? button("Undo the import", takeBack) : "")),
+    const offer = element(
+      "div",
+      { class: "offer" },
+      words,
+      row(start, entry ? button("Undo the import", takeBack) : ""),
     );
+    const isStale = () => now()?.name !== name || now().cards.length !== cards.length;
+    log.addEventListener("change", () => offer.isConnected && isStale() && offer.remove(), app);
+    show(offer);
   }
   pasted.oninput = followPasted;
   function followPasted() {

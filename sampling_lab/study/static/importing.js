@@ -96,7 +96,8 @@ export function planImport(file, deck, accepted = new Set()) {
     if (next) plan.versions.push(next);
     if (known.isRemoved) (next ? plan.added : plan.stayDeleted).push(card);
     else if (!fields.length) plan.same++;
-    else (fields.some(isRival) ? plan.disputed : plan.changed).push({ card: next, old: known.card });
+    else if (fields.some(isRival)) plan.disputed.push({ card, old: known.card });
+    else plan.changed.push({ card: next, old: known.card });
   }
   return { ...plan, absent: unpaired(), guessed, exported: origin?.id };
 }

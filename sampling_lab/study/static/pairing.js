@@ -1,6 +1,5 @@
 // Which card of a deck each card of a file is, and which deck the file is a new version of.
 
-import { textOf } from "../storage/versions.js";
 import { groupBy } from "../ui/parts.js";
 
 const ALIKE = 0.5;
@@ -55,9 +54,9 @@ export function guesses(fresh, stale) {
 const SIGNS = [
   [(card) => `${card.id}\n${sidesOf(card)}`],
   [sidesOf],
-  [(card) => `${card.id}\n${frontOf(card)}`],
-  [frontOf, (card, known) => lacksId(card) || lacksId(known.card)],
-  [(card) => card.id, (card, known) => !known.isUndone],
+  [(card) => `${card.id}\n${frontOf(card)}`, (card, known, isUnclear) => !isUnclear],
+  [frontOf, (card, known, isUnclear) => !isUnclear && (lacksId(card) || lacksId(known.card))],
+  [(card) => card.id, (card, known, isUnclear) => !isUnclear && !known.isUndone],
 ];
 
 /** From each card of the file to the deck's record of it. `ids` has the deck's id for each id of an export. */
@@ -65,6 +64,9 @@ export function pair(cards, deck, ids = new Map()) {
   const [pairs, free] = [new Map(), new Set(deck.records.values())];
   const claim = (card, known) => free.delete(known) && pairs.set(card, known);
   for (const card of cards) claim(card, deck.records.get(ids.get(card.id)));
+  // Where cards share a front, neither it nor an id that was made from it tells them apart.
+  const fronts = [cards, deck.cards].map((all) => groupBy(all, frontOf));
+  const isUnclear = (card) => lacksId(card) && fronts.some((all) => all.get(frontOf(card))?.length > 1);
   for (const [signOf, counts = () => true] of SIGNS) {
     const waiting = cards.filter((card) => !pairs.has(card));
     if (!waiting.length) break;
@@ -74,7 +76,12 @@ export function pair(cards, deck, ids = new Map()) {
     );
     const bySign = groupBy(signs, ([sign]) => sign);
     for (const card of waiting)
-      claim(card, bySign.get(signOf(card))?.find(([, known]) => free.has(known) && counts(card, known))?.[1]);
+      claim(
+        card,
+        bySign
+          .get(signOf(card))
+          ?.find(([, known]) => free.has(known) && counts(card, known, isUnclear(card)))?.[1],
+      );
   }
   return pairs;
 }
@@ -102,7 +109,7 @@ export function isVersionOf(file, deck, isNamesake) {
   const pairs = pair(file.cards, deck);
   const fits = (card, { record }) =>
     isAlike(answerOf(card), answerOf(record)) ||
-    (isNamesake && textOf(card, "front") === textOf(record, "front"));
+    (isNamesake && (frontOf(card) === frontOf(record) || (card.id === record.id && !lacksId(card))));
   const kin = [...pairs].filter(
     ([card, known]) => !known.isUndone && known.versions.some((v) => fits(card, v)),
   );
