@@ -41,7 +41,7 @@ class Device {
 
   /** Forgets all but what is in its databases. */
   async reload() {
-    await Promise.all(this.restoring?.LOGS.map((log) => log.append([])) ?? []);
+    while (this.restoring?.LOGS.some((log) => !log.isSaved)) await new Promise(setImmediate);
     const { world, skew } = this;
     const context = vm.createContext({
       ...{ indexedDB: this.#storage, IDBKeyRange, Event, EventTarget, AbortController, navigator: {} },

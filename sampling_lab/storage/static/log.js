@@ -123,11 +123,13 @@ export class Log extends EventTarget {
   async #write(batch, needless) {
     const store = await this.#database.begin("readwrite");
     const added = batch.map((entry) => store.add(entry));
-    // An entry still on its way has no key yet. Left behind, it only takes room.
     for (const { id } of needless) if (this.#keys.has(id)) store.delete(this.#keys.get(id));
     store.transaction.commit();
     await settled(store.transaction);
     batch.forEach(({ id }, i) => this.#keys.set(id, added[i].result));
+    // One that became needless while it was on its way had no key then.
+    const late = batch.filter(({ id }) => !this.#all.has(id));
+    if (late.length) await this.#write([], late);
     this.#otherTabs.postMessage("appended");
     askToPersist();
   }

@@ -48,8 +48,9 @@ function mergeItem(theirs, recovers) {
   const { id } = theirs;
   const stored = shelf.get(id);
   const ours = stored?.fields.place === "gone" ? undefined : stored;
-  if (stored && !ours && theirs.fields.place) return;
+  if (stored && !ours && theirs.fields.place && !hasNews(theirs, stored)) return;
   shelf.log.bring(unseenBy(ours, theirs));
+  if (!ours) putIfOther(id, { place: theirs.fields.place ?? "" });
   const [oursIsNew, theirsIsNew] = [ours && hasNews(ours, theirs), hasNews(theirs, ours)];
   if (oursIsNew && theirsIsNew && !areAlike(ours.fields, theirs.fields)) return keepBoth(id, [ours, theirs]);
   settleOn(id, (oursIsNew ? ours : theirs).fields);
