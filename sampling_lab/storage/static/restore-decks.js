@@ -44,6 +44,7 @@ function news(before, after) {
   const found = {
     decks: 0,
     cards: 0,
+    removedDecks: 0,
     rivals: 0,
     binned: [],
     reviews: after.reviews.length - before.reviews.length,
@@ -51,7 +52,8 @@ function news(before, after) {
   for (const deck of after.decks.values()) {
     const old = before.decks.get(deck.key);
     const look = (each) => String([each?.name, each?.isRemoved, each?.isUndone]);
-    if (deck.isRemoved && !old?.isRemoved) found.binned.push(deck.name);
+    if (deck.isRemoved && !old) found.removedDecks++;
+    else if (deck.isRemoved && !old.isRemoved) found.binned.push(deck.name);
     else found.decks += Boolean(deck.own) && look(old) !== look(deck);
     for (const [id, record] of old && old !== deck ? deck.records : []) {
       const was = old.records.get(id);

@@ -72,6 +72,7 @@ function summary(news, items, ticked, typed) {
   const kinds = (kind) => seen.filter(({ item }) => item.fields.kind === kind && !item.fields.place).length;
   const counts = [
     [news.decks, "deck"],
+    [news.removedDecks, "removed deck"],
     [news.cards, "changed card"],
     [news.reviews, "review"],
     ...Object.entries(ITEMS).map(([kind, noun]) => [kinds(kind), noun]),
