@@ -176,6 +176,18 @@ test("progress follows a course's deck, whatever is added, moved or removed", as
   }
 });
 
+test("a note and a review follow a course's card whose id counts rows", async () => {
+  const [device] = await devices(1);
+  const course = (...backs) => {
+    const cards = backs.map((back, place) => card("Which?", back, { id: String(place) }));
+    device.decks.setGiven([{ key: "course:a.csv", name: "a", cards }]);
+    return given(device, "course:a.csv");
+  };
+  review(device, 0, course("one", "two"));
+  edit(device, 1, { extra: "a note" }, course("one", "two"));
+  equal(summary(device, course("new", "one", "two")), ["new", "one, 1", "two, a note"]);
+});
+
 test("what was written in a withdrawn deck stays, and joins no deck that shares one card", async () => {
   const [device] = await devices(1);
   device.decks.setGiven([{ key: "course:a.csv", name: "a", cards: WEEK }]);

@@ -8,13 +8,39 @@ const COURSE = "course:";
 
 export const sidesPrint = (card) => printOf(textOf(card, "front") + textOf(card, "back"));
 
+const indexes = new WeakMap();
+
+/** For a deck of the course, each card's print by its id, and the other way round. */
+function indexOf(deck) {
+  if (!indexes.has(deck)) {
+    const pairs = deck.cards.map((card) => [card.id, sidesPrint(card)]);
+    indexes.set(deck, { prints: new Map(pairs), ids: new Map(pairs.map((pair) => pair.toReversed())) });
+  }
+  return indexes.get(deck);
+}
+
+/** Cards as they are stored, each with the print of the course's card that it changes. */
+export const withPrints = (cards, deck) =>
+  deck?.key.startsWith(COURSE)
+    ? cards.map((card) => ({ ...card, print: indexOf(deck).prints.get(card.id) }))
+    : cards;
+
+/** An id that counts rows, or repeats of a front, shifts with the file. The print then finds the card. */
+export function withCardsFound(entry, deck) {
+  if (!deck?.key.startsWith(COURSE)) return entry;
+  const { prints, ids } = indexOf(deck);
+  const found = (id, print) => (prints.get(id) === print ? id : (ids.get(print) ?? id));
+  if (entry.type === "review") return { ...entry, card: found(entry.card, entry.print) };
+  return { ...entry, cards: entry.cards?.map((card) => ({ ...card, id: found(card.id, card.print) })) };
+}
+
 /**
  * A course's file holds no id, and may be moved or renamed. So what is stored under a place in the
  * folder goes to the deck that has its cards. Releases up to 0.4 stored it under the file's name alone.
  */
 function homeOf(key, entries, decks) {
-  const used = new Map(); // the course's cards, each with its print when it was last reviewed
-  for (const { cards = [] } of entries) for (const { id } of cards) used.set(id, undefined);
+  const used = new Map(); // the course's cards, each with its print when it was last used
+  for (const { cards = [] } of entries) for (const { id, print } of cards) used.set(id, print);
   for (const { card, print } of entries) if (card) used.set(card, print);
   for (const { cards = [] } of entries) for (const { id, over } of cards) if (!over) used.delete(id);
   const has = ({ prints }, [id, print]) => prints.has(id) && (!print || print === prints.get(id));
@@ -35,7 +61,7 @@ function homeOf(key, entries, decks) {
 function courseHomes(entries, given) {
   const decks = given
     .filter(({ key }) => key.startsWith(COURSE))
-    .map((deck) => (deck.prints ??= new Map(deck.cards.map((card) => [card.id, sidesPrint(card)]))) && deck);
+    .map((deck) => ({ key: deck.key, prints: indexOf(deck).prints }));
   const stored = groupBy(
     entries.filter(({ deck }) => deck?.startsWith(COURSE)),
     ({ deck }) => deck,

@@ -1,7 +1,7 @@
 // The study log, and what it adds up to: the student's decks, and each card's reviews.
 
 import { freeName, groupBy } from "../ui/parts.js";
-import { aliases } from "./deck-keys.js";
+import { aliases, withCardsFound, withPrints } from "./deck-keys.js";
 import { isFormer, migrated } from "./former-decks.js";
 import { inOrder, isText, listOf, Log, newEntry, newId } from "./log.js";
 import { CARD_FIELDS, asGiven, differences, headsOf, isRemoved } from "./versions.js";
@@ -73,10 +73,12 @@ const undoings = (entries) => {
 
 /** `entries` are in format 3. A deck that is as it was in the `earlier` result is not worked out again. */
 export function replay(entries, given = [], earlier = undefined) {
-  const [sorted, keys] = [inOrder(entries), aliases(entries, given)];
+  const keys = aliases(entries, given);
   const undone = new Set(undoings(entries).map(({ of }) => of));
   const isLive = ({ id }) => !undone.has(id);
   const keyOf = ({ deck }) => keys.get(deck) ?? deck;
+  const courseOf = (key) => given.find((deck) => deck.key === key);
+  const sorted = inOrder(entries).map((entry) => withCardsFound(entry, courseOf(keyOf(entry))));
   const edits = sorted.filter(({ type }) => ["change", "export"].includes(type));
   const stored = groupBy(edits, keyOf);
   const [decks, stamps] = [new Map(), new Map()];
@@ -84,8 +86,7 @@ export function replay(entries, given = [], earlier = undefined) {
     const its = stored.get(key) ?? [];
     stamps.set(key, its.map((entry) => entry.id + isLive(entry)).join());
     const isAsBefore = earlier?.given === given && earlier.stamps.get(key) === stamps.get(key);
-    const course = given.find((deck) => deck.key === key);
-    decks.set(key, isAsBefore ? earlier.decks.get(key) : deckOf(key, its, isLive, course));
+    decks.set(key, isAsBefore ? earlier.decks.get(key) : deckOf(key, its, isLive, courseOf(key)));
   }
   const [shelved, removed] = [[], []];
   for (const deck of [...decks.values()].filter(({ own, isUndone }) => own && !isUndone)) {
@@ -146,7 +147,11 @@ export function change(key, cards, about = {}) {
   const fields = "name" in about ? ["name", "removed"] : ["removed"];
   const replaced = (field) => [field, headsOf(deck.versions, field).map(({ id }) => id)];
   const its = deck?.own && { name: deck.name, over: Object.fromEntries(fields.map(replaced)) };
-  return record("change", { deck: key, how: "edit", name: "", ...its, ...about, cards });
+  const stored = withPrints(
+    cards,
+    given.find((each) => each.key === key),
+  );
+  return record("change", { deck: key, how: "edit", name: "", ...its, ...about, cards: stored });
 }
 
 function freeDeckName(wanted, key) {

@@ -32,7 +32,7 @@ export function cardEditor(deckKey, id, onDone) {
       element("textarea", { rows }),
     ]),
   );
-  const [message, others] = [element("div"), element("div", { class: "stack" })];
+  const [message, rivals, history] = [element("div"), element("div"), element("div")];
   const complain = (error) => message.replaceChildren(problem(error.message));
   const siblings = () =>
     card ? deck().cards.filter((each) => each.id !== id && noteOf(each) === noteOf(card)) : [];
@@ -122,12 +122,14 @@ export function cardEditor(deckKey, id, onDone) {
     for (const [part, box] of Object.entries(boxes)) box.value = { ...base, front }[part] ?? "";
     typed?.close();
     typed = new Draft(name, boxes, { base });
-    if (base) others.replaceChildren(...rivalNotes(known(), take), historyOf(known(), take));
+    if (!base) return;
+    rivals.replaceChildren(...rivalNotes(known(), take));
+    history.replaceChildren(historyOf(known(), take));
   }
   load().then(() => {
     form.disabled = false;
     boxes.front.focus();
   }, complain);
   const title = element("h3", {}, card ? "Edit the card" : "A new card");
-  return element("div", { class: "panel card-editor" }, title, form, message, actions, others);
+  return element("div", { class: "panel card-editor" }, title, rivals, form, message, actions, history);
 }
