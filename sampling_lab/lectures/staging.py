@@ -77,7 +77,7 @@ def _activity(slide: Slide) -> Staged:
     staged["poll"]["kind"] = slide.activity
     if activity.draw is None:
         return staged | {
-            "board": "<p class='lab-roomless'>Open a room, and each phone gets a square to tap.</p>"
+            "board": "<p class='lab-roomless'>In a live room, each phone gets a square to tap.</p>"
         }
     return staged | {"scene": to_json(activity.rehearsal()), "start": 0, "hidesAnswer": True}
 

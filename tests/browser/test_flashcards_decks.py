@@ -71,7 +71,7 @@ def test_every_builtin_formula_is_typeset(server, tab):
     expect(cards.root.locator(".formula code")).to_have_count(0)
 
 
-def test_an_instructors_deck_keeps_its_progress_when_reworded(tab, tmp_path):
+def test_an_instructors_deck_keeps_the_students_work_when_reworded_or_withdrawn(tab, tmp_path):
     deck = tmp_path / "week1.txt"
     deck.write_text("Id: coin\nC: A {{c1::fair}} coin")
     with serve(env={FOLDER_VARIABLE: str(tmp_path)}) as server:
@@ -85,4 +85,19 @@ def test_an_instructors_deck_keeps_its_progress_when_reworded(tab, tmp_path):
         server.start()
         cards = Flashcards(tab.page, server.url)
         expect(cards.root.locator("[data-deck^=week1]")).to_contain_text("Done for today")
+        cards.press("Decks", "Edit cards: week1", "Add a card")
+        cards.root.get_by_label("Front", exact=True).fill("My own {{card}}")
+        cards.press("Save card")
+        cards.root.get_by_role("button", name="Edit: This coin").click()
+        cards.root.get_by_label("Note, shown").fill("Half a note")
+        cards.press("All decks")
+        tab.page.goto("about:blank")
+        deck.unlink()
+        server.stop()
+        server.start()
+        cards = Flashcards(tab.page, server.url)
+        cards.press("Decks")
+        cards.shows("Half a note")
+        cards.press("Edit cards: week1.txt")
+        cards.shows("My own card")
         tab.page.close()

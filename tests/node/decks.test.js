@@ -252,6 +252,11 @@ test("two drafts of one form are joined, and a finished one does not come back",
   await exchange(laptop, phone);
   const { ask, notes } = JSON.parse(phone.drafts.draft("scene"));
   equal([ask, notes], ["Why?", "office \nhome"]);
+  type(phone, "ask", "How?");
+  type(laptop, "notes", "Go slowly");
+  await laptop.restore(await phone.backup());
+  assert.match(laptop.drafts.draft("scene"), /"How\?".*"Go slowly"/);
+  await phone.restore(await laptop.backup());
   phone.drafts.keepDraft("scene", "");
   await phone.restore(await laptop.backup());
   await laptop.restore(await phone.backup());

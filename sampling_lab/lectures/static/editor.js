@@ -58,7 +58,7 @@ class Editor extends Part {
         question,
         bin,
         backupOffer(this.signal),
-        backupPanel(() => this.show()),
+        backupPanel(() => (this.presented ? this.choose(this.id) : this.show())),
       ),
     );
     shelf.log.addEventListener("elsewhere", () => this.show(), this);

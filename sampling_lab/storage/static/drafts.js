@@ -1,6 +1,5 @@
 // What is typed into any form, until it is saved. Drafts go into backups, and memos stay in this browser.
 
-import { isText } from "./log.js";
 import * as shelf from "./shelf.js";
 
 export const { ready } = shelf;
@@ -10,7 +9,7 @@ export const drafts = () => shelf.get(DRAFTS)?.fields ?? {};
 export const draft = (name) => drafts()[name] ?? "";
 export const keepDraft = (name, text) => text === draft(name) || shelf.write(DRAFTS, { [name]: text });
 
-function parsed(text) {
+export function parsed(text) {
   try {
     return JSON.parse(text);
   } catch {
@@ -93,14 +92,3 @@ export class Draft {
 /** Both texts, unless one holds the other. The space is for a box of one line, which drops the line's end. */
 export const joinedText = (ours, theirs, between = " \n") =>
   ours.includes(theirs) ? ours : theirs.includes(ours) ? theirs : ours + between + theirs;
-
-/** Two drafts of one form, box by box. */
-export function joined(ours, theirs) {
-  const [a, b] = [ours, theirs].map((text) => text.startsWith('{"') && parsed(text));
-  if (!a || !b || ours === theirs) return joinedText(ours, theirs, "\n");
-  const [here, there] = [a, b].map(
-    (form) => form.typed ?? Object.keys(form).filter((name) => isText(form[name])),
-  );
-  for (const name of there) a[name] = here.includes(name) ? joinedText(a[name], b[name]) : b[name];
-  return JSON.stringify({ ...a, typed: [...new Set([...here, ...there])] });
-}

@@ -3,6 +3,8 @@
 import { printOf } from "./log.js";
 import * as shelf from "./shelf.js";
 
+export const OTHER = "other version";
+
 const contentOf = ({ text, drafts = "{}" }) => ({ text, drafts });
 const printOfContent = (fields) => printOf(JSON.stringify(contentOf(fields)));
 const areAlike = (a, b) => JSON.stringify(contentOf(a)) === JSON.stringify(contentOf(b));
@@ -16,7 +18,7 @@ const hasNews = (item, other) =>
   unseenBy(other, item).some(({ fields }) => !fields || "text" in fields || "drafts" in fields);
 
 /** Its id follows from its text, so that no device makes it twice. */
-export function keepCopy(id, fields, { label = "other version", place = fields.place ?? "" } = {}) {
+export function keepCopy(id, fields, { label = OTHER, place = fields.place ?? "" } = {}) {
   const copy = `${id}-${printOfContent(fields)}`;
   if (shelf.get(copy) || shelf.list(fields.kind).some((item) => areAlike(item.fields, fields))) return;
   shelf.start(copy, { kind: fields.kind, ...contentOf(fields) });

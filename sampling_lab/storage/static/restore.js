@@ -2,16 +2,16 @@
 
 import { count } from "../ui/parts.js";
 import * as decks from "./decks.js";
-import { draft, DRAFTS, drafts, joined, keepDraft, keepMemo, memo, MEMOS } from "./drafts.js";
-import { FORMAT, isNewer, newId, printOf } from "./log.js";
+import { draft, drafts, keepDraft, keepMemo, memo, MEMOS } from "./drafts.js";
+import { FORMAT, isNewer, newId } from "./log.js";
 import { keepPictures, picturesOf } from "./pictures.js";
 import { restoreDecks } from "./restore-decks.js";
-import { keepCopy, restoreShelf } from "./restore-shelf.js";
+import { restoreDrafts, shared } from "./restore-drafts.js";
+import { keepCopy, OTHER, restoreShelf } from "./restore-shelf.js";
 import * as shelf from "./shelf.js";
 import * as ticks from "./ticks.js";
 
 const KIND = "sampling-lab-study";
-const MOST_SHARED = 1000;
 const ITEMS = { network: "network", lecture: "lecture", counts: "room's count", set: "question set" };
 export const LOGS = [decks.log, shelf.log, ticks.log];
 export const ready = Promise.all([decks.log.ready, shelf.ready, ticks.log.ready]);
@@ -28,34 +28,6 @@ export async function backupOfAll() {
     ticks: [...ticks.log.entries.values(), ...ticks.log.unreadable],
     pictures: await picturesOf(entries.flatMap((entry) => entry.cards ?? [])),
   };
-}
-
-/** Notes these drafts as ones that another browser may have too. Returns the prints of all such. */
-function shared(texts = {}) {
-  const prints = Object.entries(texts)
-    .filter(([, text]) => text)
-    .map((pair) => printOf(String(pair)));
-  return keepMemo(
-    "shared drafts",
-    [...new Set([...(memo("shared drafts") ?? []), ...prints])].slice(-MOST_SHARED),
-  );
-}
-
-/** A draft that one side has seen and moved on from is old. Returns those that changed, before and after. */
-function restoreDrafts(entries, theyHaveSeen, recovers) {
-  const [before, weHaveSeen] = [drafts(), recovers ? [] : shared()];
-  const theirs = shelf.replay(entries).get(DRAFTS)?.fields ?? {};
-  for (const [name, text] of Object.entries(theirs)) {
-    const isIn = (prints, each) => prints.includes(printOf(String([name, each])));
-    if (name === "backed up" || isIn(weHaveSeen, text)) continue; // Format 2 kept that time as a draft.
-    const ours = !recovers && isIn(theyHaveSeen, draft(name)) ? "" : draft(name);
-    // Two formulas side by side would be read as their product.
-    keepDraft(name, name === "typed settings" ? ours || text : joined(ours, text));
-  }
-  shared(theirs);
-  return Object.entries(drafts())
-    .map(([name, text]) => [name, before[name] ?? "", text])
-    .filter(([, was, text]) => was !== text);
 }
 
 function added(log, work) {
@@ -81,7 +53,7 @@ function summary(news, items, ticked, typed) {
   ];
   const brought = counts.filter(([n]) => n > 0).map(([n, noun]) => count(n, noun));
   const names = (isIt) => seen.filter(isIt).map(({ item }) => item.fields.name);
-  const copies = names(({ item, was, theirs }) => !was && !theirs && !item.fields.place);
+  const copies = names(({ item: { fields }, was }) => !was && !fields.place && fields.name.includes(OTHER));
   const binned = [...news.binned, ...names(({ item }) => item.fields.place)];
   return [
     brought.length && `Restored ${brought.join(", ")}.`,
@@ -106,7 +78,7 @@ export async function restore(backup, file) {
   const recovers = !backup.browser || backup.browser === memo("browser");
   const [news, study] = added(decks.log, () => restoreDecks(entries, recovers));
   const [ticked, tickIds] = added(ticks.log, () => ticks.merge(done));
-  const [changed, typed] = [
+  const [changed, [typed, isJoined]] = [
     restoreShelf(shelved, recovers),
     restoreDrafts(shelved, [backup.sharedDrafts].flat(), recovers),
   ];
@@ -126,6 +98,10 @@ export async function restore(backup, file) {
       isAny
         ? "Restored. Your work already read the same as in this backup."
         : "This browser already had all of it.",
+    );
+  if (isJoined)
+    words.push(
+      "Both sides had typed in one unfinished box, which now has both texts. Look at it before you save.",
     );
   const skipped = lists.flat().length - entries.length - shelved.length - done.length;
   if (skipped) words.push(`Skipped ${count(skipped, "damaged or newer record")}: keep the file.`);

@@ -1,7 +1,7 @@
 // Writing or mending one card. Its id stays, and with it its history.
 
 import { choose, saveEdits, setRemoved, state } from "../storage/decks.js";
-import { Draft, draft } from "../storage/drafts.js";
+import { Draft, draft, formDrafts, keepDraft } from "../storage/drafts.js";
 import { newId } from "../storage/log.js";
 import { button, element, field, problem, quiet, row } from "../ui/parts.js";
 import { noteOf } from "./collection.js";
@@ -20,6 +20,22 @@ function draftName(deckKey, id = "") {
 
 /** Whether a card, or with no id a new one, was being edited and never saved. */
 export const hasDraft = (deckKey, id) => Boolean(draft(draftName(deckKey, id)));
+
+/** Unfinished cards that none of these decks has a place for any more, each with a way to discard it. */
+export const strayDrafts = (decks, onDiscarded) =>
+  [...formDrafts("card\n")].flatMap(([place, { front, back, extra }]) => {
+    const [key, id] = place.split("\n");
+    if (decks.some(({ keys, records }) => keys.includes(key) && (!id || records.has(id)))) return [];
+    const text = element("p", { class: "text" }, [front, back, extra].filter(Boolean).join("\n"));
+    const about = element(
+      "div",
+      {},
+      quiet("You were editing this card, which is no longer in its deck:"),
+      text,
+    );
+    const discard = button("Discard it", () => (keepDraft(`card\n${place}`, ""), onDiscarded()));
+    return element("div", { class: "offer" }, about, discard);
+  });
 
 /** Without an `id`, it writes a new card. `onDone` gets "saved", "deleted" or "cancelled". */
 export function cardEditor(deckKey, id, onDone) {

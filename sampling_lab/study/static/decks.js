@@ -7,6 +7,7 @@ import { newId } from "../storage/log.js";
 import { picturesOf } from "../storage/pictures.js";
 import { button, bytesOf, count, dateOf, download, element, field, panel } from "../ui/parts.js";
 import { problem, quiet, row, undoList } from "../ui/parts.js";
+import { strayDrafts } from "./card-editor.js";
 import { cardsView } from "./cards.js";
 import { importPanel } from "./importer.js";
 import { rememberExport } from "./importing.js";
@@ -110,7 +111,8 @@ function build(app) {
         "Bring back": andRedraw(() => decks.bringBackDeck(key)),
       }),
     );
-    rows.replaceChildren(...present, ...removed);
+    const stray = strayDrafts([...app.decks, ...state.withdrawn, ...state.removed], draw);
+    rows.replaceChildren(...present, ...removed, ...stray);
     const named = ({ file = "A file", deck, at }) =>
       `${file} into “${state.decks.get(deck).name}”, ${dateOf(at)}`;
     imports.show(state.imports.map((each) => ({ ...each, name: named(each) })));
