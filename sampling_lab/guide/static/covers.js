@@ -39,6 +39,7 @@ export class Cover {
   }
 
   arrange() {
+    if (!this.root.isConnected) return; // Leaving the page resizes it to nothing.
     this.stage?.arrange(this.scene, paletteFor(this.root));
     this.stage?.draw(this.step);
   }

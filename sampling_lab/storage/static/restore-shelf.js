@@ -17,6 +17,13 @@ const unseenBy = (other, item) => {
 const hasNews = (item, other) =>
   unseenBy(other, item).some(({ fields }) => !fields || "text" in fields || "drafts" in fields);
 
+/** A clock also covers entries that were deleted for good, so the latest name and place are taken in any case. */
+const laterLabels = (ours, theirs) =>
+  ["name", "place"].flatMap((field) => {
+    const [a, b] = [ours, theirs].map((item) => item?.live.findLast(({ fields }) => field in fields));
+    return b && !(b.at <= a?.at) ? [b] : [];
+  });
+
 /** Its id follows from its text, so that no device makes it twice. */
 export function keepCopy(id, fields, { label = OTHER, place = fields.place ?? "" } = {}) {
   const copy = `${id}-${printOfContent(fields)}`;
@@ -51,7 +58,7 @@ function mergeItem(theirs, recovers) {
   const stored = shelf.get(id);
   const ours = stored?.fields.place === "gone" ? undefined : stored;
   if (stored && !ours && theirs.fields.place && !hasNews(theirs, stored)) return;
-  shelf.log.bring(unseenBy(ours, theirs));
+  shelf.log.bring([...unseenBy(ours, theirs), ...laterLabels(ours, theirs)]);
   if (!ours) putIfOther(id, { place: theirs.fields.place ?? "" });
   const [oursIsNew, theirsIsNew] = [ours && hasNews(ours, theirs), hasNews(theirs, ours)];
   if (oursIsNew && theirsIsNew && !areAlike(ours.fields, theirs.fields)) return keepBoth(id, [ours, theirs]);
