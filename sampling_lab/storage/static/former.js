@@ -3,6 +3,7 @@
 import { Database, settled } from "./database.js";
 import { isText } from "./log.js";
 
+const DATABASE = "sampling-lab-values";
 const KINDS = {
   "network-spare": "network",
   network: "network",
@@ -30,7 +31,9 @@ export async function formerRecords() {
   const found = { items: [], unreadable: [] };
   let records;
   try {
-    const store = await new Database("sampling-lab-values", "values").begin();
+    // Opening it would create it, and a busy WebKit at times never answers that.
+    if ((await indexedDB.databases?.())?.every(({ name }) => name !== DATABASE)) return found;
+    const store = await new Database(DATABASE, "values").begin();
     records = await Promise.all(Object.keys(KINDS).map((key) => settled(store.get(key))));
   } catch {
     return found; // The shelf's own log reports storage that is blocked.
