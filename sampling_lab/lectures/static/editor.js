@@ -139,6 +139,7 @@ class Editor extends Part {
       const text = await decoded(post("read-lecture", file));
       const known = shelf.list(KIND).find(({ fields }) => fields.text === text);
       this.choose(known?.id ?? addLecture(text, file.name.replace(/(\.lecture)?(\.\w+)?$/i, "")));
+      this.#isHandedOver = this.presented !== this.id; // The stage is asked again, wherever the focus is.
     } catch (error) {
       this.#refusal.replaceChildren(parts.problem(`${file.name}: ${error.message}`));
     }
