@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { test } from "node:test";
 import fc from "fast-check";
-import { card, check, crossExchange, exchange, plain, World } from "./device.js";
+import { card, check, crossExchange, exchange, plain, restoreAndUndo, World } from "./device.js";
 
 const SIZE = 4; // cards in each of the instructor's files
 const pick = (items, n) => items[n % items.length];
@@ -148,17 +148,7 @@ const ON_A_DEVICE = {
   },
   backUp: async (life, device) => life.backups.push(await device.backup()),
   restoreAnOldBackup: (life, device, n) => life.backups.length && device.restore(pick(life.backups, n)),
-  async restore(life, device, n) {
-    const [before, count] = [device.view(), device.restoring.restores().length];
-    await device.restore(await pick(life.devices, n).backup());
-    const [after, done] = [device.view(), device.restoring.restores()[count]];
-    if (!done) return assert.deepEqual(after, before);
-    if (n % 2) return;
-    device.restoring.setUndone(done.id, true);
-    assert.deepEqual(device.view(), before, "undo");
-    device.restoring.setUndone(done.id, false);
-    assert.deepEqual(device.view(), after, "redo");
-  },
+  restore: (life, device, n) => restoreAndUndo(device, pick(life.devices, n), n % 2 === 0),
   async crossExchange({ devices: [a, b] }) {
     await crossExchange(a, b);
     await crossExchange(a, b);

@@ -188,6 +188,52 @@ test("a note and a review follow a course's card whose id counts rows", async ()
   equal(summary(device, course("new", "one", "two")), ["new", "one, 1", "two, a note"]);
 });
 
+test("a course's card that is moved and corrected never gives its progress to another", async () => {
+  const byRow = (sides, place) => String(place);
+  const byFront = ([front], place, all) => {
+    const repeats = all.slice(0, place).filter(([other]) => other === front).length;
+    return `~${front}${repeats ? `-${repeats + 1}` : ""}`;
+  };
+  const cases = [
+    [byRow, ["a:1 b:2", "new:0 a:1! b:2"], ["0", "1!, a note, 1", "2"]],
+    [byRow, ["a:1 b:2", "a!:1 b:2 c:3"], ["1, a note, 1", "2", "3"]],
+    [byRow, ["a:1 b:2", "a!:1! b:2 c:3"], ["1!, a note, 1", "2", "3"]],
+    [byRow, ["a:1 b:2", "new:0 a!:1! b:2"], ["0", "1!", "2", "1, a note, 1"]],
+    [byRow, ["a:1 b:2", "a!:1 b:2", "new:0 a!:1! b:2"], ["0", "1!, a note, 1", "2"]],
+    [byRow, ["a:1 b:2", "b:2"], ["2", "1, a note, 1"]],
+    [byRow, ["a:1 b:2", "b:2", "a:1 b:2"], ["1, a note, 1", "2"]],
+    [byFront, ["a:1 a:2", "a:1! a:2"], ["1!, a note, 1", "2"]],
+    [byFront, ["a:1 a:2", "a:2"], ["2", "1, a note, 1"]],
+    [byFront, ["a:1", "a:0 a:1!"], ["0", "1!", "1, a note, 1"]],
+    [byFront, ["a:1 a:2", "a:2 a:1!"], ["2", "1!", "1, a note, 1"]],
+  ];
+  for (const [idOf, [first, ...later], expected] of cases) {
+    const [device] = await devices(1);
+    const course = (text) => {
+      const rows = text.split(" ").map((row) => row.split(":"));
+      const cards = rows.map((sides, place) => card(...sides, { id: idOf(sides, place, rows) }));
+      device.decks.setGiven([{ key: "course:a.csv", name: "a", cards }]);
+      return given(device, "course:a.csv");
+    };
+    edit(device, 0, { extra: "a note" }, course(first));
+    review(device, 0, course(first));
+    equal([later, summary(device, later.map(course).at(-1))], [later, expected]);
+  }
+});
+
+test("progress from 0.4.0 follows a course's card from the first visit on", async () => {
+  const [device] = await devices(1);
+  const entry = { format: 2, id: "old", at: 1, type: "review", deck: "course:a", card: "0", rating: 3 };
+  device.decks.log.append([entry]);
+  const course = (...backs) => {
+    const cards = backs.map((back, place) => card("Which?", back, { id: String(place) }));
+    device.decks.setGiven([{ key: "course:week1/a.csv", name: "a", cards }]);
+    return summary(device, given(device, "course:week1/a.csv"));
+  };
+  equal(course("one", "two"), ["one, 1", "two"]);
+  equal(course("new", "one", "two"), ["new", "one, 1", "two"]);
+});
+
 test("what was written in a withdrawn deck stays, and joins no deck that shares one card", async () => {
   const [device] = await devices(1);
   device.decks.setGiven([{ key: "course:a.csv", name: "a", cards: WEEK }]);

@@ -1,5 +1,6 @@
 // A browser for the app's modules: storage of its own, a clock that may be wrong, and seeded ids.
 
+import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import vm from "node:vm";
 import fc from "fast-check";
@@ -148,6 +149,19 @@ export const card = (front, back, more = {}) => ({
   },
   ...more,
 });
+
+/** Restores the other's backup. If it `undoes`, it then checks Undo and Redo. */
+export async function restoreAndUndo(device, other, undoes) {
+  const [before, count] = [device.view(), device.restoring.restores().length];
+  await device.restore(await other.backup());
+  const [after, done] = [device.view(), device.restoring.restores()[count]];
+  if (!done) return assert.deepEqual(after, before);
+  if (!undoes) return;
+  device.restoring.setUndone(done.id, true);
+  assert.deepEqual(device.view(), before, "undo");
+  device.restoring.setUndone(done.id, false);
+  assert.deepEqual(device.view(), after, "redo");
+}
 
 /** Both back up, and only then do they restore. */
 export async function crossExchange(a, b) {

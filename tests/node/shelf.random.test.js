@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { check, crossExchange, exchange, World } from "./device.js";
+import { check, crossExchange, exchange, restoreAndUndo, World } from "./device.js";
 
 const KIND = "lecture";
 const pick = (items, n) => items[n % items.length];
@@ -40,16 +40,7 @@ const ACTIONS = {
   },
   backUp: async (life, device) => life.backups.push(await device.backup()),
   restoreAnOldBackup: (life, device, item, n) => life.backups.length && device.restore(pick(life.backups, n)),
-  async restore(life, device, item, n) {
-    const [before, count] = [device.view(), device.restoring.restores().length];
-    await device.restore(await pick(life.devices, n).backup());
-    const [after, done] = [device.view(), device.restoring.restores()[count]];
-    if (!done || n % 2) return;
-    device.restoring.setUndone(done.id, true);
-    assert.deepEqual(device.view(), before, "undo");
-    device.restoring.setUndone(done.id, false);
-    assert.deepEqual(device.view(), after, "redo");
-  },
+  restore: (life, device, item, n) => restoreAndUndo(device, pick(life.devices, n), n % 2 === 0),
   async crossExchange({ devices: [a, b] }) {
     await crossExchange(a, b);
     await crossExchange(a, b);

@@ -26,7 +26,8 @@ class Editor extends Part {
   #isHandedOver = false;
   #scenes = new SceneList(
     () => this.#text.value,
-    (text) => (text === undefined ? this.choose(addLecture("")) : this.#write(text)),
+    (text) => this.#write(text),
+    () => this.choose(addLecture("")),
   );
 
   get #isInUse() {

@@ -31,8 +31,8 @@ export class SceneList {
   #queue = Promise.resolve();
   #timer;
 
-  constructor(read, write) {
-    Object.assign(this, { read, write });
+  constructor(read, write, startLecture) {
+    Object.assign(this, { read, write, startLecture });
   }
 
   get #drafts() {
@@ -118,7 +118,7 @@ export class SceneList {
   }
 
   #turnTo(sceneId) {
-    if (!this.id) this.write(undefined); // A draft needs a lecture to belong to.
+    if (!this.id) this.startLecture(); // A draft needs a lecture to belong to.
     const left = this.#open?.id;
     this.#edit(sceneId);
     this.#form.querySelector("input").focus();

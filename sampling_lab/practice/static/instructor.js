@@ -1,5 +1,6 @@
 // For instructors: a set of versions, as a worksheet with its key, or as a question bank.
 
+import { deleteButton } from "../storage/controls.js";
 import * as shelf from "../storage/shelf.js";
 import {
   button,
@@ -23,10 +24,7 @@ function keptSet({ id, fields: { name, text } }, onDeleted, isLatest) {
   const files = JSON.parse(text).map(({ title, name: file, data }) =>
     button(title, () => download(bytesOf(data), file), { label: !isLatest && `${title}: ${name}` }),
   );
-  const sure = button("Yes, delete it for good", () => (shelf.destroy(id), onDeleted()));
-  const erase = button("Delete…", () => erase.replaceWith(sure) || sure.focus(), {
-    label: `Delete: ${name}`,
-  });
+  const erase = deleteButton(id, name, onDeleted);
   return element("div", { class: "offer" }, element("strong", {}, name), row(...files, erase));
 }
 

@@ -4,6 +4,15 @@ import { button, element, problem, quiet, row } from "../ui/parts.js";
 import { health } from "./database.js";
 import * as shelf from "./shelf.js";
 
+/** It asks once more, since nothing brings the item back. */
+export function deleteButton(id, name, onDeleted) {
+  const sure = button("Yes, delete it for good", () => (shelf.destroy(id), onDeleted?.()));
+  const erase = button("Delete…", () => erase.replaceWith(sure) || sure.focus(), {
+    label: `Delete: ${name}`,
+  });
+  return erase;
+}
+
 export class ShelfControls {
   undo = button("Undo", () => this.#undo(), { repeats: true });
   redo = button("Redo", () => this.#mark(shelf.undoneStep(this.id), false), { repeats: true });
@@ -43,11 +52,7 @@ export class ShelfControls {
 
   #inBin({ id, fields: { name } }) {
     const back = button("Bring back", () => this.#move(id, ""), { label: `Bring back: ${name}` });
-    const sure = button("Yes, delete it for good", () => shelf.destroy(id));
-    const erase = button("Delete…", () => erase.replaceWith(sure) || sure.focus(), {
-      label: `Delete: ${name}`,
-    });
-    return element("div", { class: "offer" }, quiet(name), row(back, erase));
+    return element("div", { class: "offer" }, quiet(name), row(back, deleteButton(id, name)));
   }
 
   #move(id, place) {

@@ -1,38 +1,9 @@
 // Which deck an entry is about. An entry names a key, and several keys may lead to one deck.
 
 import { groupBy } from "../ui/parts.js";
-import { printOf } from "./log.js";
-import { textOf } from "./versions.js";
+import { editionOf } from "./editions.js";
 
-const COURSE = "course:";
-
-export const sidesPrint = (card) => printOf(textOf(card, "front") + textOf(card, "back"));
-
-const indexes = new WeakMap();
-
-/** For a deck of the course, each card's print by its id, and the other way round. */
-function indexOf(deck) {
-  if (!indexes.has(deck)) {
-    const pairs = deck.cards.map((card) => [card.id, sidesPrint(card)]);
-    indexes.set(deck, { prints: new Map(pairs), ids: new Map(pairs.map((pair) => pair.toReversed())) });
-  }
-  return indexes.get(deck);
-}
-
-/** Cards as they are stored, each with the print of the course's card that it changes. */
-export const withPrints = (cards, deck) =>
-  deck?.key.startsWith(COURSE)
-    ? cards.map((card) => ({ ...card, print: indexOf(deck).prints.get(card.id) }))
-    : cards;
-
-/** An id that counts rows, or repeats of a front, shifts with the file. The print then finds the card. */
-export function withCardsFound(entry, deck) {
-  if (!deck?.key.startsWith(COURSE)) return entry;
-  const { prints, ids } = indexOf(deck);
-  const found = (id, print) => (prints.get(id) === print ? id : (ids.get(print) ?? id));
-  if (entry.type === "review") return { ...entry, card: found(entry.card, entry.print) };
-  return { ...entry, cards: entry.cards?.map((card) => ({ ...card, id: found(card.id, card.print) })) };
-}
+export const COURSE = "course:";
 
 /**
  * A course's file holds no id, and may be moved or renamed. So what is stored under a place in the
@@ -61,7 +32,7 @@ function homeOf(key, entries, decks) {
 function courseHomes(entries, given) {
   const decks = given
     .filter(({ key }) => key.startsWith(COURSE))
-    .map((deck) => ({ key: deck.key, prints: indexOf(deck).prints }));
+    .map((deck) => ({ key: deck.key, prints: editionOf(deck) }));
   const stored = groupBy(
     entries.filter(({ deck }) => deck?.startsWith(COURSE)),
     ({ deck }) => deck,

@@ -1,7 +1,8 @@
 // The study log, and what it adds up to: the student's decks, and each card's reviews.
 
 import { freeName, groupBy } from "../ui/parts.js";
-import { aliases, withCardsFound, withPrints } from "./deck-keys.js";
+import { aliases, COURSE } from "./deck-keys.js";
+import { cardFinder, editionOf } from "./editions.js";
 import { isFormer, migrated } from "./former-decks.js";
 import { inOrder, isText, listOf, Log, newEntry, newId } from "./log.js";
 import { CARD_FIELDS, asGiven, differences, headsOf, isRemoved } from "./versions.js";
@@ -30,6 +31,7 @@ export const log = new Log("sampling-lab-study", {
   change: (entry) => isTexts([entry.deck, entry.name]) && hasOver(entry) && listOf(isCard, entry.cards),
   join: (entry) => isTexts(entry.decks),
   export: (entry) => isText(entry.deck) && listOf((row) => isTexts(row) && row.length === 4, entry.prints),
+  edition: (entry) => isText(entry.deck) && listOf((row) => isTexts(row) && row.length === 2, entry.prints),
   cards: (entry) => isText(entry.name) && hadCards(entry),
   amend: (entry) => isText(entry.deck) && hadCards(entry),
   remove: (entry) => isFormer(entry) && isText(entry.name),
@@ -71,6 +73,18 @@ const undoings = (entries) => {
   return entries.filter(({ type, id }) => type === "undo" && !redone.has(id));
 };
 
+/** The entries of a course's deck, with the ids that its cards have now. */
+function withCardsFound(entries, deck) {
+  const editions = entries.filter(({ type }) => type === "edition").map(({ prints }) => prints);
+  const find = cardFinder(editions, deck);
+  return entries.map((entry) => [
+    entry,
+    entry.type === "review"
+      ? { ...entry, card: find(entry.card, entry.print) }
+      : { ...entry, cards: entry.cards?.map((card) => ({ ...card, id: find(card.id, card.print) })) },
+  ]);
+}
+
 /** `entries` are in format 3. A deck that is as it was in the `earlier` result is not worked out again. */
 export function replay(entries, given = [], earlier = undefined) {
   const keys = aliases(entries, given);
@@ -78,8 +92,11 @@ export function replay(entries, given = [], earlier = undefined) {
   const isLive = ({ id }) => !undone.has(id);
   const keyOf = ({ deck }) => keys.get(deck) ?? deck;
   const courseOf = (key) => given.find((deck) => deck.key === key);
-  const sorted = inOrder(entries).map((entry) => withCardsFound(entry, courseOf(keyOf(entry))));
-  const edits = sorted.filter(({ type }) => ["change", "export"].includes(type));
+  const ordered = inOrder(entries);
+  const studied = [...groupBy(ordered, keyOf)].filter(([key]) => key?.startsWith(COURSE) && courseOf(key));
+  const found = new Map(studied.flatMap(([key, its]) => withCardsFound(its, courseOf(key))));
+  const sorted = ordered.map((entry) => found.get(entry) ?? entry);
+  const edits = sorted.filter(({ type }) => ["change", "export", "edition"].includes(type));
   const stored = groupBy(edits, keyOf);
   const [decks, stamps] = [new Map(), new Map()];
   for (const key of new Set([...given.map((deck) => deck.key), ...stored.keys()])) {
@@ -95,6 +112,7 @@ export function replay(entries, given = [], earlier = undefined) {
   }
   return {
     given,
+    studied,
     decks,
     stamps,
     shelved,
@@ -119,7 +137,16 @@ export function replay(entries, given = [], earlier = undefined) {
 }
 
 export const namesOf = (decks) => decks.map(({ name }) => name);
-export const entries = () => migrated([...log.entries.values()]);
+
+let [former, converted] = [[], []];
+
+export function entries() {
+  const all = [...log.entries.values()];
+  const old = all.filter(isFormer);
+  if (old.length !== former.length || old.some((entry, i) => entry !== former[i]))
+    [former, converted] = [old, migrated(old)];
+  return [...converted, ...all.filter((entry) => !isFormer(entry))];
+}
 
 let [given, replayed, isStale] = [[], undefined, true];
 log.addEventListener("change", () => (isStale = true));
@@ -127,6 +154,25 @@ log.addEventListener("change", () => (isStale = true));
 /** The built-in deck and the instructor's, each with a `key`, a `name` and `cards`. */
 export function setGiven(decks) {
   [given, isStale] = [decks, true];
+  for (const [key, its] of state().studied) keepEdition(key, its[0].deck);
+}
+
+/** Returns the prints of a course's deck, once the log has them. They go `under` the key that it knows. */
+function keepEdition(key, under = key) {
+  const deck = key.startsWith(COURSE) && given.find((each) => each.key === key);
+  if (!deck) return undefined;
+  const prints = [...editionOf(deck)];
+  const its = new Map(state().studied).get(key) ?? [];
+  const isKept = its.some((entry) => entry.type === "edition" && String(entry.prints) === String(prints));
+  if (!isKept) record("edition", { deck: under, prints });
+  return editionOf(deck);
+}
+
+export function review(key, card, rating) {
+  const print = keepEdition(key)?.get(card);
+  const entry = newEntry("review", { deck: key, card, rating, ...(print && { print }) });
+  log.append([entry]);
+  return entry;
 }
 
 export function state() {
@@ -147,10 +193,8 @@ export function change(key, cards, about = {}) {
   const fields = "name" in about ? ["name", "removed"] : ["removed"];
   const replaced = (field) => [field, headsOf(deck.versions, field).map(({ id }) => id)];
   const its = deck?.own && { name: deck.name, over: Object.fromEntries(fields.map(replaced)) };
-  const stored = withPrints(
-    cards,
-    given.find((each) => each.key === key),
-  );
+  const prints = keepEdition(key);
+  const stored = prints ? cards.map((card) => ({ ...card, print: prints.get(card.id) })) : cards;
   return record("change", { deck: key, how: "edit", name: "", ...its, ...about, cards: stored });
 }
 

@@ -1,8 +1,6 @@
 // What the log adds up to: the student's decks, and each card's reviews and due day.
 
-import { sidesPrint } from "../storage/deck-keys.js";
-import { log, state } from "../storage/decks.js";
-import { newEntry } from "../storage/log.js";
+import { review, state } from "../storage/decks.js";
 import { groupBy } from "../ui/parts.js";
 import * as server from "./server.js";
 
@@ -62,9 +60,4 @@ export async function updateSchedule() {
   }
 }
 
-export function addReview({ deck, card }, rating) {
-  const print = deck.key.startsWith("course:") && { print: sidesPrint(card) }; // It tells the deck, if that moves.
-  const entry = newEntry("review", { deck: deck.key, card: card.id, rating, ...print });
-  log.append([entry]);
-  return entry;
-}
+export const addReview = ({ deck, card }, rating) => review(deck.key, card.id, rating);
