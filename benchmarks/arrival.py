@@ -12,7 +12,7 @@ from sampling_lab.lessons import LESSONS
 NETWORKS = {"4 Mbit/s": 500_000, "loopback": -1}
 LATENCY = 40
 """Milliseconds, on the slow one."""
-PICTURE, AXES = "[data-player][data-step], figure [data-step]", ".main-svg"
+PICTURE = "[data-player][data-step], figure [data-step]"
 WATCH = """window.seen = {};
 new MutationObserver(() => {
   for (const selector of %s)
@@ -49,15 +49,15 @@ def main() -> None:
         sync_playwright() as playwright,
     ):
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        print("| Page | Network | Bare page | Picture | Ratio | With its axes | Ratio |")
-        print("|---|---|--:|--:|--:|--:|--:|")
+        print("| Page | Network | Bare page | Picture | Ratio |")
+        print("|---|---|--:|--:|--:|")
         for path in options.pages:
             url = f"http://{app}/{path.removeprefix('start')}"
             visit(browser, url, -1, [PICTURE])  # The server has then seen this page before.
             for name, speed in NETWORKS.items():
                 times = [
                     visit(browser, f"http://{bare}", speed, ["[data-testid=stSlider]"])
-                    + visit(browser, url, speed, [PICTURE, AXES])
+                    + visit(browser, url, speed, [PICTURE])
                     for _ in range(options.visits)
                 ]
                 peer, *ours = map(statistics.median, zip(*times, strict=True))

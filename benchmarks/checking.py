@@ -10,7 +10,9 @@ import numpy as np
 from scipy import signal, stats
 
 import sampling_core as sc
+from sampling_core.chains.trace import ChainTrace
 from sampling_core.checking import mistakes
+from sampling_core.checking.verdict import Check
 
 HUMPS, FAR, CAUCHY = (sc.TARGETS[name] for name in ("two-humps", "far-modes", "cauchy"))
 BELL, WIDE, GAMMA, RIDGE = (
@@ -22,7 +24,7 @@ BELL, WIDE, GAMMA, RIDGE = (
 BANANA = sc.Banana()
 STUDENT, WEAK = sc.example_network("student"), {"Letter": "weak"}
 HOUSE, CALLS = sc.example_network("burglary"), {"JohnCalls": "yes", "MaryCalls": "yes"}
-Case = Callable[[int], sc.Check]
+Case = Callable[[int], Check]
 
 
 def sticky(memory: float, shape: tuple[int, int], seed: int) -> Any:
@@ -43,14 +45,14 @@ def walk(target: Any, draws: int, step: float, seed: int, **how: Any) -> Any:
     return _RUNS[name].samples[seed % 100]
 
 
-_RUNS: dict[str, sc.ChainTrace] = {}
+_RUNS: dict[str, ChainTrace] = {}
 
 
 def moved(chain: Any) -> Any:
     return chain[np.r_[True, np.diff(chain[:, 0]) != 0]]
 
 
-def weighted(target: Any, q: Any, n: int, seed: int) -> sc.Check:
+def weighted(target: Any, q: Any, n: int, seed: int) -> Check:
     z = q.rvs(n, random_state=seed)
     return sc.check_samples(z, target, log_weights=sc.as_density(target).log_p(z) - q.logpdf(z))
 
@@ -61,12 +63,12 @@ def resampled(seed: int) -> Any:
     return np.random.default_rng(seed).permutation(drawn.z[picks.parents])
 
 
-def low_envelope(seed: int, **hint: Any) -> sc.Check:
+def low_envelope(seed: int, **hint: Any) -> Check:
     darts = sc.rejection_sample(HUMPS, WIDE, 20_000, k=12, rng=seed)
     return sc.check_samples(darts.samples, HUMPS, **hint)
 
 
-def gibbs(target: Any, sweeps: int, seed: int, **how: Any) -> sc.Check:
+def gibbs(target: Any, sweeps: int, seed: int, **how: Any) -> Check:
     return sc.check_samples(
         sc.gibbs_sample(target, sweeps=sweeps, chains=2, rng=seed, **how), target
     )

@@ -22,13 +22,15 @@ HEAVIEST = "gibbs", "view=network&network=asia&evidence=xray=yes&query=lung&swee
 THINKING_SECONDS = 10
 ARRIVAL_SECONDS = 20
 PATIENCE_SECONDS = 120
-DRAGGED, DRAG_SECONDS, FRAME_SECONDS = 0.1, 2, 1 / 60
+DRAG_SECONDS, FRAME_SECONDS = 2, 1 / 60
 REST_SECONDS = 0.15
 """After a preview that the server refused."""
 
 
 @dataclass
 class Tally:
+    dragged: float
+    """The fraction of the changes that begin with a drag."""
     waits: list[float] = field(default_factory=list)
     sizes: list[int] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
@@ -38,6 +40,7 @@ class Tally:
     previews: int = 0
     heavy_runs: int = 0
     cpu_seconds: float = 0
+    app_seconds: float = 0
 
     @property
     def cost(self) -> float:
@@ -55,7 +58,7 @@ async def attend(url: str, page: str, seed: int, start: float, end: float, tally
             while due < end:
                 await asyncio.sleep(due - time.monotonic())
                 change = student.a_change()
-                if student.sliders and dice.random() < DRAGGED:
+                if student.sliders and dice.random() < tally.dragged:
                     await drag(url, student, tally)
                 wait = await asyncio.wait_for(student.run(change), PATIENCE_SECONDS)
                 tally.waits.append(wait)
@@ -105,19 +108,28 @@ async def watch(app: psutil.Process, start: float, end: float, tally: Tally) -> 
     await asyncio.sleep(start - time.monotonic())
     # The pool for heavy runs has a lower priority, and answers no change of a setting.
     server = [app, *(each for each in app.children() if each.nice() == app.nice())]
-    before = cpu_seconds(server)
+    before, app_before = cpu_seconds(server), cpu_seconds([app])
     for moment in np.linspace(start, end, 11)[1:]:
         await asyncio.sleep(moment - time.monotonic())
         tally.megabytes.append(sum(each.memory_info().rss for each in server) / 1e6)
     tally.cpu_seconds = cpu_seconds(server) - before
+    tally.app_seconds = cpu_seconds([app]) - app_before
 
 
 def cpu_seconds(processes: list[psutil.Process]) -> float:
     return sum(times.user + times.system for times in (each.cpu_times() for each in processes))
 
 
-async def lecture(script: str, pages: list[str], students: int, seconds: int, heavy: bool) -> Tally:
-    tally = Tally()
+async def lecture(
+    script: str,
+    pages: list[str],
+    students: int,
+    seconds: int,
+    *,
+    heavy: bool = False,
+    dragged: float = 0,
+) -> Tally:
+    tally = Tally(dragged)
     with serving(script) as (address, process):
         url = f"ws://{address}/_stcore/stream"
         start = time.monotonic() + ARRIVAL_SECONDS
@@ -137,6 +149,7 @@ def report(name: str, tally: Tally) -> None:
     )
     print(f"  wait: median {median:.0f} ms, p95 {p95:.0f} ms, worst {worst:.0f} ms")
     print(f"  per change: {tally.cost * 1e3:.1f} ms of CPU, {np.mean(tally.sizes) / 1e3:.0f} kB")
+    print(f"  of that CPU, {tally.app_seconds / tally.cpu_seconds:.0%} is the app's own process")
     if tally.drags:
         pictures = tally.previews / tally.drags / DRAG_SECONDS
         print(f"  {tally.drags} drags, with {pictures:.1f} previews a second in each")
@@ -150,11 +163,16 @@ def main() -> None:
     parser.add_argument("--students", type=int, default=600)
     parser.add_argument("--seconds", type=int, default=120)
     parser.add_argument("--heavy", action="store_true", help="add a visitor who hogs the pool")
+    parser.add_argument("--dragged", type=float, default=0.1, help="the fraction of changes")
     options = parser.parse_args()
     students, seconds = options.students, options.seconds
-    bare = asyncio.run(lecture("benchmarks/bare_page.py", [""], students, min(seconds, 60), False))
+    bare = asyncio.run(lecture("benchmarks/bare_page.py", [""], students, min(seconds, 60)))
     report("Bare page", bare)
-    ours = asyncio.run(lecture("app.py", CORE_LESSONS, students, seconds, options.heavy))
+    ours = asyncio.run(
+        lecture(
+            "app.py", CORE_LESSONS, students, seconds, heavy=options.heavy, dragged=options.dragged
+        )
+    )
     report("Sampling Lab", ours)
     if options.heavy:
         print(f"  heavy runs finished meanwhile: {ours.heavy_runs}")

@@ -61,7 +61,7 @@ def main() -> None:
                 rates = []
                 for step in ("", "&step=99999"):
                     page.goto(f"http://{address}/{link}{'&' if '?' in link else '?'}seed=1{step}")
-                    page.locator("[data-player] .main-svg").first.wait_for()
+                    page.locator("[data-player] canvas").first.wait_for()
                     page.wait_for_timeout(1000)
                     rates.append(pictures_a_second(page, page.locator(selector)))
                 name = selector.split("=")[-1].split("]")[0].strip("'")

@@ -5,6 +5,7 @@ import shutil
 from playwright.sync_api import sync_playwright
 
 from benchmarks.server import serving
+from sampling_lab.server.compression import PLOTLY_URL
 
 SCENES = {
     "5,000 darts": "rejection?draws=5000",
@@ -33,7 +34,7 @@ PLAYER = f"""() => {{
   return ({FRAME_RATE})((frame) => player.show(steps - (frame % Math.min(240, steps))));
 }}"""
 PLOTLY = f"""() => {{
-  const plot = document.querySelector(".lab-stage > div");
+  const plot = document.querySelector(".lab-stage").appendChild(document.createElement("div"));
   const [x, y] = [0, 1].map(() => Array.from({{ length: 5000 }}, Math.random));
   const dots = (frame) => [{{ x: x.slice(frame % 80), y: y.slice(frame % 80), mode: "markers" }}];
   return ({FRAME_RATE})((frame) => Plotly.react(plot, dots(frame), {{}}, {{ staticPlot: true }}));
@@ -55,9 +56,9 @@ def main() -> None:
             if run.count():
                 run.click()
             player.wait_for()
-            page.wait_for_function("window.Plotly")
             page.wait_for_timeout(1000)
             rates[name] = page.evaluate(PLAYER)
+        page.add_script_tag(url=PLOTLY_URL)
         peer = page.evaluate(PLOTLY)
     print(f"plotly.js redrawing 5,000 dots: {peer:.1f} frames a second")
     for name, rate in rates.items():

@@ -11,13 +11,14 @@ import numpy as np
 from scipy import stats
 
 import sampling_core as sc
+from sampling_core.chains.target import as_target
 from sampling_core.type_aliases import Bools, Floats
 
 TARGETS = {
-    "Gaussian": sc.as_target(stats.norm(3, 2)),
-    "two humps": sc.as_target(sc.TARGETS["two-humps"]),
-    "gamma": sc.as_target(stats.gamma(3)),
-    "beta": sc.as_target(stats.beta(3, 9)),
+    "Gaussian": as_target(stats.norm(3, 2)),
+    "two humps": as_target(sc.TARGETS["two-humps"]),
+    "gamma": as_target(stats.gamma(3)),
+    "beta": as_target(stats.beta(3, 9)),
     "2-D Gaussian": sc.CorrelatedGaussian(0.5),
 }
 STEPS = (0.25, 0.5, 1, 2.5, 5, 10)

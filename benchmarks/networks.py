@@ -12,6 +12,8 @@ from pathlib import Path
 
 import sampling_core as sc
 from benchmarks.peers import bnlearn, jags, python
+from sampling_core.networks.chains import NetworkChains
+from sampling_core.networks.evidence import Evidence
 from sampling_core.type_aliases import Ints
 
 SAMPLES, SWEEPS, CHAINS = 100_000, 1_000, 64
@@ -42,7 +44,7 @@ def seconds(run: Callable[[], object], repeats: int = 9) -> float:
     return min(times)
 
 
-def one_pass(path: Path, query: str, evidence: sc.Evidence) -> list[list[str]]:
+def one_pass(path: Path, query: str, evidence: Evidence) -> list[list[str]]:
     net = sc.read_network(path)
 
     def ask() -> None:
@@ -62,11 +64,11 @@ def one_pass(path: Path, query: str, evidence: sc.Evidence) -> list[list[str]]:
     return rows
 
 
-def gibbs(path: Path, query: str, evidence: sc.Evidence) -> list[str]:
+def gibbs(path: Path, query: str, evidence: Evidence) -> list[str]:
     """Both get the pruned network. Only our time includes set-up, scouts and checks."""
     net = sc.read_network(path).pruned([query, *evidence])
 
-    def run() -> sc.NetworkChains:
+    def run() -> NetworkChains:
         trace = sc.network_gibbs(net, evidence, sweeps=SWEEPS, chains=CHAINS, rng=0)
         trace.estimate(query)
         return trace
@@ -87,7 +89,7 @@ def gibbs(path: Path, query: str, evidence: sc.Evidence) -> list[str]:
     return [*times, f"{own_rate:,.0f}", f"{other_rate:,.0f}", f"{own_rate / other_rate:.1f}×"]
 
 
-def exact(path: Path, query: str, evidence: sc.Evidence) -> list[str]:
+def exact(path: Path, query: str, evidence: Evidence) -> list[str]:
     net = sc.read_network(path)
     own = seconds(lambda: sc.exact_posterior(net, query, evidence))
     others = python.exact_seconds(path, query, evidence, seconds)

@@ -68,7 +68,7 @@ def main() -> None:
     print("| Page | Files | Size | Median wait | Last | Server CPU each |\n|---" + "|--:" * 5 + "|")
     for script, page, last in [
         ("benchmarks/bare_page.py", "", "[data-testid=stSlider]"),
-        ("app.py", "rejection", ".main-svg"),
+        ("app.py", "rejection", "[data-player] canvas"),
     ]:
         with serving(script) as (address, process):
             paths = files_of(f"http://{address}/{page}", last)

@@ -13,6 +13,12 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import ClientConnection
 
+RERUN_FOLLOWS = ForwardMsg.FINISHED_EARLY_FOR_RERUN
+
+
+def _is_widget(element: Any) -> bool:
+    return element.WhichOneof("type") in ("slider", "number_input")
+
 
 @dataclass
 class Browser:
@@ -54,7 +60,8 @@ class Student:
     dice: random.Random
     page_hash: str = ""
     fragment: str = ""
-    elements: list[Any] = field(default_factory=list)
+    page_elements: dict[tuple[int, ...], Any] = field(default_factory=dict)
+    """By their place. A run of a fragment leaves the others as they were."""
     received_bytes: int = 0
 
     async def run(self, *changed: WidgetState) -> float:
@@ -66,7 +73,8 @@ class Student:
         # As a browser does, it reruns only the fragment that holds the widget, if there is one.
         rerun.fragment_id = self.fragment if changed else ""
         rerun.widget_states.widgets.extend(changed)
-        self.elements, self.received_bytes = [], 0
+        fresh: dict[tuple[int, ...], Any] = {}
+        self.received_bytes = 0
         began = time.perf_counter()
         await self.socket.send(message.SerializeToString())
         while True:
@@ -75,18 +83,21 @@ class Student:
             reply = ForwardMsg.FromString(data)
             kind = reply.WhichOneof("type")
             if kind == "delta" and reply.delta.HasField("new_element"):
-                self.elements.append(reply.delta.new_element)
+                fresh[tuple(reply.metadata.delta_path)] = reply.delta.new_element
                 if reply.delta.new_element.HasField("slider"):
                     self.fragment = reply.delta.fragment_id
             elif kind == "navigation":
                 self.page_hash = reply.navigation.page_script_hash
             elif kind == "page_info_changed":
                 self.query = reply.page_info_changed.query_string
-            elif kind == "script_finished":
+            elif kind == "script_finished" and reply.script_finished != RERUN_FOLLOWS:
+                has_widgets = any(each.HasField("slider") for each in fresh.values())
+                kept = self.page_elements.items() if changed and not has_widgets else ()
+                self.page_elements = {at: each for at, each in kept if _is_widget(each)} | fresh
                 return time.perf_counter() - began
 
     def of_kind(self, kind: str) -> list[Any]:
-        return [getattr(each, kind) for each in self.elements if each.HasField(kind)]
+        return [getattr(each, kind) for each in self.page_elements.values() if each.HasField(kind)]
 
     @property
     def errors(self) -> list[str]:
@@ -120,7 +131,8 @@ class Student:
             state.double_value = self.dice.randrange(10**9)
         elif widget.options:
             others = [option for option in widget.options if option not in widget.raw_value]
-            state.string_array_value.data.append(self.dice.choice(others))
+            widget.raw_value[:] = [self.dice.choice(others)]
+            state.string_array_value.data.extend(widget.raw_value)
         else:
             state.double_array_value.data.append(self.dice.uniform(widget.min, widget.max))
         return state

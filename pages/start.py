@@ -2,7 +2,6 @@
 
 from sampling_lab.guide.route import listed
 from sampling_lab.lessons import LESSONS
-from sampling_lab.server.compression import PLOTLY_URL
 from sampling_lab.ui.menu import mount_with_links
 
 lessons = [
@@ -10,4 +9,4 @@ lessons = [
     for path, each in LESSONS.items()
     if each.cover
 ]
-mount_with_links("guide/start.js", "start", {"lessons": lessons, "plotly": PLOTLY_URL})
+mount_with_links("guide/start.js", "start", {"lessons": lessons})

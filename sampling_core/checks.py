@@ -29,7 +29,7 @@ def check_number(value: object, name: str, least: float, most: float) -> None:
 
 def _is_within(value: object, least: float, most: float) -> TypeGuard[float]:
     return (
-        isinstance(value, Real)
+        isinstance(value, int | Real)  # The first is the quicker test.
         and not isinstance(value, bool)
         and least <= cast(float, value) <= most
     )

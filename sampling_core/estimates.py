@@ -5,15 +5,16 @@ allow for such draws in their error bar. Means wait until the run is long enough
 README.md has the rules, and `make coverage` measures them.
 """
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from sampling_core.errors import NoEstimate
 from sampling_core.type_aliases import Floats, Ints
 
-__all__ = ["Estimate", "counted_share", "running_ess", "running_mean", "running_share"]
 Z_95 = 1.96
 """Standard errors to each side of a 95% interval."""
 IMAGINED_DRAWS = 2
@@ -28,6 +29,9 @@ ALIKE = "all draws so far are alike"
 NOTHING_KEPT = "no draw counts yet"
 HEAVY_WEIGHTS = "too few heavy weights yet"
 BROKEN = "broken sampler"
+ONE_CHAIN, FEW_SCOUTS = "one chain is too few", "too few scouts"
+UNMEASURED = ("", ALIKE, BROKEN, ONE_CHAIN, FEW_SCOUTS)
+"""With these, a run has failed no check: it has no scatter, or was set up with no error bar."""
 ALL_FOUND = (
     "the run has found every region that matters. A narrow or distant mode that no sample "
     "reached would not show"
@@ -47,8 +51,15 @@ class Estimate(Generic[V]):
     """Why there is no error bar, or "". One text for all entries, or an array of texts."""
     assumes: str = ""
     """What the error bar takes on trust, where no grid or table could check it."""
+    labels: tuple[str, ...] = field(default=(), kw_only=True)
+    """What the entries are about, if they are not the steps of a run."""
 
     def __repr__(self) -> str:
+        if self.labels:
+            width, bare = max(map(len, self.labels)) + 1, replace(self, assumes="")
+            lines = [f"{label + ':':{width}} {bare[i]}" for i, label in enumerate(self.labels)]
+            is_assumed = bool(self.assumes) and np.isfinite(self.error).any()
+            return "\n".join(lines + [f"This assumes that {self.assumes}."] * int(is_assumed))
         if np.ndim(self.value):
             last = f" The last is {self.last}" if np.size(self.value) else ""
             return f"{np.size(self.value):,} estimates.{last}"
@@ -69,8 +80,23 @@ class Estimate(Generic[V]):
 
     def __getitem__(self, index: Any) -> Any:
         entries = vars(self) | {"withheld": self.reasons}
-        del entries["assumes"]
-        return replace(self, **{name: _plain(np.asarray(x)[index]) for name, x in entries.items()})
+        del entries["assumes"], entries["labels"]
+        if isinstance(index, str):
+            index = {label: i for i, label in enumerate(self.labels)}[index]
+        picked = {name: _plain(np.asarray(x)[index]) for name, x in entries.items()}
+        return replace(self, **picked, labels=())
+
+    def with_labels(self, labels: Iterable[str]) -> Self:
+        return replace(self, labels=tuple(labels))
+
+    def trusted(self) -> V:
+        """The bare value. A run that has failed a check raises `NoEstimate` instead."""
+        if reason := next((each for each in self.reasons.flat if each not in UNMEASURED), ""):
+            raise NoEstimate(
+                f"This run cannot be trusted: {reason}. Draw more samples, or use another "
+                "proposal or method. To see the number all the same, call estimate."
+            )
+        return self.value
 
     def scaled(self, factor: Any) -> "Estimate[V]":
         return Estimate(self.value * factor, self.error * factor, self.withheld, self.assumes)
@@ -88,6 +114,8 @@ class Estimate(Generic[V]):
     @property
     def doubt(self) -> str | None:
         """Why the run ends without an error bar, if it does."""
+        if self.labels:
+            return max(self.reasons, key=lambda each: (each not in UNMEASURED, each != "")) or None
         return (self.last.withheld or None) if np.size(self.value) else None
 
 
@@ -99,17 +127,28 @@ def _plain(entries: Any) -> Any:
 Running = Estimate[Floats]
 
 
+def labelled(estimates: Mapping[str, Any]) -> Estimate[Floats]:
+    """Several estimates of one kind, as the entries of one."""
+    first, *_ = each = list(estimates.values())
+    names = vars(first).keys() - {"assumes", "labels", "withheld"}
+    entries: dict[str, Any] = {name: np.array([vars(one)[name] for one in each]) for name in names}
+    reasons = np.array([one.withheld for one in each], dtype=object)
+    joined: Estimate[Floats] = replace(first, **entries, withheld=reasons, labels=tuple(estimates))
+    return joined
+
+
 @np.errstate(invalid="ignore", divide="ignore")
-def weighted_share(*sums: Any, heavy: Any = 1) -> Estimate[Any]:
+def weighted_share(*sums: Any, heavy: Any = 1, partly: Any = 0) -> Estimate[Any]:
     """The hits' share of all the weight, from the sums of w and then of w² over hits and misses.
 
     The variance includes imagined draws of the `heavy` weight that a run may not have met yet, on
-    the side that would move the share most.
+    the side that would move the share most. Where a draw is a hit to a degree v between 0 and 1,
+    `partly` is the sum of w² v (1 − v).
     """
     hits, misses, hits_squared, misses_squared = sums
     total = hits + misses
     share = np.divide(hits, total)
-    seen = hits_squared * (1 - share) ** 2 + misses_squared * share**2
+    seen = hits_squared * (1 - share) ** 2 + misses_squared * share**2 - partly
     imagined = IMAGINED_DRAWS * (heavy * np.maximum(share, 1 - share)) ** 2
     is_light = total < (LEAST_WEIGHT - 1e-6) * heavy
     is_even = hits_squared + misses_squared > (1 - 1e-9) * total

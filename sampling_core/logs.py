@@ -17,6 +17,13 @@ def log_sum(logs: Floats) -> float:
     return float(top + np.log(np.exp(logs - top).sum()) if np.isfinite(top) else top)
 
 
+def log_sum_along(logs: Floats, axis: int) -> Floats:
+    if logs.size < 500:  # One call is then the quicker, although each number costs more.
+        return np.asarray(np.logaddexp.reduce(logs, axis))
+    peak = logs.max(axis, keepdims=True, initial=-1e300)  # Finite, even for zeros.
+    return np.asarray(log(np.exp(logs - peak).sum(axis)) + peak.squeeze(axis))
+
+
 def log_mean(logs: Floats) -> float:
     return log_sum(logs) - float(np.log(logs.size))
 

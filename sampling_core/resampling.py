@@ -14,8 +14,6 @@ from sampling_core.errors import InputError
 from sampling_core.randomness import generator
 from sampling_core.type_aliases import Floats, Ints, Seed
 
-__all__ = ["Resampled", "resample"]
-
 
 class Weights:
     """Weights held as logs, with what follows from them. Some must be above 0."""
@@ -36,7 +34,7 @@ class Resampled(NamedTuple):
     parents: Ints
     """For each new sample, the place of the one that it copies."""
     pointers: Floats = np.empty(0)
-    """Where on the bar of weights each was picked, if the scheme has a bar."""
+    """The uniform number that picked each, if the scheme has such numbers."""
 
     @property
     def distinct(self) -> int:
@@ -44,7 +42,7 @@ class Resampled(NamedTuple):
 
 
 def borders(shares: Floats) -> Floats:
-    """Lay the shares end to end, as a bar from 0 to 1. These are the places where pieces meet."""
+    """Lay the shares end to end, from 0 to 1. These are the places where pieces meet."""
     ends = shares.cumsum()
     return ends[: ends.searchsorted(ends[-1])]  # So rounding cannot pick a last piece of length 0.
 
@@ -109,7 +107,7 @@ def resample(
 
 
 def expected_distinct(shares: Floats, n: int) -> dict[str, float]:
-    """How many samples survive n picks, on average, in the two schemes that have a bar."""
+    """How many samples survive n picks, on average, in the two schemes that use uniform numbers."""
     return {
         "multinomial": float((1 - (1 - shares) ** n).sum()),
         "systematic": float(np.minimum(n * shares, 1).sum()),

@@ -2,6 +2,9 @@
 
 from typing import Any
 
+FOLDER_VARIABLE = "SAMPLING_LAB_COURSE"
+"""The environment variable that names an instructor's folder."""
+
 
 def show(
     trace: Any,
@@ -22,3 +25,16 @@ def show(
 
     about = {"evidence": evidence, "weights": weights, "log_weights": log_weights}
     return notebook.show(trace, target, height, query, **about)
+
+
+def plot(
+    run: Any, kind: str | None = None, *, variable: str | None = None, burn_in: int = 0
+) -> Any:
+    """A plotly `Figure` with all the plots of a sampler's trace, or with those of one `kind`.
+
+    The kinds are "histogram", "estimate", "weights", "trace", "autocorrelation" and "surface".
+    They show the first variable, unless you name another.
+    """
+    from sampling_lab.plots import figures  # It brings in plotly.
+
+    return figures.plot(run, kind, variable, burn_in)

@@ -12,12 +12,13 @@ from typing import Literal, TypeVar
 
 import flashcards as fc
 import sampling_core as sc
+from sampling_core.networks.files.reading import NETWORK_ENDINGS
+from sampling_lab import FOLDER_VARIABLE
 
 T = TypeVar("T")
 Kind = Literal["network", "deck", "lecture"]
 Files = dict[str, Path]
 """By their place in the folder."""
-FOLDER_VARIABLE = "SAMPLING_LAB_COURSE"
 NOT_COURSE = (".", "~$", "README", "LICENSE", "LICENCE")
 SCENE = re.compile(rb"(?im)^[^#\n]*+#.*\n\s*+((ask|question):.*\n\s*)?(link\s*:|https?://|/[a-z])")
 DECK_ENDINGS = (".apkg", ".csv", ".tsv", ".txt")
@@ -41,7 +42,7 @@ def current() -> Course:
     files = _files_by_kind(os.environ.get(FOLDER_VARIABLE, ""))
     networks, bad_networks = read_all(files["network"], sc.read_network)
     decks, deck_places, bad_decks = _read_decks(files["deck"])
-    endings = ", ".join([*sc.NETWORK_ENDINGS, *DECK_ENDINGS, ".lecture.txt"])
+    endings = ", ".join([*NETWORK_ENDINGS, *DECK_ENDINGS, ".lecture.txt"])
     strangers = [f"{place}: Its name ends in none of {endings}." for place in files[None]]
     problems = [*bad_networks, *bad_decks, *strangers]
     return Course(networks, decks, files["lecture"], problems, deck_places)
@@ -124,7 +125,7 @@ def _kind_of(path: Path) -> Kind | None:
     name = path.name.lower()
     if name.endswith((".lecture", ".lecture.txt")) or (name.endswith(".txt") and _has_scene(path)):
         return "lecture"
-    if name.endswith(sc.NETWORK_ENDINGS):
+    if name.endswith(NETWORK_ENDINGS):
         return "network"
     return "deck" if name.endswith(DECK_ENDINGS) else None
 

@@ -6,12 +6,7 @@ import socket
 import sys
 from pathlib import Path
 
-from sampling_core import InputError
-from sampling_lab import course
-from sampling_lab.course import FOLDER_VARIABLE
-from sampling_lab.export.site import export
-from sampling_lab.lectures.offered import offered
-from sampling_lab.server.streamlit_internals import run_app
+from sampling_lab import FOLDER_VARIABLE
 
 PACKAGE = Path(__file__).parent
 # A wheel carries the app inside the package; a checkout has it one folder up.
@@ -38,6 +33,12 @@ def _export(arguments: list[str]) -> None:
     options = parser.parse_args(arguments)
     if options.course:
         os.environ[FOLDER_VARIABLE] = str(options.course)
+    # Loading the app takes seconds, for which --help and a typo should not wait.
+    from sampling_core import InputError
+    from sampling_lab import course
+    from sampling_lab.export.site import export
+    from sampling_lab.lectures.offered import offered
+
     for problem in [*course.current().problems, *offered().problems, *offered().warnings]:
         print(f"In the course: {problem}")
     print("Making every run. This takes a minute or so.", flush=True)
@@ -70,6 +71,8 @@ def main() -> None:
     flags = [f"--server.address={options.host}", f"--server.baseUrlPath={options.base_path}"]
     flags += [f"--server.port={options.port}"] if options.port else []
     flags += ["--server.headless=true"] if options.no_browser else []
+    from sampling_lab.server.streamlit_internals import run_app
+
     return run_app(APP, flags, "sampling-lab")
 
 

@@ -13,6 +13,7 @@ from scipy import stats
 
 import sampling_core as sc
 import sampling_lab
+from sampling_core.chains.rivals import importance_rival
 
 HUMPS, WIDE, RIDGE = sc.TARGETS["two-humps"], stats.norm(0, 2), sc.CorrelatedGaussian(0.8)
 ASIA, XRAY = sc.example_network("asia"), {"xray": "yes"}
@@ -40,7 +41,7 @@ TRACES = {
     "gibbs": lambda: sc.gibbs_sample(RIDGE, sweeps=300, rng=1),
     "block gibbs": lambda: sc.gibbs_sample(RIDGE, sweeps=300, update="block", rng=1),
     "mean field": lambda: sc.mean_field(RIDGE, sweeps=9, start=(2, 2)),
-    "rival": lambda: sc.importance_rival(RIDGE, n=500, rng=1),
+    "rival": lambda: importance_rival(RIDGE, n=500, rng=1),
     "small lattice": lambda: sc.ising_gibbs(4, 0.3, sweeps=50, rng=1),
     "lattice": lambda: sc.ising_gibbs(32, 0.5, sweeps=50, rng=1),
     "walk": lambda: sc.MarkovChain([[0.9, 0.1], [0.5, 0.5]]).walk(200, rng=1),

@@ -9,6 +9,10 @@ from scipy import signal, stats
 
 import sampling_core as sc
 from benchmarks.coverage.tally import Family, Problem, looks, steps
+from sampling_core.chains.diagnostics import running_chain_mean
+from sampling_core.chains.ising import exact_magnetisation
+from sampling_core.chains.rivals import importance_rival, rejection_rival
+from sampling_core.chains.targets import JointTarget
 from sampling_core.estimates import Running
 from sampling_core.type_aliases import Floats
 
@@ -22,7 +26,7 @@ MOMENTS: dict[str, Callable[[Floats], Floats]] = {
 
 
 def gibbs(
-    target: sc.JointTarget, f: str, exact: float, ordinary: bool, burn_in: int = 0, **how: Any
+    target: JointTarget, f: str, exact: float, ordinary: bool, burn_in: int = 0, **how: Any
 ) -> Problem:
     def run(seed: int) -> Running:
         trace = sc.gibbs_sample(target, rng=seed, **how)
@@ -33,7 +37,7 @@ def gibbs(
     return Problem(f"{type(target).__name__}, {f}, {how}", exact, run, ordinary)
 
 
-def moments(target: sc.JointTarget, ordinary: bool, **how: Any) -> Iterator[Problem]:
+def moments(target: JointTarget, ordinary: bool, **how: Any) -> Iterator[Problem]:
     yield gibbs(target, "z₁", target.mean, ordinary, **how)
     yield gibbs(target, "z₁z₂", target.cross_moment, ordinary, **how)
 
@@ -69,7 +73,7 @@ def bare_numbers() -> Iterator[Problem]:
     def run(f: str, memory: float, seed: int) -> Running:
         noise = np.random.default_rng(seed).standard_normal(5200) * np.sqrt(1 - memory**2)
         z = signal.lfilter([1], [1, -memory], noise)[200:, None]
-        return looks(sc.running_chain_mean(MOMENTS[f](z), checks=steps(len(z))))
+        return looks(running_chain_mean(MOMENTS[f](z), checks=steps(len(z))))
 
     for memory in (0, 0.5, 0.9, 0.96):
         for f, exact in ("z₁", 0), ("z₁ > 2.5", stats.norm.sf(2.5)), ("exp(2z₁)", np.exp(2)):
@@ -81,7 +85,7 @@ def rivals() -> Iterator[Problem]:
     def run(sampler: Any, target: sc.CorrelatedGaussian, seed: int) -> Running:
         return looks(sampler(target, n=2000, rng=seed).running(MOMENTS["z₁z₂"]))
 
-    for sampler in (sc.rejection_rival, sc.importance_rival):
+    for sampler in (rejection_rival, importance_rival):
         for rho, dimensions in (0.1, 3), (0.2, 2), (0.25, 5), (0.45, 2), (0.6, 10):
             each = partial(run, sampler, sc.CorrelatedGaussian(rho, dimensions))
             yield Problem(f"{sampler.__name__}, {rho} in {dimensions}", rho, each, rho <= 0.2)
@@ -89,7 +93,7 @@ def rivals() -> Iterator[Problem]:
 
 def lattices() -> Iterator[Problem]:
     def small(beta: float, sweeps: int, seed: int) -> Running:
-        return looks(sc.ising_gibbs(4, beta, sweeps=sweeps, rng=seed).running(steps(sweeps)))
+        return looks(sc.ising_gibbs(4, beta, sweeps=sweeps, rng=seed).running(checks=steps(sweeps)))
 
     def large(beta: float, seed: int) -> Running:
         runs = [
@@ -97,14 +101,14 @@ def lattices() -> Iterator[Problem]:
             for i, start in enumerate(("up", "random"))
         ]
         sizes = np.abs([run.magnetisation[250:] for run in runs])
-        return looks(sc.running_chain_mean(sizes, checks=steps(750)))
+        return looks(running_chain_mean(sizes, checks=steps(750)))
 
     def flips(seed: int) -> Running:
         chain = sc.flip_chain(16, sc.grid_edges(4), steps=20_000, rng=seed)
         return looks(chain.running_size(steps(20_000)))
 
     for beta, sweeps in (0.1, 500), (0.3, 500), (0.4, 1000), (0.5, 5000), (0.6, 10_000):
-        m, chances = sc.exact_magnetisation(beta)
+        m, chances = exact_magnetisation(beta)
         yield Problem(f"4×4 at {beta}", abs(m) @ chances, partial(small, beta, sweeps), True)
     # This cold, a lattice of 64×64 is as good as infinite.
     yield Problem("64×64 at 0.6", sc.infinite_magnetisation(0.6), partial(large, 0.6))

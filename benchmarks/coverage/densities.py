@@ -10,6 +10,7 @@ from scipy import stats
 
 import sampling_core as sc
 from benchmarks.coverage.tally import Family, Problem, looks
+from sampling_core.darts.shapes import BLOB, Shape
 from sampling_core.estimates import Running
 
 DRAWS = 2000
@@ -97,10 +98,10 @@ def rejection() -> Iterator[Problem]:
 
 
 def darts() -> Iterator[Problem]:
-    def throw(shape: sc.Shape, seed: int) -> Running:
+    def throw(shape: Shape, seed: int) -> Running:
         return looks(sc.throw_darts(shape, n=DRAWS, rng=seed).area[0])
 
-    for shape in (sc.CIRCLE, sc.BLOB, *map(sc.Shape, (0.2, 0.1, 0.05, 0.03))):
+    for shape in (sc.CIRCLE, BLOB, *map(Shape, (0.2, 0.1, 0.05, 0.03))):
         yield Problem(f"area {shape.area:.3f}", shape.area, partial(throw, shape), shape.area > 0.1)
 
 

@@ -9,11 +9,13 @@ from scipy import stats
 
 import sampling_core as sc
 from benchmarks.coverage.tally import Family, Problem, looks
+from sampling_core.chains.target import as_target
+from sampling_core.chains.trace import ChainTrace
 from sampling_core.estimates import Running
 from sampling_core.functions import Function
 from sampling_core.type_aliases import Floats
 
-HUMPS, RIDGE = sc.as_target(sc.TARGETS["two-humps"]), sc.CorrelatedGaussian(0.8)
+HUMPS, RIDGE = as_target(sc.TARGETS["two-humps"]), sc.CorrelatedGaussian(0.8)
 WALK, DRIFT = partial(sc.metropolis, draws=2000), partial(sc.langevin, draws=1500)
 FLIGHT = partial(sc.hamiltonian, draws=400, leapfrogs=6)
 NUTS, SLICE = partial(sc.nuts, draws=200, warm_up=60), partial(sc.slice_sample, draws=400)
@@ -28,7 +30,7 @@ def square(z: Floats) -> Floats:
 
 
 def problem(
-    sampler: Callable[..., sc.ChainTrace],
+    sampler: Callable[..., ChainTrace],
     target: sc.Target,
     f: Function = last,
     exact: float | None = None,
@@ -52,7 +54,7 @@ def walks() -> Iterator[Problem]:
     yield ordinary(WALK, HUMPS, square, step=2.4)
     yield ordinary(WALK, RIDGE, step=1.2, burn_in=100)
     yield ordinary(WALK, sc.Ring(), step=2.5)
-    yield ordinary(WALK, sc.as_target(sc.TARGETS["gamma"]), step=0.7, proposal="scale", chains=1)
+    yield ordinary(WALK, as_target(sc.TARGETS["gamma"]), step=0.7, proposal="scale", chains=1)
     yield ordinary(WALK, sc.Regression([-2, -1, 1, 2], [-1, 0, 1, 1.5]), step=0.5)
     yield ordinary(WALK, RIDGE, step=1.2, chains=64, draws=400)
     yield ordinary(SLICE, HUMPS, chains=1)
@@ -62,7 +64,7 @@ def walks() -> Iterator[Problem]:
 def gradients() -> Iterator[Problem]:
     ordinary = partial(problem, ordinary=True)
     yield ordinary(DRIFT, RIDGE, step=0.8)
-    yield ordinary(DRIFT, sc.as_target(sc.TARGETS["gaussian"]), square, step=1.5, chains=1)
+    yield ordinary(DRIFT, as_target(sc.TARGETS["gaussian"]), square, step=1.5, chains=1)
     yield ordinary(FLIGHT, RIDGE, step=0.3)
     yield ordinary(FLIGHT, sc.Ring(), square, step=0.22)
     yield ordinary(NUTS, RIDGE)
@@ -84,8 +86,8 @@ def trapped() -> Iterator[Problem]:
     # Six such leapfrogs are one whole swing across the ring, so the radius hardly changes.
     yield problem(FLIGHT, sc.Ring(), square, step=0.3)
     yield problem(WALK, RIDGE, step=1.2, chains=32, draws=600, start=(9, 9))
-    yield problem(WALK, sc.as_target(sc.TARGETS["peaked"]), step=0.8, chains=1)
-    yield problem(WALK, sc.as_target(sc.TARGETS["skewed"]), square, step=1.5, chains=1)
+    yield problem(WALK, as_target(sc.TARGETS["peaked"]), step=0.8, chains=1)
+    yield problem(WALK, as_target(sc.TARGETS["skewed"]), square, step=1.5, chains=1)
 
 
 def functions() -> Iterator[Problem]:

@@ -12,6 +12,8 @@ from numpy.typing import ArrayLike
 import sampling_core as sc
 from benchmarks.coverage.tally import Family, Problem, looks, steps
 from sampling_core.estimates import Running
+from sampling_core.networks.evidence import Evidence
+from sampling_core.networks.samples import NetworkSamples
 
 SAMPLES, SWEEPS = 10_000, 300
 BNLEARN = ("cancer", "survey", "sachs", "child", "alarm", "hepar2", "insurance", "win95pts")
@@ -24,7 +26,7 @@ class Question:
     net: sc.Network
     query: str
     state: str
-    evidence: sc.Evidence
+    evidence: Evidence
     is_trap: bool = False
 
 
@@ -124,7 +126,7 @@ def traps() -> Iterator[Question]:
     yield long_chain(40)
 
 
-def one_pass(sampler: Callable[..., sc.NetworkSamples], q: Question, seed: int) -> Running:
+def one_pass(sampler: Callable[..., NetworkSamples], q: Question, seed: int) -> Running:
     return looks(sampler(q.net, q.evidence, n=SAMPLES, rng=seed).running(q.query, q.state))
 
 

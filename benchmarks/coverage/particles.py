@@ -8,6 +8,8 @@ from scipy import stats
 
 import sampling_core as sc
 from benchmarks.coverage.tally import Family, Problem, looks, steps
+from sampling_core.particles.tempered import TemperedRun
+from sampling_core.particles.trace import FilterTrace
 
 UMBRELLA = sc.HiddenMarkovModel([0.5, 0.5], [[0.7, 0.3], [0.3, 0.7]], [[0.9, 0.1], [0.2, 0.8]])
 
@@ -20,7 +22,7 @@ def filtering(
     exact = model.kalman(seen) if is_linear else model.forward(seen)
     f: Callable[[Any], Any] = np.asarray if is_linear else lambda state: state == 0
 
-    def run(seed: int) -> sc.FilterTrace:
+    def run(seed: int) -> FilterTrace:
         return sc.particle_filter(model, seen, n=n, rng=seed, **how)
 
     name, truth = f"{name}, n = {n}", exact.mean if is_linear else exact.filtered[:, 0]
@@ -64,7 +66,7 @@ def trapping_filters() -> Iterator[Problem]:
 
 def tempered() -> Iterator[Problem]:
     def problems(name: str, p: sc.Density, q: Any, stages: int, usual: bool) -> Iterator[Problem]:
-        def run(seed: int) -> sc.TemperedRun:
+        def run(seed: int) -> TemperedRun:
             return sc.tempered_smc(p, q, n=300, stages=stages, rng=seed)
 
         yield Problem(f"{name}, Z", np.exp(p.log_z), lambda s: run(s).running_z[-1:], usual)
@@ -82,7 +84,7 @@ def inverted() -> Iterator[Problem]:
     for p in (sc.TARGETS[name] for name in ("two-humps", "skewed", "peaked")):
 
         def run(seed: int, p: sc.Density = p) -> Any:
-            return looks(sc.inverse_sample(p, 1000, rng=seed).running)
+            return looks(sc.inverse_sample(p, 1000, rng=seed).running())
 
         yield Problem(p.name, p.mean, run, ordinary=True)
 

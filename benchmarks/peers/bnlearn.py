@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import sampling_core as sc
+from sampling_core.networks.evidence import Evidence
 
 SCRIPT = """
 suppressMessages(library(bnlearn))
@@ -26,7 +27,7 @@ def version() -> str | None:
     return subprocess.run(asked, capture_output=True, text=True, check=False).stdout or None
 
 
-def seconds(path: Path, n: int, query: str, evidence: sc.Evidence) -> tuple[float, float]:
+def seconds(path: Path, n: int, query: str, evidence: Evidence) -> tuple[float, float]:
     """For n forward samples, and for a weighted query, which prunes the network itself."""
     state = sc.read_network(path)[query].states[0]
     seen = [word for pair in evidence.items() for word in pair]

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import sampling_core as sc
+from sampling_core.networks.evidence import Evidence
 from sampling_core.type_aliases import Ints
 
 
@@ -20,7 +21,7 @@ def version() -> str | None:
     return str(re.findall(r"JAGS (\S+)", greeting.stdout)[0])
 
 
-def run(net: sc.Network, query: str, evidence: sc.Evidence, sweeps: int) -> tuple[float, Ints]:
+def run(net: sc.Network, query: str, evidence: Evidence, sweeps: int) -> tuple[float, Ints]:
     """One chain's states of the query, and the time of its sweeps alone, without compiling."""
     asked = f"x{net.index(query)}"
     with TemporaryDirectory() as name:
@@ -32,7 +33,7 @@ def run(net: sc.Network, query: str, evidence: sc.Evidence, sweeps: int) -> tupl
         return busy - idle, np.loadtxt(folder / "CODAchain1.txt", dtype=int)[:, 1] - 1
 
 
-def _write_model(folder: Path, net: sc.Network, evidence: sc.Evidence) -> None:
+def _write_model(folder: Path, net: sc.Network, evidence: Evidence) -> None:
     draws = sc.likelihood_weighting(net, evidence, n=10_000, rng=0)
     start = draws.states[:, draws.log_weights.argmax()].astype(int) + 1
     model, data, starts = [], [], ['.RNG.name <- "base::Mersenne-Twister"', ".RNG.seed <- 1"]

@@ -11,14 +11,14 @@ from pgmpy.inference import VariableElimination
 from pgmpy.readwrite import BIFReader
 from pgmpy.sampling import BayesianModelSampling
 
-import sampling_core as sc
+from sampling_core.networks.evidence import Evidence
 
 Timer = Callable[[Callable[[], object]], float]
 ITERATIONS = 2_000
 """For pyAgrum's weighting, whose time is in proportion to its iterations."""
 
 
-def pyagrum_seconds(path: Path, n: int, evidence: sc.Evidence, time: Timer) -> tuple[float, float]:
+def pyagrum_seconds(path: Path, n: int, evidence: Evidence, time: Timer) -> tuple[float, float]:
     """For n forward samples, and for n weighted ones."""
     net = gum.loadBN(str(path))
 
@@ -37,7 +37,7 @@ def pyagrum_seconds(path: Path, n: int, evidence: sc.Evidence, time: Timer) -> t
     return forward, time(weigh) * n / ITERATIONS
 
 
-def pgmpy_seconds(path: Path, n: int, evidence: sc.Evidence, time: Timer) -> tuple[float, float]:
+def pgmpy_seconds(path: Path, n: int, evidence: Evidence, time: Timer) -> tuple[float, float]:
     logging.disable(logging.WARNING)
     warnings.simplefilter("ignore")
     sampler = BayesianModelSampling(BIFReader(str(path)).get_model())
@@ -48,9 +48,7 @@ def pgmpy_seconds(path: Path, n: int, evidence: sc.Evidence, time: Timer) -> tup
     )
 
 
-def exact_seconds(
-    path: Path, query: str, evidence: sc.Evidence, time: Timer
-) -> tuple[float, float]:
+def exact_seconds(path: Path, query: str, evidence: Evidence, time: Timer) -> tuple[float, float]:
     """For variable elimination in pyAgrum and in pgmpy."""
     net, model = gum.loadBN(str(path)), BIFReader(str(path)).get_model()
 

@@ -1,7 +1,7 @@
 """Signs that a healthy-looking chain has not seen all of its target.
 
 Where there is quadrature, the target says where a chain must have been. Elsewhere a survey finds
-the tails, and scouts find the hills.
+the tails, and climbers find the hills.
 """
 
 from collections.abc import Iterator
@@ -216,20 +216,20 @@ def summits(target: Target, samples: Floats) -> Floats:
     rng, shape = np.random.default_rng(0), (SCOUTS, target.dimension)
     reach = np.geomspace(0.1, 100, SCOUTS)[:, None] * spread
     z = near[np.arange(SCOUTS) % len(near)] + reach * rng.standard_normal(shape)
-    stride = reach / 8  # A long one would leap from a lower hill to a higher.
+    step = reach / 8  # A long one would leap from a lower hill to a higher.
     has_gradient, height = _has_gradient(target, near[0]), _height(target, z)
     for _ in range(CLIMB):
         way = target.gradient(z) if has_gradient else rng.standard_normal(shape)
-        tried = z + stride * way / np.linalg.norm(way, axis=1, keepdims=True)
+        tried = z + step * way / np.linalg.norm(way, axis=1, keepdims=True)
         is_higher = (new := _height(target, tried)) > height
         z, height = np.where(is_higher[:, None], tried, z), np.maximum(new, height)
-        stride = stride * np.where(is_higher, 1.6, 0.8)[:, None]
+        step = step * np.where(is_higher, 1.6, 0.8)[:, None]
     found, between = list[Floats](), np.linspace(0, 1, 17)[:, None]
     least = np.median(_height(target, near)) - 6
-    for scout in np.argsort(-height)[: np.count_nonzero(height > least)]:
-        lows = (_height(target, top + between * (z[scout] - top)).min() for top in found)
-        if len(found) < MOST_SUMMITS and all(low < height[scout] - 1 for low in lows):
-            found.append(z[scout])
+    for climber in np.argsort(-height)[: np.count_nonzero(height > least)]:
+        lows = (_height(target, top + between * (z[climber] - top)).min() for top in found)
+        if len(found) < MOST_SUMMITS and all(low < height[climber] - 1 for low in lows):
+            found.append(z[climber])
     return np.array(found)
 
 

@@ -60,8 +60,7 @@ def drive(
         state, info = kernel(target, state, rng)
         path[draw] = state.z
         infos.append(info if info.detail is None or len(infos) < room else Info(None, *info[1:]))
-    # A kernel with nothing to tell gives one object every time.
-    details, *tallies = zip(*(infos[:1] if infos[0] is infos[-1] else infos), strict=True)
+    details, *tallies = zip(*infos, strict=True)
     return path, Info(details[:room], *map(np.array, tallies))
 
 

@@ -10,9 +10,11 @@ from numpy.typing import ArrayLike
 from scipy.sparse.csgraph import connected_components, shortest_path
 
 from sampling_core.checks import MAX_NUMBERS, chance_rows, check_size, finite_array, whole_number
+from sampling_core.densities.statistic import Statistic, for_each_state
 from sampling_core.errors import InputError
 from sampling_core.estimates import Estimate, Running, needs_about
 from sampling_core.randomness import generator
+from sampling_core.results.trace import Trace, Variable, numbered
 from sampling_core.type_aliases import Floats, Ints, Seed
 
 MOST_STATES = 500
@@ -155,29 +157,45 @@ def _stationary(matrix: Floats) -> Floats:
     return shares
 
 
-@dataclass(frozen=True)
-class Walk:
+@dataclass(frozen=True, repr=False)
+class Walk(Trace):
     chain: MarkovChain
     states: Ints
     """The start, then the state after each step."""
     uniforms: Floats
 
-    def running(self, state: int) -> Running:
-        """The share of steps so far that ended in this state. Its error comes from the matrix."""
+    @property
+    def samples(self) -> Ints:
+        return self.states[1:]
+
+    @property
+    def variables(self) -> list[Variable]:
+        return [Variable("z", self.samples[None], numbered(len(self.chain)))]
+
+    def running(self, f: Statistic | int) -> Running:
+        """The mean of f so far, or the share of the steps that ended in a state.
+
+        Its error comes from the matrix.
+        """
         chain, count = self.chain, np.arange(1, len(self.states))
-        share = np.cumsum(self.states[1:] == chain._state(state)) / count
+        if isinstance(f, str) or callable(f):
+            values = for_each_state(f, len(chain))
+        else:
+            values = np.eye(len(chain))[chain._state(f)]
+        share = np.cumsum(values[self.samples]) / count
         if len(chain.closed_classes) > 1:
             return Estimate(share, share).withhold("it depends on the start")
         pi = chain.stationary
-        offset = (np.arange(len(chain)) == state) - pi[state]
+        offset = values - pi @ values
         # How many visits a start in each state gains, in all.
         if np.linalg.cond(mixing := np.eye(len(chain)) - chain.matrix + pi) > 1e13:
             return Estimate(share, share).withhold(needs_about(np.inf, "steps"))
         lead = np.linalg.solve(mixing, offset)
-        variance = max(pi @ (offset * (2 * lead - offset)), 0)
+        variance = max(float(pi @ (offset * (2 * lead - offset))), 0)
         error = np.sqrt(variance / count + (np.ptp(lead) / 2 / count) ** 2)
-        rarest = min(pi[state], 1 - pi[state])
-        if rarest < 1e-12:
+        # For one state, this is its share or that of all the others.
+        rarest = float(pi @ offset**2 / (abs(offset).max() or 1))
+        if rarest <= 1e-12 * abs(values).max():
             return Estimate(share, share).withhold("in the long run it is never or always there")
         needed = 30 * max(variance / rarest**2, np.ptp(lead) / rarest)
         return Estimate(share, error).withhold(needs_about(needed, "steps"), count < needed)

@@ -1,25 +1,24 @@
 """Gibbs sampling (Bishop, section 11.3): redraw each coordinate given all the others."""
 
-from collections.abc import Callable, Iterable, Sequence
+import itertools
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import repeat
 from typing import Any, Self
 
 import numpy as np
-from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from sampling_core.chains.diagnostics import TOO_FEW_SWEEPS, ChainEstimate, running_chain_mean
 from sampling_core.chains.doubts import draws_needed, spread_of
-from sampling_core.chains.driver import Info, State, checked, drive, run_size
+from sampling_core.chains.driver import Info, checked, run_size
 from sampling_core.chains.targets import JointTarget
 from sampling_core.chains.trace import ChainTrace
 from sampling_core.checks import check_type
 from sampling_core.errors import InputError
 from sampling_core.estimates import BROKEN, LEAST_DRAWS
 from sampling_core.functions import Function
-from sampling_core.randomness import rewound, streams
+from sampling_core.randomness import streams
 from sampling_core.type_aliases import Floats, Seed
 
 Point = list[float]
@@ -45,21 +44,9 @@ def sweep_as_block(target: JointTarget, z: Point, uniforms: Sequence[float]) -> 
 
 
 SWEEPS = {"in-turn": sweep_in_turn, "at-once": sweep_at_once, "block": sweep_as_block}
-ALWAYS_ACCEPTED = Info(None)
 
 
-def gibbs_step(
-    target: JointTarget,
-    state: State,
-    rng: Generator,
-    *,
-    sweep: Callable[..., Point] = sweep_in_turn,
-) -> tuple[State, Info]:
-    """It moves one chain, on plain floats: for a conditional, numpy takes ten times as long."""
-    return State(sweep(target, state.z, rng.random(len(state.z)).tolist())), ALWAYS_ACCEPTED
-
-
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class GibbsTrace(ChainTrace):
     """A draw is a sweep. The target knows how fast Gibbs mixes on it, which the error bars use."""
 
@@ -80,7 +67,7 @@ class GibbsTrace(ChainTrace):
     ) -> ChainEstimate[Floats]:
         run = running_chain_mean(values, sweeps_needed=self.sweeps_needed, checks=checks)
         # Chains share the pull of their starts, so more of them shrink the error but not that.
-        fading = np.cumsum(self.memory ** np.arange(values.shape[1]))
+        fading = np.cumsum(self.second_eigenvalue ** np.arange(values.shape[1]))
         pull = abs(values[:, 0].mean() - run.value) * fading / np.arange(1, values.shape[1] + 1)
         is_early = not self.has_arrived(burn_in) and values.shape[1] >= self.sweeps_needed
         needed = draws_needed(spread_of(self.target.nodes(), f)) if self.target.grid else 0
@@ -89,14 +76,14 @@ class GibbsTrace(ChainTrace):
         return run.withhold(TOO_FEW_SWEEPS, is_short).withhold("burn-in too short", is_early)
 
     @property
-    def memory(self) -> float:
-        return 0 if self.update == "block" else self.target.memory
+    def second_eigenvalue(self) -> float:
+        return 0 if self.update == "block" else self.target.second_eigenvalue
 
     def has_arrived(self, sweeps: int) -> bool:
         """Whether so many sweeps are enough to bring the farthest start into the target's bulk."""
         low, high = self.target.span
         distance = np.abs(self.states[:, 0] - (low + high) / 2).max()
-        return bool(distance * self.memory ** (sweeps + 0.5) <= (high - low) / 3)
+        return bool(distance * self.second_eigenvalue ** (sweeps + 0.5) <= (high - low) / 3)
 
     @property
     def sweeps_needed(self) -> float:
@@ -104,7 +91,11 @@ class GibbsTrace(ChainTrace):
 
         A chain stuck in one mode looks healthy from inside, so this asks the target, not the run.
         """
-        sweeps_per_draw = (1 + self.memory) / (1 - self.memory) if self.memory < 1 else np.inf
+        sweeps_per_draw = (
+            (1 + self.second_eigenvalue) / (1 - self.second_eigenvalue)
+            if self.second_eigenvalue < 1
+            else np.inf
+        )
         return sweeps_per_draw * LEAST_DRAWS / min(len(self.states), 4)
 
 
@@ -135,16 +126,13 @@ def gibbs_sample(
         raise InputError("The block update needs a target with two coordinates.")
     starts = spread_starts(target, chains) if start is None else checked(start, target, chains)
 
-    kernel: Any = partial(gibbs_step, sweep=SWEEPS[update])
-    paths, uniforms = [], []
-    for z, stream in zip(starts.tolist(), streams(rng, chains), strict=True):
-        path, info = drive(target, State(z), repeat(kernel, sweeps), stream)
-        paths.append(path)
-        uniforms.append(rewound(stream).random((sweeps, len(z))))
-    info = info._replace(cost=info.cost * target.dimension)
-    about = {
-        "update": update,
-        "uniforms": np.array(uniforms),
-        "fault": BROKEN * (update == "at-once"),
-    }
-    return GibbsTrace.of(target, np.stack(paths, axis=1), info, **about)
+    uniforms = np.array([each.random((sweeps, target.dimension)) for each in streams(rng, chains)])
+    path, sweep = np.empty((sweeps + 1, chains, target.dimension)), partial(SWEEPS[update], target)
+    for chain, z in enumerate(starts.tolist()):
+        # On plain floats: for one conditional, numpy takes ten times as long.
+        points = itertools.accumulate(map(np.ndarray.tolist, uniforms[chain]), sweep, initial=z)
+        numbers = np.fromiter(itertools.chain.from_iterable(points), float)
+        path[:, chain] = numbers.reshape(-1, target.dimension)
+    info = Info((), cost=target.dimension)  # Every update is accepted.
+    fault = BROKEN * (update == "at-once")
+    return GibbsTrace.of(target, path, info, update=update, uniforms=uniforms, fault=fault)

@@ -114,10 +114,10 @@ class Grid:
 @np.errstate(all="ignore")
 def lattice(log_p: Callable[[Floats], Floats], box: Box, least: int) -> Nodes:
     """Fibonacci's. No two points share an x or a y, so an edge in any direction is cut finely."""
-    count, stride = 2, 1
+    count, shift = 2, 1
     while count < least:
-        count, stride = count + stride, count
-    shares = (np.arange(count)[:, None] * [1, stride][: len(box)] % count + 0.5) / count
+        count, shift = count + shift, count
+    shares = (np.arange(count)[:, None] * [1, shift][: len(box)] % count + 0.5) / count
     points = box[:, 0] + np.diff(box)[:, 0] * shares
     return weighed(points, log_p(points))
 

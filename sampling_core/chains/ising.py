@@ -11,20 +11,25 @@ from scipy.special import softmax
 
 from sampling_core.chains.diagnostics import ChainEstimate, running_chain_mean
 from sampling_core.checks import MAX_NUMBERS, check_number, check_size, finite_array, whole_number
+from sampling_core.densities.statistic import Statistic, as_function, values_at
 from sampling_core.errors import InputError
 from sampling_core.randomness import streams
+from sampling_core.results.trace import Trace, Variable
 from sampling_core.type_aliases import Floats, Ints, Seed
 
 Spins = NDArray[np.int8]
 
 CRITICAL_BETA = math.log(1 + math.sqrt(2)) / 2
 LARGEST_BETA = 10
+LEAST_CROSSINGS = 50
 DETAILED_UPDATES = 4096
 """The trace keeps the random numbers of at least this many updates, in whole sweeps."""
 
 
-@dataclass(frozen=True)
-class IsingTrace:
+@dataclass(frozen=True, repr=False)
+class IsingTrace(Trace):
+    takes_burn_in = True
+
     beta: Floats
     """(sweeps,): the inverse temperature of each sweep."""
     spins: Spins
@@ -48,13 +53,43 @@ class IsingTrace:
         """(sweeps,): the mean spin m after each sweep."""
         return np.asarray(self.spins[1:].mean(axis=(1, 2)))
 
-    def running(self, checks: Iterable[int] | None = None) -> ChainEstimate[Floats]:
-        """The mean of |m| after each sweep. `checks` is as in `running_chain_mean`."""
+    @property
+    def samples(self) -> Spins:
+        """(sweeps, size, size)"""
+        return self.spins[1:]
+
+    @property
+    def variables(self) -> list[Variable]:
+        m = self.magnetisation[None]
+        return [Variable("|m|", abs(m)), Variable("m", m)]
+
+    def running(
+        self, f: Statistic = "|m|", *, burn_in: int = 0, checks: Iterable[int] | None = None
+    ) -> ChainEstimate[Floats]:
+        """The mean after each sweep of a formula in m, or of a function of `samples`.
+
+        `checks` is as in `running_chain_mean`.
+        """
+        lattices = self.samples[whole_number(burn_in, "The burn-in", 0, self.sweeps - 1) :]
+        values, flipped = _values(f, lattices), _values(f, -lattices)
         beta, is_listed = float(self.beta[0]), self.size == 4
         needed = sweeps_needed(beta) if is_listed else None
-        run = running_chain_mean(abs(self.magnetisation), sweeps_needed=needed, checks=checks)
+        run = running_chain_mean(values, sweeps_needed=needed, checks=checks)
+        if (values != flipped).any():  # A cold lattice has two modes, which this f tells apart.
+            is_up = self.magnetisation[burn_in:] > 0
+            crossings = np.cumsum(np.r_[False, is_up[1:] != is_up[:-1]])
+            run = run.withhold("too few moves between modes", crossings < LEAST_CROSSINGS)
         run = run.withhold("one start cannot show that it is forgotten", not is_listed)
         return run.withhold("the temperature changes", (self.beta != beta).any())
+
+
+def _values(f: Statistic, lattices: Spins) -> Floats:
+    if isinstance(f, str):
+        return values_at(as_function(f), lattices.mean(axis=(1, 2)))
+    values = finite_array(as_function(f)(lattices.astype(float)), "The values of f")
+    if values.shape != lattices.shape[:1]:
+        raise InputError("f must give one number for each lattice, as lambda s: s[:, 0, 0] does.")
+    return values
 
 
 def neighbours(size: int) -> Ints:

@@ -92,7 +92,7 @@ def rejection_rival(target: CorrelatedGaussian, *, n: int, rng: Seed = None) -> 
     n = checked_draws(target, n)
     q = IndependentNormals(target.dimensions, math.sqrt(widest_variance(target)))
     log_k = 0  # p and q touch at the origin.
-    darts = accept_reject(target.log_density, q, log_k, n, rng, uniform=np.random.Generator.random)
+    darts = accept_reject(target.log_density, q, log_k, n, rng)
     return RivalTrace(darts.z, darts.log_p - darts.log_kq, darts.kept)
 
 

@@ -10,10 +10,12 @@ from numpy.typing import ArrayLike
 
 from sampling_core.chains.grid import Box, Grid, Nodes, lattice
 from sampling_core.checks import whole_number
-from sampling_core.densities import Density, as_density
-from sampling_core.densities.inputs import Distribution
+from sampling_core.densities.density import Density
+from sampling_core.densities.inputs import Distribution, as_density
+from sampling_core.densities.statistic import Statistic
 from sampling_core.errors import InputError
 from sampling_core.functions import Function, check_function, values_of
+from sampling_core.results.formulas import of_points, plain_names
 from sampling_core.tape import Tape
 from sampling_core.type_aliases import Floats
 
@@ -53,6 +55,12 @@ class Target:
     @property
     def dimension(self) -> int:
         return self._dimension
+
+    @property
+    def variable_names(self) -> Sequence[str]:
+        """What a formula and a summary call the coordinates."""
+        is_named = self.dimension == len(self.names) and all(map(str.isalpha, self.names))
+        return self.names if is_named else plain_names(self.dimension)
 
     def log_density(self, z: Floats) -> Floats:
         """log p up to a constant, as it was given. Samplers call `log_p`."""
@@ -112,10 +120,10 @@ class Target:
     def nodes(self) -> Nodes:
         return self._known_grid().nodes
 
-    def expectation(self, f: Function) -> float:
+    def expectation(self, f: Statistic) -> float:
         """E[f(z)], by quadrature."""
         points, chances = self.fine_nodes
-        return float(chances @ values_of(f, points))
+        return float(chances @ values_of(of_points(f, self.variable_names), points))
 
     @cached_property
     def fine_nodes(self) -> Nodes:
@@ -154,9 +162,13 @@ class Line(Target):
         z, chances = self.density.nodes
         return z[:, None], chances
 
-    def expectation(self, f: Function) -> float:
+    def expectation(self, f: Statistic) -> float:
         """NaN if there is none."""
-        return self.density.expectation(lambda z: f(np.asarray(z)[..., None]))
+        if isinstance(f, str):
+            return self.density.expectation(f)
+        return self.density.expectation(
+            lambda z: of_points(f, self.names)(np.asarray(z)[..., None])
+        )
 
 
 def as_target(target: Target | Density | Distribution) -> Target:

@@ -56,7 +56,7 @@ class JointTarget(Plane, ABC):
 
     @property
     @abstractmethod
-    def memory(self) -> float:
+    def second_eigenvalue(self) -> float:
         """The factor by which Gibbs forgets its start each sweep, in its slowest direction."""
 
 
@@ -127,7 +127,7 @@ class CorrelatedGaussian(JointTarget):
         return -4.0, 4.0
 
     @cached_property
-    def memory(self) -> float:
+    def second_eigenvalue(self) -> float:
         # The means follow Gauss-Seidel iteration, whose rate is the square of Jacobi's.
         diagonal = self.precision_diagonal()
         coupling = self.correlation / np.sqrt(diagonal[1:] * diagonal[:-1])
@@ -186,7 +186,7 @@ class Banana(JointTarget):
         return -0.75, 4.75
 
     @cached_property
-    def memory(self) -> float:
+    def second_eigenvalue(self) -> float:
         # The second eigenvalue of the chain on a grid. The first, 1, belongs to p itself.
         grid = np.linspace(-3, 7, 150)
         joint = np.exp(self.log_density(np.stack(np.meshgrid(grid, grid), axis=-1)))
@@ -237,7 +237,7 @@ class TwoModes(JointTarget):
         return -self.offset - 3.5, self.offset + 3.5
 
     @cached_property
-    def memory(self) -> float:
+    def second_eigenvalue(self) -> float:
         # An update remembers only which mode it was in, with correlation E[tanh²(dz)].
         z = np.linspace(*self.span, 2001) * 2
         kept = np.average(np.tanh(self.offset * z) ** 2, weights=self.marginal.pdf(z))

@@ -19,8 +19,11 @@ from sampling_core.chains.driver import Info
 from sampling_core.chains.grid import Nodes
 from sampling_core.chains.target import Target
 from sampling_core.checks import whole_number
+from sampling_core.densities.statistic import Statistic
 from sampling_core.estimates import Estimate
 from sampling_core.functions import Function, values_of
+from sampling_core.results.formulas import for_each_coordinate, of_points
+from sampling_core.results.trace import Trace, Variable, coordinates
 from sampling_core.type_aliases import Bools, Floats, Ints
 
 PER_DRAW = ("chances", "accepted", "diverged", "costs")
@@ -28,8 +31,10 @@ LEAST_ESS = 50
 """Of log p, and of every coordinate."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class ChainTrace:
+@dataclass(frozen=True, kw_only=True, repr=False)
+class ChainTrace(Trace):
+    takes_burn_in = True
+
     target: Target
     states: Floats
     """(chains, draws + 1, dimension): the start, then the point after each step."""
@@ -48,7 +53,9 @@ class ChainTrace:
         """From what `drive` returns."""
         draws, chains = len(path) - 1, path.shape[1]
         columns = np.fmin(np.nan_to_num(info.ratio), 1), info.accepted, info.diverged, info.cost
-        rows = [np.broadcast_to(each.reshape(len(each), -1), (draws, chains)).T for each in columns]
+        rows = [
+            np.broadcast_to(np.atleast_2d(np.transpose(each)), (chains, draws)) for each in columns
+        ]
         tallies: dict[str, Any] = dict(zip(PER_DRAW, rows, strict=True))
         return cls(
             target=target, states=path.swapaxes(0, 1), details=info.detail, **tallies, **more
@@ -58,6 +65,10 @@ class ChainTrace:
     def samples(self) -> Floats:
         """(chains, draws, dimension)."""
         return self.states[:, 1:]
+
+    @property
+    def variables(self) -> list[Variable]:
+        return coordinates(self.samples, self.target.variable_names)
 
     @property
     def draws(self) -> int:
@@ -85,16 +96,17 @@ class ChainTrace:
         details = self.details[:draws] if chains in ([0], slice(None)) else ()
         return replace(self, states=self.states[chains, : draws + 1], details=details, **tallies)
 
-    def estimate(self, f: Function, *, burn_in: int = 0) -> ChainEstimate[float]:
-        """E[f(z)] from all chains. f gets an array with the coordinates along its last axis."""
-        estimate: ChainEstimate[float] = self.running(f, burn_in=burn_in, checks=()).last
-        return estimate
+    def estimate(self, f: Statistic, **options: Any) -> Any:
+        """E[f(z)] from all chains. A function gets the coordinates along the last axis."""
+        names = self.target.variable_names
+        return for_each_coordinate(f, names, lambda g: self.running(g, checks=(), **options).last)
 
     def running(
-        self, f: Function, *, burn_in: int = 0, checks: Iterable[int] | None = None
+        self, f: Statistic, *, burn_in: int = 0, checks: Iterable[int] | None = None
     ) -> ChainEstimate[Floats]:
         """The same after each draw past the burn-in. `checks` is as in `running_chain_mean`."""
         burn_in = whole_number(burn_in, "The burn-in", 0, self.draws - 1)
+        f = of_points(f, self.target.variable_names)
         values = values_of(f, self.samples[:, burn_in:])
         run = self._judged(values, f, burn_in, checks)
         run = replace(run, assumes="") if self.target.grid else run

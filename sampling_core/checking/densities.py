@@ -191,7 +191,7 @@ class DensityEvents:
             stretch = (theirs[2] - theirs[0]) / (ours[2] - ours[0])
             moved = self._hits(theirs[1] + (z - ours[1]) * stretch).mean(axis=1)
             yield Mistake(mistakes.MOVED, self.exact - self._few[1].mean(axis=1) + moved, 1)
-        if draws.has_memory or draws.repeats > 0.02:
+        if draws.is_correlated or draws.repeats > 0.02:
             inside = _within_reach(z, values)
             if 0 < inside.mean() < 0.9:
                 yield Mistake(mistakes.STUCK, self._reweighed(np.log(inside)), -1)
@@ -199,7 +199,7 @@ class DensityEvents:
             yield Mistake(mistakes.NO_HASTINGS, self._reweighed(log_q), fitted)
             if (z > 0).all():
                 yield Mistake(mistakes.NO_HASTINGS, self._reweighed(-np.log(z).sum(axis=1)), -1)
-        elif draws.has_memory:
+        elif draws.is_correlated:
             yield Mistake(mistakes.NO_REPEATS, self._reweighed(self._leaving), 0)
         elif not draws.is_weighted:
             ratios = log_q - log_p

@@ -52,7 +52,7 @@ class Draws:
         return float((self.values[1:] == self.values[:-1]).all(axis=1).sum() / len(self.values))
 
     @cached_property
-    def has_memory(self) -> bool:
+    def is_correlated(self) -> bool:
         """Whether a sample above the mean is clearly more often followed by another."""
         for column in self.values.T:
             share = (is_high := column > column.mean()).mean()

@@ -29,7 +29,7 @@ Rule = Callable[[Draws, Events, Any], Broken | None]
 
 
 def independent(draws: Draws, events: Events, proposal: Any) -> Broken | None:
-    if not draws.has_memory:
+    if not draws.is_correlated:
         return None
     finding = "This method gives independent samples, but each of these resembles the one before."
     return Broken(finding, mistakes.DEPENDENT)
@@ -163,7 +163,7 @@ def named(sampler: str, is_network: bool) -> Method:
 
 def broken_rule(method: Method | None, draws: Draws, events: Events, q: Any) -> Broken | None:
     if isinstance(events, DensityEvents) and (finding := events.runaway(draws)):
-        return Broken(finding, mistakes.RUNAWAY * draws.has_memory)
+        return Broken(finding, mistakes.RUNAWAY * draws.is_correlated)
     # One broken chain must not hide among right ones.
     parts = {"": draws} | {f"Chain {n} is wrong. ": each for n, each in enumerate(draws.apart, 1)}
     for (which, part), rule in product(parts.items(), method.rules if method else ()):
@@ -174,9 +174,9 @@ def broken_rule(method: Method | None, draws: Draws, events: Events, q: Any) -> 
 
 def caution(draws: Draws, events: Events) -> str:
     """For samples that pass with no method named."""
-    if isinstance(events, NetworkEvents) or not draws.has_memory:
+    if isinstance(events, NetworkEvents) or not draws.is_correlated:
         return ""
-    chains = (Moves(each, events) for each in [draws, *draws.apart] if each.has_memory)
+    chains = (Moves(each, events) for each in [draws, *draws.apart] if each.is_correlated)
     return any(moves.repeats <= moves.by_rounding for moves in chains) * (
         "But a chain here is correlated and never repeats a value. That is right for Gibbs or "
         "slice sampling, or after thinning. For Metropolis it is wrong: a rejected proposal must "

@@ -122,16 +122,16 @@ def _judged(
     ess = total / max(slowness, least)
     sizes = np.minimum(ess, total / slownesses)
     # The ESS is itself an estimate, and the rougher the smaller it is.
-    bar = math.log(2 * len(shares) / FALSE_ALARMS) * (1 + LEAST_TO_FAIL / max(ess, 1))
+    threshold = math.log(2 * len(shares) / FALSE_ALARMS) * (1 + LEAST_TO_FAIL / max(ess, 1))
     slack = events.slack
     if slowness > SLOW or draws.is_weighted:  # A far tail may be slower still, and show no sign.
         slack += min(3 * events.unvisited(draws, shares), MOST_EXCUSED)
     surprise = sizes * _divergence(shares, events.exact, slack)
-    detectable = min(1, (math.sqrt(bar / 2) + 0.83) / math.sqrt(max(ess, 1)) + slack)
+    detectable = min(1, (math.sqrt(threshold / 2) + 0.83) / math.sqrt(max(ess, 1)) + slack)
 
     worst = int(surprise.argmax())
-    is_off = surprise[worst] > bar and ess >= LEAST_TO_FAIL
-    cause = _cause(draws, events, shares, sizes, bar, proposal) if is_off else ""
+    is_off = surprise[worst] > threshold and ess >= LEAST_TO_FAIL
+    cause = _cause(draws, events, shares, sizes, threshold, proposal) if is_off else ""
     count = f"{len(draws.weights):,} samples are worth about {ess:,.0f} independent ones"
     if impossible := events.impossible(draws):
         verdict, words = "failed", f"Failed. {impossible}"
@@ -202,7 +202,9 @@ def _divergence(shares: Floats, exact: Floats, slack: float) -> Floats:
 
 
 @np.errstate(all="ignore")
-def _cause(draws: Draws, events: Events, shares: Floats, sizes: Floats, bar: float, q: Any) -> str:
+def _cause(
+    draws: Draws, events: Events, shares: Floats, sizes: Floats, threshold: float, q: Any
+) -> str:
     """The mistake that fits best, if it accounts for nearly all that is wrong."""
 
     def misfit(chances: Floats) -> Floats:
@@ -212,8 +214,8 @@ def _cause(draws: Draws, events: Events, shares: Floats, sizes: Floats, bar: flo
     for mistake in events.mistakes(draws, q):
         left = np.nan_to_num(misfit(mistake.chances), nan=np.inf)
         best = left[left.sum(axis=1).argmin()]
-        if best.max() < max(bar / 2, surprise.max() / 30):
+        if best.max() < max(threshold / 2, surprise.max() / 30):
             fitting.append(((best.mean() + 1) * 1.5**mistake.freedom, mistake.words))
-    if not fitting and surprise[events.is_single].max() < bar / 2:
+    if not fitting and surprise[events.is_single].max() < threshold / 2:
         return mistakes.APART
     return min(fitting, default=(0, ""))[1]

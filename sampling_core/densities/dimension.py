@@ -49,7 +49,7 @@ def gaussian_rejection(dimension: int, width: float, n: int, *, rng: Seed = None
     """Which of n darts are kept under the smallest envelope, k = width^dimension."""
     log_k, n = _log_k(dimension, width), whole_number(n, "n", 1, MAX_DRAWS)
     p, q = RoundGaussian(dimension, 1), RoundGaussian(dimension, width)
-    return accept_reject(p.logpdf, q, log_k, n, rng, uniform=np.random.Generator.random).kept
+    return accept_reject(p.logpdf, q, log_k, n, rng).kept
 
 
 def gaussian_acceptance(dimension: int, width: float) -> float:

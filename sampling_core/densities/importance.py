@@ -19,10 +19,11 @@ from sampling_core.densities.inputs import (
 from sampling_core.densities.pairing import Pairing
 from sampling_core.densities.quadrature import Function
 from sampling_core.densities.statistic import LARGEST_F, Statistic, as_function, values_at
-from sampling_core.errors import InputError
+from sampling_core.errors import InputError, NoEstimate
 from sampling_core.estimates import Estimate, Running, claimed_weighted_mean, running_mean
 from sampling_core.logs import effective_size, log_mean, log_sum
 from sampling_core.randomness import streams
+from sampling_core.results.trace import Trace, Variable
 from sampling_core.type_aliases import Floats, Ints, Seed
 
 
@@ -42,8 +43,8 @@ def draw_and_weigh(log_target: Function, q: Proposal, n: int, rng: np.random.Gen
     return Weighed(z, log_p, log_q, log_weights)
 
 
-@dataclass(frozen=True)
-class ImportanceTrace:
+@dataclass(frozen=True, repr=False)
+class ImportanceTrace(Trace):
     """Every draw and its weight. Each array has shape (n,)."""
 
     pair: Pairing
@@ -54,6 +55,15 @@ class ImportanceTrace:
     """log p/q, with p as given: not normalised."""
     f: Statistic = "z"
     """What a picture of the run finds the mean of. The methods here take any f."""
+
+    @property
+    def samples(self) -> Floats:
+        """They follow q. Only with their `log_weights` do they stand for p."""
+        return self.z
+
+    @property
+    def variables(self) -> list[Variable]:
+        return [Variable("z", self.z[None], log_weights=self.log_weights)]
 
     @cached_property
     def shares(self) -> Floats:
@@ -85,15 +95,16 @@ class ImportanceTrace:
         return np.where(wild, 0, values)
 
     def expectation(self, f: Statistic) -> float:
-        """The self-normalised estimate Σ w f / Σ w of E[f(z)]. It needs no Z."""
-        estimate = float(self.shares @ self.values(f))
+        """The self-normalised estimate Σ w f / Σ w. Raises `NoEstimate` if it is unsafe."""
+        value = float(self.shares @ self.values(f))
         # A part of p that even draws from p itself would not be expected to hit is let pass.
         if self.pair.uncovered > 1 / max(len(self.z), 1000):
-            raise InputError(
+            raise NoEstimate(
                 f"q does not cover p: it never proposes z = {self.pair.gap:.3g}, and leaves out "
                 f"{100 * self.pair.uncovered:.3g}% of p. No weight makes up for that. Widen q."
             )
-        return estimate
+        self.estimate(f).trusted()
+        return value
 
     def claimed(self, f: Statistic, *, self_normalised: bool = True) -> Running:
         """The estimate after each draw, with the error bar that the draws suggest, true or not.
@@ -110,11 +121,6 @@ class ImportanceTrace:
         run = self.claimed(f, self_normalised=self_normalised)
         counts = np.arange(1, len(self.z) + 1)
         return self.pair.judged(run, f, counts, self_normalised=self_normalised)
-
-    def estimate(self, f: Statistic, *, self_normalised: bool = True) -> Estimate[float]:
-        """E[f(z)] from the whole run."""
-        estimate: Estimate[float] = self.running(f, self_normalised=self_normalised).last
-        return estimate
 
     def split(self, runs: int) -> list[Self]:
         """Cut it into equally long runs, which are independent because the draws are."""

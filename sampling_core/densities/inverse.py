@@ -2,37 +2,61 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from sampling_core.checks import MAX_NUMBERS, check_number, finite_array, whole_number
 from sampling_core.densities.density import Density
 from sampling_core.densities.inputs import Distribution, as_density
+from sampling_core.densities.statistic import Statistic, for_each_state
 from sampling_core.errors import InputError
-from sampling_core.estimates import BROKEN, Running
+from sampling_core.estimates import (
+    BROKEN,
+    LEAST_DRAWS,
+    Running,
+    draws_for_skew,
+    running_mean,
+)
 from sampling_core.randomness import generator
 from sampling_core.resampling import piece_under
+from sampling_core.results.trace import Trace, Variable, numbered
 from sampling_core.type_aliases import Floats, Ints, Seed
 
 
-@dataclass(frozen=True)
-class TableDraws:
+@dataclass(frozen=True, repr=False)
+class TableDraws(Trace):
     chances: Floats
     u: Floats
     samples: Ints
     """Places in the table, from 0."""
 
+    @property
+    def variables(self) -> list[Variable]:
+        return [Variable("z", self.samples[None], numbered(len(self.chances)))]
 
-@dataclass(frozen=True)
-class InverseDraws:
+    def running(self, f: Statistic = "z") -> Running:
+        """E[f(z)] after each draw. The table knows how many draws a rare, large value takes."""
+        values = for_each_state(f, len(self.chances))
+        offset = values - self.chances @ values
+        variance = self.chances @ offset**2
+        skew = np.asarray(self.chances @ offset**3 / variance**1.5 if variance > 0 else 0)
+        return running_mean(values[self.samples], needed=float(LEAST_DRAWS + draws_for_skew(skew)))
+
+
+@dataclass(frozen=True, repr=False)
+class InverseDraws(Trace):
     target: Density
     guess: float
     u: Floats
     samples: Floats
 
     @property
-    def running(self) -> Running:
-        """The mean after each draw."""
-        return self.target.running_mean("z", self.samples).withhold(BROKEN, self.guess < 1)
+    def variables(self) -> list[Variable]:
+        return [Variable("z", self.samples[None])]
+
+    def running(self, f: Statistic = "z") -> Running:
+        """E[f(z)] after each draw."""
+        return self.target.running_mean(f, self.samples).withhold(BROKEN, self.guess < 1)
 
 
 def table_sample(weights: ArrayLike, n: int, *, rng: Seed = None) -> TableDraws:

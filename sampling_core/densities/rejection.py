@@ -1,6 +1,5 @@
 """Rejection sampling (Bishop, Pattern Recognition and Machine Learning, section 11.1.2)."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
 from numbers import Real
@@ -22,8 +21,9 @@ from sampling_core.densities.inputs import (
 from sampling_core.densities.quadrature import Function, refined
 from sampling_core.densities.statistic import Statistic
 from sampling_core.errors import InputError
-from sampling_core.estimates import BROKEN, Estimate, Running, after_each_draw
+from sampling_core.estimates import BROKEN, Running, after_each_draw
 from sampling_core.randomness import streams
+from sampling_core.results.trace import Trace, Variable
 from sampling_core.type_aliases import Bools, Floats, Seed
 
 
@@ -35,36 +35,21 @@ class Throws(NamedTuple):
     kept: Bools
 
 
-def above_zero(rng: np.random.Generator, n: int) -> Floats:
-    """Uniform on (0, 1]. A dart of height 0 would be kept even where p is zero."""
-    return 1 - rng.random(n)
-
-
-def accept_reject(
-    log_target: Function,
-    q: Proposal,
-    log_k: float,
-    n: int,
-    rng: Seed,
-    uniform: Callable[[np.random.Generator, int], Floats] = above_zero,
-) -> Throws:
-    """Throw n darts under the envelope k q, and keep those that land under the target p.
-
-    A seed's draws depend on `uniform`, so a caller must stay with the one that it has.
-    """
+def accept_reject(log_target: Function, q: Proposal, log_k: float, n: int, rng: Seed) -> Throws:
+    """Throw n darts under the envelope k q, and keep those that land under the target p."""
     for_z, for_u = streams(rng, 2)
 
     z = q.rvs(size=n, random_state=for_z)  # 1. draw z from q
     log_kq = log_k + q.logpdf(z)
-    log_u = log_kq + np.log(uniform(for_u, n))  # 2. draw u evenly between 0 and k q(z)
+    log_u = log_kq + np.log(1 - for_u.random(n))  # 2. draw u evenly from (0, k q(z)]
     log_p = log_target(z)
     kept = log_u <= log_p  # 3. keep z if u ≤ p(z)
 
     return Throws(z, log_u, log_p, log_kq, kept)
 
 
-@dataclass(frozen=True)
-class RejectionTrace:
+@dataclass(frozen=True, repr=False)
+class RejectionTrace(Trace):
     """Every dart, kept or not. Each array has shape (n,)."""
 
     target: Density
@@ -92,6 +77,10 @@ class RejectionTrace:
         return self.z[self.kept]
 
     @property
+    def variables(self) -> list[Variable]:
+        return [Variable("z", self.samples[None])]
+
+    @property
     def acceptance(self) -> float:
         return float(self.kept.mean())
 
@@ -99,11 +88,6 @@ class RejectionTrace:
         """The estimate of E[f(z)] after each dart, from those that were kept."""
         of_kept = self.target.running_mean(f, self.samples)
         return after_each_draw(of_kept.withhold(BROKEN, self.limit is not self.target), self.kept)
-
-    def estimate(self, f: Statistic) -> Estimate[float]:
-        """E[f(z)] from the whole run."""
-        estimate: Estimate[float] = self.running(f).last
-        return estimate
 
     @cached_property
     def limit(self) -> Density:

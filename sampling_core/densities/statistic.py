@@ -4,12 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from sampling_core.checks import finite_array
 from sampling_core.densities.formula import Formula, parse_function
 from sampling_core.errors import InputError
 from sampling_core.type_aliases import Floats
 
-Statistic = Callable[[Floats], Any] | str
+Statistic = Callable[[Any], Any] | str
 """A Python function, or a formula as text."""
 LARGEST_F = 1e100
 """Error bars need the square of f to fit in a float."""
@@ -22,7 +24,7 @@ def as_function(f: Statistic) -> Callable[[Floats], Any]:
 
 
 @np.errstate(all="ignore")
-def values_at(f: Callable[[Floats], Any], z: Floats) -> Floats:
+def values_at(f: Callable[[Floats], Any], z: NDArray[Any]) -> Floats:
     """f at each of a row of points, whether it takes arrays or, like `math.cos`, one number."""
     try:
         values = np.asarray(f(z))
@@ -33,6 +35,11 @@ def values_at(f: Callable[[Floats], Any], z: Floats) -> Floats:
     if values.shape != z.shape or values.dtype.kind not in "biuf":
         raise InputError("f must give one real number for each z, as np.square does.")
     return values.astype(float)
+
+
+def for_each_state(f: Statistic, states: int) -> Floats:
+    """f of the numbers 0, 1, 2 and so on."""
+    return finite_array(values_at(as_function(f), np.arange(states)), "The values of f")
 
 
 def _value_at(f: Callable[[Floats], Any], point: Any) -> Any:

@@ -12,7 +12,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sampling_core.networks.evidence import NoEstimate, Observed
+from sampling_core.errors import NoEstimate
+from sampling_core.networks.evidence import Observed
 from sampling_core.networks.factors import Factor
 from sampling_core.networks.model import Network, listed
 from sampling_core.type_aliases import Bools, Ints

@@ -2,25 +2,36 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from sampling_core.checks import whole_number
-from sampling_core.estimates import ALIKE, BROKEN, IMAGINED_DRAWS, Estimate, Running
+from sampling_core.errors import NoEstimate
+from sampling_core.estimates import (
+    ALIKE,
+    BROKEN,
+    FEW_SCOUTS,
+    IMAGINED_DRAWS,
+    ONE_CHAIN,
+    Estimate,
+    Running,
+)
 from sampling_core.networks import convergence
 from sampling_core.networks.blocks import Block
 from sampling_core.networks.conditionals import Group
-from sampling_core.networks.evidence import Evidence, NoEstimate
+from sampling_core.networks.evidence import Evidence
 from sampling_core.networks.model import Network
+from sampling_core.networks.questions import NetworkTrace, lengths, named
+from sampling_core.results.trace import Variable
 from sampling_core.type_aliases import Bools, Floats, Ints
 
 BURN_IN = 5
 """One part in this many of a run is left out, from its start."""
 MIN_SWEEPS = 10
 """A shorter run cannot be judged."""
-MOST_MEMORY = 0.5
+MOST_PERSISTENCE = 0.5
 """Between the halves of a run. Past it, chains that did not start fairly are still biased."""
 STUCK = 0.9
 LEAST_SCOUTS = 8
@@ -53,8 +64,26 @@ class Stretches(NamedTuple):
     late: Floats
 
 
-@dataclass(frozen=True, eq=False)
-class NetworkChains:
+def _stretches(values: NDArray[Any], sweeps: Ints) -> Stretches:
+    """`values` has a row for the start and for each sweep."""
+    burnt = sweeps // BURN_IN
+    middle = (burnt + sweeps) // 2
+    # Only the totals at the stretches' ends are needed, and those are often few.
+    ends, place = np.unique(np.r_[0, burnt // 2, burnt, middle, sweeps], return_inverse=True)
+    kind = np.result_type(values, np.int32)
+    sums = np.add.reduceat(values[: sweeps.max() + 1], np.r_[0, ends[:-1] + 1], dtype=kind)
+    to_warm, to_burnt, to_middle, to_end = np.split(sums.cumsum(axis=0)[place[1:]], 4)
+    return Stretches(
+        to_end / (sweeps + 1)[:, None],
+        (to_burnt - to_warm) / np.maximum(burnt - burnt // 2, 1)[:, None],
+        (to_end - to_burnt) / (sweeps - burnt)[:, None],
+        (to_middle - to_burnt) / np.maximum(middle - burnt, 1)[:, None],
+        (to_end - to_middle) / (sweeps - middle)[:, None],
+    )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class NetworkChains(NetworkTrace):
     net: Network
     evidence: Evidence
     groups: tuple[Group, ...]
@@ -84,34 +113,53 @@ class NetworkChains:
         start = self.start_draws * len(self.net)
         return self.chains * (start + redrawn * np.arange(1, self.sweeps + 1))
 
+    @property
+    def states(self) -> Ints:  # type: ignore[override]
+        return self.history.swapaxes(0, 1)
+
+    @property
+    def samples(self) -> NDArray[Any]:
+        """(chains, sweeps): a record of state names for each sweep after the burn-in."""
+        return named(self.net, self._kept_states)
+
+    @property
+    def variables(self) -> list[Variable]:
+        return self._unobserved(self._kept_states)
+
+    @property
+    def _kept_states(self) -> Ints:
+        return self.history[self.sweeps // BURN_IN + 1 :, :, : self.chains].transpose(1, 2, 0)
+
     def posterior(self, query: str) -> dict[str, float]:
-        """The estimate of P(query | evidence), by state. Raises `NotConverged` if it is unsafe."""
-        return dict(zip(self.net[query].states, self.estimate(query).value.tolist(), strict=True))
-
-    def standard_error(self, query: str) -> dict[str, float]:
-        """The error of `posterior`, by state. Where it is NaN, `estimate` gives the reason."""
-        return dict(zip(self.net[query].states, self.estimate(query).error.tolist(), strict=True))
-
-    def estimate(self, query: str) -> Estimate[Floats]:
-        """P(query | evidence), with an entry for each state. Raises `NotConverged` if unsafe."""
         if reason := self.disagreement(query):
             raise NotConverged(
-                f"Not converged after {self.sweeps:,} sweeps: {reason}. There is no estimate. Run "
-                "more sweeps, or leave out what the question does not need with net.pruned."
+                f"Not converged after {self.sweeps:,} sweeps: {reason}. Run more sweeps, or leave "
+                "out what the question does not need with net.pruned. To see the numbers all the "
+                "same, call estimate."
             )
-        end, states = np.array([self.sweeps]), range(len(self.net[query].states))
-        stretches = [self._stretches(query, state, end) for state in states]
-        return self._averaged(Stretches(*map(np.vstack, zip(*stretches, strict=True))))
+        return super().posterior(query)
+
+    def _by_state(self, query: str) -> Estimate[Floats]:
+        end, drawn = np.array([self.sweeps]), self.states[self.net.index(query)]
+        stretches = [_stretches(drawn == i, end) for i in range(len(self.net[query].states))]
+        estimate = self._averaged(Stretches(*map(np.vstack, zip(*stretches, strict=True))))
+        return estimate.withhold(reason := self.disagreement(query), bool(reason))
+
+    def _mean(self, values: NDArray[Any], about: list[str]) -> Estimate[float]:
+        end = np.array([self.sweeps])
+        stretches = _stretches(values, end)
+        doubts = self._doubts([stretches], about, end)
+        mean: Estimate[float] = self._averaged(stretches).withhold(doubts, doubts != "").last
+        return mean
 
     def running(self, query: str, state: str, sweeps: ArrayLike | None = None) -> Running:
         """The estimate of P(query = state | evidence) after each sweep, or after each of `sweeps`.
 
         Each is judged as if the run had ended there.
         """
-        done = np.arange(1, self.sweeps + 1) if sweeps is None else np.ravel(sweeps)
-        for extreme in (done.min(initial=self.sweeps), done.max(initial=0)):
-            whole_number(extreme, "A number of sweeps", 1, self.sweeps)
-        stretches = self._stretches(query, self.net[query].state_index(state), done)
+        done = lengths(sweeps, self.sweeps, "sweeps")
+        drawn = self.states[self.net.index(query)]
+        stretches = _stretches(drawn == self.net[query].state_index(state), done)
         doubts = self.disagreements(query, done)
         return self._averaged(stretches).withhold(doubts, doubts != "")
 
@@ -131,32 +179,52 @@ class NetworkChains:
 
     def disagreements(self, query: str, sweeps: Ints) -> NDArray[np.object_]:
         """The same after each of these numbers of sweeps, with "" for none."""
+        return self._doubts(self._each_state(query, sweeps), [query], sweeps)
+
+    def _doubts(
+        self, asked: list[Stretches], about: list[str], sweeps: Ints
+    ) -> NDArray[np.object_]:
         doubts = np.full(len(sweeps), "", dtype=object)
         # Fair starts need not be forgotten, so nothing that a scout finds can speak against them.
-        for reason, where in () if self.fair_starts else self._checks(query, sweeps):
+        for reason, where in () if self.fair_starts else self._checks(asked, about, sweeps):
             doubts[where] = reason
         doubts[sweeps < MIN_SWEEPS] = f"fewer than {MIN_SWEEPS} sweeps"
         return doubts
 
-    def _checks(self, query: str, sweeps: Ints) -> Iterator[tuple[str, Bools]]:
+    def _checks(
+        self, asked: list[Stretches], about: list[str], sweeps: Ints
+    ) -> Iterator[tuple[str, Bools]]:
         """Reasons for doubt, the gravest last, each with the lengths of run at which it holds."""
-        asked, chains = self._by_state(query, sweeps), self.chains
+        chains = self.chains
         for *_, early, late in asked:
             yield "still drifting", convergence.drifting(early[:, :chains], late[:, :chains])
             yield "the scouts disagree", convergence.apart(late[:, :chains], late[:, chains:])
-        relevant = [n for n in self.net.pruned([query, *self.evidence]) if n not in self.evidence]
-        for name in sorted(relevant, key=lambda name: name == query):
-            for shares in self._by_state(name, sweeps):
-                memory = convergence.memory(shares.early, shares.late)
-                if (memory > MOST_MEMORY).any():
+        relevant = [n for n in self.net.pruned([*about, *self.evidence]) if n not in self.evidence]
+        for name in sorted(relevant, key=lambda name: name in about):
+            for shares in self._each_state(name, sweeps):
+                persistence = convergence.persistence(shares.early, shares.late)
+                if (persistence > MOST_PERSISTENCE).any():
                     links = [convergence.linked(shares.kept, each.kept) for each in asked]
-                    yield f"{name} changes too slowly", (memory > MOST_MEMORY) & np.any(links, 0)
-                    yield f"chains are stuck in different states of {name}", memory > STUCK
+                    yield (
+                        f"{name} changes too slowly",
+                        (persistence > MOST_PERSISTENCE) & np.any(links, 0),
+                    )
+                    yield f"chains are stuck in different states of {name}", persistence > STUCK
 
-    def _by_state(self, variable: str, sweeps: Ints) -> list[Stretches]:
+    def _each_state(self, variable: str, sweeps: Ints) -> list[Stretches]:
         """Of two states, one says it all."""
-        count = len(self.net[variable].states)
-        return [self._stretches(variable, s, sweeps) for s in range(count if count > 2 else 1)]
+        drawn, count = self.states[self.net.index(variable)], len(self.net[variable].states)
+        known = self._at_the_end if sweeps.tolist() == [self.sweeps] else {}
+        if variable not in known:
+            known[variable] = [
+                _stretches(drawn == s, sweeps) for s in range(count if count > 2 else 1)
+            ]
+        return known[variable]
+
+    @cached_property
+    def _at_the_end(self) -> dict[str, list[Stretches]]:
+        """A summary asks about every variable, and each question checks all the others."""
+        return {}
 
     def update(self, sweep: int, place: int) -> BlockUpdate:
         """How the first chain redrew `blocks[place]` in a sweep. Both count from 0."""
@@ -168,25 +236,9 @@ class NetworkChains:
         before = np.where(redrawn, new, old)
         redrawn[list(block.variables)] = True
         group = next(group for group in self.groups if block in group.blocks)
-        ends = group.bar(before[:, None])[group.blocks.index(block), 0, : len(block.states)]
+        cdf = group.cdf(before[:, None])[group.blocks.index(block), 0, : len(block.states)]
         u = float(self.uniforms[sweep, place])
-        return BlockUpdate(block, before, np.diff(ends, prepend=0), u, np.where(redrawn, new, old))
-
-    def _stretches(self, variable: str, state: int, sweeps: Ints) -> Stretches:
-        burnt = sweeps // BURN_IN
-        middle = (burnt + sweeps) // 2
-        hits = self.history[: sweeps.max() + 1, self.net.index(variable)] == state
-        # Only the totals at the stretches' ends are needed, and those are often few.
-        ends, place = np.unique(np.r_[0, burnt // 2, burnt, middle, sweeps], return_inverse=True)
-        totals = np.add.reduceat(hits, np.r_[0, ends[:-1] + 1], dtype=np.int32).cumsum(axis=0)
-        to_warm, to_burnt, to_middle, to_end = np.split(totals[place[1:]], 4)
-        return Stretches(
-            to_end / (sweeps + 1)[:, None],
-            (to_burnt - to_warm) / np.maximum(burnt - burnt // 2, 1)[:, None],
-            (to_end - to_burnt) / (sweeps - burnt)[:, None],
-            (to_middle - to_burnt) / np.maximum(middle - burnt, 1)[:, None],
-            (to_end - to_middle) / (sweeps - middle)[:, None],
-        )
+        return BlockUpdate(block, before, np.diff(cdf, prepend=0), u, np.where(redrawn, new, old))
 
     def _averaged(self, shares: Stretches) -> Running:
         """Chains are independent, so their spread allows for the correlation inside each.
@@ -205,7 +257,7 @@ class NetworkChains:
         return (
             Estimate(mean, np.sqrt(variance))
             .withhold(ALIKE, np.ptp(kept, axis=1) == 0)
-            .withhold("too few scouts", is_unchecked)
-            .withhold("one chain is too few", chains == 1)
+            .withhold(FEW_SCOUTS, is_unchecked)
+            .withhold(ONE_CHAIN, chains == 1)
             .withhold(BROKEN, self.broken)
         )

@@ -6,12 +6,14 @@ same as updating them in turn, and takes one round of array operations where it 
 
 import math
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
 
 import numpy as np
 
+from sampling_core.logs import log
 from sampling_core.networks.blocks import Block, BlockTooLarge
 from sampling_core.networks.factors import Factor, product
 from sampling_core.networks.model import Network
@@ -29,9 +31,19 @@ CHOICE = -1
 """Stands, in a factor's scope, for the joint state of the block that is being updated."""
 
 
+def full_conditional(own_table: Floats, child_tables: Iterable[Floats]) -> Floats:
+    """p(x | all other variables). The tables are logs, with the states of x on their last axis."""
+    log_p = own_table  # 1. take p(x | its parents)
+    for table in child_tables:
+        log_p = log_p + table  # 2. multiply by p(child | its parents), for each child of x
+    p: Floats = np.exp(log_p - log_p.max(axis=-1, keepdims=True))
+    p /= p.sum(axis=-1, keepdims=True)  # 3. normalise
+    return p
+
+
 @dataclass(frozen=True, eq=False)
 class Group:
-    """Blocks that share no table. Each has a few terms, whose rows add up to its log-conditional.
+    """Blocks that share no table. Each has a few terms: its own table, and then its children's.
 
     Shorter lists of terms are padded with row 0, which adds nothing.
     """
@@ -53,22 +65,24 @@ class Group:
     outcomes: Ints
     """(variables, choices): each variable's state under each choice of its block."""
 
-    def bar(self, state: Ints) -> Floats:
-        """(blocks, chains, choices): where each choice's piece of P(block | blanket) ends."""
+    def cdf(self, state: Ints) -> Floats:
+        """(blocks, chains, choices): the running total of each block's full conditional."""
         neighbours = state.take(self.blanket, axis=0)
         row = self.first_row + np.einsum("tbn,tbnc->tbc", self.strides, neighbours)
         if len(row) == 1:
-            return np.asarray(self._ready_bars.take(row[0], axis=0))
-        return _as_bars(self.rows.take(row, axis=0).sum(axis=0))
+            return np.asarray(self._known_cdfs.take(row[0], axis=0))
+        own_table, *child_tables = self.rows.take(row, axis=0)
+        return _accumulated(full_conditional(own_table, child_tables))
 
     def states_of(self, choice: Ints) -> Ints:
         """(variables, chains), from each block's choice in each chain."""
         return self.outcomes.take(self._first_outcome + choice.take(self.owner, axis=0))
 
     @cached_property
-    def _ready_bars(self) -> Floats:
+    @np.errstate(invalid="ignore")  # The row of an impossible blanket is never read.
+    def _known_cdfs(self) -> Floats:
         """Where a block has one term, each row is a whole conditional already."""
-        return _as_bars(self.rows)
+        return _accumulated(full_conditional(self.rows, []))
 
     @cached_property
     def _first_outcome(self) -> Ints:
@@ -79,10 +93,10 @@ class Group:
         return replace(self, rows=np.where(self.rows > -np.inf, 0, -np.inf))
 
 
-@np.errstate(invalid="ignore")  # The row of an impossible blanket is never read.
-def _as_bars(log_p: Floats) -> Floats:
-    ends = np.exp(log_p - log_p.max(axis=-1, keepdims=True)).cumsum(axis=-1)
-    return np.asarray(ends / ends[..., -1:])
+def _accumulated(p: Floats) -> Floats:
+    """It ends at exactly 1, so that rounding leaves no room for an impossible last state."""
+    totals = p.cumsum(axis=-1)
+    return np.asarray(totals / totals[..., -1:])
 
 
 @dataclass
@@ -116,7 +130,9 @@ def group_blocks(net: Network, blocks: list[Block], factors: list[Factor]) -> li
 
     drafts: list[_Draft] = []
     for block in blocks:
-        terms = _terms(net, block, touching[block])
+        own = factors[block.variables[0]]
+        children = [factor for factor in touching[block] if factor is not own]
+        terms = [over_choices(own, block), *_merged(net, block, children)]
         draft = next((draft for draft in drafts if draft.has_room(block, len(terms))), None)
         if draft is None:
             drafts.append(draft := _Draft())
@@ -141,7 +157,7 @@ def _size(net: Network, variables: set[int]) -> int:
     return math.prod(len(net.nodes[v].states) for v in variables)
 
 
-def _terms(net: Network, block: Block, factors: list[Factor]) -> list[Factor]:
+def _merged(net: Network, block: Block, factors: list[Factor]) -> list[Factor]:
     terms: list[Factor] = []
     for term in sorted((over_choices(f, block) for f in factors), key=lambda f: len(f.scope)):
         outside = {*term.scope, *(terms[-1].scope if terms else ())} - {CHOICE}
@@ -152,13 +168,19 @@ def _terms(net: Network, block: Block, factors: list[Factor]) -> list[Factor]:
     return terms
 
 
+@np.errstate(invalid="ignore")
 def _whole_conditionals(net: Network, draft: _Draft) -> list[list[Factor]] | None:
-    """Each block's terms multiplied into one, if there is room for them all."""
+    """Each block's conditional for every state of its blanket, if there is room for them all."""
     terms = list(draft.terms_of.values())
     blankets = [{v for term in each for v in term.scope} - {CHOICE} for each in terms]
     if sum(_size(net, blanket) for blanket in blankets) * draft.choices > WHOLE_ENTRIES:
         return None
-    return [[product(t, [*sorted(b), CHOICE])] for t, b in zip(terms, blankets, strict=True)]
+    whole = []
+    for each, blanket in zip(terms, blankets, strict=True):
+        scope = (*sorted(blanket), CHOICE)
+        own_table, *child_tables = (term.aligned(scope) for term in each)
+        whole.append([Factor(scope, log(full_conditional(own_table, child_tables)))])
+    return whole
 
 
 def _pack(net: Network, draft: _Draft, first: int) -> Group:

@@ -16,7 +16,7 @@ ONE_SHORT_STAY = 0.2
 """Keeps a single visit to a rare state, which happens to span both stretches, from counting."""
 
 
-def memory(early: Floats, late: Floats) -> Floats:
+def persistence(early: Floats, late: Floats) -> Floats:
     """How much of the differences between chains lasts from one stretch to the next.
 
     It is near 0 for chains that forget, and near 1 if even one is stuck apart from the rest.
@@ -37,7 +37,7 @@ def linked(first: Floats, second: Floats) -> Bools:
 def lingering(whole: Floats, warming: Floats, kept: Floats) -> Floats:
     """How far the starts may still pull the average, going by how the burn-in differed from it.
 
-    The factors are those of a pull that fades exponentially, in a run whose `memory` is 0.5. The
+    The factors are those of a pull that fades exponentially, with a `persistence` of 0.5. The
     whole burn-in measures it with less noise. Its later half shows when it had faded early.
     """
     shift = whole - kept

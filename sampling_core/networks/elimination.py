@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -87,11 +88,12 @@ class Elimination:
         """P(query | evidence), by state."""
         if self.query is None:
             raise InputError("There is no posterior without a query.")
-        states, logs = self.net[self.query].states, self.joint.log_table.ravel()
+        states, logs = self.net[self.query].states, self.joint.log_table.ravel().tolist()
         if self.query in self.evidence:
             return {state: float(state == self.evidence[self.query]) for state in states}
-        joint = np.exp(logs - logs.max())
-        return dict(zip(states, (joint / joint.sum()).tolist(), strict=True))
+        top = max(logs)
+        total = sum(joint := [math.exp(each - top) for each in logs])
+        return {state: p / total for state, p in zip(states, joint, strict=True)}
 
 
 def eliminate(
@@ -103,6 +105,7 @@ def eliminate(
     rule: str = "cheapest",
     rng: Seed = None,
     max_factor: int = MAX_FACTOR,
+    with_steps: bool = True,
 ) -> Elimination:
     """Sum out every variable but the query: first those in `order`, and the rest by `rule`."""
     plan = affordable_plan(net, query, evidence, order, rule, rng, max_factor)
@@ -110,26 +113,28 @@ def eliminate(
 
     # Each table waits in the bucket of the first of its variables to go.
     turn = {variable: place for place, variable in enumerate(plan.order)}
-    buckets: dict[int | None, Tables] = {variable: {} for variable in [*plan.order, None]}
+    if query is not None:
+        turn[net.index(query)] = len(plan.order)
+    buckets: list[Tables] = [{} for _ in range(len(plan.order) + 1)]
 
     def put(origin: int, table: Factor) -> None:
-        going = [variable for variable in table.scope if variable in turn]
-        buckets[min(going, key=turn.__getitem__, default=None)][origin] = table
+        buckets[min(map(turn.__getitem__, table.scope), default=-1)][origin] = table
 
     for variable in plan.scopes:
         put(variable, table_factor(net, variable, observed))
 
     steps = []
     for variable, neighbours in zip(plan.order, plan.neighbours, strict=True):
-        tables = buckets.pop(variable)  # All those that mention it.
+        tables, buckets[turn[variable]] = buckets[turn[variable]], {}  # All that mention it.
         joined = product(tables.values(), [variable, *sorted(neighbours)])
         result = joined.sum_out(variable)
-        steps.append(EliminationStep.recorded(tables, joined, result))
-        put(-len(steps), result)
+        put(-1 - turn[variable], result)
+        if with_steps:
+            steps.append(EliminationStep.recorded(tables, joined, result))
 
-    left = buckets[None]
+    left = buckets[-1]
     joint = product(left.values(), list({v for table in left.values() for v in table.scope}))
-    if query is not None and joint.log_table.max() == -np.inf:
+    if query is not None and max(joint.log_table.ravel().tolist()) == -math.inf:
         raise ImpossibleEvidence(evidence or {})
     return Elimination(net, query, dict(evidence or {}), plan, steps, left, joint)
 
@@ -147,7 +152,7 @@ def affordable_plan(
     max_factor = (
         whole_number(max_factor, "max_factor", 1, HOPELESS) if max_factor != math.inf else HOPELESS
     )
-    is_chosen = (order is not None and np.size(order) > 0) or rule != "cheapest"
+    is_chosen = (order is not None and np.size(order) > 0) or rule not in ("cheapest", "quick")
     limit = HOPELESS if is_chosen else max_factor
     plan = elimination_plan(net, query, evidence, order=order, rule=rule, rng=rng, limit=limit)
     if refusal := past_the_limit(plan, max_factor):
@@ -167,18 +172,21 @@ def past_the_limit(plan: EliminationPlan, max_factor: int = MAX_FACTOR) -> str:
     return ""
 
 
+_quickly = partial(eliminate, rule="quick", with_steps=False)
+
+
 def exact_posterior(
     net: Network, query: str, evidence: Evidence | None = None, *, max_factor: int = MAX_FACTOR
 ) -> dict[str, float]:
     """P(query | evidence), by state."""
-    return eliminate(net, query, evidence, max_factor=max_factor).posterior
+    return _quickly(net, query, evidence, max_factor=max_factor).posterior
 
 
 def log_evidence_probability(
     net: Network, evidence: Evidence | None, *, max_factor: int = MAX_FACTOR
 ) -> float:
     """ln P(evidence). It is −∞ for impossible evidence, and for nothing else."""
-    return eliminate(net, None, evidence, max_factor=max_factor).log_evidence_probability
+    return _quickly(net, None, evidence, max_factor=max_factor).log_evidence_probability
 
 
 def evidence_probability(

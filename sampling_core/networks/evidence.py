@@ -23,10 +23,6 @@ class ImpossibleEvidence(InputError):
         )
 
 
-class NoEstimate(InputError):
-    """A sampler has nothing to offer that could be trusted. The message says why."""
-
-
 def observe(net: Network, evidence: Evidence | None) -> Observed:
     check_type(net, Network, "The network", 'read_network("asia.bif")')
     if evidence is None:
@@ -37,7 +33,7 @@ def observe(net: Network, evidence: Evidence | None) -> Observed:
 
 
 def parents_of(net: Network, variable: int) -> list[int]:
-    return [net.index(parent) for parent in net.nodes[variable].parents]
+    return list(net.families[variable][:-1])
 
 
 def children(net: Network) -> list[list[int]]:
@@ -51,5 +47,8 @@ def children(net: Network) -> list[list[int]]:
 
 def with_ancestors(net: Network, variables: Iterable[str]) -> list[int]:
     """The places of these variables and all their ancestors, in topological order."""
-    names = list(variables)
-    return [net.index(name) for name in net.pruned(names)] if names else []
+    found = waiting = set(map(net.index, variables))
+    while waiting:
+        waiting = set().union(*map(net.families.__getitem__, waiting)) - found
+        found = found | waiting
+    return sorted(found)

@@ -4,11 +4,13 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import attrgetter
 
 import numpy as np
 
-from sampling_core.logs import log
-from sampling_core.networks.evidence import Observed, parents_of
+from sampling_core.logs import log_sum_along
+from sampling_core.networks.evidence import Observed
 from sampling_core.networks.model import Network
 from sampling_core.type_aliases import Floats
 
@@ -16,7 +18,7 @@ BOUNDING_ENTRIES = 10_000
 """The largest product of tables that a bound on the weights builds."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Factor:
     """`log_table` has one axis for each variable in `scope`."""
 
@@ -25,20 +27,24 @@ class Factor:
 
     def aligned(self, scope: Sequence[int]) -> Floats:
         """The table with its axes in the order of a wider scope, ready to broadcast."""
-        axes = [self.scope.index(variable) for variable in scope if variable in self.scope]
-        spread = [slice(None) if variable in self.scope else np.newaxis for variable in scope]
-        return self.log_table.transpose(axes)[(*spread, ...)]
+        if scope == self.scope:
+            return self.log_table
+        wider = self.scope + tuple([variable for variable in scope if variable not in self.scope])
+        padded = self.log_table.reshape(
+            self.log_table.shape + (1,) * (len(wider) - len(self.scope))
+        )
+        return padded.transpose([*map(wider.index, scope)])
 
     def given(self, known: Observed) -> "Factor":
-        chosen = tuple(known.get(variable, slice(None)) for variable in self.scope)
-        scope = tuple(variable for variable in self.scope if variable not in known)
+        chosen = tuple([known.get(variable, slice(None)) for variable in self.scope])
+        scope = tuple([variable for variable in self.scope if variable not in known])
         return Factor(scope, np.asarray(self.log_table[chosen]))
 
     def sum_out(self, variable: int) -> "Factor":
         axis = self.scope.index(variable)
-        peak = self.log_table.max(axis, keepdims=True, initial=-1e300)  # Finite, even for zeros.
-        total = log(np.exp(self.log_table - peak).sum(axis)) + peak.squeeze(axis)
-        return Factor(self.scope[:axis] + self.scope[axis + 1 :], total)
+        return Factor(
+            self.scope[:axis] + self.scope[axis + 1 :], log_sum_along(self.log_table, axis)
+        )
 
     def max_out(self, variable: int) -> "Factor":
         axis = self.scope.index(variable)
@@ -46,19 +52,16 @@ class Factor:
 
 
 def product(factors: Iterable[Factor], scope: Sequence[int]) -> Factor:
-    total = np.zeros([1] * len(scope))
-    for factor in sorted(factors, key=lambda factor: factor.log_table.size):
-        total = total + factor.aligned(scope)
-    return Factor(tuple(scope), total)
+    scope = tuple(scope)
+    tables = sorted([factor.aligned(scope) for factor in factors], key=attrgetter("size"))
+    return Factor(scope, reduce(np.add, tables) if tables else np.zeros([1] * len(scope)))
 
 
 def table_factor(net: Network, variable: int, observed: Observed) -> Factor:
     """P(variable | parents), with whatever is observed or has one state filled in."""
-    family = (*parents_of(net, variable), variable)
-    known = {
-        v: observed.get(v, 0) for v in family if v in observed or len(net.nodes[v].states) == 1
-    }
-    return Factor(family, log(net.nodes[variable].table)).given(known)
+    table = Factor(net.families[variable], net.nodes[variable].log_table)
+    known = net.constants | observed if net.constants else observed
+    return table if known.keys().isdisjoint(table.scope) else table.given(known)
 
 
 def log_weight_bound(net: Network, observed: Observed, power: float) -> float:

@@ -61,7 +61,7 @@ def likelihood_weighting(
 
 
 def landing(node: Node, row: Ints, u: Floats) -> Ints:
-    """A row is a bar from 0 to 1, with a piece for each state. On which piece does u land?"""
+    """A row cuts the range 0 to 1 into a piece for each state. On which piece does u land?"""
     ends = node.rows.cumsum(axis=1)
     cuts = ends[:, :-1] / ends[:, -1:]  # so rounding leaves no sliver for an impossible last state
     state = np.zeros(len(u), dtype=node.state_type)

@@ -22,16 +22,13 @@ SCRAMBLING_SWEEPS = 3
 PROBING_SWEEPS = 8
 
 
-def sweep(groups: list[Group], state: Ints, uniforms: Floats) -> None:
-    """Redraw every unobserved variable once. `state` is (variables, chains).
-
-    A group holds blocks that share no table, so redrawing them together is redrawing them in turn.
-    """
-    for group in groups:
-        ends = group.bar(state)  # 1. multiply the tables into a bar from 0 to 1
-        u = uniforms[group.places]  # 2. draw u
-        choice = (u[..., None] < ends).argmax(axis=-1)  # 3. see on which piece it lands
-        state[group.variables] = group.states_of(choice)
+def sweep(unobserved: list[Group], state: Ints, uniforms: Floats) -> None:
+    """Redraw each unobserved variable once, in every chain. `state` is (variables, chains)."""
+    for x in unobserved:  # one variable, or several that can be redrawn at the same time
+        cdf = x.cdf(state)  # the running total of full_conditional, at the others' present states
+        u = uniforms[x.places, :, None]  # 4. draw u between 0 and 1
+        choice = (u < cdf).argmax(axis=-1)  # 5. take the first state whose total is above u
+        state[x.variables] = x.states_of(choice)
 
 
 def network_gibbs(

@@ -4,11 +4,13 @@ import heapq
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 
 import numpy as np
 
 from sampling_core.errors import InputError
+from sampling_core.logs import log
 from sampling_core.type_aliases import Floats
 
 MAX_NAME_LENGTH = 200
@@ -31,6 +33,12 @@ class Node:
     def rows(self) -> Floats:
         """(rows, states): the table with one row for each way that the parents can turn out."""
         return self.table.reshape(-1, len(self.states))
+
+    @cached_property
+    def log_table(self) -> Floats:
+        logs = log(self.table)
+        logs.flags.writeable = False
+        return logs
 
     @property
     def state_type(self) -> np.dtype[np.integer]:
@@ -95,6 +103,21 @@ class Network:
             for node in self.nodes
         ]
         return Network.trusted(nodes, self.name)
+
+    @cached_property
+    def families(self) -> list[tuple[int, ...]]:
+        """For each variable, the places of its parents and then its own."""
+        place = self._positions.__getitem__
+        return [(*map(place, node.parents), v) for v, node in enumerate(self.nodes)]
+
+    @cached_property
+    def sizes(self) -> list[int]:
+        return [len(node.states) for node in self.nodes]
+
+    @cached_property
+    def constants(self) -> dict[int, int]:
+        """The variables that have a single state, as if they had been observed in it."""
+        return {v: 0 for v, size in enumerate(self.sizes) if size == 1}
 
     @property
     def entries(self) -> int:

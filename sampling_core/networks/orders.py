@@ -4,11 +4,12 @@ import heapq
 import math
 from collections.abc import Callable, Collection, Iterator, Sequence, Set
 from dataclasses import dataclass
-from itertools import combinations
+from functools import partial
+from itertools import chain
 from numbers import Real
 
 from sampling_core.errors import InputError
-from sampling_core.networks.evidence import Evidence, observe, parents_of, with_ancestors
+from sampling_core.networks.evidence import Evidence, observe, with_ancestors
 from sampling_core.networks.model import Network
 from sampling_core.randomness import generator
 from sampling_core.type_aliases import Seed
@@ -17,7 +18,19 @@ Graph = dict[int, set[int]]
 """Each variable's neighbours: those that share a table with it."""
 Rank = Callable[[Graph, int], tuple[float, ...]]
 """The variable of lowest rank goes next."""
-RULES = ("cheapest", "least-fill", "parents-first", "children-first", "most-neighbours", "random")
+Fixed = Sequence[int]
+"""An order that does not depend on the graph."""
+RULES = (
+    "cheapest",
+    "least-fill",
+    "parents-first",
+    "children-first",
+    "most-neighbours",
+    "random",
+    "quick",
+)
+QUICK_ENTRIES = 1_000
+"""For each variable. Tables this small take less time than a search for a better order."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +40,7 @@ class EliminationPlan:
     scopes: dict[int, tuple[int, ...]]
     """For each variable whose table is needed, the unobserved variables of that table."""
     order: tuple[int, ...]
-    neighbours: tuple[frozenset[int], ...]
+    neighbours: tuple[Set[int], ...]
     """Those that each variable has when it goes. The table that it leaves behind is over them."""
     entries: tuple[int, ...]
     """Of each product, before its variable is summed out."""
@@ -70,20 +83,26 @@ def elimination_plan(
     The variables in `order` go first, and `rule` orders the rest. Only the query, the evidence,
     those in `order` and their ancestors take part: every other table sums to 1.
     """
-    observed, sizes = observe(net, evidence), [len(node.states) for node in net.nodes]
+    known = observe(net, evidence) | net.constants
     kept = None if query is None else net.index(query)
-    order = () if order is None else order
-    if not isinstance(limit, Real) or not limit >= 1:
+    if not isinstance(limit, int | Real) or not limit >= 1:
         raise InputError(f"The limit on a table's entries must be at least 1, not {limit!r}.")
-    first = _places(net, order, query, evidence or {})
-    needed = with_ancestors(net, [*([] if query is None else [query]), *(evidence or ()), *order])
-    scopes = {
-        table: tuple(
-            v for v in (*parents_of(net, table), table) if v not in observed and sizes[v] > 1
-        )
-        for table in needed
-    }
-    plans = [_greedy(scopes, sizes, kept, first, rank, limit) for rank in _ranks(rule, sizes, rng)]
+    first = _places(net, order, query, evidence or {}) if order is not None else []
+    needed = with_ancestors(
+        net,
+        [
+            *([] if query is None else [query]),
+            *(evidence or ()),
+            *(net.nodes[v].name for v in first),
+        ],
+    )
+    scopes = {table: tuple([v for v in net.families[table] if v not in known]) for table in needed}
+    plan_by = partial(_greedy, scopes, net.sizes, kept, first)
+    enough = min(QUICK_ENTRIES * len(scopes), limit)
+    for rank in (range(len(net)), _fewest_neighbours) if rule == "quick" else ():
+        if (plan := plan_by(rank, enough / 4)).is_whole and plan.total_entries <= enough:
+            return plan
+    plans = [plan_by(rank, limit) for rank in _ranks(rule, net.sizes, rng)]
     return min(plans, key=lambda plan: (plan.largest_factor > limit, plan.total_entries))
 
 
@@ -101,27 +120,35 @@ def _places(net: Network, order: Sequence[str], query: str | None, seen: Evidenc
     return list(places)
 
 
-def _ranks(rule: str, sizes: list[int], rng: Seed) -> list[Rank]:
+def _fewest_neighbours(graph: Graph, variable: int) -> tuple[float, ...]:
+    return (len(graph[variable]),)
+
+
+def _ranks(rule: str, sizes: list[int], rng: Seed) -> list[Rank | Fixed]:
     """Least fill suits most networks, and parents first suits grids. "cheapest" tries both."""
 
     def least_fill(graph: Graph, variable: int) -> tuple[float, ...]:
         near = graph[variable]
         if len(near) > 40:  # Hopeless for now, and slow to count.
             return math.inf, len(near)
-        return sum(len(near - graph[v]) - 1 for v in near), math.prod(sizes[v] for v in near)
+        joined = sum(map(len, map(near.intersection, map(graph.__getitem__, near))))
+        return len(near) * (len(near) - 1) - joined, math.prod(map(sizes.__getitem__, near))
 
-    if rule == "random":
-        shuffled = generator(rng).permutation(len(sizes)).tolist()
-        return [lambda graph, variable: (shuffled[variable],)]
-    ranks: dict[str, Rank] = {
-        "least-fill": least_fill,
-        "parents-first": lambda graph, variable: (variable,),
-        "children-first": lambda graph, variable: (-variable,),
-        "most-neighbours": lambda graph, variable: (-len(graph[variable]),),
-    }
-    if rule not in RULES:
-        raise InputError(f"The rule must be one of {', '.join(RULES)}, not {rule!r}.")
-    return [least_fill, ranks["parents-first"]] if rule == "cheapest" else [ranks[rule]]
+    places = range(len(sizes))
+    match rule:
+        case "cheapest" | "quick":
+            return [least_fill, places]
+        case "least-fill":
+            return [least_fill]
+        case "parents-first":
+            return [places]
+        case "children-first":
+            return [places[::-1]]
+        case "most-neighbours":
+            return [lambda graph, variable: (-len(graph[variable]),)]
+        case "random":
+            return [generator(rng).permutation(len(sizes)).argsort().tolist()]
+    raise InputError(f"The rule must be one of {', '.join(RULES)}, not {rule!r}.")
 
 
 def _greedy(
@@ -129,41 +156,46 @@ def _greedy(
     sizes: list[int],
     kept: int | None,
     first: list[int],
-    rank: Rank,
+    rank: Rank | Fixed,
     limit: float,
 ) -> EliminationPlan:
-    """Removes the `first`, and then the one of lowest rank, until done or past the limit."""
-    graph, turn = _graph(scopes), {variable: place for place, variable in enumerate(first)}
-    ranks: dict[int, tuple[float, ...]] = {}
-    queue: list[tuple[tuple[float, ...], int]] = []
+    """Removes the `first`, and then the rest by their rank, until done or past the limit."""
+    graph = _graph(scopes)
+    rest = _by_rank(graph, kept, rank) if callable(rank) else rank
+    order, neighbours, entries = [], [], []
+    for variable in chain(first, rest):
+        if variable in graph and variable != kept:
+            order.append(variable)
+            neighbours.append(near := _remove(graph, variable))
+            entries.append(math.prod(map(sizes.__getitem__, near), start=sizes[variable]))
+            if entries[-1] > limit:
+                break
+    is_whole = graph.keys() <= {kept}
+    return EliminationPlan(scopes, tuple(order), tuple(neighbours), tuple(entries), is_whole)
 
-    def enqueue(variable: int) -> None:
-        ranks[variable] = (turn.get(variable, len(turn)), *rank(graph, variable))
-        heapq.heappush(queue, (ranks[variable], variable))
 
-    for variable in graph.keys() - {kept}:
-        enqueue(variable)
-    order, neighbours, entries = [], [], [0]
-    while ranks and entries[-1] <= limit:
+def _by_rank(graph: Graph, kept: int | None, rank: Rank) -> Iterator[int]:
+    """The variable of lowest rank, again and again. The caller removes each from the graph."""
+    ranks = {variable: rank(graph, variable) for variable in graph if variable != kept}
+    queue = sorted(zip(ranks.values(), ranks, strict=True))
+    while ranks:
         value, variable = heapq.heappop(queue)
-        if ranks.get(variable) != value:  # Its rank has changed since.
-            continue
-        del ranks[variable]
-        near = _remove(graph, variable)
-        order.append(variable)
-        neighbours.append(frozenset(near))
-        entries.append(sizes[variable] * math.prod(sizes[v] for v in near))
-        for v in near - {kept}:
-            enqueue(v)
-    return EliminationPlan(scopes, tuple(order), tuple(neighbours), tuple(entries[1:]), not ranks)
+        if ranks.get(variable) == value:  # Otherwise its rank has changed since.
+            del ranks[variable]
+            near = graph[variable]
+            yield variable
+            for v in near - {kept}:
+                ranks[v] = rank(graph, v)
+                heapq.heappush(queue, (ranks[v], v))
 
 
 def _graph(scopes: dict[int, tuple[int, ...]]) -> Graph:
-    graph: Graph = {variable: set() for scope in scopes.values() for variable in scope}
+    graph: Graph = {}
     for scope in scopes.values():
-        for a, b in combinations(scope, 2):
-            graph[a].add(b)
-            graph[b].add(a)
+        for variable in scope:
+            graph.setdefault(variable, set()).update(scope)
+    for variable, near in graph.items():
+        near.remove(variable)
     return graph
 
 
@@ -171,6 +203,8 @@ def _remove(graph: Graph, variable: int) -> set[int]:
     """Its neighbours now share a table, so they become neighbours of each other."""
     near = graph.pop(variable)
     for v in near:
-        graph[v] |= near
-        graph[v] -= {v, variable}
+        its = graph[v]
+        its |= near
+        its.remove(v)
+        its.remove(variable)
     return near

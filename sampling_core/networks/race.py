@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sampling_core.checks import whole_number
-from sampling_core.errors import InputError
+from sampling_core.errors import InputError, NoEstimate
 from sampling_core.estimates import log_spaced
 from sampling_core.logs import effective_size
 from sampling_core.networks.elimination import (
@@ -18,7 +18,7 @@ from sampling_core.networks.elimination import (
     evidence_probability,
     exact_posterior,
 )
-from sampling_core.networks.evidence import Evidence, NoEstimate
+from sampling_core.networks.evidence import Evidence
 from sampling_core.networks.forward import ancestral_sample, likelihood_weighting
 from sampling_core.networks.gibbs import network_gibbs
 from sampling_core.networks.model import Network

@@ -7,7 +7,9 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
+from sampling_core.errors import NoEstimate
 from sampling_core.estimates import (
     BROKEN,
     Estimate,
@@ -18,18 +20,20 @@ from sampling_core.estimates import (
 )
 from sampling_core.logs import effective_size, log_mean
 from sampling_core.networks.elimination import TooLargeForExact, log_evidence_probability
-from sampling_core.networks.evidence import Evidence, ImpossibleEvidence, NoEstimate, observe
+from sampling_core.networks.evidence import Evidence, ImpossibleEvidence, observe
 from sampling_core.networks.factors import log_weight_bound
 from sampling_core.networks.model import Network
+from sampling_core.networks.questions import NetworkTrace, lengths, named
 from sampling_core.randomness import rewound
+from sampling_core.results.trace import Variable
 from sampling_core.type_aliases import Bools, Floats, Ints
 
 FAINTEST = -300
 """Weights lighter than this log, beside the heaviest possible, are too small to square."""
 
 
-@dataclass(frozen=True, eq=False)
-class NetworkSamples:
+@dataclass(frozen=True, eq=False, repr=False)
+class NetworkSamples(NetworkTrace):
     """Weighted samples. Rejection is the case in which every weight is 0 or 1."""
 
     net: Network
@@ -107,27 +111,45 @@ class NetworkSamples:
         """Variables visited up to each sample. A rejected sample needs none past its fault."""
         return np.cumsum(np.minimum(self.rejected_at.astype(int) + 1, len(self.net)))
 
+    @property
+    def samples(self) -> NDArray[Any]:
+        """A record of state names for each sample that was kept, or else for each weight."""
+        return named(self.net, self.states if self.clamped else self.states[:, self.kept])
+
+    @property
+    def variables(self) -> list[Variable]:
+        if self.clamped:
+            return self._unobserved(self.states[:, None], self.log_weights)
+        return self._unobserved(self.states[:, None, self.kept])
+
     def posterior(self, query: str) -> dict[str, float]:
-        """The estimate of P(query | evidence), by state."""
-        return dict(zip(self.net[query].states, self.estimate(query).value.tolist(), strict=True))
-
-    def standard_error(self, query: str) -> dict[str, float]:
-        """The error of `posterior`, by state. Where it is NaN, `estimate` gives the reason."""
-        return dict(zip(self.net[query].states, self.estimate(query).error.tolist(), strict=True))
-
-    def estimate(self, query: str) -> Estimate[Floats]:
-        """P(query | evidence), with an entry for each state."""
-        if self.log_weights.max() == -np.inf:
+        if not self.kept.any():
             raise nothing_kept(self.net, self.evidence, len(self.log_weights))
+        return super().posterior(query)
+
+    def _by_state(self, query: str) -> Estimate[Floats]:
         drawn, count = self.states[self.net.index(query)], len(self.net[query].states)
         sums, squares = (np.bincount(drawn, w, count) for w in (self._weights, self._weights**2))
         return self._judged(len(drawn), sums, sums.sum() - sums, squares, squares.sum() - squares)
 
-    def running(self, query: str, state: str) -> Running:
-        """The estimate of P(query = state | evidence) after each sample; NaN until one is kept."""
+    def _mean(self, values: NDArray[Any], about: list[str]) -> Estimate[float]:
+        hit, miss, w = 1.0 * values, 1.0 - values, self._weights
+        sums = w @ hit, w @ miss, w**2 @ hit, w**2 @ miss
+        mean: Estimate[float] = self._judged(len(w), *sums, partly=w**2 @ (hit * miss)).last
+        return mean
+
+    def running(self, query: str, state: str, counts: ArrayLike | None = None) -> Running:
+        """The estimate of P(query = state | evidence) after each sample, or each of `counts`.
+
+        It is NaN until a sample is kept.
+        """
+        done = lengths(counts, len(self.log_weights), "samples")
         hit = self.states[self.net.index(query)] == self.net[query].state_index(state)
         hits, misses = self._weights * hit, self._weights * ~hit
-        return self._judged(self._counts, *map(np.cumsum, (hits, misses, hits**2, misses**2)))
+        ends, place = np.unique(done, return_inverse=True)
+        terms = (each[: ends[-1]] for each in (hits, misses, hits**2, misses**2))
+        totals = (np.add.reduceat(each, np.r_[0, ends[:-1]]).cumsum() for each in terms)
+        return self._judged(done, *(each[place] for each in totals))
 
     def running_evidence(self, log_unit: float = 0) -> Running:
         """The mean weight after each sample, which estimates P(evidence), over exp(`log_unit`)."""
@@ -159,8 +181,8 @@ class NetworkSamples:
         """In the unit of `_weights`."""
         return np.exp(np.clip(self.log_weight_to_fear(n) - self._log_unit, FAINTEST, 0))
 
-    def _judged(self, n: Any, *sums: Any) -> Running:
-        estimate: Running = weighted_share(*sums, heavy=self._feared(n))
+    def _judged(self, n: Any, *sums: Any, partly: float = 0) -> Running:
+        estimate: Running = weighted_share(*sums, heavy=self._feared(n), partly=partly)
         return estimate.withhold(BROKEN, self.broken)
 
 

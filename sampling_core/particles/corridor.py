@@ -11,7 +11,7 @@ from sampling_core.particles.hidden_markov import HiddenMarkovModel
 from sampling_core.randomness import streams
 from sampling_core.type_aliases import Ints, Seed
 
-STRIDES = {0: 0.03, 1: 0.94, 2: 0.03}
+MOVES = {0: 0.03, 1: 0.94, 2: 0.03}
 """The wheels slip: the chance of going so many cells in a step."""
 
 
@@ -36,11 +36,11 @@ class Corridor(HiddenMarkovModel):
             raise InputError("The doors' cells must be a list, such as [3, 4, 9].")
         doors = [whole_number(cell, "A door's cell", 0, length - 1) for cell in door_cells]
         self.is_door, self.accuracy, self.scatter = np.isin(range(length), doors), accuracy, scatter
-        strides = sum(p * np.roll(np.eye(length), by, axis=1) for by, p in STRIDES.items())
+        moves = sum(p * np.roll(np.eye(length), by, axis=1) for by, p in MOVES.items())
         sees_door = np.where(self.is_door, accuracy, 1 - accuracy)
         super().__init__(
             np.full(length, 1 / length),
-            (1 - scatter) * strides + scatter / length,
+            (1 - scatter) * moves + scatter / length,
             np.column_stack([1 - sees_door, sees_door]),
         )
 
@@ -50,8 +50,8 @@ class Corridor(HiddenMarkovModel):
         """`kidnap` is a step, from 0, and the cell where the robot then finds itself."""
         for_wheels, for_sensor = streams(rng, 2)
         steps = whole_number(steps, "The number of steps", 1, 1_000_000)
-        strides = for_wheels.choice(list(STRIDES), steps - 1, p=list(STRIDES.values()))
-        cells = np.r_[whole_number(start, "The start", 0, len(self) - 1), strides].cumsum()
+        moves = for_wheels.choice(list(MOVES), steps - 1, p=list(MOVES.values()))
+        cells = np.r_[whole_number(start, "The start", 0, len(self) - 1), moves].cumsum()
         if kidnap is not None:
             if np.shape(kidnap) != (2,):
                 raise InputError("A kidnapping is a pair: (step, cell).")

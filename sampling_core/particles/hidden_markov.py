@@ -57,7 +57,7 @@ class HiddenMarkovModel:
         self.transition = chance_rows(moves, "The transition table's row")
         self.emission = chance_rows(signs, "The emission table's row")
         self._log_emission = log(self.emission.T.copy())
-        # Row i's bar lies from 2i to 2i + 1, so one search serves all rows. The prior's comes last.
+        # Row i's CDF lies from 2i to 2i + 1, so one search serves all rows. The prior's comes last.
         ends = np.vstack([self.transition, self.prior]).cumsum(axis=1)
         ends = np.where(ends == ends[:, -1:], 1.5, ends)
         self._ends = (ends + 2 * np.arange(states + 1)[:, None]).ravel()

@@ -15,12 +15,15 @@ from sampling_core.chains.kernels.hastings import metropolis_step, walk
 from sampling_core.chains.target import Target, as_target
 from sampling_core.checks import check_number, whole_number
 from sampling_core.densities.inputs import Distribution, support_of
+from sampling_core.densities.statistic import Statistic
 from sampling_core.errors import InputError
 from sampling_core.estimates import ALL_FOUND, Estimate, Running
 from sampling_core.functions import check_function
 from sampling_core.logs import log_sum
 from sampling_core.particles.filter import particle_filter
-from sampling_core.particles.trace import FilterTrace, Statistic
+from sampling_core.particles.trace import FilterTrace
+from sampling_core.results.formulas import for_each_coordinate, of_points
+from sampling_core.results.trace import Trace, Variable, coordinates
 from sampling_core.type_aliases import Floats, Seed
 
 LEAST_WORTH = 10
@@ -62,10 +65,23 @@ class Bridge:
         return rise * (self.target.log_p(particles) - self.log_q(particles))
 
 
-@dataclass(frozen=True)
-class TemperedRun:
+@dataclass(frozen=True, repr=False)
+class TemperedRun(Trace):
     bridge: Bridge
     run: FilterTrace
+
+    @property
+    def samples(self) -> Floats:
+        """(n, dimension). With their `log_weights`, they stand for p."""
+        return np.asarray(self.run.samples)
+
+    @property
+    def log_weights(self) -> Floats:
+        return self.run.log_weights
+
+    @property
+    def variables(self) -> list[Variable]:
+        return coordinates(self.samples[None], self.bridge.target.variable_names, self.log_weights)
 
     @property
     def log_z(self) -> float:
@@ -87,11 +103,11 @@ class TemperedRun:
 
     def running(self, f: Statistic) -> Running:
         """E[f(z)] at each stage. The last is under p."""
-        return self._judged(self.run.running(f))
+        return self._judged(self.run.running(of_points(f, self.bridge.target.variable_names)))
 
-    def estimate(self, f: Statistic) -> Estimate[float]:
-        estimate: Estimate[float] = self.running(f).last
-        return estimate
+    def estimate(self, f: Statistic, **options: Any) -> Estimate[Any]:
+        names = self.bridge.target.variable_names
+        return for_each_coordinate(f, names, lambda g: self.running(g, **options).last)
 
     @np.errstate(all="ignore")
     def _judged(self, estimate: Running) -> Running:

@@ -12,23 +12,27 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from sampling_core.densities.statistic import Statistic, as_function
 from sampling_core.errors import InputError
 from sampling_core.estimates import ALIKE, ALL_FOUND, Estimate, Running
 from sampling_core.particles.steps import ParticlesDied, Step
 from sampling_core.randomness import rewound
+from sampling_core.results.formulas import for_each_coordinate, of_points, plain_names
+from sampling_core.results.trace import Trace, Variable, coordinates, numbered
 from sampling_core.type_aliases import Floats, Ints
 
 RERUNS = 16
 WIDENING = 1.09
 """Student's t over the Gaussian, at 95%, for so few reruns."""
-LEAST_ESS, MEMORY, MOST_DISCORD = 20, 20, 0.6
+LEAST_ESS, RECENT, MOST_DISCORD = 20, 20, 0.6
 FEW_PARTICLES, DISCORD = "too few effective particles", "reruns disagree too much"
 RARE_STATES = "it rests on states that few particles reach"
-Statistic = Callable[[Any], Any]
+FEW_STATES = 10
+"""A summary has a row for each state up to so many. Each row reruns the filter."""
 
 
-@dataclass(frozen=True)
-class FilterTrace:
+@dataclass(frozen=True, repr=False)
+class FilterTrace(Trace):
     model: Any
     observations: Sequence[Any]
     filtered: Floats
@@ -46,6 +50,26 @@ class FilterTrace:
     @property
     def n(self) -> int:
         return len(self.last.particles)
+
+    @property
+    def samples(self) -> Any:
+        """The last particles. With their `log_weights`, they stand for the last state."""
+        return self.last.particles
+
+    @property
+    def log_weights(self) -> Floats:
+        return self.last.weights.logs
+
+    @property
+    def variables(self) -> list[Variable]:
+        states = len(getattr(self.model, "emission", ()))
+        if 0 < states <= FEW_STATES:
+            return [Variable("z", self.samples[None], numbered(states), self.log_weights)]
+        return coordinates(self.samples.reshape(1, self.n, -1), self._names, self.log_weights)
+
+    @property
+    def _names(self) -> list[str]:
+        return plain_names(self.samples[0].size)
 
     @property
     def log_likelihood(self) -> float:
@@ -69,9 +93,8 @@ class FilterTrace:
         """E[f(state)] given the observations so far, after each of them."""
         return self._estimates(f)[0]
 
-    def estimate(self, f: Statistic = np.asarray) -> Estimate[float]:
-        estimate: Estimate[float] = self.running(f).last
-        return estimate
+    def estimate(self, f: Statistic = np.asarray, **options: Any) -> Estimate[Any]:
+        return for_each_coordinate(f, self._names, lambda g: self.running(g, **options).last)
 
     @property
     def running_log_likelihood(self) -> Running:
@@ -79,18 +102,21 @@ class FilterTrace:
 
     def _estimates(self, f: Statistic) -> tuple[Running, Running]:
         if f not in self._known:
-            self._known[f] = self._judged(f)
+            function = of_points(f, self._names) if isinstance(f, str) else None
+            self._known[f] = self._judged(
+                lambda x: function(x.reshape(len(x), -1)) if function else as_function(f)(x)
+            )
         return self._known[f]
 
     @np.errstate(invalid="ignore")
-    def _judged(self, f: Statistic) -> tuple[Running, Running]:
+    def _judged(self, f: Callable[[Any], Any]) -> tuple[Running, Running]:
         others = rewound(self._rngs[2])
         runs = [[rewound(rng) for rng in self._rngs[:2]], *[[others, others]] * RERUNS]
         means, ess, log_ratios, reach = np.array([self._tally(f, r) for r in runs]).T.swapaxes(1, 2)
         logs = log_ratios.cumsum(axis=1)
-        recent = logs - np.pad(logs, [(0, 0), (MEMORY, 0)])[:, :-MEMORY]
+        recent = logs - np.pad(logs, [(0, 0), (RECENT, 0)])[:, :-RECENT]
         is_thin = ~(np.median(ess, axis=0) >= LEAST_ESS)
-        was_thin = np.convolve(is_thin, np.ones(MEMORY))[: len(is_thin)] > 0
+        was_thin = np.convolve(is_thin, np.ones(RECENT))[: len(is_thin)] > 0
 
         # One imagined particle, as far off as any, stands for those that no rerun has met.
         imagined = reach.max(axis=0) / np.median(ess, axis=0)
@@ -114,7 +140,7 @@ class FilterTrace:
             return mean, likelihood.withhold(RARE_STATES, is_missed)
         return replace(mean, assumes=ALL_FOUND), replace(likelihood, assumes=ALL_FOUND)
 
-    def _tally(self, f: Statistic, rngs: Sequence[Generator]) -> Floats:
+    def _tally(self, f: Callable[[Any], Any], rngs: Sequence[Generator]) -> Floats:
         """(observations, 4), with NaN from where a rerun died."""
         rows = np.full((len(self.ess), 4), np.nan)
         with suppress(ParticlesDied):

@@ -22,7 +22,7 @@ from sampling_lab.markup import page_html, plain
 from sampling_lab.scene.numbers import fill
 
 SEEDS = 3
-ASSETS = [player.STYLE, player.PLOTLY, player.MODULES]
+ASSETS = [player.STYLE, player.MODULES]
 NEEDS_THE_APP = (
     "<p>These pages play runs that were made in advance. To change the settings, drag the picture, "
     "take your turn, practise, use flashcards or your own network, or open a live room, you need "

@@ -35,14 +35,15 @@ def estimate_readout(
         for of_value, of_error in (FORMATS[code] for code in codes)
     ]
     fields = {name: Track(run.value, at), f"{name}_error": Track(run.error, at)}
-    notes = np.where(run.reasons == "", "", "no error bar: " + run.reasons)
+    notes, is_withheld = run.reasons.copy(), run.reasons != ""
+    notes[is_withheld] = "no error bar: " + notes[is_withheld]
     if exact is not None and not exact_label:
         is_unlucky = abs(run.value - np.asarray(exact)) > UNLUCKY * run.error
         notes[is_unlucky] = f"an unlucky run: over {UNLUCKY} errors off"
-    changes = np.flatnonzero(np.r_[True, notes[1:] != notes[:-1]])
+    changes, turns = (np.flatnonzero(np.r_[True, each[1:] != each[:-1]]) for each in (notes, pick))
     return Readout(
         label,
-        _held(np.array(templates)[pick], at, before="–"),
+        _held(np.array(templates)[pick[turns]], np.asarray(at)[turns], before="–"),
         "" if exact is None else _exact(exact, run, at, unit),
         exact_label or "exact",
         # A reason may hold a variable's name, so it is a field and not a template.

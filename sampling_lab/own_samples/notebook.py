@@ -9,11 +9,38 @@ from typing import Any
 import numpy as np
 
 import sampling_core as sc
+from sampling_core.chains.finite import Walk
+from sampling_core.chains.gibbs import GibbsTrace
+from sampling_core.chains.ising import IsingTrace
 from sampling_core.chains.kernels.hastings import Decision
 from sampling_core.chains.kernels.momentum import Flight
-from sampling_core.chains.target import Line
+from sampling_core.chains.kernels.no_u_turn import NutsTrace
+from sampling_core.chains.mean_field import MeanFieldTrace
+from sampling_core.chains.race import CostByDimension, KernelRace
+from sampling_core.chains.rivals import RivalTrace
+from sampling_core.chains.target import Line, as_target
+from sampling_core.chains.trace import ChainTrace
 from sampling_core.checking.draws import read_draws
 from sampling_core.checking.roles import COORDINATES
+from sampling_core.counting.flip_chain import FlipChain
+from sampling_core.counting.independent_sets import IndependentSetCount
+from sampling_core.counting.nested import NestedDarts
+from sampling_core.darts.coin import CoinDraws
+from sampling_core.darts.contest import GridContest
+from sampling_core.darts.shapes import Darts
+from sampling_core.darts.tails import TailDraws
+from sampling_core.densities.dimension import ImportanceByDimension, RejectionByDimension
+from sampling_core.densities.importance import ImportanceTrace
+from sampling_core.densities.inverse import InverseDraws, TableDraws
+from sampling_core.densities.rare_event import RareEventRuns
+from sampling_core.densities.rejection import RejectionTrace
+from sampling_core.guarantees.chernoff import GuaranteeRuns
+from sampling_core.guarantees.dnf import DnfDraws
+from sampling_core.networks.chains import NetworkChains
+from sampling_core.networks.elimination import Elimination
+from sampling_core.networks.samples import NetworkSamples
+from sampling_core.particles.tempered import TemperedRun
+from sampling_core.particles.trace import FilterTrace
 from sampling_lab.kit.networks.answer import Asked
 from sampling_lab.lessons import LESSONS
 from sampling_lab.lessons.particles.by_hand_panels import NamedRun
@@ -21,32 +48,32 @@ from sampling_lab.own_samples import pictures
 from sampling_lab.player import to_html
 from sampling_lab.scene import Scene
 
-DRAW_BY_DRAW = sc.RejectionTrace, sc.ImportanceTrace, sc.InverseDraws, sc.TableDraws, sc.Darts
+DRAW_BY_DRAW = RejectionTrace, ImportanceTrace, InverseDraws, TableDraws, Darts
 MOST_DRAWS = 2_000
 """Of a method that shows each draw, only so many are played."""
 VIEWS = {
-    sc.RejectionTrace: "rejection darts",
-    sc.RejectionByDimension: "rejection dimension",
-    sc.ImportanceTrace: "importance weights",
-    sc.ImportanceByDimension: "importance dimension",
-    sc.RareEventRuns: "importance rare",
-    sc.GibbsTrace: "gibbs slices",
-    sc.Elimination: "elimination steps",
-    sc.Darts: "monte-carlo darts",
-    sc.CoinDraws: "monte-carlo coin",
-    sc.GridContest: "monte-carlo grid",
-    sc.TailDraws: "monte-carlo tails",
-    sc.TableDraws: "monte-carlo table",
-    sc.InverseDraws: "monte-carlo inverse",
-    sc.Walk: "markov chain",
-    sc.KernelRace: "hamiltonian race",
-    sc.CostByDimension: "hamiltonian dimension",
-    sc.TemperedRun: "particles tempered",
-    sc.GuaranteeRuns: "guarantees chernoff",
-    sc.DnfDraws: "guarantees dnf",
-    sc.NestedDarts: "counting nested",
-    sc.IndependentSetCount: "counting edges",
-    sc.FlipChain: "counting flips",
+    RejectionTrace: "rejection darts",
+    RejectionByDimension: "rejection dimension",
+    ImportanceTrace: "importance weights",
+    ImportanceByDimension: "importance dimension",
+    RareEventRuns: "importance rare",
+    GibbsTrace: "gibbs slices",
+    Elimination: "elimination steps",
+    Darts: "monte-carlo darts",
+    CoinDraws: "monte-carlo coin",
+    GridContest: "monte-carlo grid",
+    TailDraws: "monte-carlo tails",
+    TableDraws: "monte-carlo table",
+    InverseDraws: "monte-carlo inverse",
+    Walk: "markov chain",
+    KernelRace: "hamiltonian race",
+    CostByDimension: "hamiltonian dimension",
+    TemperedRun: "particles tempered",
+    GuaranteeRuns: "guarantees chernoff",
+    DnfDraws: "guarantees dnf",
+    NestedDarts: "counting nested",
+    IndependentSetCount: "counting edges",
+    FlipChain: "counting flips",
 }
 
 
@@ -76,7 +103,7 @@ def show(given: Any, target: Any, height: int, query: str | None, **about: Any) 
         scene = pictures.of_states(sc.check_samples(given, target, **about), target)
     else:
         scene = _in_its_lesson(given, query) or _as_samples(given, target, **about)
-    return Shown(to_html(scene, "", note, with_plotly=False), height)
+    return Shown(to_html(scene, "", note), height)
 
 
 def _first_draws(trace: Any) -> tuple[Any, str]:
@@ -100,19 +127,19 @@ def _in_its_lesson(trace: Any, query: str | None) -> Scene | None:
     match trace:
         case Scene():
             return trace
-        case sc.NetworkSamples() | sc.NetworkChains():
+        case NetworkSamples() | NetworkChains():
             free = [name for name in trace.net if name not in trace.evidence] or list(trace.net)
             asked = Asked(trace, query or free[0 if trace.evidence else -1])
-            if isinstance(trace, sc.NetworkChains):
+            if isinstance(trace, NetworkChains):
                 return _view("gibbs", "network")(asked)
             return _view("ancestral", "evidence" if trace.evidence else "prior")(asked)
-        case sc.FilterTrace():
+        case FilterTrace():
             return _of_filter(trace)
-        case sc.IsingTrace():
+        case IsingTrace():
             return _view("ising", "one-site" if trace.spins.shape[1] == 4 else "temperature")(trace)
-        case sc.ChainTrace() if type(trace) is not sc.GibbsTrace:
+        case ChainTrace() if type(trace) is not GibbsTrace:
             return _of_chain(trace)
-        case sc.TemperedRun() if not isinstance(trace.bridge.target, Line):
+        case TemperedRun() if not isinstance(trace.bridge.target, Line):
             return pictures.of_filter(trace.run)
     with suppress(sc.InputError):  # Some views take only the shapes that their lesson makes.
         if type(trace) in VIEWS:
@@ -120,24 +147,22 @@ def _in_its_lesson(trace: Any, query: str | None) -> Scene | None:
     return None
 
 
-def _of_chain(trace: sc.ChainTrace) -> Scene | None:
+def _of_chain(trace: ChainTrace) -> Scene | None:
     """The lessons draw a kernel's own decisions, on a target whose exact answers are known."""
     is_plane = trace.target.dimension == 2 and trace.target.grid is not None
     if trace.draws < 30 or not (is_plane or isinstance(trace.target, Line)):
         return None
     match trace.details[0]:
-        case Decision() if type(trace) is sc.ChainTrace and not np.any(
-            trace.details[0].log_hastings
-        ):
+        case Decision() if type(trace) is ChainTrace and not np.any(trace.details[0].log_hastings):
             return None if trace.fault else _view("metropolis", "walk")(trace)
         case Flight() if is_plane:
             return _view("hamiltonian", "leapfrog")(trace)
-    if isinstance(trace, sc.NutsTrace) and is_plane:
+    if isinstance(trace, NutsTrace) and is_plane:
         return _view("hamiltonian", "nuts")(trace)
     return None
 
 
-def _of_filter(trace: sc.FilterTrace) -> Scene:
+def _of_filter(trace: FilterTrace) -> Scene:
     if isinstance(model := trace.model, sc.HiddenMarkovModel):
         states, signs = model.emission.shape
         is_small = max(states, signs) <= 4 and trace.n <= 20 and len(trace.ess) <= 12
@@ -149,19 +174,19 @@ def _of_filter(trace: sc.FilterTrace) -> Scene:
 
 def _as_samples(given: Any, target: Any, evidence: None, weights: Any, log_weights: Any) -> Scene:
     match given:
-        case sc.ChainTrace():
+        case ChainTrace():
             given, target = given.samples, target or given.target
-        case sc.Walk():
+        case Walk():
             given = given.states
-        case sc.MeanFieldTrace():
+        case MeanFieldTrace():
             given = given.means
-        case sc.RivalTrace():
+        case RivalTrace():
             is_weighted = given.draws_needed is not None
             given, log_weights = (
                 given.proposals[given.kept],
                 given.log_weights if is_weighted else None,
             )
-    target = None if target is None else sc.as_target(target)
+    target = None if target is None else as_target(target)
     dimension = target.dimension if target else _dimension_of(given)
     if dimension > 2:
         given, dimension, target = np.asarray(given)[..., :2], 2, None

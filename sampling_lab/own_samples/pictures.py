@@ -8,6 +8,8 @@ import numpy as np
 import sampling_core as sc
 from sampling_core.chains.target import Line
 from sampling_core.checking.draws import Draws
+from sampling_core.checking.verdict import Check
+from sampling_core.particles.trace import FilterTrace
 from sampling_core.type_aliases import Bools, Floats
 from sampling_lab.kit.chains.shapes import frame, outline
 from sampling_lab.kit.networks.graph import short
@@ -133,7 +135,7 @@ def _histograms(draws: Draws, timeline: Timeline, edges: Floats) -> Floats:
     return np.asarray(sums[:, 1:-1] / sums.sum(axis=1, keepdims=True))
 
 
-def of_states(check: sc.Check, net: sc.Network) -> Scene:
+def of_states(check: Check, net: sc.Network) -> Scene:
     """The states whose shares are furthest off."""
     draws = check.draws
     timeline, rows = _timeline(draws), []
@@ -163,9 +165,9 @@ def of_states(check: sc.Check, net: sc.Network) -> Scene:
     )
 
 
-def of_filter(trace: sc.FilterTrace) -> Scene:
+def of_filter(trace: FilterTrace) -> Scene:
     """Some particles of the first steps, by their first coordinate."""
-    steps, stride = trace.steps[:200], -(-trace.n // 150)
+    steps, every = trace.steps[:200], -(-trace.n // 150)
     if not steps:
         raise sc.InputError("This run has too many particles to keep any. Run it with fewer.")
     phases = {
@@ -177,10 +179,10 @@ def of_filter(trace: sc.FilterTrace) -> Scene:
     timeline = Timeline.repeating(phases, len(steps))
     places = np.array([step.particles.reshape(trace.n, -1)[:, 0] for step in steps], dtype=float)
     shares = np.array([step.weights.shares for step in steps])
-    sizes = np.clip(7 * np.sqrt(trace.n * shares[:, ::stride]), 2, 30).astype(int)
+    sizes = np.clip(7 * np.sqrt(trace.n * shares[:, ::every]), 2, 30).astype(int)
     means, times = (places * shares).sum(axis=1), timeline.shown
     marks: list[Mark] = [
-        Points(*map(timeline.track, (times, places[:, ::stride])), size=timeline.track(sizes),
+        Points(*map(timeline.track, (times, places[:, ::every])), size=timeline.track(sizes),
                color="estimate", opacity=0.3),
         Path(times, means, born=timeline.ends, color="estimate", width=3),
     ]  # fmt: skip

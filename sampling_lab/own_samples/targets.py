@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 
 import sampling_core as sc
+from sampling_core.chains.target import as_target
 from sampling_core.checking.densities import density_events
 from sampling_core.checking.methods import suiting
+from sampling_core.checking.verdict import Check
 from sampling_lab import kit
 from sampling_lab.kit.chains.choices import PLANES, ChosenShape, targets
 from sampling_lab.kit.decisions import said
@@ -76,7 +78,7 @@ class InANetwork:
 
 @dataclass(frozen=True)
 class Checked:
-    check: sc.Check
+    check: Check
     target: Any
 
 
@@ -108,7 +110,7 @@ def described(settings: OnALine | InThePlane | InANetwork) -> tuple[str, str]:
 def draw(checked: Checked) -> Scene:
     if isinstance(checked.target, sc.Network):
         return pictures.of_states(checked.check, checked.target)
-    return pictures.of_numbers(checked.check.draws, sc.as_target(checked.target))
+    return pictures.of_numbers(checked.check.draws, as_target(checked.target))
 
 
 def _view(name: str, settings: type[Any], columns: str) -> kit.View:

@@ -6,7 +6,6 @@ from base64 import b64encode
 from collections.abc import Callable, Mapping
 from functools import cache
 from html import escape
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 from urllib.parse import urljoin
@@ -15,8 +14,7 @@ from sampling_lab.scene import Scene
 from sampling_lab.scene.packing import to_json
 
 STATIC = Path(__file__).parent / "static"
-PLOTLY_FILE = Path(str(files("plotly"))) / "package_data" / "plotly.min.js"
-STYLE, PLOTLY, MODULES = "player.css", "plotly.js", "player.js"
+STYLE, MODULES = "player.css", "player.js"
 
 
 def to_html(
@@ -26,16 +24,12 @@ def to_html(
     *,
     step: int | None = None,
     question: Mapping[str, Any] | None = None,
-    with_plotly: bool = True,
 ) -> str:
-    """A page that plays a scene, or its JSON, with no server and no network.
-
-    Without plotly.js its axes are plainer, and it is 5 MB smaller.
-    """
+    """A page that plays a scene, or its JSON, with no server and no network."""
     packed = scene if isinstance(scene, str) else to_json(scene)
     header = f"<h1>{escape(title)}</h1> " * bool(title) + escape(tagline.replace("**", ""))
     shown = {"scene": packed, "step": step, "experiment": question}
-    return page(title, shown, header=header, with_plotly=with_plotly)
+    return page(title, shown, header=header)
 
 
 def page(
@@ -45,17 +39,15 @@ def page(
     header: str = "",
     article: str = "",
     shared_at: str | None = None,
-    with_plotly: bool = True,
 ) -> str:
     """`header` and `article` are HTML. Pages can share the `assets`, at a relative address."""
-    scripts = [PLOTLY] * with_plotly + [MODULES] if shown else []
     if shared_at is None:
         head = f"<style>{asset(STYLE)}</style>"
-        tail = "".join(f"<script>{asset(name)}</script>" for name in scripts)
+        tail = f"<script>{asset(MODULES)}</script>"
     else:
         head = f'<link rel="stylesheet" href="{shared_at}{STYLE}">'
-        tail = "".join(f'<script src="{shared_at}{name}"></script>' for name in scripts)
-    screen = ""
+        tail = f'<script src="{shared_at}{MODULES}"></script>'
+    screen, article = "", article and f"<article>{article}</article>"
     if shown:
         data = json.dumps(shown).replace("<", r"\u003c")  # so that no name can end the element
         screen = f'<div class="screen"><header>{header}</header><main></main></div>'
@@ -65,14 +57,12 @@ def page(
         '<!doctype html>\n<html lang="en"><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f'<link rel="icon" href="data:,"><title>{escape(title)} · Sampling Lab</title>{head}\n'
-        f"{screen}{f'<article>{article}</article>' if article else ''}\n{tail}</html>\n"
+        f"{screen}{article}\n{tail * bool(shown)}</html>\n"
     )
 
 
 @cache
 def asset(name: str) -> str:
-    if name == PLOTLY:
-        return _text(PLOTLY_FILE)
     if name == STYLE:
         return "".join(
             _text(STATIC / f"{each}.css") for each in ("player", "presenter", "standalone")

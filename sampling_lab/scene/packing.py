@@ -3,7 +3,7 @@
 import json
 import math
 from base64 import b64encode
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import is_dataclass, replace
 from typing import Any
 
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from sampling_core import Estimate
 from sampling_lab.scene.layers import Cells, Layer
 from sampling_lab.scene.numbers import estimate_text
-from sampling_lab.scene.panels import Panel
+from sampling_lab.scene.panels import Axis, Curve, Panel
 from sampling_lab.scene.scene import Scene
 from sampling_lab.scene.tracks import Coded, Track
 
@@ -58,20 +58,35 @@ def pack(scene: Scene) -> Json:
     }
 
 
+def packed_axis(axis: Axis) -> Json:
+    ends, ticks = [float(axis.start), float(axis.end)], axis.ticks
+    return {
+        "range": [math.log10(end) for end in ends] if axis.log else ends,
+        "log": axis.log,
+        "percent": axis.percent,
+        "title": axis.title,
+        "ticks": ticks if isinstance(ticks, bool) else [[float(at), ticks[at]] for at in ticks],
+    }
+
+
 class _Packer:
     def __init__(self) -> None:
         self.columns: list[Json] = []
         self._places: dict[tuple[str, bytes], int] = {}
 
     def panel(self, name: str, panel: Panel) -> Json:
-        still = [mark for mark in panel.marks if not isinstance(mark, Layer)]
+        curves = [
+            replace(mark, x=np.asarray(mark.x, dtype=float), y=np.asarray(mark.y, dtype=float))
+            for mark in panel.marks
+            if isinstance(mark, Curve)
+        ]
         return {
             "name": name,
             "title": panel.title,
             "toScale": panel.to_scale,
-            "x": panel.x.to_plotly(),
-            "y": panel.y.to_plotly(),
-            "traces": [self.value(mark.to_plotly()) for mark in still],
+            "x": packed_axis(panel.x),
+            "y": packed_axis(panel.y),
+            "curves": [self.value({"kind": "Curve"} | vars(curve)) for curve in curves],
             "layers": [self.layer(mark) for mark in panel.marks if isinstance(mark, Layer)],
         }
 
@@ -86,16 +101,18 @@ class _Packer:
     def value(self, value: Any) -> Any:
         if value is None or type(value) in (str, int, bool):
             return value
-        if isinstance(value, np.generic | np.ndarray) and value.ndim == 0:
+        if isinstance(value, np.generic | np.ndarray):
+            if value.ndim:
+                return self.array(np.asarray(value))
             value = value.item()
+        if isinstance(value, Track):
+            return {"$track": self.value(vars(value))}
         if isinstance(value, float) and not math.isfinite(value):
             return {"$number": str(value).replace("inf", "Infinity")}
         if isinstance(value, str | int | float):
             return value
-        if isinstance(value, Mapping):
+        if isinstance(value, dict):
             return {key: self.value(item) for key, item in value.items() if item is not None}
-        if isinstance(value, Track):
-            return {"$track": self.value(vars(value))}
         if isinstance(value, Estimate):
             return estimate_text(value)
         if isinstance(value, Coded):

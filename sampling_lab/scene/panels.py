@@ -1,10 +1,8 @@
-"""What stands still: axes and curves, which become one plotly figure."""
+"""What stands still: axes and curves."""
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from html import escape
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from contourpy import contour_generator
@@ -24,21 +22,6 @@ class Axis:
     """True for numbers, False for no axis at all, or a label for each place."""
     percent: bool = False
 
-    def to_plotly(self) -> dict[str, Any]:
-        ends = [float(self.start), float(self.end)]
-        axis: dict[str, Any] = {
-            "type": "log" if self.log else "linear",
-            "range": [math.log10(end) for end in ends] if self.log else ends,
-            "title": {"text": escape(self.title, quote=False)},
-            "visible": self.ticks is not False,
-        }
-        if isinstance(self.ticks, Mapping):
-            axis["tickvals"] = [float(place) for place in self.ticks]
-            axis["ticktext"] = [escape(text, quote=False) for text in self.ticks.values()]
-        if self.percent:
-            axis["tickformat"] = "~%"
-        return axis
-
 
 NO_AXIS = Axis(ticks=False)
 
@@ -53,22 +36,6 @@ class Curve:
     dash: Literal["solid", "dash", "dot"] = "solid"
     fill: Literal["none", "tozeroy", "toself"] = "none"
     fill_opacity: float = 0.15
-
-    def to_plotly(self) -> dict[str, Any]:
-        return {
-            "type": "scatter",
-            "mode": "lines",
-            "x": np.asarray(self.x, dtype=float),
-            "y": np.asarray(self.y, dtype=float),
-            "line": {
-                "color": f"@{self.color}",
-                "width": self.width,
-                "dash": self.dash,
-                "simplify": False,
-            },
-            "fill": self.fill,
-            "fillcolor": f"@{self.color}/{self.fill_opacity}",
-        }
 
 
 def band(x: ArrayLike, low: ArrayLike, high: ArrayLike, color: str, opacity: float = 0.18) -> Curve:

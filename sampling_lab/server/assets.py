@@ -9,20 +9,17 @@ from starlette.routing import Route
 
 from sampling_lab.lessons import LESSONS
 from sampling_lab.player import needed_by
-from sampling_lab.server.compression import FILES, PLOTLY_URL
-from sampling_lab.server.streamlit_internals import FONTS_GO, FONTS_WAIT, front_page
+from sampling_lab.server.compression import FILES
+from sampling_lab.server.streamlit_internals import front_page
 from sampling_lab.sharing.typed_links import with_pluses_kept
 
 FIRST_MODULES = ["lab/player/adapter.js", "lab/guide/find.js", "lab/guide/experiments.js"]
 
 
 def _head_start() -> str:
-    """Fetches the player beside Streamlit, and before the fonts that a first screen can spare."""
+    """Fetches the player beside Streamlit."""
     modules = needed_by(FIRST_MODULES, lambda url: FILES[url].read_text(encoding="utf-8"))
-    return (
-        f'{FONTS_WAIT}<link rel="preload" as="script" href="{PLOTLY_URL}" '
-        f'onload="{FONTS_GO}" onerror="{FONTS_GO}">'
-    ) + "".join(f'<link rel="modulepreload" href="{url}">' for url in modules)
+    return "".join(f'<link rel="modulepreload" href="{url}">' for url in modules)
 
 
 def _page(html: str) -> Callable[[Request], Response]:

@@ -7,16 +7,17 @@ import asyncio
 import gzip
 from hashlib import sha256
 from importlib.metadata import version
+from importlib.resources import files
 from pathlib import Path
 
 from starlette.datastructures import Headers
 from starlette.responses import FileResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from sampling_lab.player import PLOTLY_FILE
 from sampling_lab.server.streamlit_internals import FIREWORKS, SCRIPTS
 
 PACKAGE = Path(__file__).parents[1]
+PLOTLY_FILE = Path(str(files("plotly"))) / "package_data" / "plotly.min.js"
 PLOTLY_URL = f"lab/plotly/{version('plotly')}.js"
 LIBRARIES = SCRIPTS | {PLOTLY_URL: PLOTLY_FILE}
 """By address. Each holds a version or a hash, so browsers need never ask again."""
@@ -27,8 +28,8 @@ MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html
 class CompressedFiles:
     def __init__(self, app: ASGIApp, base: str) -> None:
         self._app = app
-        files = LIBRARIES | FILES | {"join": PACKAGE / "rooms/join.html"}
-        self._files = {f"{base}/{url}": file for url, file in files.items()}
+        served = LIBRARIES | FILES | {"join": PACKAGE / "rooms/join.html"}
+        self._files = {f"{base}/{url}": file for url, file in served.items()}
         self._lasting = set(LIBRARIES.values())
         self._needless = {f"{base}/{url}" for url in FIREWORKS}
         self._zipped: dict[tuple[Path, int], asyncio.Task[tuple[bytes, str]]] = {}

@@ -14,11 +14,6 @@ KATEX_URL = next((url for url in SCRIPTS if url.startswith("static/js/katex.")),
 """Streamlit already serves KaTeX, its styles and its fonts, under a name that varies."""
 FIREWORKS = [f"static/media/{file.name}" for file in _STATIC.glob("static/media/fireworks.*.gif")]
 """Around New Year, every visitor is sent 100 kB of these to show that a page is running."""
-FONTS_WAIT = """<script>document.fonts.load = async () => []</script><style id="arriving">
-[data-testid=stIconMaterial] { font-family: serif !important; visibility: hidden; overflow: hidden }
-.katex, .katex * { font-family: serif !important }</style>"""
-"""Streamlit asks for 375 kB of icons as it starts. This holds back those, and KaTeX's fonts."""
-FONTS_GO = "delete document.fonts.load; document.getElementById('arriving').remove()"
 LOOK_UPS = ("get_external_ip", "get_internal_ip")
 
 

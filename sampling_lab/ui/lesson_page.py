@@ -16,41 +16,66 @@ from sampling_lab.kit.settings import Typed
 from sampling_lab.markup import plain
 from sampling_lab.previews import sliders
 from sampling_lab.scene.numbers import fill
-from sampling_lab.ui import component, player
+from sampling_lab.ui import component
 from sampling_lab.ui.flashcards import check_yourself
 from sampling_lab.ui.frame import asked_settings, page_memory
 from sampling_lab.ui.long_run import show_for
 from sampling_lab.ui.menu import go_to
+from sampling_lab.ui.plots import plots_tab
 from sampling_lab.ui.practice import your_turn
 from sampling_lab.ui.share_dialog import share_dialog
 from sampling_lab.ui.visit import Visit
 from sampling_lab.ui.widgets import Slot, bind, widget
 
+TABS = ["Why it works", "Where it fails", "Your turn", "Check yourself", "Plots", "Code"]
 
-@st.fragment  # A new setting need not draw the menu again, or ask the browser's storage.
+
+@st.fragment(
+    key="lesson"
+)  # A new setting need not draw the menu again, or ask the browser's storage.
 def lesson_page(lesson: Lesson, extras: Mapping[str, Any] | None = None) -> None:
     """`extras` reach the settings' `earlier`: what only the page knows, such as its storage."""
-    visit, selection = settings_in_use(lesson, extras or {})
+    extras = extras or {}
+    visit, selection = settings_in_use(lesson, extras)
+
+    def change(name: str, text: str) -> None:
+        visit.changes[name] = text
+        if visit.changes_only_the_run(extras):
+            settings_in_use(lesson, extras)
+            st.rerun("run")
+
     controls, main = st.container(key="lesson").columns([1, 4])
     with controls:
         _experiment_list(visit, selection)
-        show_controls(visit, selection)
+        show_controls(visit, selection, change)
+    main.markdown(
+        f"# {lesson.title}\n{selection.view.tagline} [Why&nbsp;↓](#reading)", anchors=False
+    )
+    below = st.container(key="below").columns([1, 4])[1]  # On a phone it follows the settings.
+    below.html('<div id="reading"></div>')
+    tabs = dict(zip(TABS, below.tabs(TABS, key="reading", on_change="rerun"), strict=True))
+    name = next(name for name, tab in tabs.items() if tab.open)
     with main:
-        opening = f"# {lesson.title}\n{selection.view.tagline} [Why&nbsp;↓](#reading)"
-        st.markdown(opening, anchors=False)
-        # Messages have a place of their own, so that the player keeps its place and its state.
-        with st.container(key="messages"):
-            show_problems(selection)
-            if visit.opened and not selection.experiment and extras:
-                _offer_the_experiment(visit, extras["leave_behind"])
-            try:
-                show = show_for(visit, selection)
-            except InputError as error:
-                show = None
-                st.warning(plain(str(error)))
-        asked = _player(visit, selection, show)
-    with st.container(key="below").columns([1, 4])[1]:  # On a phone it follows the settings.
-        _below_the_fold(selection, show)
+        _run(visit, extras, name, tabs[name].container())
+
+
+@st.fragment(key="run")
+def _run(visit: Visit, extras: Mapping[str, Any], tab_name: str, tab: Any) -> None:
+    """All that depends on the run. Most changes of a number draw nothing else again."""
+    selection = visit.current
+    # Messages have a place of their own, so that the player keeps its place and its state.
+    with st.container(key="messages"):
+        show_problems(selection)
+        if visit.opened and not selection.experiment and extras:
+            _offer_the_experiment(visit, extras["leave_behind"])
+        try:
+            show = show_for(visit, selection)
+        except InputError as error:
+            show = None
+            st.warning(plain(str(error)))
+    asked = _player(visit, selection, show)
+    with tab:
+        _below_the_fold(tab_name, selection, show)
     if asked.go and not visit.is_here(asked.go):
         go_to(str(asked.go))
     if show and asked.share is not None:
@@ -60,7 +85,7 @@ def lesson_page(lesson: Lesson, extras: Mapping[str, Any] | None = None) -> None
 def settings_in_use(lesson: Lesson, extras: Mapping[str, Any]) -> tuple[Visit, Selection]:
     visit: Visit = page_memory().setdefault("visit", Visit(lesson, typed=_typed()))
     changed = bool(visit.changes)
-    selection = visit.selection(asked_settings(), extras)
+    selection = visit.current = visit.selection(asked_settings(), extras)
     if changed:
         st.query_params.from_dict(selection.texts)
     return visit, selection
@@ -85,12 +110,18 @@ def _player(visit: Visit, selection: Selection, show: PackedScene | None) -> Any
         "typed": visit.typed if has_boxes else None,
         "turns": show.turns if show else "",
     }
-    return player.mount(
+
+    def ask(changes: Mapping[Any, Any]) -> None:
+        visit.changes.update(_as_texts(changes))
+        st.rerun("lesson")  # The widgets must follow.
+
+    return component.mount(  # The fixed key keeps one player from scene to scene.
         "player/adapter.js",
+        "player",
         data | (show.for_player(selection) if show else {}),
         share=lambda step: None,
-        go=visit.follow,
-        grab=lambda changes: visit.changes.update(_as_texts(changes)),
+        go=lambda link: ask(visit.changes_for(link)) if visit.is_here(link) else None,
+        grab=ask,
         typed=lambda texts: visit.typed.update(_as_texts(texts)),
     )
 
@@ -107,7 +138,8 @@ def _typed() -> dict[str, str]:
 def _offer_the_experiment(visit: Visit, leave_behind: Callable[[], None]) -> None:
     def open_it() -> None:
         leave_behind()
-        visit.open_experiment(visit.opened)
+        visit.changes = {"experiment": visit.opened}
+        st.rerun("lesson")
 
     row = st.container(horizontal=True, vertical_alignment="center")
     row.markdown("This is the experiment's method on the network that you chose.")
@@ -121,10 +153,7 @@ def _experiment_list(visit: Visit, selection: Selection) -> None:
     component.mount("guide/experiments.js", f"experiments-{path}", data, go=visit.follow)
 
 
-def show_controls(visit: Visit, selection: Selection) -> None:
-    def change(name: str, text: str) -> None:
-        visit.changes[name] = text
-
+def show_controls(visit: Visit, selection: Selection, change: Callable[[str, str], None]) -> None:
     def draw(name: str) -> None:
         key = f"{selection.lesson.path}:{selection.view.id}:{name}"
         value, refused = getattr(selection.settings, name), visit.refused.get(name)
@@ -152,22 +181,18 @@ def show_controls(visit: Visit, selection: Selection) -> None:
                 draw(name)
 
 
-def _below_the_fold(selection: Selection, show: PackedScene | None) -> None:
-    names = ["Why it works", "Where it fails", "Your turn", "Check yourself", "Code"]
-    st.html('<div id="reading"></div>')
-    why, fails, turn, check, code = st.tabs(names, key="reading", on_change="rerun")
-    if turn.open:
-        with turn:
-            your_turn(selection.lesson, has_turns=bool(show and show.turns))
-    elif check.open:
-        with check:
-            check_yourself(selection.lesson.path)
+def _below_the_fold(tab: str, selection: Selection, show: PackedScene | None) -> None:
+    if tab == "Your turn":
+        your_turn(selection.lesson, has_turns=bool(show and show.turns))
+    elif tab == "Check yourself":
+        check_yourself(selection.lesson.path)
     elif show is None:
-        st.caption("This text uses the numbers of a run, and comes with it.")
-    elif why.open:
-        why.markdown(fill(inspect.cleandoc(selection.view.why), show.facts, plain))
-    elif fails.open:
-        fails.markdown(fill(inspect.cleandoc(selection.view.fails), show.facts, plain))
-    else:
+        st.caption("This part uses the numbers of a run, and appears when there is one.")
+    elif tab == "Plots":
+        plots_tab(selection)
+    elif tab == "Code":
         for function in show.code:
-            code.code(inspect.getsource(function))
+            st.code(inspect.getsource(function))
+    else:
+        text = selection.view.why if tab == "Why it works" else selection.view.fails
+        st.markdown(fill(inspect.cleandoc(text), show.facts, plain))

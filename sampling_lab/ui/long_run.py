@@ -42,16 +42,24 @@ def _started(selection: Selection) -> Job[PackedScene] | None:
 
 def _awaited(visit: Visit, settings: Any, job: Job[Any]) -> PackedScene | None:
     """The visit keeps the job if the page must run again first."""
-    visit.job, place = (settings, job), None
+    visit.job = settings, job
+    if not has_ended(job):
+        return None
+    visit.job = None
+    show: PackedScene | None = job.result()
+    return show
+
+
+def has_ended(job: Job[Any]) -> bool:
+    """Waits for it, with a progress bar if it is slow. False if the visitor has moved on."""
+    place = None
     with job.wanted() as future:
         while not wait([future], timeout=0.25).done:
             if job.kind == "slow":
                 if is_outdated():
-                    return None
+                    return False
                 place, share = place or st.empty(), job.progress
                 place.progress(share or 0, "Waiting to start…" if share is None else "Sampling…")
     if place:
         place.empty()
-    visit.job = None
-    show: PackedScene | None = future.result()
-    return show
+    return True

@@ -1,4 +1,4 @@
-"""The app's pages: one for each lesson, and the scripts in pages/."""
+"""The menu of the scripts in pages/."""
 
 from collections.abc import Mapping
 from typing import Any

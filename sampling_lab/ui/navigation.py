@@ -1,7 +1,5 @@
 """Draws the menu, and runs the page that it leads to."""
 
-from functools import partial
-
 import streamlit as st
 
 from sampling_lab.kit import Lesson
@@ -21,12 +19,12 @@ def navigate() -> None:
 
 
 def _page(path: str) -> st.Page:
-    if lesson := LESSONS.get(path):
-        return st.Page(partial(_lesson, lesson), title=lesson.name, url_path=path)
-    return st.Page(f"pages/{path}.py", title=SCRIPTS[path], url_path=path, default=path == "start")
+    title = LESSONS[path].name if path in LESSONS else SCRIPTS[path]
+    script = f"pages/{path.replace('-', '_')}.py"
+    return st.Page(script, title=title, url_path=path, default=path == "start")
 
 
-def _lesson(lesson: Lesson) -> None:
+def show_lesson(lesson: Lesson) -> None:
     """A visitor's network, or typed target, goes with them to each lesson that takes one."""
     if view := lesson.view_with("evidence"):
         lesson_page(lesson, network_extras(view.id))

@@ -14,7 +14,7 @@ from sampling_lab.lectures.staging import lecture_page, staged
 from sampling_lab.server.scenes import heavy_job, scene_of
 from sampling_lab.sharing.address import ONLY_HERE, reachable
 from sampling_lab.sharing.links import qr_code
-from sampling_lab.ui import component, player
+from sampling_lab.ui import component
 from sampling_lab.ui.frame import app_url, page_memory
 from sampling_lab.ui.own_lectures import MINE, Reading, read_own
 from sampling_lab.ui.shelf import copy_of_shelf
@@ -121,8 +121,9 @@ def _present(lecture: Lecture, names: dict[str, str], chosen: str) -> None:
         "answers": [each.right and (each.question, each.choices, each.right) for each in slides],
         "next": coming[0].title if coming else "",
     }
-    player.mount(
+    component.mount(
         "lectures/stage.js",
+        "player",
         memory["staged"] | place,
         turn=lambda scene: _go(chosen, scene),
         resume=lambda where: _go(*map(str, where)),

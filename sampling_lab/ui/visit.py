@@ -6,7 +6,7 @@ from typing import Any
 
 from sampling_lab.kit.lesson import Lesson, Selection
 from sampling_lab.kit.packed_scene import PackedScene
-from sampling_lab.kit.settings import Typed
+from sampling_lab.kit.settings import Number, Typed
 from sampling_lab.server.jobs import Job
 
 
@@ -28,10 +28,8 @@ class Visit:
     """The experiment that was asked for, until a setting changes."""
     typed: dict[str, str] = field(default_factory=dict)
     """The last text typed into each box, on any page. It comes back when its box does."""
-
-    def open_experiment(self, experiment: str | None) -> None:
-        if experiment:
-            self.changes = {"experiment": experiment}
+    current: Selection = field(init=False)
+    """The settings in use."""
 
     def is_here(self, link: object) -> bool:
         return str(link).startswith(f"{self.lesson.path}?experiment=")
@@ -39,7 +37,23 @@ class Visit:
     def follow(self, link: object) -> None:
         """A link to another page is left for the page to follow."""
         if self.is_here(link):
-            self.open_experiment(str(link).partition("=")[2])
+            self.changes = self.changes_for(link)
+
+    @staticmethod
+    def changes_for(link: object) -> dict[str, str]:
+        return {"experiment": str(link).partition("=")[2]}
+
+    def changes_only_the_run(self, extras: Mapping[str, Any]) -> bool:
+        """Whether the waiting changes are of numbers, and leave the rest of the page as it is."""
+        before = self.current
+        if self.refused or self.problems or before.problems:
+            return False
+        if not all(isinstance(before.view.controls.get(name), Number) for name in self.changes):
+            return False
+        after = before.changed(self.changes, extras)
+        moved = {name for name, _ in before.texts.items() ^ after.texts.items()}
+        is_same_experiment = after.experiment is before.experiment
+        return not after.problems and moved <= self.changes.keys() and is_same_experiment
 
     def selection(self, link: dict[str, str], extras: Mapping[str, Any]) -> Selection:
         """The settings after the latest changes. Typed ones that are no good wait in `refused`."""

@@ -139,8 +139,8 @@ class Tab:
         link.click()
 
     def settle(self):
-        """Waits for plotly.js, and for the page's script to end."""
-        expect(self.player.locator(".main-svg").first).to_be_attached()
+        """Waits for the picture, and for the page's script to end."""
+        expect(self.player.locator("canvas").first).to_be_attached()
         app = self.page.get_by_test_id("stApp")
         expect(app).to_have_attribute("data-test-script-state", "notRunning")
 

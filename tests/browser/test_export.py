@@ -55,7 +55,7 @@ def test_it_plays_from_a_file_and_under_a_sub_path(site, new_tab, is_served):
         first = tab.caption.inner_text()
         page.get_by_role("link", name="2", exact=True).click()
         expect(tab.caption).not_to_have_text(first)
-        expect(tab.player.locator(".main-svg").first).to_be_attached()
+        expect(tab.player.locator("canvas").first).to_be_attached()
         expect(page.get_by_role("button", name="Play")).to_be_in_viewport(ratio=1)
         page.keyboard.press("End")
         expect(tab.player.get_by_text("Answer:")).to_be_visible()

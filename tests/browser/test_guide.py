@@ -68,13 +68,12 @@ def test_find_goes_to_an_experiment_here_or_elsewhere_and_the_summary_is_one_pag
     assert len(re.findall(rb"/Type /Page\b", tab.page.pdf())) == 1
 
 
-def test_the_picture_plays_before_plotly_has_arrived(server, tab):
-    waiting = []
-    tab.page.route("**/lab/plotly/*", lambda route: waiting.append(route))
-    tab.page.goto(f"{server.url}/rejection", wait_until="commit")
-    tab.page.get_by_role("button", name="Step forward").click()
-    assert tab.step == 4 and not tab.page.locator(".main-svg").count()
-    for route in waiting:
-        route.continue_()
-    expect(tab.page.locator(".scatterlayer path").first).to_be_attached()
-    expect(tab.page.locator("#arriving")).to_have_count(0)
+def test_leaving_start_while_its_pictures_load_throws_nothing(server, tab):
+    for pause in (0, 150, 600):
+        tab.page.goto(f"{server.url}/")
+        onward = tab.page.get_by_role("link", name=re.compile("Begin the core"))
+        onward.wait_for()
+        tab.page.wait_for_timeout(pause)
+        onward.click()
+        tab.settle()
+    assert tab.faults == []

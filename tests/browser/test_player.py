@@ -32,16 +32,14 @@ from sampling_lab.scene import (
     Track,
     pack,
 )
-from sampling_lab.server.compression import PLOTLY_URL
 from tests.browser.harness import PHONE
 
-MOUNT = """async ([scene, plotly]) => {
+MOUNT = """async (scene) => {
   const { mountPlayer } = await import("/lab/player/mounting.js");
   const { Player } = await import("/lab/player/player.js");
   class Bare extends Player { update() { this.load(scene, { step: 0 }); } }
   document.body.style = "margin: 0; background: white";
-  await mountPlayer({ parentElement: document.body, data: { plotly } }, Bare);
-  await document.body.mounted.stage.ready;
+  await mountPlayer({ parentElement: document.body }, Bare);
 }"""
 
 
@@ -57,7 +55,7 @@ def mount(server, tab):
             "**/blank", lambda route: route.fulfill(body=blank, content_type="text/html")
         )
         tab.page.goto(f"{server.url}/blank")
-        tab.page.evaluate(MOUNT, [pack(scene), PLOTLY_URL])
+        tab.page.evaluate(MOUNT, pack(scene))
         return scene
 
     return mounted
@@ -263,7 +261,7 @@ def test_two_players_share_the_keys_and_a_pick_is_announced(tab, tmp_path):
     tab.page.evaluate(
         """async (scene) => {
           const { Player } = await import("player.js");
-          new Player(document.body, Plotly).load(scene, { step: 0 });
+          new Player(document.body).load(scene, { step: 0 });
           addEventListener("pick", ({ detail }) => (window.picked = detail));
         }""",
         pack(lesson.scene("fill-edge")),

@@ -57,7 +57,7 @@ def test_each_draw_shows_the_traces_row_uniform_and_state():
 def test_a_notebooks_own_trace_is_drawn(n):
     trace = sc.likelihood_weighting(SPRINKLER, {"Sprinkler": "yes"}, n=n, rng=2)
     scene = evidence.draw(Asked(trace, "Rain"))
-    assert scene.facts["estimate"].value == pytest.approx(trace.posterior("Rain")["yes"])
+    assert scene.facts["estimate"].value == pytest.approx(trace.estimate("Rain")["yes"].value)
     assert pack(scene)["steps"] > n
 
 

@@ -8,7 +8,6 @@ import re
 from contextlib import suppress
 
 import numpy as np
-import plotly.graph_objects as go
 import pytest
 
 from sampling_core import InputError
@@ -18,6 +17,7 @@ from sampling_lab.lectures.lecture import Slide
 from sampling_lab.lessons import LESSONS
 from sampling_lab.scene import Layer, Track, value_at
 from sampling_lab.scene.numbers import fill
+from sampling_lab.scene.packing import packed_axis
 from sampling_lab.scene.tracks import strings_in
 from sampling_lab.server.compression import FILES
 from sampling_lab.server.scenes import scene_of
@@ -65,7 +65,7 @@ def check(selection):
                 scene.text_at(template, step)
     for panel in scene.panels.values():
         for axis in (panel.x, panel.y):
-            assert np.isfinite(axis.to_plotly()["range"]).all() and axis.start != axis.end
+            assert np.isfinite(packed_axis(axis)["range"]).all() and axis.start != axis.end
     return scene, show
 
 
@@ -84,7 +84,6 @@ def test_an_experiment_is_whole(lesson, name):
     assert scene.code and all(inspect.getsource(function) for function in scene.code)
     assert samples_csv(scene.samples).count(b"\n") > 1
     for panel in scene.panels.values():
-        go.Layout(xaxis=panel.x.to_plotly(), yaxis=panel.y.to_plotly())
         for mark in panel.marks:
             assert strings_in(mark.color) <= MEANINGS
             for value in vars(mark).values() if isinstance(mark, Layer) else []:

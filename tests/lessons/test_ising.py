@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import sampling_core as sc
+from sampling_core.chains.ising import CRITICAL_BETA
 from sampling_lab.lessons.ising import LESSON, one_site, temperature
 from sampling_lab.scene import Bars, Cells, Path, Points, pack, value_at
 from sampling_lab.scene.numbers import typeset
@@ -82,7 +83,7 @@ CLAIMS = {
     "one-site": lambda f: (
         0 < f["defiant"] < f["updates"] / 3 and abs(f["size"].value - f["size_exact"]) < 0.05
     ),
-    "critical": lambda f: abs(f["half_way"] - sc.CRITICAL_BETA) < 0.03 and f["size"] < 0.15,
+    "critical": lambda f: abs(f["half_way"] - CRITICAL_BETA) < 0.03 and f["size"] < 0.15,
     "quench": lambda f: f["size"] < 0.7,
     "two-starts": lambda f: f["rhat"] > 1.2 and f["ordered_mean"] - f["scrambled_mean"] > 0.1,
 }

@@ -3,6 +3,11 @@ import pytest
 from scipy import stats
 
 import sampling_core as sc
+from sampling_core.darts.ball import dart_distances
+from sampling_core.darts.coin import coin_sample
+from sampling_core.darts.contest import grid_against_darts
+from sampling_core.darts.shapes import BLOB, Shape
+from sampling_core.darts.tails import tails_sample
 from sampling_lab.lessons.monte_carlo import LESSON, ball, coin, darts, grid, questions, runs, tails
 from sampling_lab.scene import Points, pack, value_at
 from tests.lessons.looking import last, notes, readouts
@@ -16,7 +21,7 @@ def over_seeds(experiment, measure, **settings):
     return measure(LESSON.scene(experiment, **settings)), np.array(values)
 
 
-@pytest.mark.parametrize(("name", "shape"), [("circle", sc.CIRCLE), ("irregular-shape", sc.BLOB)])
+@pytest.mark.parametrize(("name", "shape"), [("circle", sc.CIRCLE), ("irregular-shape", BLOB)])
 def test_each_dart_is_shown_as_it_was_judged(name, shape):
     scene = LESSON.scene(name, darts=100)
     darts = next(mark for mark in scene.panels["board"].marks if isinstance(mark, Points))
@@ -141,12 +146,12 @@ def test_the_caption_answers_the_question_that_is_plotted(question, words):
 @pytest.mark.parametrize(
     ("view", "trace", "words"),
     [
-        (darts, sc.throw_darts(sc.Shape(0.5), n=30, runs=2, rng=0), "N = 30."),
-        (runs, sc.throw_darts(sc.Shape(0.5), n=30, runs=7, rng=0), "of the 7 intervals"),
-        (coin, sc.coin_sample(30, 50, prior=1.5, n=10, rng=0), "After draw 10,"),
-        (grid, sc.grid_against_darts(1000, [3], rng=0), "1,000 darts"),
-        (ball, ball.Trace(3, sc.dart_distances(3, n=10, rng=0)), "N = 10 "),
-        (tails, sc.tails_sample(3, n=10, rng=0), "After 10 draws"),
+        (darts, sc.throw_darts(Shape(0.5), n=30, runs=2, rng=0), "N = 30."),
+        (runs, sc.throw_darts(Shape(0.5), n=30, runs=7, rng=0), "of the 7 intervals"),
+        (coin, coin_sample(30, 50, prior=1.5, n=10, rng=0), "After draw 10,"),
+        (grid, grid_against_darts(1000, [3], rng=0), "1,000 darts"),
+        (ball, ball.Trace(3, dart_distances(3, n=10, rng=0)), "N = 10 "),
+        (tails, tails_sample(3, n=10, rng=0), "After 10 draws"),
     ],
 )
 def test_a_trace_from_a_notebook_is_drawn(view, trace, words):

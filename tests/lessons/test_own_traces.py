@@ -7,6 +7,9 @@ import pytest
 from scipy import stats
 
 import sampling_core as sc
+from sampling_core.densities.dimension import importance_by_dimension, rejection_by_dimension
+from sampling_core.densities.rare_event import rare_event_runs
+from sampling_core.estimates import running_ess
 from sampling_lab.lessons import importance, rejection
 from sampling_lab.lessons.importance import rare, repeats, weights
 from sampling_lab.lessons.rejection import darts
@@ -112,14 +115,14 @@ def test_a_very_short_run(n):
 def test_the_other_views_take_runs_of_any_size(n):
     runs = [sc.importance_sample(HUMPS, stats.norm(0, 0.5), n=n, rng=seed) for seed in range(5)]
     scene = shown(repeats, runs)
-    assert scene.samples["estimate"] == pytest.approx([run.expectation("z") for run in runs])
+    assert scene.samples["estimate"] == pytest.approx([run.estimate("z").value for run in runs])
 
-    tail = sc.rare_event_runs(2, stats.expon(2), n=n, runs=3, rng=1)
+    tail = rare_event_runs(2, stats.expon(2), n=n, runs=3, rng=1)
     assert shown(rare, tail).samples["from_p"] == pytest.approx(tail.hits.mean(axis=1))
 
-    thrown = sc.rejection_by_dimension([2, 30], 1.1, n=n, rng=1)
+    thrown = rejection_by_dimension([2, 30], 1.1, n=n, rng=1)
     assert last(shown(rejection.dimension, thrown), "kept") == thrown.kept[-1].sum()
 
-    weighed = sc.importance_by_dimension([2, 30], 1.1, n=n, rng=1)
-    ess = sc.running_ess(weighed.log_weights[-1, 0])[-1]
+    weighed = importance_by_dimension([2, 30], 1.1, n=n, rng=1)
+    ess = running_ess(weighed.log_weights[-1, 0])[-1]
     assert last(shown(importance.dimension, weighed), "ess") == pytest.approx(ess)

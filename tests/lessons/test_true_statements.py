@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import sampling_core as sc
+from sampling_core.chains.race import cost_by_dimension
 from sampling_lab.guide.summary import summary
 from sampling_lab.kit.chains.choices import PLANES
 from sampling_lab.lessons import LESSONS
@@ -51,7 +52,7 @@ def test_a_row_that_was_rescaled_is_named():
 
 
 def test_hmc_costs_no_more_in_two_dimensions_than_in_twenty():
-    low, high = sc.cost_by_dimension([2, 20], rng=0).costs["HMC"]
+    low, high = cost_by_dimension([2, 20], rng=0).costs["HMC"]
     assert low < high
 
 

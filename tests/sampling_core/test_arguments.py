@@ -7,6 +7,7 @@ import pytest
 from scipy import stats
 
 import sampling_core as sc
+from sampling_core.chains.rivals import rejection_rival
 
 ASIA, BELL, RIDGE = sc.example_network("asia"), sc.TARGETS["gaussian"], sc.CorrelatedGaussian(0.5)
 WIDE = stats.norm(0, 2)
@@ -19,7 +20,7 @@ SAMPLERS = [
     lambda n, rng: sc.count_independent_sets(4, sc.grid_edges(2), n=n, rng=rng).ratios,
     lambda n, rng: sc.gibbs_sample(RIDGE, sweeps=n, rng=rng).samples,
     lambda n, rng: sc.ising_gibbs(4, 0.3, sweeps=n, rng=rng).spins,
-    lambda n, rng: sc.rejection_rival(RIDGE, n=n, rng=rng).kept,
+    lambda n, rng: rejection_rival(RIDGE, n=n, rng=rng).kept,
     lambda n, rng: sc.throw_darts(sc.CIRCLE, n=n, rng=rng).points,
     lambda n, rng: sc.naive_dnf_count(sc.Dnf(2, [[1]]), n=n, rng=rng).counted,
 ]

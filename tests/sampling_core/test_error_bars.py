@@ -10,6 +10,7 @@ from scipy import stats
 import sampling_core as sc
 from benchmarks.coverage import chains, counting, densities, kernels, networks, particles
 from benchmarks.coverage.tally import LEAST_HELD, MOST_FAR, Family, Problem, Tally, looks
+from sampling_core.densities.pairing import Pairing
 from sampling_core.estimates import claimed_weighted_mean
 
 FAMILIES = [
@@ -88,7 +89,7 @@ def test_a_rare_disease_that_no_sample_meets_gets_no_error_bar(seed):
 def test_weighting_that_has_not_met_a_burglary_gets_no_error_bar():
     net, calls = sc.example_network("burglary"), {"JohnCalls": "yes", "MaryCalls": "yes"}
     trace = sc.likelihood_weighting(net, calls, n=1000, rng=152)
-    assert trace.posterior("Burglary")["yes"] < 0.001
+    assert trace.estimate("Burglary")["yes"].value < 0.001
     assert trace.estimate("Burglary")[0].withheld == "too few heavy weights yet"
 
 
@@ -113,7 +114,7 @@ def test_importance_is_judged_at_every_step(target, q, f):
 
 
 def test_the_length_needed_for_a_rare_event_is_about_25_hits():
-    pair = sc.Pairing(sc.TARGETS["gaussian"], stats.norm())
+    pair = Pairing(sc.TARGETS["gaussian"], stats.norm())
     assert pair.scatter("z > 3").draws_needed * stats.norm.sf(3) == pytest.approx(25, rel=0.12)
 
 

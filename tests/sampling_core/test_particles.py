@@ -112,7 +112,7 @@ def test_a_death_and_an_impossible_observation_are_told_apart():
         (lambda: sc.particle_filter(UMBRELLA, [], n=5), "at least one"),
         (lambda: sc.particle_filter(object(), [0], n=5), "with the methods"),
         (lambda: sc.HiddenMarkovModel([1, 0], [[0.9, 0.5], [0.1, 0.5]], np.eye(2)), "transpose"),
-        (lambda: sc.particle_filter(UMBRELLA, [0], n=5).estimate("z"), "one finite number"),
+        (lambda: sc.particle_filter(UMBRELLA, [0], n=5).estimate(len), "one finite number"),
         (lambda: sc.Corridor(10, 3), "must be a list"),
         (lambda: sc.tempered_smc(stats.norm(), stats.uniform(), n=5), "does not cover"),
     ],

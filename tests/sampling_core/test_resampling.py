@@ -63,7 +63,7 @@ def test_a_draw_is_the_quantile_of_its_uniform(known):
 
 def test_a_low_guess_at_z_cuts_off_the_right():
     draws = sc.inverse_sample(stats.norm(), 2000, guess=0.5, rng=1)
-    assert -0.01 < draws.samples.max() < 0 and draws.running.last.withheld
+    assert -0.01 < draws.samples.max() < 0 and draws.running().last.withheld
 
 
 def test_draws_from_a_table_fit_it():

@@ -56,8 +56,7 @@ def test_the_front_page_takes_the_hint_and_its_scripts_are_known(scripts):
     assert re.search(r'src="\./(static/js/[^"]+)"', page)[1] in internals.SCRIPTS
 
 
-def test_what_a_first_visit_does_without_is_still_asked_for_that_way(scripts):
-    assert "document.fonts.load(" in scripts and "stIconMaterial" in scripts
+def test_the_fireworks_that_a_first_visit_does_without_are_still_there():
     assert len(internals.FIREWORKS) == 1
 
 

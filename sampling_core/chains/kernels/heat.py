@@ -44,7 +44,7 @@ def tempering_step(
     return State(state.z[rows], state.log_p[rows]), Info(swap, info.ratio, info.accepted)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class TemperedTrace(ChainTrace):
     """Its chains are those at β = 1."""
 
@@ -89,7 +89,7 @@ def tempering(
     return TemperedTrace.of(target, path[:, cold], info, betas=betas, ladder=ladder)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class AnnealedTrace(ChainTrace):
     betas: Floats
     """One for each draw."""

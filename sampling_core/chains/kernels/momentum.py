@@ -1,4 +1,4 @@
-"""Hamiltonian Monte Carlo (Neal, 2011): flick a puck, and let it slide over the surface −log p."""
+"""Hamiltonian Monte Carlo (Neal, 2011): a puck with a random momentum slides over −log p."""
 
 from functools import partial
 from typing import Any, NamedTuple
@@ -64,10 +64,10 @@ def hamiltonian_step(
     *,
     step: Floats,
     leapfrogs: int,
-    flick: Floats | None = None,
+    momentum: Floats | None = None,
 ) -> tuple[State, Info]:
-    momentum = rng.standard_normal(state.z.shape)  # 1. flick the puck
-    path = [Puck(state.z, momentum if flick is None else flick, state.gradient)]
+    drawn = rng.standard_normal(state.z.shape)  # 1. draw a momentum
+    path = [Puck(state.z, drawn if momentum is None else momentum, state.gradient)]
     for _ in range(leapfrogs):  # 2. let it slide
         path.append(leapfrog(target, path[-1], step))
     end = path[-1]
@@ -90,10 +90,10 @@ def hamiltonian(
     step: ArrayLike = 0.2,
     leapfrogs: int = 10,
     start: ArrayLike | None = None,
-    flick: ArrayLike | None = None,
+    momentum: ArrayLike | None = None,
     rng: Seed = None,
 ) -> ChainTrace:
-    """`flick` is the first momentum, if that is to be chosen and not drawn."""
+    """`momentum` is that of the first draw, if that is to be chosen and not drawn."""
     target = as_target(target)
     draws, chains = run_size(target, draws, chains)
     leapfrogs = whole_number(leapfrogs, "The number of leapfrogs", 1, 10_000)
@@ -102,7 +102,7 @@ def hamiltonian(
         hamiltonian_step, step=step_sizes(step, chains, target.dimension), leapfrogs=leapfrogs
     )
     first = partial(
-        kernel, flick=None if flick is None else checked(flick, target, chains, "flick")
+        kernel, momentum=None if momentum is None else checked(momentum, target, chains, "momentum")
     )
     state = first_state(target, start, chains, for_starts, with_gradient=True)
     return ChainTrace.of(target, *drive(target, state, [first, *[kernel] * (draws - 1)], for_steps))

@@ -37,7 +37,7 @@ class Stretch(NamedTuple):
 class Leap(NamedTuple):
     z: Floats
     rise: Floats
-    """Of the energy, since the flick."""
+    """Of the energy, since the momentum was drawn."""
     counts: Bools
     diverged: Bools
 
@@ -57,13 +57,15 @@ def has_turned(back: Puck, front: Puck, way: Any = 1) -> Bools:
 
 def nuts_step(target: Target, state: State, rng: Generator, *, step: float) -> tuple[State, Info]:
     chains = len(state.z)
-    back = front = Puck(state.z, rng.standard_normal(state.z.shape), state.gradient)  # 1. flick
+    back = front = Puck(state.z, rng.standard_normal(state.z.shape), state.gradient)  # 1. momentum
     before = energy(state.log_p, front.momentum)
 
-    def grow(edge: Puck, depth: int, stride: Floats, live: Bools, leaps: list[Leap]) -> Stretch:
+    def grow(
+        edge: Puck, depth: int, signed_step: Floats, live: Bools, leaps: list[Leap]
+    ) -> Stretch:
         """The next 2^depth leapfrogs."""
         if depth == 0:
-            puck = leapfrog(target, edge, stride)
+            puck = leapfrog(target, edge, signed_step)
             log_p = target.log_p(puck.z)
             rise, diverged = (
                 energy(log_p, puck.momentum) - before,
@@ -72,15 +74,15 @@ def nuts_step(target: Target, state: State, rng: Generator, *, step: float) -> t
             leaps.append(Leap(puck.z, rise, live, diverged))
             pick = State(puck.z, log_p, puck.gradient)
             return Stretch(puck, puck, pick, -rise, live & ~diverged & (log_p > -np.inf))
-        inner = grow(edge, depth - 1, stride, live, leaps)
+        inner = grow(edge, depth - 1, signed_step, live, leaps)
         if not inner.is_sound.any():
             return inner
-        outer = grow(inner.far, depth - 1, stride, inner.is_sound, leaps)
+        outer = grow(inner.far, depth - 1, signed_step, inner.is_sound, leaps)
         log_weight = np.logaddexp(inner.log_weight, outer.log_weight)
         pick = outer.pick.where(
             rng.random(chains) < np.exp(outer.log_weight - log_weight), inner.pick
         )
-        is_sound = outer.is_sound & ~has_turned(inner.near, outer.far, stride)
+        is_sound = outer.is_sound & ~has_turned(inner.near, outer.far, signed_step)
         return Stretch(inner.near, outer.far, pick, log_weight, is_sound)
 
     pick, log_weight, live, doublings = state, np.zeros(chains), np.full(chains, True), []
@@ -140,7 +142,7 @@ def _first_step(target: Target, state: State, rng: Generator) -> float:
     return float(step)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class NutsTrace(ChainTrace):
     steps: Floats
     """Those tried in the warm-up. The last is the one that every draw used."""

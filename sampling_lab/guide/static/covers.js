@@ -1,6 +1,6 @@
 // The pictures on Start. Each is a panel of a lesson's real scene.
 
-import { plotlyFrom, styled } from "../player/mounting.js";
+import { styled } from "../player/mounting.js";
 import { accelerating } from "../player/pace.js";
 import { paletteFor } from "../player/palette.js";
 import { prefersStillness } from "../player/player.js";
@@ -15,25 +15,22 @@ export class Cover {
   root = element("div", { class: "lab-stage", "aria-hidden": true });
 
   /** It is fetched once it is near the screen. Without it, the route still works. */
-  constructor(path, plotly, signal) {
-    const sight = new IntersectionObserver(
-      ([{ isIntersecting }]) => isIntersecting && this.#load(path, plotly),
-    );
+  constructor(path, signal) {
+    const sight = new IntersectionObserver(([{ isIntersecting }]) => isIntersecting && this.#load(path));
     const resizing = new ResizeObserver(() => this.arrange());
     this.watchers = [sight, resizing];
     for (const watcher of this.watchers) watcher.observe(this.root);
     signal.addEventListener("abort", () => {
       for (const watcher of this.watchers) watcher.disconnect();
-      this.stage?.plotly?.purge(this.stage.plot);
     });
   }
 
-  async #load(path, plotly) {
+  async #load(path) {
     this.watchers[0].disconnect();
     if (!scenes.has(path)) scenes.set(path, parsed(post("cover", path)).then(unpack));
     [this.scene] = await Promise.all([scenes.get(path).catch(() => void scenes.delete(path)), styled]);
     if (!this.scene || !this.root.isConnected) return;
-    this.stage = new Stage(this.root, plotlyFrom(plotly));
+    this.stage = new Stage(this.root);
     this.step ??= this.scene.opening;
     this.arrange();
   }
@@ -52,8 +49,8 @@ const ROUND = 16; // seconds
 export class MovingCover extends Cover {
   isPlaying = !prefersStillness();
 
-  constructor(path, plotly, signal) {
-    super(path, plotly, signal);
+  constructor(path, signal) {
+    super(path, signal);
     let [seconds, before] = [0, performance.now()];
     const tick = (now) => {
       if (signal.aborted) return;

@@ -18,8 +18,8 @@ export function nextUp(all, done) {
 class Start extends Part {
   #covers = [];
 
-  open({ lessons, plotly }) {
-    Object.assign(this, { lessons, plotly });
+  open({ lessons }) {
+    this.lessons = lessons;
     this.root.classList.add("lab-start");
     const core = lessons.filter(({ experiments }) => experiments.some(isCore));
     this.root.append(
@@ -46,7 +46,7 @@ class Start extends Part {
   }
 
   #cover(Kind, path) {
-    this.#covers.push(new Kind(path, this.plotly, this.signal));
+    this.#covers.push(new Kind(path, this.signal));
     return this.#covers.at(-1);
   }
 

@@ -9,6 +9,7 @@ import numpy as np
 
 import sampling_core as sc
 from sampling_core.chains.cut_off import share_cut_off
+from sampling_core.chains.target import as_target
 from sampling_core.chains.typed import Typed
 from sampling_core.densities.targets import smooth_density
 from sampling_core.type_aliases import Floats
@@ -60,7 +61,7 @@ def _built_in(key: str, *numbers: float) -> sc.Target:
         return sc.Regression(DATA_X, numbers)
     kinds: dict[str, Any] = {"ring": sc.Ring, "funnel": sc.Funnel, "banana": sc.Banana}
     kinds |= {"correlated": sc.CorrelatedGaussian, "two-modes": sc.TwoModes}
-    return sc.as_target(kinds[key](*numbers) if key in kinds else LINES[key])
+    return as_target(kinds[key](*numbers) if key in kinds else LINES[key])
 
 
 @lru_cache(maxsize=8)

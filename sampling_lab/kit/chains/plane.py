@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 import sampling_core as sc
+from sampling_core.chains.targets import JointTarget
 from sampling_core.type_aliases import Floats
 from sampling_lab.kit.handles import notches
 from sampling_lab.kit.settings import choice, slider
@@ -36,7 +37,7 @@ class TargetSettings:
         "Modes at ±", 2, 0.0, 5.0, 0.1, when=lambda earlier: earlier.target == "two-modes"
     )
 
-    def density(self) -> sc.JointTarget:
+    def density(self) -> JointTarget:
         if self.target == "gaussian":
             return sc.CorrelatedGaussian(self.correlation)
         return BANANA if self.target == "banana" else sc.TwoModes(self.offset)
@@ -76,7 +77,7 @@ def histogram(
     return Histogram(values, span, bins=bins, born=timeline.ends, color="kept", log_weights=weights)
 
 
-def marginal(target: sc.JointTarget, values: Floats, timeline: Timeline, name: str) -> Panel:
+def marginal(target: JointTarget, values: Floats, timeline: Timeline, name: str) -> Panel:
     grid = np.linspace(*target.span, 120)
     density = target.marginal.pdf(grid)
     shoulder = np.flatnonzero(density > 0.25 * density.max())[-1]

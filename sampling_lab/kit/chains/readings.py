@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import sampling_core as sc
+from sampling_core.chains.diagnostics import ChainEstimate
+from sampling_core.chains.gibbs import GibbsTrace
 from sampling_core.type_aliases import Floats, Ints
 from sampling_lab.kit.readouts import ess_readout, estimate_readout
 from sampling_lab.scene import Readout, Timeline, Track
@@ -22,7 +23,7 @@ def product(z: Floats) -> Floats:
 @dataclass(frozen=True)
 class Reading:
     timeline: Timeline
-    run: sc.ChainEstimate[Floats]
+    run: ChainEstimate[Floats]
     """After each sweep past the burn-in."""
     burn_in: int = 0
 
@@ -37,8 +38,8 @@ class Reading:
         return self.timeline.iteration[self.at] - self.burn_in
 
     @cached_property
-    def shown(self) -> sc.ChainEstimate[Floats]:
-        shown: sc.ChainEstimate[Floats] = self.run[self.kept - 1]
+    def shown(self) -> ChainEstimate[Floats]:
+        shown: ChainEstimate[Floats] = self.run[self.kept - 1]
         return shown
 
     def mean(self, label: str, name: str, exact: float, exact_label: str = "") -> Readout:
@@ -65,7 +66,7 @@ def checkpoints(kept: int, needed: float = 0, earliest: float = 20) -> list[int]
 
 def read_gibbs(
     timeline: Timeline,
-    trace: sc.GibbsTrace,
+    trace: GibbsTrace,
     f: Callable[[Floats], Floats],
     burn_in: int = 0,
     *,

@@ -9,8 +9,9 @@ import numpy as np
 
 import sampling_core as sc
 from sampling_core.chains.target import Line
+from sampling_core.chains.trace import ChainTrace
 from sampling_core.chains.wrong_limits import Limit
-from sampling_core.estimates import BROKEN, after_each_draw
+from sampling_core.estimates import BROKEN, after_each_draw, running_mean
 from sampling_core.functions import Function
 from sampling_core.type_aliases import Bools, Floats, Ints
 from sampling_lab.kit.chains.readings import Reading, checkpoints
@@ -65,7 +66,7 @@ def with_late_draws(opening: Timeline, draws: int) -> Timeline:
 class Stage:
     """Of several chains, it shows the first."""
 
-    trace: sc.ChainTrace
+    trace: ChainTrace
     timeline: Timeline
     moves_at: str
     """The phase in which the chain moves."""
@@ -216,7 +217,7 @@ class Stage:
         exact = 0.0 if abs(exact) < 1e-6 * np.diff(frame(self.target)).min() else exact
         if self.counted is None:
             return reading.mean(text, name, exact)
-        run = sc.running_mean(f(self.states[1:][self.counted])).withhold(BROKEN)
+        run = running_mean(f(self.states[1:][self.counted])).withhold(BROKEN)
         shown = after_each_draw(run, self.counted)[self.timeline.shown - 1]
         return estimate_readout(text, name, shown, self.timeline.ends, exact)
 
@@ -280,7 +281,7 @@ class Stage:
         return replace(scene, **more)
 
 
-def first_chain(trace: sc.ChainTrace) -> Any:
+def first_chain(trace: ChainTrace) -> Any:
     """What a view draws of a notebook's trace."""
     if not trace.target.grid or not trace.details:
         raise sc.InputError("To be drawn, a target needs one or two dimensions, and finite bounds.")

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 import sampling_core as sc
 from sampling_core.estimates import Running, log_spaced
-from sampling_core.networks.elimination import FACTORS_AT_THE_LIMIT
+from sampling_core.networks.elimination import FACTORS_AT_THE_LIMIT, MAX_FACTOR
+from sampling_core.networks.evidence import Evidence
 from sampling_core.type_aliases import Ints
 from sampling_lab.kit.marks import count_axis, limit_level
 from sampling_lab.kit.networks.graph import short
@@ -50,7 +51,7 @@ class Query:
     """What is asked of a network, and its exact answer if there is one."""
 
     query: str
-    evidence: sc.Evidence
+    evidence: Evidence
     states: tuple[str, ...]
     """The few states worth a curve. The first has the read-out."""
     exact: Mapping[str, float] | None
@@ -58,7 +59,7 @@ class Query:
     """Why there is no exact answer."""
 
     @classmethod
-    def asked(cls, net: sc.Network, query: str, evidence: sc.Evidence) -> "Query":
+    def asked(cls, net: sc.Network, query: str, evidence: Evidence) -> "Query":
         """Raises `ImpossibleEvidence`."""
         states = net[query].states
         try:
@@ -69,7 +70,7 @@ class Query:
         return cls.answered(query, evidence, exact)
 
     @classmethod
-    def answered(cls, query: str, evidence: sc.Evidence, exact: Mapping[str, float]) -> "Query":
+    def answered(cls, query: str, evidence: Evidence, exact: Mapping[str, float]) -> "Query":
         states = tuple(exact)
         likeliest = tuple(sorted(states, key=lambda state: -exact[state])[:3])
         return cls(query, evidence, states[:1] if len(states) == 2 else likeliest, exact)
@@ -127,7 +128,7 @@ def shown_counts(first: int, last: int, most: int) -> Ints:
     return log_spaced(first, last, most)
 
 
-def is_large(net: sc.Network, query: str, evidence: sc.Evidence) -> bool:
+def is_large(net: sc.Network, query: str, evidence: Evidence) -> bool:
     """Whether preparing this question is slow, however short the run."""
     if len(net) > 250 or net.entries > 200_000:
         return True
@@ -135,7 +136,7 @@ def is_large(net: sc.Network, query: str, evidence: sc.Evidence) -> bool:
         return False
     plan = sc.elimination_plan(net, query, evidence)
     slow = plan.total_entries > FACTORS_AT_THE_LIMIT * QUICK_FACTOR
-    return slow and plan.largest_factor <= sc.MAX_FACTOR
+    return slow and plan.largest_factor <= MAX_FACTOR
 
 
 def check_length(asked: int, values_each: int, unit: str) -> None:

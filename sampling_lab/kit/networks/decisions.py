@@ -8,6 +8,7 @@ import sampling_core as sc
 from sampling_core.networks.chains import BlockUpdate
 from sampling_core.networks.evidence import children, parents_of
 from sampling_core.networks.forward import table_row
+from sampling_core.networks.samples import NetworkSamples
 from sampling_core.type_aliases import Floats, Ints
 from sampling_lab.kit.decisions import joined, places, said
 from sampling_lab.kit.networks.graph import short, table_name
@@ -20,7 +21,7 @@ def chances_in(net: sc.Network, states: Ints, variables: Sequence[int]) -> Float
     return np.array([net.nodes[v].rows[table_row(net, v, sample)[0], states[v]] for v in variables])
 
 
-def sample_weight(trace: sc.NetworkSamples, sample: int, variables: Sequence[int]) -> Task:
+def sample_weight(trace: NetworkSamples, sample: int, variables: Sequence[int]) -> Task:
     """`variables` are those to show, with all the evidence among them."""
     net, states = trace.net, trace.states[:, sample]
     nodes, chances = [net.nodes[v] for v in variables], chances_in(net, states, variables)

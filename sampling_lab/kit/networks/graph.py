@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 import sampling_core as sc
-from sampling_core.networks.evidence import children, parents_of
+from sampling_core.networks.evidence import Evidence, children, parents_of
 from sampling_core.type_aliases import Floats, Ints
 from sampling_lab.kit.networks.layout import lay_out
 from sampling_lab.scene import Coded, Graph, Panel
@@ -79,7 +79,7 @@ class Drawing:
         return Panel([graph], title=": ".join(filter(None, [title, part])))
 
 
-def graph_panel(net: sc.Network, query: str = "", evidence: sc.Evidence | None = None) -> Panel:
+def graph_panel(net: sc.Network, query: str = "", evidence: Evidence | None = None) -> Panel:
     """A still picture, with the query ringed and the evidence tinted."""
     seen = dict(evidence or {})
     drawing = Drawing.around(net, query or net.nodes[0].name, seen)

@@ -7,6 +7,7 @@ import numpy as np
 
 import sampling_core as sc
 from sampling_core.densities.cut_off import cut_off
+from sampling_core.densities.typed import checked_range
 
 _BETWEEN_ENDS = re.compile(r" ?(?:;|\.\.+|…|\\?\bto\b|:) ?")
 WORTH_A_NOTE = 0.01
@@ -22,7 +23,7 @@ def read_range(text: str) -> tuple[float, float]:
     for ends in (_BETWEEN_ENDS.split(inside), inside.split(","), inside.split()):
         if len(ends) == 2:
             low, high = map(_read_end, ends)
-            return sc.checked_range((low, high))
+            return checked_range((low, high))
     raise sc.InputError(_NO_RANGE)
 
 

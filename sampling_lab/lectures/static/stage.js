@@ -8,8 +8,8 @@ import { closeConnectionNotice } from "../ui/mounting.js";
 import { sceneIds } from "./scene-ids.js";
 
 class Stage extends Presenter {
-  constructor(parent, plotly) {
-    super(parent, plotly, (number) => this.host.setTriggerValue("turn", number));
+  constructor(parent) {
+    super(parent, (number) => this.host.setTriggerValue("turn", number));
     this.room = new Room(this);
     this.controls.tools.prepend(this.room.buttons);
     document.addEventListener("focusin", ({ target }) => closeConnectionNotice(target), this.life);

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 import sampling_core as sc
-from sampling_core.estimates import Running
+from sampling_core.estimates import Running, running_ess
 from sampling_core.logs import log
-from sampling_core.networks.samples import nothing_kept
+from sampling_core.networks.evidence import Evidence
+from sampling_core.networks.samples import NetworkSamples, nothing_kept
 from sampling_lab import kit
 from sampling_lab.kit.networks import control
 from sampling_lab.kit.networks.answer import Asked, Query, check_length, estimate_marks
@@ -32,7 +33,7 @@ class Settings:
     seed: int = kit.random_seed()
 
 
-def run(settings: Settings) -> Asked[sc.NetworkSamples]:
+def run(settings: Settings) -> Asked[NetworkSamples]:
     net, evidence, n = settings.network, dict(settings.evidence), settings.samples
     check_length(n, len(net), "samples")
     sampler = sc.ancestral_sample if settings.method == "rejection" else sc.likelihood_weighting
@@ -42,15 +43,15 @@ def run(settings: Settings) -> Asked[sc.NetworkSamples]:
     )
 
 
-def draw(asked: Asked[sc.NetworkSamples]) -> Scene:
+def draw(asked: Asked[NetworkSamples]) -> Scene:
     trace, net, evidence = asked.trace, asked.trace.net, asked.trace.evidence
     question = Query.asked(net, asked.query, evidence)
     clamping = methods.CLAMPING if trace.broken else methods.WEIGHTING
     walk = Walk(asked, clamping if trace.clamped else methods.REJECTION)
     last, at, n = walk.counts - 1, walk.endings, len(trace.log_weights)
 
-    runs = [trace.running(asked.query, state)[last] for state in question.states]
-    kept, ess = np.cumsum(trace.kept)[last], sc.running_ess(trace.log_weights)[last]
+    runs = [trace.running(asked.query, state, last + 1) for state in question.states]
+    kept, ess = np.cumsum(trace.kept)[last], running_ess(trace.log_weights)[last]
     log_evidence = _log_evidence(net, evidence)
     limit = _limit_without_weights(net, question) if trace.broken else math.nan
     weights = [from_log(each) for each in trace.log_weights[last].tolist()]
@@ -150,7 +151,7 @@ def _weight_so_far(walk: Walk) -> Track:
     return Track([f"weight = {text}" for text in texts])
 
 
-def _log_evidence(net: sc.Network, evidence: sc.Evidence) -> float:
+def _log_evidence(net: sc.Network, evidence: Evidence) -> float:
     with contextlib.suppress(sc.TooLargeForExact):
         return sc.log_evidence_probability(net, evidence)
     return math.nan
@@ -164,7 +165,7 @@ def _limit_without_weights(net: sc.Network, question: Query) -> float:
     return math.nan
 
 
-def _shared_by_the_weightless(trace: sc.NetworkSamples) -> dict[str, str]:
+def _shared_by_the_weightless(trace: NetworkSamples) -> dict[str, str]:
     """The states that every sample of weight 0 has."""
     lost = trace.states[:, ~trace.kept][:, :1000]
     return {

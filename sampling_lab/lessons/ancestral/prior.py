@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 
 import sampling_core as sc
+from sampling_core.networks.samples import NetworkSamples
 from sampling_lab import kit
 from sampling_lab.kit.networks import control
 from sampling_lab.kit.networks.answer import QUICK_FACTOR, Asked, Query, check_length
@@ -40,17 +41,17 @@ class Settings:
     seed: int = kit.random_seed()
 
 
-def run(settings: Settings) -> Asked[sc.NetworkSamples]:
+def run(settings: Settings) -> Asked[NetworkSamples]:
     net, n = settings.network, settings.samples
     check_length(n, len(net), "samples")
     trace = sc.ancestral_sample(net, n=n, rng=settings.seed, progress=kit.report_progress)
     return Asked(trace, settings.query)
 
 
-def draw(asked: Asked[sc.NetworkSamples]) -> Scene:
+def draw(asked: Asked[NetworkSamples]) -> Scene:
     walk, question = Walk(asked, PHASES), Query.asked(asked.trace.net, asked.query, {})
     counted, n = question.states[0], int(walk.counts[-1])
-    running = asked.trace.running(asked.query, counted)[walk.counts - 1]
+    running = asked.trace.running(asked.query, counted, walk.counts)
     hits = round(running.value[-1] * n)
     event = f"{short(asked.query)} = {short(counted)}"
     return stage.staged(

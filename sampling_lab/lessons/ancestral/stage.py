@@ -6,7 +6,9 @@ from typing import Any
 import numpy as np
 
 import sampling_core as sc
+from sampling_core.networks.evidence import Evidence
 from sampling_core.networks.forward import landing
+from sampling_core.networks.samples import NetworkSamples
 from sampling_lab.kit.networks.answer import CSV_CELLS, is_large, named_states, with_columns
 from sampling_lab.lessons.ancestral.turns import turns
 from sampling_lab.lessons.ancestral.walk import Walk
@@ -31,7 +33,7 @@ def record(line: str, caption: str) -> Phase:
     return Phase(line, caption, when={"last": "{ending}"}, stop="A finished sample")
 
 
-def is_slow(net: sc.Network, query: str, evidence: sc.Evidence, samples: int) -> bool:
+def is_slow(net: sc.Network, query: str, evidence: Evidence, samples: int) -> bool:
     comparisons = 40 + sum(len(node.states) for node in net.nodes)
     return samples * comparisons > 10_000_000 or is_large(net, query, evidence)
 
@@ -71,7 +73,7 @@ def staged(
     )
 
 
-def _download(trace: sc.NetworkSamples, query: int) -> tuple[dict[str, Any], str]:
+def _download(trace: NetworkSamples, query: int) -> tuple[dict[str, Any], str]:
     """Columns, and a note on them. What a sample never drew, after its rejection, is left empty."""
     net, n = trace.net, len(trace.log_weights)
     is_whole = 2 * len(net) * n <= CSV_CELLS

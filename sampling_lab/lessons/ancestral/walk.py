@@ -9,6 +9,7 @@ import numpy as np
 import sampling_core as sc
 from sampling_core.networks.evidence import observe, parents_of
 from sampling_core.networks.forward import table_row
+from sampling_core.networks.samples import NetworkSamples
 from sampling_core.type_aliases import Bools, Floats, Ints
 from sampling_lab.kit.networks.answer import Asked, shown_counts
 from sampling_lab.kit.networks.graph import Drawing, short, some
@@ -24,7 +25,7 @@ HIDDEN_EVIDENCE = 12
 class Walk:
     """Its arrays have one entry per step, but for `counts`, which has one per finished sample."""
 
-    def __init__(self, asked: Asked[sc.NetworkSamples], phases: Phases) -> None:
+    def __init__(self, asked: Asked[NetworkSamples], phases: Phases) -> None:
         self.trace, self.net = asked.trace, asked.trace.net
         self.query = self.net.index(asked.query)
         self.observed = observe(self.net, self.trace.evidence)

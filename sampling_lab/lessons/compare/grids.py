@@ -7,7 +7,10 @@ from functools import cache
 import numpy as np
 
 import sampling_core as sc
+from sampling_core.estimates import counted_share
 from sampling_core.networks.grid import grid_network
+from sampling_core.networks.orders import EliminationPlan
+from sampling_core.networks.samples import NetworkSamples
 from sampling_core.type_aliases import Bools, Ints
 from sampling_lab import kit
 from sampling_lab.scene import (
@@ -64,7 +67,7 @@ def _largest_grid() -> sc.Network:
 
 
 @cache
-def _elimination(side: int) -> tuple[sc.EliminationPlan, float]:
+def _elimination(side: int) -> tuple[EliminationPlan, float]:
     corner = f"{side},{side}"
     plan = sc.elimination_plan(_largest_grid(), corner)
     if plan.total_entries > MOST_WORK:
@@ -72,18 +75,18 @@ def _elimination(side: int) -> tuple[sc.EliminationPlan, float]:
     return plan, sc.exact_posterior(_largest_grid(), corner)["on"]
 
 
-def run(settings: Settings) -> sc.NetworkSamples:
+def run(settings: Settings) -> NetworkSamples:
     return sc.ancestral_sample(_largest_grid(), n=settings.samples, rng=settings.seed)
 
 
-def draw(trace: sc.NetworkSamples) -> Scene:
+def draw(trace: NetworkSamples) -> Scene:
     """From samples of the largest grid."""
     n, timeline = trace.states.shape[1], Timeline.repeating(PHASES, len(SIDES))
     on = trace.states.reshape(SIDES[-1], SIDES[-1], n) == 0
     hits, sampled = on[SIDES - 1, SIDES - 1].sum(axis=1), timeline.at("sampling")
     plans, exact = zip(*map(_elimination, SIDES.tolist()), strict=True)
     work, draws = np.array([plan.total_entries for plan in plans]), n * SIDES**2
-    estimates = sc.counted_share(hits, n)
+    estimates = counted_share(hits, n)
     share = kit.estimate_readout("P(last is on)", "estimate", estimates, sampled, exact)
     exact_texts = ["too costly" if math.isnan(p) else f"{p:.3f}" for p in exact]
     return Scene(

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 import sampling_core as sc
-from sampling_core.chains.gibbs import sweep_in_turn
+from sampling_core.chains.gibbs import GibbsTrace, sweep_in_turn
+from sampling_core.chains.mean_field import MeanFieldTrace
+from sampling_core.chains.targets import JointTarget
 from sampling_core.chains.univariate import Normal
 from sampling_core.type_aliases import Floats, Ints
 from sampling_lab import kit
@@ -73,8 +75,8 @@ class Settings:
 
 @dataclass(frozen=True)
 class FitAndChain:
-    fit: sc.MeanFieldTrace
-    chain: sc.GibbsTrace
+    fit: MeanFieldTrace
+    chain: GibbsTrace
 
 
 def run(settings: Settings) -> FitAndChain:
@@ -128,7 +130,14 @@ def draw(both: FitAndChain) -> Scene:
             mean.mean("Gibbs: mean of z₁", "mean", 0),
             spread.mean("Gibbs: variance about 0", "gibbs_variance", 1),
         ],
-        fields={"m1": m1, "m2": m2, "z1": z1, "z2": z2, "variance": sd**2, "rate": target.memory},
+        fields={
+            "m1": m1,
+            "m2": m2,
+            "z1": z1,
+            "z2": z2,
+            "variance": sd**2,
+            "rate": target.second_eigenvalue,
+        },
         samples={
             "mean_field_z1": fit.means[1:, 0],
             "mean_field_z2": fit.means[1:, 1],
@@ -155,7 +164,7 @@ def _visible_centres(m1: Track, m2: Track) -> tuple[Floats, Ints]:
     return centres[fresh], np.asarray(m1.at)[fresh]
 
 
-def _bare_plane(marks: list[Mark], target: sc.JointTarget, title: str) -> Panel:
+def _bare_plane(marks: list[Mark], target: JointTarget, title: str) -> Panel:
     """Without axes, so that two fit side by side on a phone."""
     low, high = target.span
     frame = Curve([low, low, high], [high, low, low], "muted", width=1)
@@ -168,7 +177,7 @@ def _bare_plane(marks: list[Mark], target: sc.JointTarget, title: str) -> Panel:
 
 
 def _marginal_panel(
-    target: sc.JointTarget, samples: Mark, means: Floats, since: Ints, sd: float
+    target: JointTarget, samples: Mark, means: Floats, since: Ints, sd: float
 ) -> Panel:
     offsets, grid = sd * np.linspace(-4, 4, 41), np.linspace(*target.span, 120)
     bump, beside = Normal(0, sd).pdf(offsets), Track(means - 1.2 * sd, since)

@@ -3,6 +3,7 @@
 import numpy as np
 
 import sampling_core as sc
+from sampling_core.counting.independent_sets import IndependentSetCount
 from sampling_core.type_aliases import Bools, Floats
 from sampling_lab.lessons.counting.grid_picture import grid_panel
 from sampling_lab.scene import (
@@ -20,7 +21,7 @@ from sampling_lab.scene import (
 
 
 def sample_panel(
-    trace: sc.IndependentSetCount, graph: sc.Graph, dropped: Bools, timeline: Timeline
+    trace: IndependentSetCount, graph: sc.Graph, dropped: Bools, timeline: Timeline
 ) -> Panel:
     sets, added = np.array(trace.shown), np.r_[0, timeline.starts]
     ends = np.zeros((len(added), graph.n_vertices), dtype=bool)

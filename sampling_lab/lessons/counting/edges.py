@@ -6,7 +6,12 @@ from functools import lru_cache
 import numpy as np
 
 import sampling_core as sc
-from sampling_core.counting.independent_sets import SHOWN_EDGES, SHOWN_SAMPLES, gibbs_sweeps
+from sampling_core.counting.independent_sets import (
+    SHOWN_EDGES,
+    SHOWN_SAMPLES,
+    IndependentSetCount,
+    gibbs_sweeps,
+)
 from sampling_core.counting.product import Population
 from sampling_core.type_aliases import Floats
 from sampling_lab import kit
@@ -55,7 +60,7 @@ class Settings:
     seed: int = kit.random_seed()
 
 
-def run(settings: Settings) -> sc.IndependentSetCount:
+def run(settings: Settings) -> IndependentSetCount:
     vertices, edges = settings.side**2, sc.grid_edges(settings.side)
     return sc.count_independent_sets(
         vertices, edges, n=settings.samples, rng=settings.seed, progress=kit.report_progress
@@ -69,7 +74,7 @@ def _exact_counts(graph: sc.Graph) -> Floats:
     return np.array([sc.exact_independent_sets(graph.n_vertices, each) for each in firsts], float)
 
 
-def draw(trace: sc.IndependentSetCount) -> Scene:
+def draw(trace: IndependentSetCount) -> Scene:
     graph, ratios, edges = sc.Graph(len(trace.example), trace.edges), trace.ratios, len(trace.edges)
     if not 1 <= edges <= SHOWN_EDGES:
         raise sc.InputError(f"To draw a count, use a graph with 1 to {SHOWN_EDGES} edges.")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 import sampling_core as sc
+from sampling_core.counting.flip_chain import FlipChain, FlipLaw
 from sampling_lab import kit
 from sampling_lab.kit.chains.readings import checkpoints
 from sampling_lab.kit.chains.sweeps import turns
@@ -50,12 +51,12 @@ class Settings:
     seed: int = kit.random_seed()
 
 
-def run(settings: Settings) -> sc.FlipChain:
+def run(settings: Settings) -> FlipChain:
     edges, moves, skip = sc.grid_edges(SIDE), settings.moves, settings.skip
     return sc.flip_chain(SIDE**2, edges, steps=moves, rng=settings.seed, skip_refused=skip)
 
 
-def draw(chain: sc.FlipChain) -> Scene:
+def draw(chain: FlipChain) -> Scene:
     moves, skip, exact = len(chain.picked), chain.skip_refused, flip_plots.exact_on(chain.graph)
     late = np.r_[BATCH:moves:BATCH, moves]
     timeline = Timeline.repeating(PHASES, min(DETAILED, moves)).then(
@@ -112,11 +113,11 @@ def draw(chain: sc.FlipChain) -> Scene:
             "recorded": chain.recorded,
             "size": sizes,
         },
-        code=[sc.flip_chain, sc.flip_law, sc.FlipLaw.distances],
+        code=[sc.flip_chain, sc.flip_law, FlipLaw.distances],
     )
 
 
-def _graph_panel(chain: sc.FlipChain, timeline: Timeline) -> Panel:
+def _graph_panel(chain: FlipChain, timeline: Timeline) -> Panel:
     """The set after each shown move. An early move rings its vertex, in red if it is refused."""
     early = np.arange(1, timeline.detailed)
     move = timeline.iteration[early] - 1

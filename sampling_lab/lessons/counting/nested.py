@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 import sampling_core as sc
+from sampling_core.counting.nested import NestedDarts
 from sampling_core.counting.product import Population
 from sampling_lab import kit
 from sampling_lab.lessons.counting.nested_panels import board_panel, descent_panel
@@ -53,11 +54,11 @@ class Settings:
     seed: int = kit.random_seed()
 
 
-def run(settings: Settings) -> sc.NestedDarts:
+def run(settings: Settings) -> NestedDarts:
     return sc.nested_darts(PROBABILITY, settings.stages, n=settings.darts, rng=settings.seed)
 
 
-def draw(trace: sc.NestedDarts) -> Scene:
+def draw(trace: NestedDarts) -> Scene:
     (reached, darts), stages, died = trace.kept.shape, len(trace.regions), trace.ratios == 0
     stage, ratio = np.arange(1, reached + 1), trace.probability ** (1 / stages)
     events = [(number, phase, 0) for number in stage for phase in list(PHASES)[1:]]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-import sampling_core as sc
+from sampling_core.counting.nested import NestedDarts
 from sampling_core.type_aliases import Floats
 from sampling_lab import kit
 from sampling_lab.scene import Axis, Coded, Mark, Panel, Path, Points, Text, Timeline, Track, label
@@ -13,7 +13,7 @@ SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]], dtype=float)
 REGIONS_IN_VIEW = 4
 
 
-def board_panel(trace: sc.NestedDarts, timeline: Timeline) -> Panel:
+def board_panel(trace: NestedDarts, timeline: Timeline) -> Panel:
     """Frame k shows region k, magnified to fill the panel. Frame 0 shows the square."""
     outlines = [SQUARE, *(region.outline(72) for region in trace.regions)]
     zoom = np.array([1, *(1 / region.reach for region in trace.regions)])
@@ -51,7 +51,7 @@ def board_panel(trace: sc.NestedDarts, timeline: Timeline) -> Panel:
     return Panel(marks, *axes, to_scale=True)
 
 
-def descent_panel(trace: sc.NestedDarts, timeline: Timeline) -> Panel:
+def descent_panel(trace: NestedDarts, timeline: Timeline) -> Panel:
     stages, exact, since = len(trace.regions), trace.probability, np.r_[0, timeline.at("multiply")]
     stage, products = timeline.iteration[since], np.where(trace.products, trace.products, np.nan)
     one_dart = 1 / (stages * trace.kept.shape[1])

@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 
 import sampling_core as sc
-from sampling_core.networks.elimination import HOPELESS, past_the_limit
+from sampling_core.networks.elimination import HOPELESS, MAX_FACTOR, past_the_limit
+from sampling_core.networks.evidence import Evidence
+from sampling_core.networks.orders import EliminationPlan
 from sampling_lab import kit
 from sampling_lab.kit.networks import control
 from sampling_lab.kit.networks.answer import Query
@@ -46,9 +48,9 @@ class Settings(Ordered):
 class TwoOrders:
     net: sc.Network
     query: str
-    evidence: sc.Evidence
+    evidence: Evidence
     names: tuple[str, str]
-    plans: tuple[sc.EliminationPlan, sc.EliminationPlan]
+    plans: tuple[EliminationPlan, EliminationPlan]
     posterior: dict[str, float] | None
     """If either order gets there quickly."""
 
@@ -128,7 +130,7 @@ def _fields(side: str, progress: Progress) -> dict[str, Any]:
 
 def _ending(two: TwoOrders) -> str:
     refused = [side for side, plan in zip(COLORS, two.plans, strict=True) if past_the_limit(plan)]
-    limit = f"the limit of {large_count(sc.MAX_FACTOR)} entries"
+    limit = f"the limit of {large_count(MAX_FACTOR)} entries"
     if len(refused) == 2:
         return f"Both orders exceed {limit}, so neither would be run. Sampling still works."
     if refused:

@@ -1,7 +1,7 @@
 """An order as pictures: the graph that it eats away, and the size of each product."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -10,6 +10,9 @@ from typing import Any
 import numpy as np
 
 import sampling_core as sc
+from sampling_core.networks.elimination import MAX_FACTOR
+from sampling_core.networks.evidence import Evidence
+from sampling_core.networks.orders import EliminationPlan
 from sampling_core.type_aliases import Ints
 from sampling_lab import kit
 from sampling_lab.kit.networks.graph import MAX_WHOLE, NEIGHBOURHOOD, Drawing, short, some
@@ -27,8 +30,8 @@ class Progress:
 
     net: sc.Network
     query: str
-    evidence: sc.Evidence
-    plan: sc.EliminationPlan
+    evidence: Evidence
+    plan: EliminationPlan
     timeline: Timeline
 
     @cached_property
@@ -46,7 +49,7 @@ class Progress:
         spare = int(self.timeline.iteration[-1]) - len(values)
         return self.timeline.track([*values, *[afterwards] * spare], *phases)
 
-    def names(self, variables: frozenset[int]) -> str:
+    def names(self, variables: Set[int]) -> str:
         return some([short(self.net.nodes[v].name) for v in sorted(variables)])
 
     @property
@@ -138,8 +141,8 @@ def sizes(orders: Mapping[str, Progress], *phases: str) -> Panel:
         marks += kit.level(math.log10(joint), name, "exact")
     else:
         marks.append(label(np.inf, np.inf, f"↑ {name}", "exact", align="right"))
-    if math.log10(sc.MAX_FACTOR) <= highest:
-        marks += kit.level(math.log10(sc.MAX_FACTOR), "the limit", "wrong")
+    if math.log10(MAX_FACTOR) <= highest:
+        marks += kit.level(math.log10(MAX_FACTOR), "the limit", "wrong")
     powers = range(0, int(highest) + 1, math.ceil(highest / 4))
     ticks: dict[float, str] = {p: f"{10**p:,}" if p < 4 else power_of_ten(p) for p in powers}
     turns: dict[float, str] | bool = (

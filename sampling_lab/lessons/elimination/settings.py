@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import sampling_core as sc
+from sampling_core.networks.orders import EliminationPlan
 from sampling_lab import kit
 from sampling_lab.kit.networks import control
 
@@ -27,6 +28,6 @@ class Ordered:
     rule: str = kit.choice("Then the rest", RULES)
     seed: int = kit.random_seed(tucked=True, help=SEED_HELP)
 
-    def plan(self, rule: str, first: tuple[str, ...], limit: float) -> sc.EliminationPlan:
+    def plan(self, rule: str, first: tuple[str, ...], limit: float) -> EliminationPlan:
         question = self.network, self.query, dict(self.evidence)
         return sc.elimination_plan(*question, order=first, rule=rule, rng=self.seed, limit=limit)

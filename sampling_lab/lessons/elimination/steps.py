@@ -5,7 +5,7 @@ from itertools import accumulate
 import numpy as np
 
 import sampling_core as sc
-from sampling_core.networks.elimination import past_the_limit
+from sampling_core.networks.elimination import MAX_FACTOR, Elimination, past_the_limit
 from sampling_core.networks.factors import Factor, product
 from sampling_lab import kit
 from sampling_lab.kit.handles import Handles
@@ -67,7 +67,7 @@ PHASES = {
 TURN = ["pick", "multiply", "sum", "join"]
 
 
-def run(settings: Ordered) -> sc.Elimination:
+def run(settings: Ordered) -> Elimination:
     net, query, evidence = settings.network, settings.query, dict(settings.evidence)
     try:
         return sc.eliminate(
@@ -82,7 +82,7 @@ def handles(settings: Ordered, scene: Scene) -> Handles:
     return node_spots(settings, scene) if len(settings.network) <= MAX_WHOLE else {}
 
 
-def draw(run: sc.Elimination) -> Scene:
+def draw(run: Elimination) -> Scene:
     if run.query is None or not run.joint.scope:
         raise sc.InputError("Ask about a variable that is not observed and has several states.")
     net, plan, count = run.net, run.plan, len(run.steps)
@@ -150,7 +150,7 @@ def draw(run: sc.Elimination) -> Scene:
     )
 
 
-def _tables(run: sc.Elimination, timeline: Timeline) -> Panel:
+def _tables(run: Elimination, timeline: Timeline) -> Panel:
     """The list of tables between products, and a product's numbers while it is worked on."""
     sheets, picks = [tables.in_play(run, 0, (), "The tables")], [0]
     for turn in timeline.shown[:-1].tolist():
@@ -172,7 +172,7 @@ def _tables(run: sc.Elimination, timeline: Timeline) -> Panel:
 
 def is_slow(settings: Ordered) -> bool:
     """An order past the limit is not slow: it is refused at once."""
-    plan = settings.plan(settings.rule, settings.first, limit=sc.MAX_FACTOR)
+    plan = settings.plan(settings.rule, settings.first, limit=MAX_FACTOR)
     return plan.total_entries > QUICK_ENTRIES and not past_the_limit(plan)
 
 

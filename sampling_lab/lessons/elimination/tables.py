@@ -5,8 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-import sampling_core as sc
-from sampling_core.networks.elimination import Tables
+from sampling_core.networks.elimination import Elimination, Tables
 from sampling_core.networks.factors import Factor, product
 from sampling_lab.kit.networks.graph import short
 from sampling_lab.scene import Column, Sheet
@@ -17,11 +16,11 @@ ROWS, LISTED, VARIABLES, TABLES = 16, 8, 4, 3
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
-def scope_of(run: sc.Elimination, origin: int) -> Sequence[int]:
+def scope_of(run: Elimination, origin: int) -> Sequence[int]:
     return run.plan.scopes[origin] if origin >= 0 else sorted(run.plan.neighbours[-origin - 1])
 
 
-def name_of(run: sc.Elimination, origin: int) -> str:
+def name_of(run: Elimination, origin: int) -> str:
     """As in "P(MaryCalls=yes | Alarm)", or "f₂(Alarm)" for what the second variable left."""
 
     def listed(names: Sequence[str]) -> str:
@@ -37,7 +36,7 @@ def name_of(run: sc.Elimination, origin: int) -> str:
     return f"P({listed([node.name])}{' | ' * bool(node.parents)}{listed(node.parents)})"
 
 
-def in_play(run: sc.Elimination, done: int, lit: Iterable[int], title: str) -> Sheet:
+def in_play(run: Elimination, done: int, lit: Iterable[int], title: str) -> Sheet:
     """The tables that are left once so many variables have gone."""
     used = {origin for step in run.steps[:done] for origin in step.tables}
     origins = [o for o in [*run.plan.scopes, *range(-1, -done - 1, -1)] if o not in used]
@@ -51,7 +50,7 @@ def in_play(run: sc.Elimination, done: int, lit: Iterable[int], title: str) -> S
     return Sheet(title, [names, Column("entries", entries, tint=tint)], rows=len(origins))
 
 
-def summing(run: sc.Elimination, turn: int) -> Sheet:
+def summing(run: Elimination, turn: int) -> Sheet:
     """Rows that differ only in the variable that goes stand together, beside their sum."""
     step, origin = run.steps[turn - 1], -turn
     going, *others = step.product.scope
@@ -67,7 +66,7 @@ def summing(run: sc.Elimination, turn: int) -> Sheet:
     return Sheet(title, [*_multiplied(run, step.tables, step.product, scope), total], rows=entries)
 
 
-def normalising(run: sc.Elimination) -> Sheet:
+def normalising(run: Elimination) -> Sheet:
     shares = [f"{p:.3g}" for p in run.posterior.values()]
     answer = Column("÷ their sum", shares[:ROWS], tint="estimate", bold=True)
     columns = _multiplied(run, run.left, run.joint, run.joint.scope)
@@ -75,7 +74,7 @@ def normalising(run: sc.Elimination) -> Sheet:
 
 
 def _multiplied(
-    run: sc.Elimination, tables: Tables, joined: Factor, scope: Sequence[int]
+    run: Elimination, tables: Tables, joined: Factor, scope: Sequence[int]
 ) -> list[Column]:
     """A column for each variable and each table, and one for their product."""
     nodes = [run.net.nodes[variable] for variable in scope]
@@ -102,5 +101,5 @@ def _numbers(table: Factor, scope: Sequence[int], shape: Sequence[int]) -> list[
     return list(map(from_log, np.broadcast_to(table.aligned(scope), shape).flat[:ROWS].tolist()))
 
 
-def _entries(run: sc.Elimination, scope: Sequence[int]) -> int:
+def _entries(run: Elimination, scope: Sequence[int]) -> int:
     return math.prod(len(run.net.nodes[variable].states) for variable in scope)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-import sampling_core as sc
+from sampling_core.networks.elimination import Elimination
 from sampling_lab.kit.decisions import joined, places, rows, said
 from sampling_lab.kit.networks.graph import short
 from sampling_lab.lessons.elimination.tables import name_of, scope_of
@@ -14,7 +14,7 @@ from sampling_lab.scene import Task, Timeline, Turn
 MOST_CHOICES, MOST_TABLES = 10, 5
 
 
-def turns(run: sc.Elimination, timeline: Timeline) -> Iterator[Turn]:
+def turns(run: Elimination, timeline: Timeline) -> Iterator[Turn]:
     for step, turn in zip(timeline.at("pick").tolist(), timeline.shown.tolist(), strict=False):
         if len(run.steps[turn - 1].tables) > MOST_TABLES:
             continue
@@ -26,7 +26,7 @@ def turns(run: sc.Elimination, timeline: Timeline) -> Iterator[Turn]:
                 yield Turn(step, step + 2, task)
 
 
-def _scope(run: sc.Elimination, turn: int) -> Task:
+def _scope(run: Elimination, turn: int) -> Task:
     going, left = run.plan.order[turn - 1], sorted(run.plan.neighbours[turn - 1])
     name, tables = short(run.order[turn - 1]), run.steps[turn - 1].tables
     later = [v for v in [*run.plan.order[turn:], run.net.index(run.query or "")] if v not in left]
@@ -54,7 +54,7 @@ def _scope(run: sc.Elimination, turn: int) -> Task:
 
 
 @np.errstate(all="ignore")
-def _entry(run: sc.Elimination, turn: int) -> Task:
+def _entry(run: Elimination, turn: int) -> Task:
     """The one to which its largest term adds the least."""
     step, node = run.steps[turn - 1], run.net[run.order[turn - 1]]
     scope, logs = step.product.scope, step.product.log_table

@@ -3,6 +3,7 @@
 import numpy as np
 
 import sampling_core as sc
+from sampling_core.chains.gibbs import GibbsTrace
 from sampling_lab.kit.chains.plane import over_sweeps, staircase
 from sampling_lab.kit.chains.readings import checkpoints, first
 from sampling_lab.kit.chains.sweeps import follow
@@ -25,7 +26,7 @@ SYMBOLS = {"chain1": "dot", "chain2": "square", "chain3": "up", "chain4": "diamo
 """By each chain's colour."""
 
 
-def chain_marks(trace: sc.GibbsTrace, timeline: Timeline, burn_in: int) -> list[Mark]:
+def chain_marks(trace: GibbsTrace, timeline: Timeline, burn_in: int) -> list[Mark]:
     """Each chain's way in from its start, which stays, and the samples kept."""
     is_block, kept = trace.update == "block", timeline.ends[timeline.shown > burn_in]
     moved = np.r_[0, timeline.ends[:3] if is_block else timeline.at("draw z1", "draw z2")]
@@ -46,7 +47,7 @@ def chain_marks(trace: sc.GibbsTrace, timeline: Timeline, burn_in: int) -> list[
 
 
 def trace_panel(
-    trace: sc.GibbsTrace, timeline: Timeline, burn_in: int, span: tuple[float, float]
+    trace: GibbsTrace, timeline: Timeline, burn_in: int, span: tuple[float, float]
 ) -> Panel:
     (low, high), z1 = span, trace.states[:, timeline.shown, 0]
     marks: list[Mark] = [
@@ -58,7 +59,7 @@ def trace_panel(
     return over_sweeps(marks, trace.sweeps, span, "Traces of z₁")
 
 
-def autocorrelation_panel(trace: sc.GibbsTrace, timeline: Timeline, burn_in: int) -> Panel:
+def autocorrelation_panel(trace: GibbsTrace, timeline: Timeline, burn_in: int) -> Panel:
     lags, kept = np.arange(LAGS + 1), first(trace.samples[:, burn_in:])
     checked = checkpoints(kept.shape[1], earliest=LAGS + 1)
     steps = [timeline.after(burn_in + n) for n in checked]
@@ -68,7 +69,7 @@ def autocorrelation_panel(trace: sc.GibbsTrace, timeline: Timeline, burn_in: int
         Text(0.6 * LAGS, 0.9, "measured after burn-in", color="muted", until=steps[0]),
     ]
     if isinstance(trace.target, sc.CorrelatedGaussian) or trace.update == "block":
-        exact = trace.memory**lags
+        exact = trace.second_eigenvalue**lags
         marks += [Curve(lags, exact, "exact", width=2, dash="dash"), label(18, exact[16], "exact")]
     axes = Axis(-0.6, LAGS + 0.6, "sweeps apart"), Axis(-0.15, 1.15)
     return Panel(marks, *axes, "Autocorrelation: how alike z₁ stays")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 import sampling_core as sc
-from sampling_core.chains.gibbs import SWEEPS
+from sampling_core.chains.gibbs import SWEEPS, GibbsTrace
 from sampling_lab import kit
 from sampling_lab.kit.chains.plane import TargetSettings, plane, shape_knobs
 from sampling_lab.kit.chains.readings import first, product, read_gibbs
@@ -61,7 +61,7 @@ class Settings(TargetSettings):
 
 @dataclass(frozen=True)
 class Chains:
-    trace: sc.GibbsTrace
+    trace: GibbsTrace
     burn_in: int
     span: tuple[float, float]
     """Of the picture, which must hold the starts."""

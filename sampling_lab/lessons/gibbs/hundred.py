@@ -6,11 +6,16 @@ from typing import Any
 import numpy as np
 
 import sampling_core as sc
-from sampling_core.chains.gibbs import sweep_in_turn
-from sampling_core.chains.rivals import log_acceptance
+from sampling_core.chains.gibbs import GibbsTrace, sweep_in_turn
+from sampling_core.chains.rivals import (
+    RivalTrace,
+    importance_rival,
+    log_acceptance,
+    rejection_rival,
+)
 from sampling_core.densities.importance import draw_and_weigh
 from sampling_core.densities.rejection import accept_reject
-from sampling_core.estimates import running_largest_share
+from sampling_core.estimates import running_ess, running_largest_share
 from sampling_core.randomness import streams
 from sampling_core.type_aliases import Floats
 from sampling_lab import kit
@@ -56,9 +61,9 @@ class Settings:
 @dataclass(frozen=True)
 class Rivals:
     target: sc.CorrelatedGaussian
-    rejection: sc.RivalTrace
-    importance: sc.RivalTrace
-    gibbs: sc.GibbsTrace
+    rejection: RivalTrace
+    importance: RivalTrace
+    gibbs: GibbsTrace
 
 
 def run(settings: Settings) -> Rivals:
@@ -66,8 +71,8 @@ def run(settings: Settings) -> Rivals:
     darts, draws, chain = streams(settings.seed, 3)
     return Rivals(
         target,
-        sc.rejection_rival(target, n=n, rng=darts),
-        sc.importance_rival(target, n=n, rng=draws),
+        rejection_rival(target, n=n, rng=darts),
+        importance_rival(target, n=n, rng=draws),
         sc.gibbs_sample(target, sweeps=n, chains=1, start=np.zeros(target.dimensions), rng=chain),
     )
 
@@ -109,7 +114,7 @@ def draw(rivals: Rivals) -> Scene:
             "is_kept": timeline.track(rejection.kept),
             "kept": Track(np.r_[0, rejection.kept.cumsum()[shown]], np.r_[0, timeline.starts]),
             "share": timeline.track(running_largest_share(log_weights), "importance"),
-            "ess": Track(sc.running_ess(log_weights)[shown], weighed),
+            "ess": Track(running_ess(log_weights)[shown], weighed),
         },
         samples={
             **{f"z{i + 1}": column for i, column in enumerate(gibbs.samples[0].T)},

@@ -8,11 +8,11 @@ import numpy as np
 import sampling_core as sc
 from sampling_core.estimates import Running
 from sampling_core.networks.blocks import find_blocks
-from sampling_core.networks.chains import BURN_IN
+from sampling_core.networks.chains import BURN_IN, NetworkChains
+from sampling_core.networks.conditionals import full_conditional
 from sampling_core.networks.evidence import observe
 from sampling_core.networks.factors import table_factor
 from sampling_core.networks.gibbs import SCOUTS, sweep
-from sampling_core.networks.starts import resampled
 from sampling_core.type_aliases import Floats, Ints
 from sampling_lab import kit
 from sampling_lab.kit.networks import control
@@ -55,7 +55,7 @@ class Settings:
     chains: int = kit.ladder("Chains", 64, [4, 16, 64, 256], tucked=True)
 
 
-def run(settings: Settings) -> Asked[sc.NetworkChains]:
+def run(settings: Settings) -> Asked[NetworkChains]:
     net, evidence, query = settings.network, dict(settings.evidence), settings.query
     if len(net[query].states) == 1:
         raise sc.InputError(f"{query} has only one state, so there is nothing to draw.")
@@ -73,7 +73,7 @@ def run(settings: Settings) -> Asked[sc.NetworkChains]:
     return Asked(trace, query)
 
 
-def draw(asked: Asked[sc.NetworkChains]) -> Scene:
+def draw(asked: Asked[NetworkChains]) -> Scene:
     trace, query = asked.trace, asked.query
     question, walk = Query.asked(trace.net, query, trace.evidence), Updates(trace, query)
     timeline, fields = walk.timeline, walk.fields()
@@ -119,7 +119,7 @@ def draw(asked: Asked[sc.NetworkChains]) -> Scene:
         warning=" ".join(filter(None, [BROKEN * trace.broken, question.declined])),
         samples=samples,
         samples_note=samples_note,
-        code=[sweep, sc.network_gibbs, resampled],
+        code=[full_conditional, sweep],
         turns=lambda: in_a_network(walk),
     )
 
@@ -139,7 +139,7 @@ def _verdicts(run: Running, at: Ints, truth: float) -> Track:
     return Track(words, np.r_[0, at], np.r_[0, verdict])
 
 
-def _drawn(trace: sc.NetworkChains, name: str) -> Ints:
+def _drawn(trace: NetworkChains, name: str) -> Ints:
     """(sweeps, chains), without the scouts."""
     return trace.history[1:, trace.net.index(name), : trace.chains]
 
@@ -150,7 +150,7 @@ def _blanket_of(walk: Updates, query: str) -> list[str]:
     return [net.nodes[variable].name for variable in walk.blanket(update)]
 
 
-def _download(trace: sc.NetworkChains, query: str) -> tuple[dict[str, Any], str]:
+def _download(trace: NetworkChains, query: str) -> tuple[dict[str, Any], str]:
     """A row per sweep: all about the chain on screen, and the query's state in every other."""
     net, sweeps = trace.net, np.arange(1, trace.sweeps + 1)
     columns = {f"{n}, chain 1": named_states(net[n], _drawn(trace, n)[:, 0]) for n in net}

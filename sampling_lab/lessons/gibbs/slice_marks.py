@@ -2,7 +2,8 @@
 
 import numpy as np
 
-import sampling_core as sc
+from sampling_core.chains.gibbs import GibbsTrace
+from sampling_core.chains.targets import JointTarget
 from sampling_core.type_aliases import Floats
 from sampling_lab.kit.chains.plane import staircase
 from sampling_lab.kit.chains.sweeps import follow, turns
@@ -15,7 +16,7 @@ UNBROKEN = 200
 _SPACING = np.linspace(0, 1, 49)
 
 
-def slice_marks(trace: sc.GibbsTrace, timeline: Timeline) -> tuple[list[Mark], dict[str, Track]]:
+def slice_marks(trace: GibbsTrace, timeline: Timeline) -> tuple[list[Mark], dict[str, Track]]:
     """The line through the point, the conditional standing on it, the draw, and their fields."""
     states = trace.states[0, : DETAILED + 1]
     # For each update: the point that it is given, and that point with its draw.
@@ -42,7 +43,7 @@ def slice_marks(trace: sc.GibbsTrace, timeline: Timeline) -> tuple[list[Mark], d
     return marks, dict(zip(["slice_mean", "slice_sd"], each(moments), strict=True))
 
 
-def _slice(target: sc.JointTarget, axis: int, z: list[float]) -> list[Floats]:
+def _slice(target: JointTarget, axis: int, z: list[float]) -> list[Floats]:
     """The z₁ and z₂ of the line through z, of the conditional's outline, and of its name.
 
     Last come its mean and its standard deviation.
@@ -59,7 +60,7 @@ def _slice(target: sc.JointTarget, axis: int, z: list[float]) -> list[Floats]:
     return [*shapes, np.array([law.mean, law.sd])]
 
 
-def chain_marks(trace: sc.GibbsTrace, timeline: Timeline) -> list[Mark]:
+def chain_marks(trace: GibbsTrace, timeline: Timeline) -> list[Mark]:
     """The samples, the latest moves, and a ring on the current point."""
     states = trace.states[0]
     if trace.update == "at-once":

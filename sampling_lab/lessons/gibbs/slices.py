@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 import sampling_core as sc
-from sampling_core.chains.gibbs import SWEEPS, spread_starts
+from sampling_core.chains.gibbs import SWEEPS, GibbsTrace, spread_starts
 from sampling_core.type_aliases import Floats
 from sampling_lab import kit
 from sampling_lab.kit.chains.plane import TargetSettings, marginal, over_sweeps, plane, shape_knobs
@@ -87,7 +87,7 @@ class Settings(TargetSettings):
     start2: float = _start("z₂")
 
 
-def run(settings: Settings) -> sc.GibbsTrace:
+def run(settings: Settings) -> GibbsTrace:
     target, sweeps = settings.density(), settings.sweeps
     update = "at-once" if settings.at_once else "in-turn"
     start, seed = [settings.start1, settings.start2], settings.seed
@@ -101,7 +101,7 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
     return {"plane": [*shape_knobs(settings, settings.density()), start]}
 
 
-def draw(trace: sc.GibbsTrace) -> Scene:
+def draw(trace: GibbsTrace) -> Scene:
     """Of several chains, it shows and measures the first."""
     if trace.target.dimensions != 2 or trace.update == "block" or trace.sweeps < 2:
         raise sc.InputError(
@@ -155,7 +155,7 @@ def draw(trace: sc.GibbsTrace) -> Scene:
             "z1": timeline.track(samples[:, 0]),
             "z2": timeline.track(samples[:, 1]),
             "widening": (sweeps / mean.run.ess[-1]) ** 0.5,
-            "memory": target.memory,
+            "second_eigenvalue": target.second_eigenvalue,
             **_sideways_moves(states),
             "sampled_means": samples.mean(axis=0),
             "sampled_sds": samples.std(axis=0),
@@ -209,7 +209,8 @@ VIEW = kit.View(
     """,
     fails=r"""
         **Samples are not independent.** Each starts from the one before. In the slowest direction,
-        a sweep here keeps {memory:.1%} of where it was. The **effective sample size** (ESS) is the
+        a sweep here keeps {second_eigenvalue:.1%} of where it was. The **effective sample size**
+        (ESS) is the
         number of independent draws that would give as good a mean. For $z_1$ it is about
         {ess:,.0f}, from {n:,} sweeps.
 

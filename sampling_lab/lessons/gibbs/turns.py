@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import sampling_core as sc
+from sampling_core.chains.gibbs import GibbsTrace
 from sampling_lab.kit.decisions import gaussian_slice, is_clear_of_borders, landing, said
 from sampling_lab.kit.networks.decisions import blanket, conditional
 from sampling_lab.kit.networks.graph import short
@@ -13,7 +14,7 @@ from sampling_lab.scene import Task, Timeline, Turn
 MOST_CHOICES, MOST_TABLES = 10, 5
 
 
-def on_a_plane(trace: sc.GibbsTrace, timeline: Timeline) -> Iterator[Turn]:
+def on_a_plane(trace: GibbsTrace, timeline: Timeline) -> Iterator[Turn]:
     states, target = trace.states[0], trace.target
     for sweep, step in enumerate(timeline.at("slice z1").tolist()):
         old, new = states[sweep : sweep + 2].tolist()

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-import sampling_core as sc
-from sampling_core.networks.chains import BlockUpdate
+from sampling_core.networks.chains import BlockUpdate, NetworkChains
 from sampling_core.networks.evidence import children, observe, parents_of
 from sampling_core.type_aliases import Bools
 from sampling_lab.kit.networks.answer import shown_counts
@@ -18,7 +17,7 @@ LATE_STEPS = 60
 
 
 class Updates:
-    def __init__(self, trace: sc.NetworkChains, query: str) -> None:
+    def __init__(self, trace: NetworkChains, query: str) -> None:
         self.trace, self.children, self.query = trace, children(trace.net), trace.net.index(query)
         self.drawing = Drawing.around(trace.net, query, trace.evidence)
         shown, blocks = set(self.drawing.variables.tolist()), trace.blocks

@@ -7,6 +7,7 @@ import numpy as np
 
 import sampling_core as sc
 from sampling_core.estimates import log_spaced
+from sampling_core.guarantees.chernoff import GuaranteeRuns
 from sampling_lab import kit
 from sampling_lab.scene import (
     Axis,
@@ -82,14 +83,14 @@ class Settings:
 _enough_samples = lru_cache(maxsize=512)(sc.Guarantee.enough_samples)
 
 
-def run(settings: Settings) -> sc.GuaranteeRuns:
+def run(settings: Settings) -> GuaranteeRuns:
     wish = sc.Guarantee(settings.epsilon, settings.delta, settings.mu)
     enough = _enough_samples(wish)
     sizes = {"chernoff": wish.chernoff_samples, "enough": enough, "few": max(1, enough // 4)}
     return wish.run(sizes[settings.samples], runs=RUNS, rng=settings.seed)
 
 
-def draw(runs: sc.GuaranteeRuns) -> Scene:
+def draw(runs: GuaranteeRuns) -> Scene:
     wish, m, failed = runs.guarantee, runs.samples, runs.failed
     epsilon, enough, failure = wish.epsilon, _enough_samples(wish), float(wish.exact_failure(m))
     timeline = Timeline.repeating(PHASES, len(failed))

@@ -5,6 +5,7 @@ from functools import cache
 
 import sampling_core as sc
 from sampling_core.guarantees.chernoff import chernoff_samples
+from sampling_core.guarantees.dnf import DnfDraws
 from sampling_lab import kit
 from sampling_lab.lessons.guarantees.dnf_table import formula_table
 from sampling_lab.scene import (
@@ -84,12 +85,12 @@ def overlapping_formula(length: int) -> sc.Dnf:
     return sc.Dnf(2 * length + 2, [[v if v % 3 else -v for v in clause] for clause in clauses])
 
 
-def run(settings: Settings) -> sc.DnfDraws:
+def run(settings: Settings) -> DnfDraws:
     sampler = sc.naive_dnf_count if settings.method == "naive" else sc.karp_luby
     return sampler(overlapping_formula(settings.length), n=settings.samples, rng=settings.seed)
 
 
-def draw(draws: sc.DnfDraws) -> Scene:
+def draw(draws: DnfDraws) -> Scene:
     formula, n, is_naive = draws.formula, len(draws.counted), draws.picked is None
     timeline = Timeline.repeating(NAIVE_PHASES if is_naive else KARP_LUBY_PHASES, n)
     count, exact, estimated = draws.running, formula.exact_count(), timeline.at("estimate")

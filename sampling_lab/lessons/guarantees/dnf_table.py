@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 
-import sampling_core as sc
+from sampling_core.guarantees.dnf import DnfDraws
 from sampling_lab.scene import Coded, Column, Panel, Sheet, Table, Timeline, Track
 
 ROOM_FOR_WORDS = 10
 """With more variables than this, a phone has room only for numbers and signs."""
 
 
-def formula_table(draws: sc.DnfDraws, timeline: Timeline) -> Panel:
+def formula_table(draws: DnfDraws, timeline: Timeline) -> Panel:
     signs = draws.formula.signs
     clauses, variables = signs.shape
     shown = variables

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 import sampling_core as sc
-from sampling_core.chains.kernels.no_u_turn import Doubling, has_turned, nuts_step, tune
+from sampling_core.chains.kernels.no_u_turn import Doubling, NutsTrace, has_turned, nuts_step, tune
 from sampling_core.chains.shapes import UNBENT_FUNNEL
 from sampling_core.type_aliases import Floats
 from sampling_lab import kit
@@ -69,7 +69,7 @@ class Settings(Chosen):
     seed: int = kit.random_seed()
 
 
-def run(s: Settings) -> sc.NutsTrace:
+def run(s: Settings) -> NutsTrace:
     target, start = (UNBENT_FUNNEL, np.zeros(2)) if s.unbent else (s.p, s.start)
     return sc.nuts(target, draws=s.draws, chains=1, warm_up=80, aim=s.aim, start=start, rng=s.seed)
 
@@ -80,7 +80,7 @@ def _own(doublings: list[Doubling]) -> list[tuple[Doubling, Floats]]:
     return [(each, np.array(z)) for each, z in zip(doublings, points, strict=True) if z]
 
 
-def draw(whole: sc.NutsTrace) -> Scene:
+def draw(whole: NutsTrace) -> Scene:
     trace, target = first_chain(whole), whole.target
     if target.dimension != 2:
         raise sc.InputError("To draw the puck, give it a target of two variables.")

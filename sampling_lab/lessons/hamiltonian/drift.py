@@ -7,6 +7,7 @@ import numpy as np
 import sampling_core as sc
 from sampling_core.chains.kernels.drift import langevin_step
 from sampling_core.chains.target import Line
+from sampling_core.chains.trace import ChainTrace
 from sampling_core.chains.wrong_limits import uncorrected_gaussian
 from sampling_lab import kit
 from sampling_lab.kit.chains.choices import Chosen, targets
@@ -62,7 +63,7 @@ class Settings(Chosen):
 
 @dataclass(frozen=True)
 class Run:
-    trace: sc.ChainTrace
+    trace: ChainTrace
     step: float
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 import sampling_core as sc
 from sampling_core.chains.kernels.momentum import hamiltonian_step, leapfrog
+from sampling_core.chains.trace import ChainTrace
 from sampling_core.type_aliases import Floats, Ints
 from sampling_lab import kit
 from sampling_lab.kit.chains.choices import PLANES, Chosen, targets
@@ -80,9 +81,9 @@ class Settings(Chosen):
     seed: int = kit.random_seed()
 
 
-def run(s: Settings) -> sc.ChainTrace:
+def run(s: Settings) -> ChainTrace:
     how = {"draws": s.draws, "chains": 1, "leapfrogs": s.leapfrogs, "rng": s.seed}
-    return sc.hamiltonian(s.p, step=s.stride, start=s.start, flick=[s.flick_x, s.flick_y], **how)
+    return sc.hamiltonian(s.p, step=s.stride, start=s.start, momentum=[s.flick_x, s.flick_y], **how)
 
 
 def _arrow_scale(target: sc.Target) -> Floats:
@@ -90,7 +91,7 @@ def _arrow_scale(target: sc.Target) -> Floats:
 
 
 @np.errstate(all="ignore")
-def draw(whole: sc.ChainTrace) -> Scene:
+def draw(whole: ChainTrace) -> Scene:
     trace, target = first_chain(whole), whole.target
     if target.dimension != 2:
         raise sc.InputError("To draw the puck, give it a target of two variables.")

@@ -4,8 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-import sampling_core as sc
-from sampling_core.chains.race import KERNELS, worth
+from sampling_core.chains.race import (
+    KERNELS,
+    CostByDimension,
+    KernelRace,
+    cost_by_dimension,
+    kernel_race,
+    worth,
+)
 from sampling_lab import kit
 from sampling_lab.kit.chains.plane import TargetSettings, shape_knobs
 from sampling_lab.kit.chains.shapes import outline
@@ -59,11 +65,11 @@ class Race(TargetSettings):
     seed: int = kit.random_seed()
 
 
-def race(settings: Race) -> sc.KernelRace:
-    return sc.kernel_race(settings.density(), budget=settings.budget, rng=settings.seed)
+def race(settings: Race) -> KernelRace:
+    return kernel_race(settings.density(), budget=settings.budget, rng=settings.seed)
 
 
-def draw_race(run: sc.KernelRace) -> Scene:
+def draw_race(run: KernelRace) -> Scene:
     timeline, panels, worths = Timeline.repeating(RACING, LAPS), {}, {}
     for name, trace in run.traces.items():
         spent = trace.costs.mean(axis=0).cumsum()[:2000]
@@ -102,7 +108,7 @@ def draw_race(run: sc.KernelRace) -> Scene:
         },
         samples={"kernel": list(worths), "effective samples": lengths},
         samples_note="The picture shows the first chain of each kernel.",
-        code=[sc.kernel_race, worth],
+        code=[kernel_race, worth],
     )
 
 
@@ -116,12 +122,12 @@ class Growth:
     seed: int = kit.random_seed()
 
 
-def grow(settings: Growth) -> sc.CostByDimension:
+def grow(settings: Growth) -> CostByDimension:
     dimensions = [*(each for each in DIMENSIONS if each < settings.dimension), settings.dimension]
-    return sc.cost_by_dimension(dimensions, rng=settings.seed, progress=kit.report_progress)
+    return cost_by_dimension(dimensions, rng=settings.seed, progress=kit.report_progress)
 
 
-def draw_growth(run: sc.CostByDimension) -> Scene:
+def draw_growth(run: CostByDimension) -> Scene:
     timeline, marks = Timeline.repeating(GROWING, len(run.dimensions)), list[Mark]()
     for name, costs in run.costs.items():
         marks += kit.named_line(run.dimensions, costs, timeline.starts, name, COLORS[name], width=3)
@@ -140,7 +146,7 @@ def draw_growth(run: sc.CostByDimension) -> Scene:
         fields={"dimension": timeline.track(run.dimensions)}
         | {n: timeline.track(c) for n, c in run.costs.items()},
         samples={"dimension": run.dimensions, **run.costs},
-        code=[sc.cost_by_dimension, worth],
+        code=[cost_by_dimension, worth],
     )
 
 

@@ -6,6 +6,11 @@ import numpy as np
 from scipy.special import softmax
 
 import sampling_core as sc
+from sampling_core.densities.dimension import (
+    ImportanceByDimension,
+    gaussian_log_weights,
+    importance_by_dimension,
+)
 from sampling_core.densities.importance import draw_and_weigh
 from sampling_core.type_aliases import Floats
 from sampling_lab import kit
@@ -36,12 +41,12 @@ class Settings:
     seed: int = kit.random_seed()
 
 
-def run(settings: Settings) -> sc.ImportanceByDimension:
+def run(settings: Settings) -> ImportanceByDimension:
     dimensions, s = dimensions_up_to(settings.dimension, 21), settings.width
-    return sc.importance_by_dimension(dimensions, s, n=DRAWS, runs=RUNS, rng=settings.seed)
+    return importance_by_dimension(dimensions, s, n=DRAWS, runs=RUNS, rng=settings.seed)
 
 
-def draw(trace: sc.ImportanceByDimension) -> Scene:
+def draw(trace: ImportanceByDimension) -> Scene:
     dimensions, s, (count, runs, draws) = trace.dimensions, trace.width, trace.log_weights.shape
     timeline = Timeline.repeating(PHASES, min(DETAILED, count))
     timeline = timeline.then(np.arange(DETAILED, count) + 1, "weigh")
@@ -84,7 +89,7 @@ def draw(trace: sc.ImportanceByDimension) -> Scene:
             "share": limits[-1] / draws,
         },
         samples={"log_weight": trace.log_weights[-1, 0]},
-        code=[sc.gaussian_log_weights, draw_and_weigh],
+        code=[gaussian_log_weights, draw_and_weigh],
     )
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-import sampling_core as sc
+from sampling_core.densities.importance import ImportanceTrace
 from sampling_lab.kit.marks import scattered
 from sampling_lab.kit.one_dimension.drawing import BINS, Window
 from sampling_lab.scene import (
@@ -24,7 +24,7 @@ FEW, ENLARGED = 29, 2.2
 class Picture:
     """Here p is scaled to area 1, so the weights average 1."""
 
-    def __init__(self, trace: sc.ImportanceTrace, window: Window, timeline: Timeline) -> None:
+    def __init__(self, trace: ImportanceTrace, window: Window, timeline: Timeline) -> None:
         self.trace, self.window, self.timeline = trace, window, timeline
         self.top = window.density_axis(*window.densities).end
         self.log_weights = trace.log_weights - window.p.log_z

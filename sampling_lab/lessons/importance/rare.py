@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import stats
 
-import sampling_core as sc
-from sampling_core.densities.importance import claims_after, draw_and_weigh
+from sampling_core.densities.importance import ImportanceTrace, claims_after, draw_and_weigh
+from sampling_core.densities.pairing import Pairing
+from sampling_core.densities.rare_event import RareEventRuns, rare_event_runs
 from sampling_core.type_aliases import Floats
 from sampling_lab import kit
 from sampling_lab.kit.one_dimension.drawing import Window
@@ -51,12 +52,12 @@ class Settings:
     seed: int = kit.random_seed()
 
 
-def run(settings: Settings) -> sc.RareEventRuns:
+def run(settings: Settings) -> RareEventRuns:
     q = stats.norm(settings.centre)
-    return sc.rare_event_runs(settings.threshold, q, n=DRAWS, runs=RUNS, rng=settings.seed)
+    return rare_event_runs(settings.threshold, q, n=DRAWS, runs=RUNS, rng=settings.seed)
 
 
-def draw(trace: sc.RareEventRuns) -> Scene:
+def draw(trace: RareEventRuns) -> Scene:
     pair, event, (runs, length) = trace.weighted[0].pair, trace.weighted[0].f, trace.hits.shape
     counts = np.unique(np.ceil(np.arange(1, 101) * length / 100).astype(int))
     timeline = Timeline.of(PHASES, []).then(counts, "add")
@@ -101,7 +102,7 @@ def draw(trace: sc.RareEventRuns) -> Scene:
             "shifted_exact": Track(shifted_sd / exact / np.sqrt(counts), steps),
         },
         samples={"from_p": direct[:, -1], "from_q": shifted.value[:, -1]},
-        code=[sc.rare_event_runs, draw_and_weigh, sc.ImportanceTrace.claimed],
+        code=[rare_event_runs, draw_and_weigh, ImportanceTrace.claimed],
     )
 
 
@@ -115,7 +116,7 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
     }
 
 
-def _curves(pair: sc.Pairing, t: float) -> Panel:
+def _curves(pair: Pairing, t: float) -> Panel:
     right = max(8, t + 2, pair.proposal.median() + 3)
     window = Window(pair.target, pair.proposal, np.linspace(-4, right, 200))
     marks: list[Mark] = [

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 import sampling_core as sc
-from sampling_core.densities.importance import claims_after, draw_and_weigh
+from sampling_core.densities.importance import ImportanceTrace, claims_after, draw_and_weigh
 from sampling_core.estimates import Z_95, Running, claimed_weighted_mean, log_spaced
 from sampling_core.type_aliases import Bools, Floats, Ints
 from sampling_lab import kit
@@ -45,12 +45,12 @@ class Settings(WithStatistic):
     seed: int = kit.random_seed()
 
 
-def run(settings: Settings) -> list[sc.ImportanceTrace]:
+def run(settings: Settings) -> list[ImportanceTrace]:
     p, q, f = settings.p, settings.q, settings.function
     return sc.importance_sample(p, q, RUNS * DRAWS, f=f, rng=settings.seed).split(RUNS)
 
 
-def draw(runs: Sequence[sc.ImportanceTrace]) -> Scene:
+def draw(runs: Sequence[ImportanceTrace]) -> Scene:
     """For two or more equally long runs with the same p, q and f."""
     pair, f, length = runs[0].pair, runs[0].f, len(runs[0].z)
     counts = log_spaced(min(10, length), length, 70)

@@ -8,6 +8,7 @@ import sampling_core as sc
 from sampling_core import resampling
 from sampling_core.densities.inputs import Distribution
 from sampling_core.randomness import streams
+from sampling_core.resampling import Resampled
 from sampling_core.type_aliases import Floats
 from sampling_lab import kit
 from sampling_lab.kit.one_dimension.choices import TargetAndProposal
@@ -68,7 +69,7 @@ class Resampling:
     q: Distribution
     z: Floats
     weights: resampling.Weights
-    picks: dict[str, sc.Resampled]
+    picks: dict[str, Resampled]
 
 
 def run(settings: Settings) -> Resampling:

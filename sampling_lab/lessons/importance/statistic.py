@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import sampling_core as sc
+from sampling_core.densities.formula import Formula
 from sampling_core.densities.statistic import Statistic
 from sampling_lab import kit
 from sampling_lab.kit.one_dimension.choices import TYPED, TargetAndProposal, density_of
@@ -36,13 +37,13 @@ class WithStatistic(TargetAndProposal):
     )
 
     @property
-    def function(self) -> sc.Formula:
+    def function(self) -> Formula:
         return read_function(self.f_formula if self.f == TYPED else FORMULAS[self.f])
 
 
 def in_words(f: Statistic) -> str:
     """What a caption calls f."""
-    text = f.text if isinstance(f, sc.Formula) else f
+    text = f.text if isinstance(f, Formula) else f
     if not isinstance(text, str):
         return "your function"
     is_readable = len(text) < 30 and not re.search(r"[\\$]", text)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 import sampling_core as sc
-from sampling_core.densities.importance import draw_and_weigh
+from sampling_core.densities.importance import ImportanceTrace, draw_and_weigh
 from sampling_core.densities.statistic import as_function, values_at
-from sampling_core.estimates import running_largest_share
+from sampling_core.estimates import running_ess, running_largest_share
 from sampling_core.type_aliases import Floats
 from sampling_lab import kit
 from sampling_lab.kit.decisions import importance_weight, weighted_average
@@ -46,12 +46,12 @@ class Settings(WithStatistic):
     seed: int = kit.random_seed()
 
 
-def run(settings: Settings) -> sc.ImportanceTrace:
+def run(settings: Settings) -> ImportanceTrace:
     p, q, f = settings.p, settings.q, settings.function
     return sc.importance_sample(p, q, settings.draws, f=f, rng=settings.seed)
 
 
-def draw(trace: sc.ImportanceTrace) -> Scene:
+def draw(trace: ImportanceTrace) -> Scene:
     p, f, count = trace.pair.target, as_function(trace.f), len(trace.z)
     window = Window.around(p, trace.pair.proposal)
     timeline = Timeline.repeating(with_z_format(PHASES, window.format), count)
@@ -84,7 +84,7 @@ def draw(trace: sc.ImportanceTrace) -> Scene:
             **picture.fields,
             "formula": in_words(f),
             "f": timeline.track(values),
-            "ess": timeline.track(sc.running_ess(trace.log_weights), "add"),
+            "ess": timeline.track(running_ess(trace.log_weights), "add"),
             "largest": timeline.track(running_largest_share(trace.log_weights), "add"),
             "claimed": trace.claimed(f).last,
             "unscaled": plain.last.scaled(np.exp(min(p.log_z, 300))),
@@ -98,7 +98,7 @@ def draw(trace: sc.ImportanceTrace) -> Scene:
             "f": values,
             "weight": picture.weights,
         },
-        code=[sc.importance_sample, draw_and_weigh, sc.ImportanceTrace.expectation],
+        code=[sc.importance_sample, draw_and_weigh, ImportanceTrace.expectation],
         turns=lambda: _turns(picture, values, mean.value),
     )
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-import sampling_core as sc
+from sampling_core.chains.ising import IsingTrace
 from sampling_lab.scene import Axis, Cells, Panel, Timeline
 
 SIZE = 64
@@ -10,7 +10,7 @@ SWEEP = "redraw every site: one sweep"
 ORDER = Axis(0, 1.2, ticks={0: "0", 0.5: "0.5", 1: "1"})
 
 
-def lattice(trace: sc.IsingTrace, timeline: Timeline, title: str) -> Panel:
+def lattice(trace: IsingTrace, timeline: Timeline, title: str) -> Panel:
     cells = Cells(trace.spins[np.r_[0, timeline.shown]], np.r_[0, timeline.ends])
     side = Axis(0, trace.size, ticks=False)
     return Panel([cells], side, side, title, to_scale=True)

@@ -5,7 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 import sampling_core as sc
-from sampling_core.chains.ising import chance_up, checkerboard, sweeps_needed
+from sampling_core.chains.ising import (
+    IsingTrace,
+    chance_up,
+    checkerboard,
+    exact_magnetisation,
+    sweeps_needed,
+)
 from sampling_lab import kit
 from sampling_lab.kit.chains.readings import Reading, checkpoints
 from sampling_lab.kit.chains.sweeps import later_sweeps
@@ -51,7 +57,7 @@ class Settings:
     )
 
 
-def run(settings: Settings) -> sc.IsingTrace:
+def run(settings: Settings) -> IsingTrace:
     beta, flipped = settings.beta, [s for s in range(SITES) if settings.flipped >> s & 1]
     return sc.ising_gibbs(SIZE, beta, sweeps=settings.sweeps, flipped=flipped, rng=settings.seed)
 
@@ -68,16 +74,18 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
     return {"lattice": spots}
 
 
-def draw(trace: sc.IsingTrace) -> Scene:
+def draw(trace: IsingTrace) -> Scene:
     if trace.size != SIZE or np.ptp(trace.beta):
         raise sc.InputError(f"To draw site by site, run a lattice of size {SIZE} at one β.")
     beta, m, detailed = float(trace.beta[0]), trace.magnetisation, min(DETAILED, trace.sweeps)
     opening = Timeline.repeating(PHASES, detailed, [*UPDATE * SITES, "record"])
     timeline = opening.then(later_sweeps(opening, trace.sweeps, unbroken=100, most=2000), "record")
     updates = Updates.of(trace, detailed)
-    values, chances = sc.exact_magnetisation(beta)
+    values, chances = exact_magnetisation(beta)
     exact, shares = float(abs(values) @ chances), np.r_[chances[8], 2 * chances[9:]]
-    reading = Reading(timeline, trace.running(checkpoints(trace.sweeps, sweeps_needed(beta))))
+    reading = Reading(
+        timeline, trace.running(checks=checkpoints(trace.sweeps, sweeps_needed(beta)))
+    )
     stops = {int(timeline.at(phase)[OPENING_SITE]): name for phase, name in STOPS.items()}
     counting = timeline.after(1)
     return Scene(

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-import sampling_core as sc
-from sampling_core.chains.ising import chance_up, neighbours
+from sampling_core.chains.ising import IsingTrace, chance_up, neighbours
 from sampling_core.type_aliases import Floats, Ints
 from sampling_lab.kit.chains.plane import histogram
 from sampling_lab.scene import (
@@ -41,7 +40,7 @@ class Updates:
     spin: Ints
 
     @classmethod
-    def of(cls, trace: sc.IsingTrace, sweeps: int) -> "Updates":
+    def of(cls, trace: IsingTrace, sweeps: int) -> "Updates":
         sites, spins = np.tile(trace.order, sweeps), trace.spins.reshape(-1, SITES)
         drawn = spins[1 : sweeps + 1, trace.order].ravel()
         lattices = np.tile(spins[0], (len(sites) + 1, 1))
@@ -52,7 +51,7 @@ class Updates:
         return cls(sites, lattices, pull, chance_up(trace.beta[0], pull), u, drawn)
 
 
-def lattice(trace: sc.IsingTrace, updates: Updates, timeline: Timeline) -> Panel:
+def lattice(trace: IsingTrace, updates: Updates, timeline: Timeline) -> Panel:
     picked, drawn, updating = timeline.at("add"), timeline.at("draw"), timeline.during(*UPDATE)
     flipped = np.diff(updates.lattices, axis=0).any(axis=1)
     keyframes, at = trace.spins[np.r_[0, timeline.shown]], np.r_[0, timeline.ends]

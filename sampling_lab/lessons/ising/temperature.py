@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 import sampling_core as sc
+from sampling_core.chains.ising import CRITICAL_BETA, IsingTrace
 from sampling_core.type_aliases import Floats
 from sampling_lab import kit
 from sampling_lab.lessons.ising.large import ORDER, SIZE, SWEEP, lattice
@@ -23,7 +24,7 @@ from sampling_lab.scene import (
 )
 
 COLD, HOT = 0.6, 0.25
-LANDMARKS = {0.5: "Cold", sc.CRITICAL_BETA: "Critical", 0.4: "Warm", 0.35: "Hot"}
+LANDMARKS = {0.5: "Cold", CRITICAL_BETA: "Critical", 0.4: "Warm", 0.35: "Hot"}
 WORDS = [
     [
         "Hot: the patches are small, and up and down nearly cancel",
@@ -50,7 +51,7 @@ class Settings:
     seed: int = kit.random_seed()
 
 
-def run(settings: Settings) -> sc.IsingTrace:
+def run(settings: Settings) -> IsingTrace:
     first, last, start = (
         (COLD, HOT, "up") if settings.direction == "heat" else (HOT, COLD, "random")
     )
@@ -58,7 +59,7 @@ def run(settings: Settings) -> sc.IsingTrace:
     return sc.ising_gibbs(SIZE, betas, sweeps=settings.sweeps, start=start, rng=settings.seed)
 
 
-def draw(trace: sc.IsingTrace) -> Scene:
+def draw(trace: IsingTrace) -> Scene:
     betas, m, heating = trace.beta, trace.magnetisation, trace.beta[0] > trace.beta[-1]
     start = "up" if trace.spins[0].min() > 0 else "at random"
     phases = {
@@ -70,7 +71,7 @@ def draw(trace: sc.IsingTrace) -> Scene:
     timeline = Timeline.thinned(phases, trace.sweeps, detailed=0, unbroken=1, most=400)
     sizes, shown = abs(m), timeline.shown - 1
     half_way = np.argmax((sizes < 0.5) == heating)
-    coldness = np.digitize(betas[shown], sc.CRITICAL_BETA + np.array([-0.03, 0.02]))
+    coldness = np.digitize(betas[shown], CRITICAL_BETA + np.array([-0.03, 0.02]))
     order = np.digitize(sizes[shown], [0.25, 0.8])
     return Scene(
         timeline,
@@ -91,7 +92,7 @@ def draw(trace: sc.IsingTrace) -> Scene:
             "size": timeline.track(sizes),
             "limit": Track([*map(sc.infinite_magnetisation, betas[shown].tolist())], timeline.ends),
             "words": Track(np.ravel(WORDS), timeline.ends, pick=3 * coldness + order),
-            "critical": sc.CRITICAL_BETA,
+            "critical": CRITICAL_BETA,
             "sites": trace.size**2,
             "half_way": betas[half_way],
             "earlier": betas[half_way // 2],
@@ -110,8 +111,8 @@ def _step_at(beta: float, betas: Floats, timeline: Timeline) -> int:
 def _order_panel(betas: Floats, sizes: Floats, timeline: Timeline) -> Panel:
     """The exact curve is drawn only as far as the run has come, or it would tell the ending."""
     grid = np.r_[
-        np.linspace(HOT, sc.CRITICAL_BETA, 40),
-        sc.CRITICAL_BETA + (COLD - sc.CRITICAL_BETA) * np.linspace(0, 1, 60) ** 4,
+        np.linspace(HOT, CRITICAL_BETA, 40),
+        CRITICAL_BETA + (COLD - CRITICAL_BETA) * np.linspace(0, 1, 60) ** 4,
     ]
     grid = grid[::-1] if betas[0] > betas[-1] else grid
     reached = timeline.ends[abs(betas - grid[:, None]).argmin(axis=1)]
@@ -120,9 +121,9 @@ def _order_panel(betas: Floats, sizes: Floats, timeline: Timeline) -> Panel:
         Path(grid, [*map(sc.infinite_magnetisation, grid)], born=reached, color="exact", dash=True),
         Points(Track(betas, timeline.ends), Track(sizes, timeline.ends), color="estimate", size=11),
         *kit.revealed(
-            _step_at(sc.CRITICAL_BETA, betas, timeline),
+            _step_at(CRITICAL_BETA, betas, timeline),
             label(COLD, 1.02, "infinite lattice", "exact", align="right"),
-            label(sc.CRITICAL_BETA + 0.005, 0.5, " critical β", "exact", align="left"),
+            label(CRITICAL_BETA + 0.005, 0.5, " critical β", "exact", align="left"),
         ),
     ]
     across = Axis(HOT, COLD, "← hot    β    cold →")

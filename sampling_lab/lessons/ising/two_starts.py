@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 import sampling_core as sc
+from sampling_core.chains.diagnostics import running_chain_mean
+from sampling_core.chains.ising import IsingTrace
 from sampling_core.randomness import streams
 from sampling_core.type_aliases import Floats
 from sampling_lab import kit
@@ -31,8 +33,8 @@ class Settings:
 
 @dataclass(frozen=True)
 class TwoStarts:
-    ordered: sc.IsingTrace
-    scrambled: sc.IsingTrace
+    ordered: IsingTrace
+    scrambled: IsingTrace
 
 
 def run(settings: Settings) -> TwoStarts:
@@ -50,7 +52,7 @@ def draw(chains: TwoStarts) -> Scene:
     timeline = opening.then(later, np.where(later > burn_in, "record", "burn-in"))
     m = np.array([ordered.magnetisation, scrambled.magnetisation])
     sizes, checks = abs(m), checkpoints(sweeps - burn_in, earliest=10)
-    reading = Reading(timeline, sc.running_chain_mean(sizes[:, burn_in:], checks=checks), burn_in)
+    reading = Reading(timeline, running_chain_mean(sizes[:, burn_in:], checks=checks), burn_in)
     limit = sc.infinite_magnetisation(ordered.beta[0])
     burnt_in = {timeline.after(burn_in): "Burnt in"}
     return Scene(

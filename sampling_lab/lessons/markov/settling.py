@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 import numpy as np
 
 import sampling_core as sc
+from sampling_core.chains.finite import Walk
 from sampling_core.type_aliases import Floats
 from sampling_lab import kit
 from sampling_lab.kit.typed_numbers import rescaling_note, written
@@ -75,7 +76,7 @@ class Settings:
     seed: int = kit.random_seed()
 
 
-def run(settings: Settings) -> sc.Walk:
+def run(settings: Settings) -> Walk:
     chain, start = read_matrix(settings.matrix), NAMES.index(settings.start)
     if start >= len(chain):
         raise sc.InputError(f"This chain has no state {settings.start}. Choose another start.")
@@ -87,7 +88,7 @@ def rescaling(settings: Settings) -> str:
     return rescaling_note(dict(zip(names, matrix_rows(settings.matrix), strict=False)))
 
 
-def draw(walk: sc.Walk) -> Scene:
+def draw(walk: Walk) -> Scene:
     chain, states, count = walk.chain, walk.states, len(walk.uniforms)
     if not 2 <= len(chain) <= len(NAMES):
         raise sc.InputError(f"To be drawn, a chain needs 2 to {len(NAMES)} states.")
@@ -173,7 +174,7 @@ def _factor(size: float) -> str:
     return np.format_float_positional(size, 12 if size > 0.9995 else 3, trim="-")
 
 
-def _matrix_panel(walk: sc.Walk, timeline: Timeline) -> Panel:
+def _matrix_panel(walk: Walk, timeline: Timeline) -> Panel:
     matrix = walk.chain.matrix
     row, column = np.nonzero(matrix)
     right, width = matrix.cumsum(axis=1)[row, column], matrix[row, column]

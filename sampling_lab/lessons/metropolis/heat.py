@@ -6,7 +6,7 @@ import numpy as np
 
 import sampling_core as sc
 from sampling_core.chains.kernels.hastings import metropolis_step
-from sampling_core.chains.kernels.heat import tempering_step
+from sampling_core.chains.kernels.heat import AnnealedTrace, TemperedTrace, tempering_step
 from sampling_core.type_aliases import Floats
 from sampling_lab import kit
 from sampling_lab.kit.chains.choices import LINES, Chosen, targets
@@ -72,7 +72,7 @@ class Tempered(Chosen):
     seed: int = kit.random_seed()
 
 
-def temper(s: Tempered) -> sc.TemperedTrace:
+def temper(s: Tempered) -> TemperedTrace:
     ladder = {"levels": s.levels, "draws": s.draws, "chains": 1, "rng": s.seed}
     return sc.tempering(s.p, step=s.stride, hottest=s.hottest, start=s.start, **ladder)
 
@@ -85,7 +85,7 @@ def _heated(target: sc.Target, z: Floats, beta: Floats | float) -> Floats:
     return np.asarray(np.exp(beta * np.minimum(log_p - target.grid.log_p.max(), 0)))
 
 
-def draw_tempered(whole: sc.TemperedTrace) -> Scene:
+def draw_tempered(whole: TemperedTrace) -> Scene:
     trace, target = first_chain(whole), whole.target
     if target.dimension != 1:
         raise sc.InputError("To draw the levels, temper a target of one variable.")
@@ -120,7 +120,7 @@ def draw_tempered(whole: sc.TemperedTrace) -> Scene:
     )
 
 
-def _ladder(stage: Stage, trace: sc.TemperedTrace) -> Panel:
+def _ladder(stage: Stage, trace: TemperedTrace) -> Panel:
     target, timeline, betas = trace.target, stage.timeline, trace.betas
     ((low, high),) = frame(target) + np.diff(frame(target)) * [-0.25, 0.25]
     z, floors, swaps = np.linspace(low, high, 200), np.arange(len(betas)), trace.details[:DETAILED]
@@ -153,13 +153,13 @@ class Cooled(Chosen):
     seed: int = kit.random_seed()
 
 
-def cool(s: Cooled) -> sc.AnnealedTrace:
+def cool(s: Cooled) -> AnnealedTrace:
     return sc.anneal(
         s.p, draws=s.draws, chains=1, step=1.5, hottest=s.hottest, start=s.start, rng=s.seed
     )
 
 
-def draw_cooled(whole: sc.AnnealedTrace) -> Scene:
+def draw_cooled(whole: AnnealedTrace) -> Scene:
     trace, target = first_chain(whole), whole.target
     if target.dimension != 1:
         raise sc.InputError("To draw the cooling, anneal a target of one variable.")

@@ -9,6 +9,7 @@ import numpy as np
 import sampling_core as sc
 from sampling_core.chains.kernels.slicing import Search, slice_step
 from sampling_core.chains.target import Line
+from sampling_core.chains.trace import ChainTrace
 from sampling_core.type_aliases import Floats
 from sampling_lab import kit
 from sampling_lab.kit.chains.choices import Chosen
@@ -55,7 +56,7 @@ class Event(NamedTuple):
     tried: float = np.nan
 
 
-def run(settings: Settings) -> sc.ChainTrace:
+def run(settings: Settings) -> ChainTrace:
     how = {"draws": settings.draws, "chains": 1, "rng": settings.seed}
     return sc.slice_sample(settings.p, width=settings.width, start=settings.start, **how)
 
@@ -92,7 +93,7 @@ def _slices(stage: Stage, levels: Floats, events: list[Event]) -> Iterator[Mark]
         yield Bars(left, 0, right, level, color="active", opacity=0.15, born=born, until=until)
 
 
-def draw(whole: sc.ChainTrace) -> Scene:
+def draw(whole: ChainTrace) -> Scene:
     trace, target, events, rows = first_chain(whole), whole.target, list[Event](), []
     for number, searches in enumerate(trace.details[:DETAILED], start=1):
         own = [event for search in searches for event in _events(number, search)]

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 import sampling_core as sc
+from sampling_core.chains.diagnostics import running_chain_mean
 from sampling_core.chains.kernels.hastings import metropolis_step, walk
+from sampling_core.chains.trace import ChainTrace
 from sampling_lab import kit
 from sampling_lab.kit.chains.choices import Chosen, targets
 from sampling_lab.kit.chains.readings import checkpoints
@@ -38,7 +40,7 @@ class Settings(Chosen):
 
 @dataclass(frozen=True)
 class Run:
-    trace: sc.ChainTrace
+    trace: ChainTrace
     steps: list[float]
 
 
@@ -58,7 +60,7 @@ def draw(run: Run) -> Scene:
         panels["target" if size == "middle" else size] = stage.picture(title=f"Step {step:g}")
         panels[f"{size}-trace"] = stage.trace_panel()
         values, accepted = stage.states[1:, stage.axis], stage.trace.accepted[0]
-        ess = sc.running_chain_mean(values, checks=checkpoints(len(values), earliest=100)).ess
+        ess = running_chain_mean(values, checks=checkpoints(len(values), earliest=100)).ess
         fields[size] = Track(
             (accepted.cumsum() / np.arange(1, len(values) + 1))[timeline.shown - 1], timeline.ends
         )

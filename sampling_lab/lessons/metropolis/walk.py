@@ -9,6 +9,8 @@ import sampling_core as sc
 from sampling_core.chains import wrong_limits
 from sampling_core.chains.kernels.hastings import PROPOSALS, metropolis_step
 from sampling_core.chains.target import Line
+from sampling_core.chains.targets import JointTarget
+from sampling_core.chains.trace import ChainTrace
 from sampling_lab import kit
 from sampling_lab.kit.chains.choices import LINES, Chosen
 from sampling_lab.kit.chains.deciding import DECIDE, DETAILED, Proposals
@@ -88,7 +90,7 @@ class Settings(Chosen):
 
 @dataclass(frozen=True)
 class Run:
-    trace: sc.ChainTrace
+    trace: ChainTrace
     proposal: str = "walk"
     omit: str = "none"
     step: float = 1
@@ -96,7 +98,7 @@ class Run:
 
 def run(settings: Settings) -> Run:
     proposal, omit, step = settings.proposal, settings.omit, settings.stride
-    if proposal == "conditional" and not isinstance(settings.p, sc.JointTarget):
+    if proposal == "conditional" and not isinstance(settings.p, JointTarget):
         raise sc.InputError("Gibbs's proposal needs known slices: a 2-D Gaussian, banana or modes.")
     if omit == "hastings" and proposal == "walk":
         raise sc.InputError("Adding noise has no Hastings term to leave out. Multiply by noise.")
@@ -115,7 +117,7 @@ def run(settings: Settings) -> Run:
     return Run(trace, proposal, omit, step)
 
 
-def draw(given: Run | sc.ChainTrace) -> Scene:
+def draw(given: Run | ChainTrace) -> Scene:
     run = given if isinstance(given, Run) else Run(given)
     trace, target, limit = first_chain(run.trace), run.trace.target, None
     if isinstance(target, Line) and run.omit == "repeats":

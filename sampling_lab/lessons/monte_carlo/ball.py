@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import sampling_core as sc
+from sampling_core.darts.ball import ball_share, dart_distances
 from sampling_core.type_aliases import Floats
 from sampling_lab import kit
 from sampling_lab.scene import (
@@ -56,12 +57,12 @@ class Trace:
 
 def run(settings: Settings) -> Trace:
     d = settings.dimension
-    return Trace(d, sc.dart_distances(d, n=settings.darts, rng=settings.seed))
+    return Trace(d, dart_distances(d, n=settings.darts, rng=settings.seed))
 
 
 def draw(trace: Trace) -> Scene:
     d, distance, n = trace.dimension, trace.distance, len(trace.distance)
-    hit, exact, timeline = distance <= 1, sc.ball_share(d), Timeline.repeating(PHASES, n)
+    hit, exact, timeline = distance <= 1, ball_share(d), Timeline.repeating(PHASES, n)
     share, now, reveal = sc.running_share(hit), timeline.track(distance), timeline.after(50)
 
     landings: list[Mark] = [
@@ -98,14 +99,14 @@ def draw(trace: Trace) -> Scene:
             "typical": (d / 3) ** 0.5,
         },
         samples={"distance": distance, "hit": hit},
-        code=[sc.dart_distances, sc.ball_share],
+        code=[dart_distances, ball_share],
     )
 
 
 def _shrinking_panel(d: int, n: int, reveal: int) -> Panel:
     """It opens on the dimensions that we can picture. The rest come once darts have tried."""
     dimensions = range(2, MOST_DIMENSIONS + 1)
-    shares = [sc.ball_share(each) for each in dimensions]
+    shares = [ball_share(each) for each in dimensions]
     familiar = f"{shares[0]:.0%} in 2, {shares[1]:.0%} in 3"
     marks: list[Mark] = [
         Points(dimensions[:2], shares[:2], size=8, color="target"),
@@ -114,7 +115,7 @@ def _shrinking_panel(d: int, n: int, reveal: int) -> Panel:
         *kit.revealed(
             reveal,
             Path(dimensions, shares, color="target", width=3),
-            Points(d, sc.ball_share(d), size=12, color="target"),
+            Points(d, ball_share(d), size=12, color="target"),
         ),
     ]
     axes = Axis(1, MOST_DIMENSIONS + 1, "dimension d"), Axis(shares[-1] / 5, 3, log=True)

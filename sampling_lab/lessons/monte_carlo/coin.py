@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import stats
 
-import sampling_core as sc
+from sampling_core.darts.coin import CoinDraws, coin_sample
+from sampling_core.darts.mode import best_so_far, running_mode
+from sampling_core.estimates import running_mean
 from sampling_lab import kit
 from sampling_lab.scene import (
     Axis,
@@ -59,15 +61,15 @@ class Settings:
     seed: int = kit.random_seed()
 
 
-def run(settings: Settings) -> sc.CoinDraws:
+def run(settings: Settings) -> CoinDraws:
     heads, tails = settings.heads, settings.tails
-    return sc.coin_sample(heads, tails, prior=settings.prior, n=2000, rng=settings.seed)
+    return coin_sample(heads, tails, prior=settings.prior, n=2000, rng=settings.seed)
 
 
-def draw(coin: sc.CoinDraws) -> Scene:
+def draw(coin: CoinDraws) -> Scene:
     theta, timeline = coin.theta, Timeline.repeating(PHASES, len(coin.theta))
-    mode = sc.running_mode(theta, stats.beta.pdf(theta, *coin.posterior))
-    mean, posterior = sc.running_mean(theta), stats.beta.pdf(CHANCES, *coin.posterior)
+    mode = running_mode(theta, stats.beta.pdf(theta, *coin.posterior))
+    mean, posterior = running_mean(theta), stats.beta.pdf(CHANCES, *coin.posterior)
     now_mode, now_mean = timeline.track(mode.value, "mode"), timeline.track(mean.value, "mean")
     top, now = posterior.max(), timeline.track(theta)
 
@@ -107,11 +109,11 @@ def draw(coin: sc.CoinDraws) -> Scene:
             "likeliest": coin.maximum_likelihood,
         },
         samples={"theta": theta},
-        code=[sc.coin_sample, sc.best_so_far, sc.running_mean],
+        code=[coin_sample, best_so_far, running_mean],
     )
 
 
-def _ingredients_panel(coin: sc.CoinDraws) -> Panel:
+def _ingredients_panel(coin: CoinDraws) -> Panel:
     prior = stats.beta.pdf(CHANCES, coin.prior, coin.prior)
     likelihood = stats.beta.pdf(CHANCES, coin.heads + 1, coin.tails + 1)
     likeliest, peak = coin.maximum_likelihood, likelihood.max()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 import sampling_core as sc
+from sampling_core.darts.shapes import BLOB, Darts, Shape
 from sampling_core.estimates import Z_95, weighted_share
 from sampling_lab import kit
 from sampling_lab.scene import (
@@ -22,7 +23,7 @@ from sampling_lab.scene import (
     label,
 )
 
-SHAPES = {"circle": sc.CIRCLE, "blob": sc.BLOB}
+SHAPES = {"circle": sc.CIRCLE, "blob": BLOB}
 SHAPE_NAMES = {"circle": "Circle", "blob": "Irregular"}
 BOARD = Axis(-1.03, 1.03, ticks=False)
 
@@ -53,11 +54,11 @@ class Settings:
     seed: int = kit.random_seed()
 
 
-def run(settings: Settings) -> sc.Darts:
+def run(settings: Settings) -> Darts:
     return sc.throw_darts(SHAPES[settings.shape], n=settings.darts, rng=settings.seed)
 
 
-def draw(darts: sc.Darts) -> Scene:
+def draw(darts: Darts) -> Scene:
     """Shows the first run, if there are several."""
     shape, (x, y), hit, area = darts.shape, darts.points[0].T, darts.hit[0], darts.area[0]
     timeline, quarter = Timeline.repeating(PHASES, len(hit)), len(hit) // 4
@@ -107,7 +108,7 @@ def draw(darts: sc.Darts) -> Scene:
     )
 
 
-def error_band(shape: sc.Shape, first: int, last: int) -> list[Mark]:
+def error_band(shape: Shape, first: int, last: int) -> list[Mark]:
     n = np.geomspace(first, last, 60)
     reach = Z_95 * shape.dart_spread / np.sqrt(n)
     return [

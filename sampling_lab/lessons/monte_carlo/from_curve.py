@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 import sampling_core as sc
+from sampling_core.densities.inverse import InverseDraws
 from sampling_lab import kit
 from sampling_lab.kit.one_dimension.choices import ChosenTarget
 from sampling_lab.kit.one_dimension.drawing import BINS, Window, with_z_format
@@ -32,12 +33,12 @@ class Settings(ChosenTarget):
     seed: int = kit.random_seed()
 
 
-def run(settings: Settings) -> sc.InverseDraws:
+def run(settings: Settings) -> InverseDraws:
     guess = LOW_GUESS if settings.broken else 1
     return sc.inverse_sample(settings.p, settings.draws, guess=guess, rng=settings.seed)
 
 
-def draw(trace: sc.InverseDraws) -> Scene:
+def draw(trace: InverseDraws) -> Scene:
     p, z, guess, window = trace.target, trace.samples, trace.guess, Window.of(trace.target)
     timeline = Timeline.repeating(with_z_format(PHASES, window.format), len(z))
     density, rising, down = window.densities[0], p.cdf(window.z) / guess, timeline.at("down")
@@ -54,7 +55,7 @@ def draw(trace: sc.InverseDraws) -> Scene:
         Segments(now, np.inf, now, 0, color="active", shown=timeline.since("down")),
         window.name(density, "p / Z", "target", -1),
     ]
-    readouts = [kit.estimate_readout("mean of z", "mean", trace.running, down, p.mean)]
+    readouts = [kit.estimate_readout("mean of z", "mean", trace.running(), down, p.mean)]
     if is_broken:
         reached = p.quantile(guess * (np.arange(20_000) + 0.5) / 20_000).mean()
         has_none = np.isnan(p.expectation(f"min(z, {float(p.quantile(guess)):f})"))

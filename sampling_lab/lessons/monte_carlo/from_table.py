@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 import numpy as np
 
 import sampling_core as sc
+from sampling_core.densities.inverse import TableDraws
 from sampling_core.resampling import borders, piece_under
 from sampling_core.type_aliases import Floats
 from sampling_lab import kit
@@ -65,11 +66,11 @@ class Settings:
     seed: int = kit.random_seed()
 
 
-def run(settings: Settings) -> sc.TableDraws:
+def run(settings: Settings) -> TableDraws:
     return sc.table_sample(read_weights(settings.weights), settings.draws, rng=settings.seed)
 
 
-def draw(trace: sc.TableDraws) -> Scene:
+def draw(trace: TableDraws) -> Scene:
     chances, drawn, places = trace.chances, trace.samples, np.arange(len(trace.chances))
     names = list(NAMES[: len(places)]) if len(places) <= len(NAMES) else list(map(str, places))
     timeline, highs = Timeline.repeating(PHASES, len(drawn)), chances.cumsum()

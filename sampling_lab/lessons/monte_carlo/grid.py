@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 import sampling_core as sc
+from sampling_core.darts.ball import ball_share, grid_share, points_per_axis
+from sampling_core.darts.contest import GridContest, grid_against_darts
 from sampling_core.type_aliases import Floats
 from sampling_lab import kit
 from sampling_lab.lessons.monte_carlo.darts import BOARD
@@ -50,11 +52,11 @@ class Settings:
     seed: int = kit.random_seed()
 
 
-def run(settings: Settings) -> sc.GridContest:
-    return sc.grid_against_darts(settings.budget, range(2, 13), rng=settings.seed)
+def run(settings: Settings) -> GridContest:
+    return grid_against_darts(settings.budget, range(2, 13), rng=settings.seed)
 
 
-def draw(contest: sc.GridContest) -> Scene:
+def draw(contest: GridContest) -> Scene:
     d, points, exact = contest.dimensions, contest.points, contest.exact
     timeline = Timeline.repeating(PHASES, len(d))
     shares = {"grid": contest.by_grid, "darts": contest.by_darts.value}
@@ -86,11 +88,11 @@ def draw(contest: sc.GridContest) -> Scene:
             **{f"{method}_{d[i]}": off[method][i] for method in off for i in range(len(d))},
         },
         samples={"dimension": d, "points": points, "exact": exact, **shares},
-        code=[sc.grid_against_darts, sc.grid_share, sc.points_per_axis, sc.ball_share],
+        code=[grid_against_darts, grid_share, points_per_axis, ball_share],
     )
 
 
-def _darts_readout(contest: sc.GridContest, timeline: Timeline) -> Readout:
+def _darts_readout(contest: GridContest, timeline: Timeline) -> Readout:
     """It is blank in each dimension until the darts are thrown: a stale number would lie."""
     at = timeline.at("fit", "darts")
     row, is_blank = timeline.iteration[at] - 1, timeline.is_in("fit")[at]
@@ -98,7 +100,7 @@ def _darts_readout(contest: sc.GridContest, timeline: Timeline) -> Readout:
     return kit.estimate_readout("by darts", "darts", shown, at, contest.exact[row])
 
 
-def _lattice(contest: sc.GridContest, timeline: Timeline) -> Panel:
+def _lattice(contest: GridContest, timeline: Timeline) -> Panel:
     """Each grid seen along all but two of its axes. A fine one is drawn as its cells' borders."""
     marks: list[Mark] = []
     for n, born, until in zip(contest.per_axis, timeline.starts, timeline.ends + 1, strict=True):
@@ -119,7 +121,7 @@ def _lattice(contest: sc.GridContest, timeline: Timeline) -> Panel:
     return Panel(marks, BOARD, BOARD, "The grid, along 2 of its d axes", to_scale=True)
 
 
-def _errors_panel(contest: sc.GridContest, off: dict[str, Floats], timeline: Timeline) -> Panel:
+def _errors_panel(contest: GridContest, off: dict[str, Floats], timeline: Timeline) -> Panel:
     d = contest.dimensions
     marks: list[Mark] = [
         Path(d, contest.typical_error, born=timeline.at("darts"), color="estimate", dash=True),

@@ -7,8 +7,9 @@ import numpy as np
 from scipy import optimize, stats
 
 import sampling_core as sc
-from sampling_core.densities.rejection import accept_reject
-from sampling_core.estimates import Running, after_each_draw
+from sampling_core.darts.mode import best_so_far, running_mode
+from sampling_core.densities.rejection import RejectionTrace, accept_reject
+from sampling_core.estimates import Running, after_each_draw, running_mean
 from sampling_lab import kit
 from sampling_lab.scene import (
     Axis,
@@ -74,7 +75,7 @@ class Settings:
 
 @dataclass(frozen=True)
 class Trace:
-    darts: sc.RejectionTrace
+    darts: RejectionTrace
     threshold: float
     question: str
 
@@ -130,7 +131,7 @@ def draw(trace: Trace) -> Scene:
             **{f"asks_{name}": name == trace.question for name in answers},
         },
         samples={"z": z, "in_event": inside, "log_p": darts.log_p[darts.kept]},
-        code=[accept_reject, sc.running_mean, sc.best_so_far],
+        code=[accept_reject, running_mean, best_so_far],
     )
 
 
@@ -140,10 +141,10 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
     return {"density": [Knob("threshold", "t", t, float(height), across=places, color="evidence")]}
 
 
-def _answers(darts: sc.RejectionTrace, t: float) -> dict[str, Answer]:
+def _answers(darts: RejectionTrace, t: float) -> dict[str, Answer]:
     target, beyond, z = darts.target, _beyond(darts.target, t), darts.samples
     given = after_each_draw(beyond.running_mean(IDENTITY, z[z > t]), z > t)
-    mode = sc.running_mode(z, darts.log_p[darts.kept])
+    mode = running_mode(z, darts.log_p[darts.kept])
     probability = 1 - float(target.cdf(t))
     return {
         "probability": Answer(f"P(z > {t:g})", sc.running_share(z > t), probability, reach=0.25),
@@ -153,7 +154,7 @@ def _answers(darts: sc.RejectionTrace, t: float) -> dict[str, Answer]:
     }
 
 
-def _density_panel(darts: sc.RejectionTrace, t: float, timeline: Timeline) -> Panel:
+def _density_panel(darts: RejectionTrace, t: float, timeline: Timeline) -> Panel:
     target, z, height = darts.target, darts.samples, np.exp(darts.log_u[darts.kept])
     grid, right = np.linspace(-4, 4, 200), np.linspace(t, 4, 120)
     p, name = np.exp(target.log_p(grid)), f"p(z), with area Z = {np.exp(target.log_z):.3g}"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 import sampling_core as sc
+from sampling_core.darts.shapes import Darts
 from sampling_core.estimates import Z_95, log_spaced, weighted_share
 from sampling_core.type_aliases import Bools, Floats
 from sampling_lab import kit
@@ -53,11 +54,11 @@ class Settings:
     seed: int = kit.random_seed()
 
 
-def run(settings: Settings) -> sc.Darts:
+def run(settings: Settings) -> Darts:
     return sc.throw_darts(SHAPES[settings.shape], n=settings.darts, runs=100, rng=settings.seed)
 
 
-def draw(darts: sc.Darts) -> Scene:
+def draw(darts: Darts) -> Scene:
     shape, (runs, n) = darts.shape, darts.hit.shape
     sizes = log_spaced(min(FEWEST_DARTS, n), n, 36)
     area = darts.area[:, sizes - 1]

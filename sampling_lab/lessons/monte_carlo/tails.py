@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-import sampling_core as sc
-from sampling_core.estimates import Z_95
+from sampling_core.darts.tails import TailDraws, tails_sample
+from sampling_core.estimates import Z_95, running_mean
 from sampling_lab import kit
 from sampling_lab.scene import (
     Axis,
@@ -46,14 +46,14 @@ class Settings:
     seed: int = kit.random_seed()
 
 
-def run(settings: Settings) -> sc.TailDraws:
+def run(settings: Settings) -> TailDraws:
     freedom = DEGREES_OF_FREEDOM[settings.tails]
-    return sc.tails_sample(freedom, n=settings.draws, runs=4, rng=settings.seed)
+    return tails_sample(freedom, n=settings.draws, runs=4, rng=settings.seed)
 
 
-def draw(trace: sc.TailDraws) -> Scene:
+def draw(trace: TailDraws) -> Scene:
     (runs, n), draws = trace.light.shape, {"light": trace.light, "heavy": trace.heavy}
-    means = {tails: sc.running_mean(each).value for tails, each in draws.items()}
+    means = {tails: running_mean(each).value for tails, each in draws.items()}
     timeline, wildness = Timeline.repeating(PHASES, n), abs(trace.heavy[0])
     # Tall enough for most of each heavy run, but not for its wildest moments.
     reach = float(np.clip(1.2 * np.quantile(abs(means["heavy"]), 0.95), 1.5, 12))
@@ -104,7 +104,7 @@ def draw(trace: sc.TailDraws) -> Scene:
         samples={"gaussian": trace.light[0], "heavy_tailed": trace.heavy[0]}
         | {f"gaussian, run {i + 1}": trace.light[i] for i in range(1, runs)}
         | {f"heavy_tailed, run {i + 1}": trace.heavy[i] for i in range(1, runs)},
-        code=[sc.tails_sample, sc.running_mean],
+        code=[tails_sample, running_mean],
     )
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 import sampling_core as sc
+from sampling_core.particles.trace import FilterTrace
 from sampling_core.type_aliases import Bools, Floats, Ints
 from sampling_lab.kit.weight_bar import pointers, weight_bar
 from sampling_lab.lessons.particles.loop import Cloud
@@ -30,7 +31,7 @@ COLORS = ["target", "proposal", "chain1", "chain4"]
 
 @dataclass(frozen=True)
 class NamedRun:
-    trace: sc.FilterTrace
+    trace: FilterTrace
     states: Sequence[str]
     signs: Sequence[str]
     """The names of the kinds of observation."""

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 
 import sampling_core as sc
+from sampling_core.particles.corridor import Journey
+from sampling_core.particles.trace import FilterTrace
 from sampling_core.randomness import streams
 from sampling_core.type_aliases import Floats, Ints
 from sampling_lab import kit
@@ -76,8 +78,8 @@ class Settings:
 
 @dataclass(frozen=True)
 class Search:
-    trace: sc.FilterTrace
-    journey: sc.Journey
+    trace: FilterTrace
+    journey: Journey
     kidnap: int
     """The time at which the robot was carried off, or 0."""
 

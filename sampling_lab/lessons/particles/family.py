@@ -7,6 +7,7 @@ import numpy as np
 import sampling_core as sc
 from sampling_core import resampling
 from sampling_core.particles.steps import filter_steps
+from sampling_core.particles.trace import FilterTrace
 from sampling_core.randomness import streams
 from sampling_lab import kit
 from sampling_lab.lessons.particles import loop
@@ -45,13 +46,13 @@ class Settings:
     seed: int = kit.random_seed()
 
 
-def run(settings: Settings) -> sc.FilterTrace:
+def run(settings: Settings) -> FilterTrace:
     model, (for_world, for_filter) = sc.LinearGaussian(0.6, 1.5, 0.97), streams(settings.seed, 2)
     readings, n = model.simulate(STEPS, rng=for_world)[1], settings.particles
     return sc.particle_filter(model, readings, n=n, scheme=settings.scheme, rng=for_filter)
 
 
-def draw(trace: sc.FilterTrace) -> Scene:
+def draw(trace: FilterTrace) -> Scene:
     cloud, last_heirs = loop.Cloud(trace), trace.last_heirs
     timeline, places = Timeline.repeating(PHASES, len(cloud.moved)), cloud.moved
     times = timeline.shown

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-import sampling_core as sc
 from sampling_core import resampling
 from sampling_core.particles.steps import filter_steps
+from sampling_core.particles.trace import FilterTrace
 from sampling_lab import kit
 from sampling_lab.scene import Axis, Mark, Panel, Path, Readout, Timeline, Track
 
@@ -19,7 +19,7 @@ CODE: list[Callable[..., Any]] = [filter_steps, resampling.systematic]
 class Cloud:
     """The particles of a trace, as arrays with a row for each observation."""
 
-    def __init__(self, trace: sc.FilterTrace) -> None:
+    def __init__(self, trace: FilterTrace) -> None:
         self.moved = np.array([step.particles for step in trace.steps])
         self.shares = np.array([step.weights.shares for step in trace.steps])
         self.parents = np.array([step.parents for step in trace.steps])
@@ -47,7 +47,7 @@ def by_phase(timeline: Timeline, moved: Any, weighed: Any, resampled: Any) -> Tr
     return Track(rows[kept], at, pick)
 
 
-def ess_readout(trace: sc.FilterTrace, timeline: Timeline) -> Readout:
+def ess_readout(trace: FilterTrace, timeline: Timeline) -> Readout:
     return Readout(
         "effective sample size (ESS)",
         f"{{ess:,.1f}} of {trace.n:,}",
@@ -55,7 +55,7 @@ def ess_readout(trace: sc.FilterTrace, timeline: Timeline) -> Readout:
     )
 
 
-def ess_panel(trace: sc.FilterTrace, timeline: Timeline, x: Axis) -> Panel:
+def ess_panel(trace: FilterTrace, timeline: Timeline, x: Axis) -> Panel:
     marks: list[Mark] = [
         *kit.level(1, "one particle"),
         Path(timeline.shown, trace.ess, born=timeline.at("weigh"), color="estimate", width=3),
@@ -64,7 +64,7 @@ def ess_panel(trace: sc.FilterTrace, timeline: Timeline, x: Axis) -> Panel:
     return Panel(marks, x, y, "What the particles are worth (ESS)")
 
 
-def columns(trace: sc.FilterTrace, **more: Any) -> dict[str, Any]:
+def columns(trace: FilterTrace, **more: Any) -> dict[str, Any]:
     """For the download: a row for each particle at each observation."""
     cloud = Cloud(trace)
     time, particle = np.indices(cloud.shares.shape) + 1

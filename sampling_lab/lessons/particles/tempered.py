@@ -8,7 +8,7 @@ from scipy import stats
 import sampling_core as sc
 from sampling_core.densities.targets import smooth_density
 from sampling_core.particles.steps import filter_steps
-from sampling_core.particles.tempered import Bridge
+from sampling_core.particles.tempered import Bridge, TemperedRun
 from sampling_core.type_aliases import Bools, Floats
 from sampling_lab import kit
 from sampling_lab.kit.one_dimension.drawing import Window
@@ -70,7 +70,7 @@ class Settings:
     seed: int = kit.random_seed()
 
 
-def run(settings: Settings) -> sc.TemperedRun:
+def run(settings: Settings) -> TemperedRun:
     p, q = TARGETS[settings.target], stats.norm(0, settings.width)
     n, stages = settings.particles, settings.stages
     return sc.tempered_smc(p, q, n=n, stages=stages, step=0.6, rng=settings.seed)
@@ -80,7 +80,7 @@ def _is_right(z: Floats) -> Bools:
     return np.asarray(z[:, 0] > 0)
 
 
-def draw(tempered: sc.TemperedRun) -> Scene:
+def draw(tempered: TemperedRun) -> Scene:
     bridge, trace, cloud = tempered.bridge, tempered.run, Cloud(tempered.run)
     p: sc.Density = bridge.target.density  # type: ignore[attr-defined]
     timeline, window = Timeline.repeating(PHASES, len(trace.steps)), Window.around(p, bridge.q)

@@ -6,6 +6,8 @@ import numpy as np
 
 import sampling_core as sc
 from sampling_core.estimates import Z_95
+from sampling_core.particles.linear import Kalman
+from sampling_core.particles.trace import FilterTrace
 from sampling_core.randomness import streams
 from sampling_core.type_aliases import Floats
 from sampling_lab import kit
@@ -69,7 +71,7 @@ class Settings:
 
 @dataclass(frozen=True)
 class Tracked:
-    trace: sc.FilterTrace
+    trace: FilterTrace
     truth: Floats
 
 
@@ -86,7 +88,7 @@ def run(settings: Settings) -> Tracked:
 def draw(tracked: Tracked) -> Scene:
     trace, truth, readings = tracked.trace, tracked.truth, np.array(tracked.trace.observations)
     timeline, cloud = Timeline.repeating(PHASES, len(readings)), Cloud(trace)
-    exact: sc.Kalman = trace.model.kalman(readings)
+    exact: Kalman = trace.model.kalman(readings)
     times, weighed, mean = timeline.shown, timeline.at("weigh"), trace.filtered
     sd = np.sqrt((cloud.shares * (cloud.moved - mean[:, None]) ** 2).sum(axis=1))
     low, high = exact.mean - Z_95 * exact.sd, exact.mean + Z_95 * exact.sd

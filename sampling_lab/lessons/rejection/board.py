@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-import sampling_core as sc
+from sampling_core.densities.rejection import RejectionTrace
 from sampling_core.type_aliases import Floats
 from sampling_lab import kit
 from sampling_lab.kit.one_dimension.drawing import BINS, Window
@@ -33,7 +33,7 @@ DART_SIZES = {0: 9, 150: 7, 500: 5}
 class Board:
     """Heights are in units of 10 to some `power`, since they may lie beyond the range of floats."""
 
-    def __init__(self, trace: sc.RejectionTrace) -> None:
+    def __init__(self, trace: RejectionTrace) -> None:
         smallest = trace.smallest
         slack = trace.log_k - smallest.log_k if smallest else -np.inf
         self.trace, self.is_too_low = trace, slack < -ROUNDING

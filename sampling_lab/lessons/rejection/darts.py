@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 import sampling_core as sc
-from sampling_core.densities.rejection import accept_reject
+from sampling_core.densities.no_envelope import FailingEnvelopes
+from sampling_core.densities.rejection import RejectionTrace, accept_reject
 from sampling_lab import kit
 from sampling_lab.kit.one_dimension.choices import TargetAndProposal
 from sampling_lab.kit.one_dimension.drawing import with_z_format
@@ -66,16 +67,16 @@ class Settings(TargetAndProposal):
     seed: int = kit.random_seed()
 
 
-def run(settings: Settings) -> sc.RejectionTrace | sc.FailingEnvelopes:
+def run(settings: Settings) -> RejectionTrace | FailingEnvelopes:
     p, q, lift = settings.p, settings.q, settings.cut if settings.broken else settings.lift
     try:
         return sc.rejection_sample(p, q, settings.draws, lift=lift, rng=settings.seed)
     except sc.NoEnvelopeError as reason:
-        return sc.FailingEnvelopes(p, q, str(reason))
+        return FailingEnvelopes(p, q, str(reason))
 
 
-def draw(trace: sc.RejectionTrace | sc.FailingEnvelopes) -> Scene:
-    if isinstance(trace, sc.FailingEnvelopes):
+def draw(trace: RejectionTrace | FailingEnvelopes) -> Scene:
+    if isinstance(trace, FailingEnvelopes):
         return no_envelope.draw(trace)
     p, count, board = trace.target, len(trace.z), Board(trace)
     timeline = Timeline.repeating(with_z_format(PHASES, board.window.format), count)
@@ -138,7 +139,7 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
     return {"darts": [*curve_handles(settings, unit, unit - log_k), height]}
 
 
-def _warning(trace: sc.RejectionTrace, *, is_too_low: bool) -> str:
+def _warning(trace: RejectionTrace, *, is_too_low: bool) -> str:
     if is_too_low:
         broken = "Broken on purpose" if trace.found else "Broken"
         return f"{broken}: k is too small, so the kept darts follow min(p, k q), not p."

@@ -5,7 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 import sampling_core as sc
+from sampling_core.densities.dimension import (
+    RejectionByDimension,
+    gaussian_rejection,
+    rejection_by_dimension,
+)
 from sampling_core.densities.rejection import accept_reject
+from sampling_core.estimates import counted_share
 from sampling_core.type_aliases import Bools, Floats, Ints
 from sampling_lab import kit
 from sampling_lab.kit.many_dimensions import INTRODUCTION, WIDTH_HELP, decay_panel, dimensions_up_to
@@ -54,12 +60,12 @@ class Settings:
     seed: int = kit.random_seed()
 
 
-def run(settings: Settings) -> sc.RejectionByDimension:
+def run(settings: Settings) -> RejectionByDimension:
     dimensions = dimensions_up_to(settings.dimension, 11)
-    return sc.rejection_by_dimension(dimensions, settings.width, n=DARTS, rng=settings.seed)
+    return rejection_by_dimension(dimensions, settings.width, n=DARTS, rng=settings.seed)
 
 
-def draw(trace: sc.RejectionByDimension) -> Scene:
+def draw(trace: RejectionByDimension) -> Scene:
     dimensions, s, (count, darts) = trace.dimensions, trace.width, trace.kept.shape
     batches = [*(size for size in (SIDE**2, 10_000) if size < darts), darts]
     timeline = Timeline.repeating(PHASES, count, ["add", *["throw"] * len(batches), "mark"])
@@ -70,7 +76,7 @@ def draw(trace: sc.RejectionByDimension) -> Scene:
     # The counts are blank when dimensions are added, and then follow the batches.
     counting, thrown = timeline.at("add", "throw"), np.tile([np.nan, *batches], count)
     so_far = np.c_[np.full(count, np.nan), kept].ravel()
-    share, exact_share = sc.counted_share(so_far, thrown), exact.repeat(1 + len(batches))
+    share, exact_share = counted_share(so_far, thrown), exact.repeat(1 + len(batches))
     return Scene(
         timeline,
         {
@@ -96,13 +102,13 @@ def draw(trace: sc.RejectionByDimension) -> Scene:
             "none": timeline.track(kept[:, -1] == 0),
         },
         samples={"dimension": dimensions, "thrown": np.full(count, darts), "kept": kept[:, -1]},
-        code=[sc.gaussian_rejection, accept_reject],
+        code=[gaussian_rejection, accept_reject],
     )
 
 
 def _decay(now: Track, marked: Ints, kept: Ints, darts: int, exact: Floats) -> Panel:
     dimensions, some = np.asarray(now.values), kept > 0
-    share, error = kept / darts, sc.counted_share(kept, darts).error
+    share, error = kept / darts, counted_share(kept, darts).error
     floor = max(exact[-1] / 6, 0.2 / darts)
     measured: list[Mark] = [
         Segments(dimensions, share - error, dimensions, share + error, born=marked, color="kept"),

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 import sampling_core as sc
+from sampling_core.densities.no_envelope import FailingEnvelopes
 from sampling_core.type_aliases import Floats
 from sampling_lab.kit.one_dimension.drawing import Window, with_z_format
 from sampling_lab.scene import (
@@ -40,7 +41,7 @@ PHASES = {
 }
 
 
-def draw(tries: sc.FailingEnvelopes) -> Scene:
+def draw(tries: FailingEnvelopes) -> Scene:
     p, q, log_k, fails = tries.target, tries.proposal, tries.log_k, tries.fails_at
     near, centre = Window.around(p, q), q.median()
     window, z_format = _widened(near, fails), _format(near, fails)

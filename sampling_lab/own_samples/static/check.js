@@ -1,7 +1,7 @@
 // The page "Check my sampler". The file stays in the browser, and is sent again for each new target.
 
 import { markup } from "../player/dom.js";
-import { plotlyFrom, styled } from "../player/mounting.js";
+import { styled } from "../player/mounting.js";
 import { Player } from "../player/player.js";
 import { mountPart, Part } from "../ui/mounting.js";
 import { button, count, element, field, filePicker, problem, quiet, row } from "../ui/parts.js";
@@ -16,14 +16,14 @@ class Checker extends Part {
   #files = [];
   #latest = new AbortController();
 
-  open({ plotly }) {
+  open() {
     const picker = filePicker(() => this.#check([...picker.files]));
     picker.multiple = true; // Stan and JAGS write a file for each chain.
     const example = button("Show an example", () => this.#check([], (picker.value = "")));
     const choice = row(field("Your samples", picker), example);
     this.root.append(element("div", { class: "stack" }, this.#target, choice, this.#verdict));
     this.root.after(this.#picture); // The forms' styles would spoil the player's.
-    this.player = new Player(this.#picture, plotlyFrom(plotly));
+    this.player = new Player(this.#picture);
   }
 
   update({ query }) {

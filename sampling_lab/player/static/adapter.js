@@ -11,8 +11,8 @@ import { Sliders } from "./sliders.js";
 import { Turns } from "./turns.js";
 
 class LessonPlayer extends Player {
-  constructor(parent, plotly) {
-    super(parent, plotly);
+  constructor(parent) {
+    super(parent);
     this.path = location.pathname;
     const linked = parseInt(new URLSearchParams(location.search).get("step"));
     if (linked >= 0) this.linkedStep = linked;
@@ -30,7 +30,7 @@ class LessonPlayer extends Player {
     this.narration.side.before(this.sliders.root);
     // The words above the player take as many lines as they need.
     this.above = new ResizeObserver(() => requestAnimationFrame(() => this.fit()));
-    this.above.observe(parent.closest("[data-testid=stVerticalBlock]"));
+    this.above.observe(parent.closest("[data-testid=stColumn] > *"));
     // Browsers limit how often the address may change, and a held key steps faster than that.
     this.addEventListener("rest", () => {
       const { experiment } = this.prediction;

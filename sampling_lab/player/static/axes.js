@@ -1,53 +1,76 @@
-// Plain axes, for where plotly.js is not: in a notebook, and until it has arrived.
+// Draws a panel's axes.
 
-import { setFont } from "./marks.js";
-import { format } from "./templates.js";
+import { fitted, setFont, widthOf } from "./marks.js";
+import { ticksOf } from "./ticks.js";
 
-/** Each is [place, text]. */
-function ticksOf({ range, type, tickvals, ticktext, tickformat }, most) {
-  if (tickvals) return tickvals.map((place, i) => [place, ticktext[i]]);
-  const [low, high] = range.toSorted((a, b) => a - b);
-  const power = Math.floor(Math.log10((high - low) / most));
-  const round = [1, 2, 5, 10].map((digit) => digit * 10 ** power).find((gap) => gap * most >= high - low);
-  const gap = type === "log" ? Math.max(1, round) : round;
-  const first = Math.ceil(low / gap);
-  return Array.from({ length: Math.floor(high / gap) - first + 1 }, (_, i) => {
-    const place = Number(((first + i) * gap).toPrecision(12));
-    const value = type === "log" ? 10 ** place : place;
-    const isPlain = !value || (Math.abs(value) >= 1e-4 && Math.abs(value) < 1e7);
-    const text = isPlain ? value.toLocaleString("en", { maximumFractionDigits: 9 }) : format(value, ".1e");
-    return [value, tickformat ? `${Number((100 * value).toPrecision(6))}%` : text.replace("-", "−")];
-  });
+const MARK = 4; // pixels
+
+const gapsIn = (length, each) => Math.max(2, Math.min(8, Math.round(length / each)));
+
+/** Labels that would run into each other are thinned evenly. `extentOf` gives one's length along the axis. */
+function legible(ticks, toPixel, extentOf) {
+  const clash = (a, b) => Math.abs(toPixel(a[0]) - toPixel(b[0])) < (extentOf(a[1]) + extentOf(b[1])) / 2;
+  const ordered = ticks.filter(([, label]) => label).sort((a, b) => a[0] - b[0]);
+  for (let every = 1; ; every++) {
+    const kept = ordered.filter((_, i) => i % every === 0);
+    if (!kept.slice(1).some((tick, i) => clash(kept[i], tick))) return kept;
+  }
 }
 
-const unescaped = (html) => new DOMParser().parseFromString(html, "text/html").body.textContent;
+function drawAcross(view) {
+  const { pen, box, area, em, x, toX } = view;
+  const line = Math.round(box.bottom);
+  const ticks = ticksOf(x, gapsIn(box.right - box.left, 4 * em));
+  pen.textAlign = "center";
+  pen.fillRect(Math.round(box.left), line, box.right - box.left, 1);
+  for (const [place] of ticks) pen.fillRect(Math.round(toX(place) - 0.5), line, 1, MARK);
+  // Names, unlike numbers, cannot be left out. They share the room, and are cut to fit.
+  const isNamed = ticks.some(([, label]) => /\p{L}/u.test(label));
+  const room = isNamed ? (0.95 * (box.right - box.left)) / ticks.length : Infinity;
+  for (const [place, label] of isNamed
+    ? ticks
+    : legible(ticks, toX, (text) => widthOf(view, text) + 0.4 * em)) {
+    const text = fitted(view, label, 0.85 * em, false, room);
+    const width = Math.min(room, widthOf(view, text));
+    const middle = Math.max(width / 2, Math.min(toX(place), view.width - width / 2));
+    pen.fillText(text, middle, line + 0.85 * em, width);
+  }
+  const width = area.right - area.left;
+  const title = fitted(view, x.title, 0.9 * em, false, width);
+  const middle = Math.min((box.left + box.right) / 2, area.right - Math.min(width, widthOf(view, title)) / 2);
+  pen.fillText(title, middle, line + 2.05 * em, width);
+}
+
+function drawUp(view) {
+  const { pen, box, area, em, y, toY } = view;
+  const line = Math.round(box.left) - 1;
+  const ticks = ticksOf(y, gapsIn(box.bottom - box.top, 2.6 * em));
+  const room = line - MARK - 2 - area.left - (y.title ? 1.1 * em : 0);
+  let widest = 0;
+  pen.textAlign = "right";
+  pen.fillRect(line, box.top, 1, Math.round(box.bottom) + 1 - box.top);
+  for (const [place] of ticks) pen.fillRect(line - MARK + 1, Math.round(toY(place) - 0.5), MARK, 1);
+  for (const [place, label] of legible(ticks, toY, () => 0.7 * em)) {
+    const text = fitted(view, label, 0.85 * em, false, room);
+    widest = Math.max(widest, Math.min(room, widthOf(view, text)));
+    pen.fillText(text, line - MARK - 1, toY(place), room);
+  }
+  const height = area.bottom - area.top;
+  const title = fitted(view, y.title, 0.9 * em, false, height);
+  const middle = Math.max((box.top + box.bottom) / 2, area.top + Math.min(height, widthOf(view, title)) / 2);
+  pen.translate(Math.max(area.left + 0.55 * em, line - MARK - widest - 0.85 * em), middle);
+  pen.rotate(-Math.PI / 2);
+  pen.textAlign = "center";
+  pen.fillText(title, 0, 0, height);
+}
 
 export function drawAxes(view) {
-  const { pen, box, area, em, palette, x, y, toX, toY } = view;
-  const fitting = (length, each) => Math.max(2, Math.min(8, Math.round(length / (each * em))));
-  const write = (text, ...at) => pen.fillText(text.includes("&") ? unescaped(text) : text, ...at);
-  pen.save();
-  Object.assign(pen, { fillStyle: palette.muted, textAlign: "center" });
-  setFont(view, 0.85 * em);
-  if (x.visible) {
-    pen.fillRect(box.left, box.bottom, box.right - box.left, 1);
-    for (const [place, text] of ticksOf(x, fitting(box.right - box.left, 4))) {
-      pen.fillRect(toX(place), box.bottom, 1, 4);
-      write(text, Math.min(toX(place), view.width - pen.measureText(text).width / 2), box.bottom + 0.9 * em);
-    }
-    write(x.title.text, (box.left + box.right) / 2, box.bottom + 2.1 * em);
+  const { pen, em, palette, x, y } = view;
+  for (const draw of [x.ticks && drawAcross, y.ticks && drawUp].filter(Boolean)) {
+    pen.save();
+    pen.fillStyle = palette.muted;
+    setFont(view, 0.85 * em);
+    draw(view);
+    pen.restore();
   }
-  if (y.visible) {
-    pen.fillRect(box.left - 1, box.top, 1, box.bottom - box.top);
-    pen.textAlign = "right";
-    for (const [place, text] of ticksOf(y, fitting(box.bottom - box.top, 2.6))) {
-      pen.fillRect(box.left - 4, toY(place), 4, 1);
-      write(text, box.left - 6, toY(place));
-    }
-    pen.translate(Math.max(area.left + 0.7 * em, box.left - 4 * em), (box.top + box.bottom) / 2);
-    pen.rotate(-Math.PI / 2);
-    pen.textAlign = "center";
-    write(y.title.text, 0, 0);
-  }
-  pen.restore();
 }

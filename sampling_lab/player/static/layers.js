@@ -54,9 +54,11 @@ function Points(view, layer) {
   });
 }
 
+const DASHES = { true: [7, 5], dash: [9, 7], dot: [2.5, 3.5] };
+
 function stroke({ pen, zoom }, width, dash) {
   pen.lineWidth = width * zoom;
-  pen.setLineDash(dash ? [7 * zoom, 5 * zoom] : []);
+  pen.setLineDash((DASHES[dash] ?? []).map((length) => length * zoom));
   if (width) pen.stroke();
 }
 
@@ -83,12 +85,11 @@ function Path(view, layer) {
   });
 }
 
-/** One of plotly's, while the picture follows a drag or plotly is on its way. */
-function Curve(view, { curve: { x, y, line, fill, fillcolor } }) {
-  const [color, opacity] = fillcolor.slice(1).split("/");
-  const closed = { toself: { x, y }, tozeroy: { x: [x[0], ...x, x.at(-1)], y: [0, ...y, 0] } }[fill];
-  if (closed) Path(view, { ...closed, color, width: 0, fill: Number(opacity) });
-  Path(view, { x, y, color, opacity: 1, width: line.width, dash: line.dash !== "solid" });
+function Curve(view, { x, y, color, width, dash, fill, fill_opacity }) {
+  const toZero = () => ({ x: [x[0], ...x, x.at(-1)], y: [0, ...y.map((height) => height || 0), 0] });
+  if (fill !== "none")
+    Path(view, { ...(fill === "toself" ? { x, y } : toZero()), color, width: 0, fill: fill_opacity });
+  Path(view, { x, y, color, opacity: 1, width, dash });
 }
 
 function eachSpan(view, layer, draw) {

@@ -1,13 +1,11 @@
-// Places the panels, in pixels. Plotly's axes and the canvas both take their positions from here.
-
-import { painted } from "./palette.js";
+// Places the panels, in pixels.
 
 const FAR = 1e5; // Canvas drops a shape whose corners are astronomically far away.
 
 function scale(axis, from, to) {
   const [start, end] = axis.range;
   const slope = (to - from) / (end - start);
-  const straighten = axis.type === "log" ? Math.log10 : (value) => value;
+  const straighten = axis.log ? Math.log10 : (value) => value;
   const [low, high] = start < end ? [from, to] : [to, from];
   return (value) => {
     if (value === Infinity) return high;
@@ -25,9 +23,10 @@ export function steadyAxis(was, wanted) {
 }
 
 function tickWidth(axis) {
-  if (axis.ticktext) return 0.8 + 0.5 * Math.min(16, Math.max(...axis.ticktext.map((text) => text.length)));
+  if (axis.ticks.length)
+    return 0.8 + 0.5 * Math.min(16, Math.max(...axis.ticks.map(([, text]) => text.length)));
   const extent = Math.max(...axis.range.map(Math.abs));
-  return axis.type === "log" || axis.tickformat || extent < 0.1 || extent > 999 ? 3.4 : 2.6;
+  return axis.log || axis.percent || extent < 0.1 || extent > 999 ? 3.4 : 2.6;
 }
 
 function areaOf(name, grid, width, height) {
@@ -61,75 +60,20 @@ export function place(panels, fullGrid, { width, height, em }) {
   const grid = closedUp(fullGrid, panels);
   const areas = panels.map((panel) => ({ ...panel, area: areaOf(panel.name, grid, width, height) }));
   const present = areas.filter(({ area }) => area);
-  const gutter = ({ y }) => (y.visible ? tickWidth(y) + (y.title.text ? 1.3 : 0) : 0.4);
+  const gutter = ({ y }) => (y.ticks ? tickWidth(y) + (y.title ? 1.3 : 0) : 0.4);
   return present.map((panel) => {
     const { area, x, title } = panel;
     // Plots that stand in one column start at one x, so that they can be read against each other.
-    const aligned = present.filter((other) => other.area.left === area.left && other.x.visible && x.visible);
+    const aligned = present.filter((other) => other.area.left === area.left && other.x.ticks && x.ticks);
     const left = area.left + em * Math.max(...[panel, ...aligned].map(gutter));
     const top = area.top + em * (title ? 1.6 : 0.5);
     let box = {
       left,
       top,
-      right: Math.max(left + 1, area.right - em * (x.visible ? 0.9 : 0.4)),
-      bottom: Math.max(top + 1, area.bottom - em * (x.visible ? (x.title.text ? 2.8 : 1.7) : 0.4)),
+      right: Math.max(left + 1, area.right - em * (x.ticks ? 0.9 : 0.4)),
+      bottom: Math.max(top + 1, area.bottom - em * (x.ticks ? (x.title ? 2.8 : 1.7) : 0.4)),
     };
     if (panel.toScale) box = shrinkToScale(box, panel);
     return { ...panel, box, toX: scale(x, box.left, box.right), toY: scale(panel.y, box.bottom, box.top) };
   });
-}
-
-function plotlyAxis(axis, anchor, domain, ticks, { em, palette }) {
-  const decades = Math.abs(axis.range[1] - axis.range[0]);
-  const log = axis.type === "log";
-  return {
-    ...axis,
-    range: [...axis.range],
-    anchor,
-    domain: domain.map((share) => Math.max(0, Math.min(1, share))),
-    title: { ...axis.title, standoff: em * 0.25, font: { size: em * 0.9 } },
-    ...(log && decades >= 1 && !axis.tickvals
-      ? { dtick: Math.ceil(decades / ticks) }
-      : { nticks: ticks + 1 }),
-    exponentformat: "power",
-    minexponent: log ? 3 : 4,
-    separatethousands: true,
-    tickangle: 0,
-    ticks: "outside",
-    ticklen: 3,
-    showline: true,
-    linecolor: palette.muted,
-    tickcolor: palette.muted,
-    showgrid: false,
-    zeroline: false,
-  };
-}
-
-export function figure(placed, look) {
-  const { width, height, em, palette, family } = look;
-  const layout = {
-    width,
-    height,
-    margin: { l: 0, r: 0, t: 0, b: 0 },
-    showlegend: false,
-    paper_bgcolor: "rgba(0,0,0,0)",
-    plot_bgcolor: "rgba(0,0,0,0)",
-    font: { family, size: em * 0.85, color: palette.muted },
-  };
-  const data = placed.flatMap(({ box, x, y, traces }, i) => {
-    const n = i ? i + 1 : "";
-    const fitting = (length, each) => Math.max(2, Math.min(8, Math.round(length / (each * em))));
-    const across = [box.left / width, box.right / width];
-    const up = [1 - box.bottom / height, 1 - box.top / height];
-    layout[`xaxis${n}`] = plotlyAxis(x, `y${n}`, across, fitting(box.right - box.left, 4), look);
-    layout[`yaxis${n}`] = plotlyAxis(y, `x${n}`, up, fitting(box.bottom - box.top, 2.6), look);
-    const blank = { x: [], y: [] }; // Plotly draws no axes for a panel without a trace.
-    return [blank, ...traces].map((trace) => ({
-      ...painted(trace, palette),
-      line: { ...painted(trace.line, palette), width: ((trace.line?.width ?? 0) * em) / 16 },
-      xaxis: `x${n}`,
-      yaxis: `y${n}`,
-    }));
-  });
-  return { data, layout };
 }

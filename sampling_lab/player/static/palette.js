@@ -28,24 +28,13 @@ const MEANINGS = {
   chain4: RED,
 };
 
+const side = (i) => Object.fromEntries(Object.entries(MEANINGS).map(([meaning, pair]) => [meaning, pair[i]]));
+export const PALETTES = { light: side(0), dark: side(1) };
+
 /** The colours that suit an element, judged by the colour of the text around it. */
 export function paletteFor(element) {
   const [red, green, blue] = getComputedStyle(element)
     .color.match(/[\d.]+/g)
     .map(Number);
-  const dark = red + green + blue > 384;
-  const colors = Object.entries(MEANINGS).map(([meaning, pair]) => [meaning, pair[Number(dark)]]);
-  return { none: "transparent", ...Object.fromEntries(colors) };
-}
-
-/** A copy of a plotly trace with each "@meaning" or "@meaning/opacity" made a real colour. */
-export function painted(value, palette) {
-  if (typeof value === "string" && value.startsWith("@")) {
-    const [meaning, opacity = 1] = value.slice(1).split("/");
-    if (meaning === "none") return "rgba(0,0,0,0)";
-    const channels = palette[meaning].match(/\w\w/g).map((hex) => parseInt(hex, 16));
-    return `rgba(${channels},${opacity})`;
-  }
-  if (value?.constructor !== Object) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, painted(item, palette)]));
+  return { none: "transparent", ...PALETTES[red + green + blue > 384 ? "dark" : "light"] };
 }

@@ -3,8 +3,8 @@ import { element } from "./dom.js";
 
 const SECONDS = 5;
 
-export async function peek({ stage, root }) {
-  const picture = await stage.snapshot();
+export function peek({ stage, root }) {
+  const picture = stage.snapshot();
   const show = () => {
     copy.remove();
     root.scrollIntoView();

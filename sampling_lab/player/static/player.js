@@ -23,10 +23,10 @@ export class Player extends EventTarget {
   step = 0;
   playing = false;
 
-  constructor(parent, plotly) {
+  constructor(parent) {
     super();
     this.root = element("section", { class: "lab-player", "data-player": "", "aria-label": "Animation" });
-    this.stage = new Stage(element("div", { class: "lab-stage", role: "img" }), plotly);
+    this.stage = new Stage(element("div", { class: "lab-stage", role: "img" }));
     this.warning = element("p", { class: "lab-warning" });
     this.narration = new Narration();
     this.prediction = new Prediction();
@@ -178,8 +178,8 @@ export class Player extends EventTarget {
         .then(() => this.root.contains(document.activeElement) || document.activeElement.blur());
   }
 
-  async savePicture() {
-    const picture = await this.stage.snapshot();
+  savePicture() {
+    const picture = this.stage.snapshot();
     element("a", { href: picture.toDataURL("image/png"), download: `step-${this.step}.png` }).click();
   }
 
@@ -188,7 +188,6 @@ export class Player extends EventTarget {
     this.life.abort();
     players.delete(this);
     this.resizing.disconnect();
-    this.stage.plotly?.purge(this.stage.plot);
     this.root.remove();
   }
 }

@@ -24,8 +24,8 @@ export class Presenter extends Player {
   #loaded;
 
   /** `turn(number)` asks for another slide, which `present` then gets. */
-  constructor(parent, plotly, turn) {
-    super(parent, plotly);
+  constructor(parent, turn) {
+    super(parent);
     this.turn = turn;
     this.notes = new SpeakerNotes(this);
     this.root.classList.add("lab-presenter");

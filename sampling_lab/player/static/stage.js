@@ -1,8 +1,8 @@
-// The picture: plotly draws what stands still once, and a canvas over it draws each step.
+// The picture: one canvas, drawn afresh for each step.
 
 import { drawAxes } from "./axes.js";
 import { LAYERS } from "./layers.js";
-import { figure, place, steadyAxis } from "./layout.js";
+import { place, steadyAxis } from "./layout.js";
 import { fitted } from "./marks.js";
 import { valueAt } from "./unpack.js";
 
@@ -11,14 +11,8 @@ const PHONE_WIDTH = 520;
 export class Stage {
   held = null;
 
-  /** `plotly` may be a promise. Without it, the canvas draws the axes and curves too. */
-  constructor(element, plotly) {
+  constructor(element) {
     this.element = element;
-    this.ready = Promise.resolve(plotly).then((library) => {
-      Object.assign(this, { plotly: library, cast: null });
-      if (this.last && element.isConnected) this.draw(...this.last);
-    });
-    this.plot = element.appendChild(document.createElement("div"));
     this.canvas = element.appendChild(document.createElement("canvas"));
   }
 
@@ -40,7 +34,7 @@ export class Stage {
 
   /**
    * Until `held` is null again, these axes of a panel stay as they are, so that a handle stays under the
-   * hand. Plotly is too slow to follow one: the other axes change seldom, and the canvas draws the curves.
+   * hand. The other axes change seldom, so that the eye can compare.
    */
   hold(panel, axes) {
     this.held = axes.map((axis) => [axis, String(panel[axis].range)]);
@@ -65,18 +59,13 @@ export class Stage {
     const isNarrow = look.width < Math.min(PHONE_WIDTH, 1.5 * look.height) && !lacksSetup;
     const grid = isNarrow ? scene.phoneGrid : scene.grid;
     if (this.held) panels = panels.map((panel) => this.#steadied(panel));
-    this.panels = place(this.held || !this.plotly ? panels.map(withCurvesAsLayers) : panels, grid, look);
+    this.panels = place(panels, grid, look);
     for (const panel of this.panels) panel.layouts = new Map(); // for layers that place themselves
-    const { data, layout } = figure(this.panels, look);
-    const drawn = this.held && JSON.stringify(layout);
-    if (!drawn || drawn !== this.drawn) this.plotly?.react(this.plot, data, layout, { staticPlot: true });
-    this.drawn = drawn;
   }
 
   /** While a prediction is being asked for, only the scene's setup shows. */
   draw(step, isAsking = false) {
     if (!this.look) return;
-    this.last = [step, isAsking];
     this.#layOut(step, isAsking);
     const pen = this.canvas.getContext("2d");
     const { width, height } = this.look;
@@ -86,36 +75,24 @@ export class Stage {
     pen.lineJoin = "round";
     for (const panel of this.panels) {
       const view = { ...this.look, ...panel, pen, step, fields: this.scene.fields, taken: [] };
-      if (!this.plotly) drawAxes(view);
+      drawAxes(view);
       if (panel.title) drawTitle(view);
-      for (const layer of panel.layers) drawLayer(view, layer);
+      for (const layer of [...panel.curves, ...panel.layers]) drawLayer(view, layer);
     }
   }
 
   /** The picture as it is now, on a canvas of its own. */
-  async snapshot() {
-    await this.ready;
-    const { width, height, palette } = this.look;
-    const still = new Image();
-    if (this.plotly) {
-      still.src = await this.plotly.toImage(this.plot, { format: "svg", width, height });
-      await still.decode();
-    }
+  snapshot() {
     const copy = Object.assign(document.createElement("canvas"), {
       width: this.canvas.width,
       height: this.canvas.height,
     });
     const pen = copy.getContext("2d");
-    pen.fillStyle = palette.paper;
+    pen.fillStyle = this.look.palette.paper;
     pen.fillRect(0, 0, copy.width, copy.height);
-    for (const image of this.plotly ? [still, this.canvas] : [this.canvas])
-      pen.drawImage(image, 0, 0, copy.width, copy.height);
+    pen.drawImage(this.canvas, 0, 0);
     return copy;
   }
-}
-
-function withCurvesAsLayers({ traces, layers, ...panel }) {
-  return { ...panel, traces: [], layers: [...traces.map((curve) => ({ kind: "Curve", curve })), ...layers] };
 }
 
 function drawTitle(view) {

@@ -8,7 +8,7 @@ const shown = JSON.parse(document.getElementById("shown").textContent);
 
 /** The address keeps the slide's number, so that a reload stays there. */
 function present(slides) {
-  const presenter = new Presenter(main, window.Plotly, (number) => (location.hash = number));
+  const presenter = new Presenter(main, (number) => (location.hash = number));
   const show = () => {
     const wanted = Number(location.hash.slice(1));
     const number = slides[wanted - 1] ? wanted : 1;
@@ -22,7 +22,7 @@ function present(slides) {
 }
 
 function play({ scene, step, experiment }) {
-  const [player, unpacked] = [new Player(main, window.Plotly), JSON.parse(scene)];
+  const [player, unpacked] = [new Player(main), JSON.parse(scene)];
   player.load(unpacked, { experiment, step: step ?? unpacked.opening });
   return player;
 }

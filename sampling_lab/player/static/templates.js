@@ -5,7 +5,7 @@ import { valueAt } from "./unpack.js";
 const MISSING = "–";
 const RAISED = { "-": "⁻", ...Object.fromEntries([..."⁰¹²³⁴⁵⁶⁷⁸⁹"].entries()) };
 
-const raised = (power) => [...String(Number(power))].map((sign) => RAISED[sign]).join("");
+export const raised = (power) => [...String(Number(power))].map((sign) => RAISED[sign]).join("");
 
 /** Gives numbers such as -1.5e-07 a true minus sign and a power of ten. */
 const typeset = (text) =>

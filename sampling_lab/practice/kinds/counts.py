@@ -6,6 +6,8 @@ import numpy as np
 from numpy.random import Generator
 
 import sampling_core as sc
+from sampling_core.counting.product import RatioProduct
+from sampling_core.estimates import counted_share
 from sampling_lab.kit.decisions import joined, rows, said
 from sampling_lab.practice.exercise import Exercise, kind, lesson_run, numbered, one_of
 from sampling_lab.scene import Task
@@ -15,7 +17,7 @@ from sampling_lab.scene import Task
 def dart_area(rng: Generator) -> Task:
     side, darts = int(rng.integers(2, 7)), one_of(rng, [200, 400, 500, 1000])
     hits = darts * int(rng.integers(3, 18)) // 20
-    share = float(sc.counted_share(hits, darts).value)
+    share = float(counted_share(hits, darts).value)
     return Task(
         "What is the estimate of the shape's area?",
         share * side**2,
@@ -90,7 +92,7 @@ def karp_luby(rng: Generator) -> Task | None:
 @kind("product-of-ratios", "counting", "A product of ratios")
 def product_of_ratios(rng: Generator) -> Task:
     vertices, kept = int(rng.integers(5, 9)), rng.choice([70, 75, 80, 85, 90], 3)
-    estimate = sc.RatioProduct(2**vertices, kept / 100, np.zeros(3), "").estimate
+    estimate = RatioProduct(2**vertices, kept / 100, np.zeros(3), "").estimate
     return Task(
         "What is the estimate of the number of independent sets?",
         estimate,

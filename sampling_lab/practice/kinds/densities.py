@@ -8,7 +8,8 @@ from numpy.random import Generator
 from scipy import stats
 
 import sampling_core as sc
-from sampling_core.estimates import claimed_weighted_mean
+from sampling_core.densities.rejection import RejectionTrace
+from sampling_core.estimates import claimed_weighted_mean, running_ess
 from sampling_core.type_aliases import Floats
 from sampling_lab.kit import decisions
 from sampling_lab.kit.decisions import is_clear_of_borders, joined, places, rows, said
@@ -45,7 +46,7 @@ class Slope(NamedTuple):
             "0 elsewhere. The proposal q is uniform on that range."
         )
 
-    def darts(self, rng: Generator, lift: float) -> tuple[sc.RejectionTrace, str]:
+    def darts(self, rng: Generator, lift: float) -> tuple[RejectionTrace, str]:
         target = {"target": "typed", "range": f"0 to {self.end}", "formula": self.formula}
         return lesson_run(
             rng, "rejection", {**target, "proposal": "uniform", "lift": lift, "draws": 100}
@@ -168,7 +169,7 @@ def effective_size(rng: Generator) -> Task:
     total, squares = weights.sum(), float(weights @ weights)
     return Task(
         "What is their effective sample size (ESS)?",
-        float(sc.running_ess(np.log(weights))[-1]),
+        float(running_ess(np.log(weights))[-1]),
         setting="Five draws have these weights.",
         tables=[rows(["draw", *numbered(5)], weight=weights)],
         mistakes=[

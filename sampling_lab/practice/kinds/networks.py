@@ -91,7 +91,7 @@ def rejection_estimate(rng: Generator) -> Task | None:
         return None
     return Task(
         f"What is rejection sampling's estimate of P(A = yes | {listed(evidence)})?",
-        trace.posterior("A")["yes"],
+        trace.estimate("A")["yes"].value,
         setting="These samples were drawn from a Bayesian network with nothing observed.",
         tables=[sample_table(trace, 8)],
         mistakes=[
@@ -135,7 +135,7 @@ def weighted_samples(rng: Generator) -> Exercise | None:
     weights, is_yes = np.exp(trace.log_weights), trace.states[0] == 0
     if not 0 < is_yes.sum() < 5:
         return None
-    held, share = weights[is_yes].sum(), trace.posterior("A")["yes"]
+    held, share = weights[is_yes].sum(), trace.estimate("A")["yes"].value
     task = Task(
         f"What is the estimate of P(A = yes | {listed(evidence)})?",
         share,

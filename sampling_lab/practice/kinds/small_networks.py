@@ -7,8 +7,10 @@ import numpy as np
 from numpy.random import Generator
 
 import sampling_core as sc
+from sampling_core.networks.evidence import Evidence
 from sampling_core.networks.files.packed import pack
 from sampling_core.networks.forward import table_row
+from sampling_core.networks.samples import NetworkSamples
 from sampling_core.type_aliases import Bools, Floats
 from sampling_lab.kit.decisions import said
 from sampling_lab.kit.networks.control import write_evidence
@@ -62,11 +64,11 @@ def observed(rng: Generator, names: str) -> dict[str, str]:
     return {name: one_of(rng, STATES) for name in names}
 
 
-def listed(states: sc.Evidence) -> str:
+def listed(states: Evidence) -> str:
     return ", ".join(f"{name} = {state}" for name, state in states.items())
 
 
-def one_pass(rng: Generator, evidence: sc.Evidence) -> tuple[sc.NetworkSamples, str]:
+def one_pass(rng: Generator, evidence: Evidence) -> tuple[NetworkSamples, str]:
     settings = {"network": pack(network(rng)), "query": "A", "samples": 100}
     if evidence:
         settings |= {"view": "evidence", "evidence": write_evidence(evidence.items())}
@@ -75,7 +77,7 @@ def one_pass(rng: Generator, evidence: sc.Evidence) -> tuple[sc.NetworkSamples, 
     return asked.trace, watch
 
 
-def first_draws(trace: sc.NetworkSamples) -> tuple[Floats, Floats, Bools] | None:
+def first_draws(trace: NetworkSamples) -> tuple[Floats, Floats, Bools] | None:
     """For each variable: its u, its chance of yes, and whether it was drawn. None near a border."""
     net, sample = trace.net, trace.states[:, :1]
     u, is_drawn = trace.uniforms(1)[:, 0].round(2), ~np.isin(list(net), list(trace.evidence))
@@ -84,7 +86,7 @@ def first_draws(trace: sc.NetworkSamples) -> tuple[Floats, Floats, Bools] | None
     return (u, yes, is_drawn) if is_clear[is_drawn].all() else None
 
 
-def sample_table(trace: sc.NetworkSamples, count: int, *, weighted: bool = False) -> Given:
+def sample_table(trace: NetworkSamples, count: int, *, weighted: bool = False) -> Given:
     weights = np.exp(trace.log_weights)
     cells = [
         [str(i + 1), *np.take(STATES, trace.states[:, i]).tolist(), *[said(weights[i])] * weighted]

@@ -60,7 +60,7 @@ def test_exact_answers_agree_with_quadrature(target):
         assert np.allclose(target.marginal.pdf(GRID), joint.sum(axis=axis) / 0.02, atol=1e-5)
 
 
-def test_the_long_gaussian_has_its_stated_covariance_and_memory():
+def test_the_long_gaussian_has_its_stated_covariance_and_second_eigenvalue():
     target = sc.CorrelatedGaussian(0.7, 6)
     covariance = 0.7 ** np.abs(np.subtract.outer(range(6), range(6)))
     z = np.random.default_rng(0).normal(size=(20, 6))
@@ -69,7 +69,7 @@ def test_the_long_gaussian_has_its_stated_covariance_and_memory():
     )
     precision = np.linalg.inv(covariance)
     sweep = np.linalg.solve(np.tril(precision), -np.triu(precision, 1))
-    assert target.memory == pytest.approx(np.abs(np.linalg.eigvals(sweep)).max())
+    assert target.second_eigenvalue == pytest.approx(np.abs(np.linalg.eigvals(sweep)).max())
 
 
 def replays(trace):
@@ -124,7 +124,7 @@ def test_correlation_099_is_worth_one_draw_in_a_hundred():
     lag_one_error = np.sqrt((1 - 0.9801**2) / 200_000)
     lag_one = sc.autocorrelation(first(trace.samples), 1)[1]
     assert lag_one == pytest.approx(0.9801, abs=4 * lag_one_error)
-    assert trace.target.memory == pytest.approx(0.9801)
+    assert trace.target.second_eigenvalue == pytest.approx(0.9801)
     assert estimate.ess / 198_000 == pytest.approx(0.01005, rel=0.2)
     assert estimate.error / estimate.naive_error == pytest.approx(10, rel=0.1)
 

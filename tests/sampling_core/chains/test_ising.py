@@ -4,6 +4,7 @@ from scipy import stats
 
 import sampling_core as sc
 from sampling_core.chains import ising
+from sampling_core.chains.ising import CRITICAL_BETA, exact_magnetisation
 
 
 def agreement(spins):
@@ -12,7 +13,7 @@ def agreement(spins):
 
 
 def exact_size(beta):
-    m, chances = sc.exact_magnetisation(beta)
+    m, chances = exact_magnetisation(beta)
     return np.abs(m) @ chances
 
 
@@ -29,7 +30,7 @@ def broken(request, monkeypatch):
 def test_exact_values():
     found = [exact_size(beta) for beta in (0.2, 0.4, 0.6)]
     assert found == pytest.approx([0.342766, 0.764712, 0.972867], abs=1e-6)
-    assert pytest.approx(0.440687, abs=1e-6) == sc.CRITICAL_BETA
+    assert pytest.approx(0.440687, abs=1e-6) == CRITICAL_BETA
     assert sc.infinite_magnetisation(0.6) == pytest.approx(0.973609, abs=1e-6)
     assert sc.infinite_magnetisation(0.44) == 0
     assert exact_size(10) == pytest.approx(1)

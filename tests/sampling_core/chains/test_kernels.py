@@ -11,11 +11,12 @@ from sampling_core.chains import wrong_limits
 from sampling_core.chains.driver import State
 from sampling_core.chains.kernels.momentum import Puck, leapfrog
 from sampling_core.chains.kernels.no_u_turn import nuts_step
-from sampling_core.chains.race import worth
+from sampling_core.chains.race import cost_by_dimension, kernel_race, worth
 from sampling_core.chains.shapes import UNBENT_FUNNEL
+from sampling_core.chains.target import as_target
 
-BELL, HUMPS = (sc.as_target(sc.TARGETS[name]) for name in ("gaussian", "two-humps"))
-GAMMA = sc.as_target(sc.parse_density("z^2 e^-z", (0, np.inf)))
+BELL, HUMPS = (as_target(sc.TARGETS[name]) for name in ("gaussian", "two-humps"))
+GAMMA = as_target(sc.parse_density("z^2 e^-z", (0, np.inf)))
 RIDGE, LINE = sc.CorrelatedGaussian(0.8), sc.Regression([-2, -1, 1, 2], [-1, 0, 1, -3])
 CURVED = sc.parse_joint("exp(-x^2/2 - 2(y - x^2)^2)", bounds=[(-5, 5), (-3, 25)])
 PLANES = [RIDGE, sc.Banana(), sc.TwoModes(1.5), sc.Ring(), sc.Funnel(), UNBENT_FUNNEL, LINE, CURVED]
@@ -258,10 +259,10 @@ def test_annealing_finds_the_mode_and_a_quench_does_not():
 
 
 def test_a_race_spends_equally_and_cost_grows_as_theory_says():
-    race = sc.kernel_race(RIDGE, budget=500, rng=15)
+    race = kernel_race(RIDGE, budget=500, rng=15)
     assert all(350 < each.costs.sum(axis=1).mean() <= 500 for each in race.traces.values())
     assert worth(race.traces["Gibbs"]) == pytest.approx(2000 * 0.36 / 1.64, rel=0.3)
-    growth = {name: b / a for name, (a, b) in sc.cost_by_dimension([5, 30], rng=15).costs.items()}
+    growth = {name: b / a for name, (a, b) in cost_by_dimension([5, 30], rng=15).costs.items()}
     assert 4 < growth["Metropolis"] < 12 and growth["HMC"] < 3 and 5 < growth["Gibbs"] < 8
 
 
@@ -369,7 +370,7 @@ def test_a_target_too_fine_for_quadrature_can_still_be_sampled():
 
 def test_a_mistaken_f_is_explained_and_any_right_one_works():
     trace = sc.metropolis(RIDGE, draws=3000, rng=0)
-    for f in (lambda x, y: x, lambda z: z[..., 2], "x"):
+    for f in (lambda x, y: x, lambda z: z[..., 2], lambda z: z):
         with pytest.raises(sc.InputError, match="one number per point"):
             trace.estimate(f)
     assert trace.estimate(lambda z: z[:, :, 0]).error == trace.estimate(first).error

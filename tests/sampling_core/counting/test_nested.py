@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from sampling_core import InputError, nested_darts, nested_regions
+from sampling_core import InputError, nested_darts
+from sampling_core.counting.nested import nested_regions
 
 
 @pytest.mark.parametrize(("probability", "stages"), [(1e-9, 9), (0.26**5, 5), (0.26, 1)])

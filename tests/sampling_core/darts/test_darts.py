@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from sampling_core import InputError, darts
-from sampling_core.darts import BLOB, CIRCLE, throw_darts
+from sampling_core import InputError
+from sampling_core.darts import ball
+from sampling_core.darts.shapes import BLOB, CIRCLE, Shape, throw_darts
 
 
 @pytest.mark.parametrize("shape", [CIRCLE, BLOB])
@@ -40,7 +41,7 @@ def test_more_darts_extend_every_run():
     ("d", "share"), [(1, 1), (2, 0.785398), (10, 0.00249039), (20, 2.46114e-8)]
 )
 def test_ball_share(d, share):
-    assert darts.ball_share(d) == pytest.approx(share, rel=1e-5)
+    assert ball.ball_share(d) == pytest.approx(share, rel=1e-5)
 
 
 @pytest.mark.parametrize(
@@ -49,8 +50,8 @@ def test_ball_share(d, share):
 def test_the_grid_wins_in_the_plane_and_loses_in_ten_dimensions(
     per_axis, d, grid_error, dart_error
 ):
-    share = darts.ball_share(d)
-    assert abs(darts.grid_share(per_axis, d) / share - 1) == pytest.approx(grid_error, rel=0.07)
+    share = ball.ball_share(d)
+    assert abs(ball.grid_share(per_axis, d) / share - 1) == pytest.approx(grid_error, rel=0.07)
     assert ((1 / share - 1) / per_axis**d) ** 0.5 == pytest.approx(dart_error, rel=0.03)
 
 
@@ -58,16 +59,16 @@ def test_the_grid_wins_in_the_plane_and_loses_in_ten_dimensions(
 def test_grid_share_counts_the_midpoints(per_axis, d):
     midpoints = [Fraction(2 * cell + 1, per_axis) - 1 for cell in range(per_axis)]
     points = np.array(list(itertools.product(midpoints, repeat=d)))
-    assert darts.grid_share(per_axis, d) == np.mean((points**2).sum(axis=1) <= 1)
+    assert ball.grid_share(per_axis, d) == np.mean((points**2).sum(axis=1) <= 1)
 
 
 def test_points_per_axis_is_exact_at_whole_powers():
-    assert [darts.points_per_axis(n, 3) for n in (1, 7, 8, 999, 1000)] == [1, 1, 2, 9, 10]
+    assert [ball.points_per_axis(n, 3) for n in (1, 7, 8, 999, 1000)] == [1, 1, 2, 9, 10]
 
 
 def test_darts_hit_the_ball_at_its_share():
-    hits = (darts.dart_distances(5, n=100_000, rng=3) <= 1).sum()
-    assert stats.binomtest(hits, 100_000, darts.ball_share(5)).pvalue > 1e-4
+    hits = (ball.dart_distances(5, n=100_000, rng=3) <= 1).sum()
+    assert stats.binomtest(hits, 100_000, ball.ball_share(5)).pvalue > 1e-4
 
 
 @pytest.mark.parametrize(
@@ -75,9 +76,9 @@ def test_darts_hit_the_ball_at_its_share():
     [
         (lambda: throw_darts(CIRCLE, n=0), "number of darts"),
         (lambda: throw_darts(CIRCLE, n=10**6, runs=10**6), "number of runs"),
-        (lambda: throw_darts(darts.Shape(2), n=5), "fit inside"),
-        (lambda: darts.ball_share(float("nan")), "dimension"),
-        (lambda: darts.grid_share(10, 20), "past the limit"),
+        (lambda: throw_darts(Shape(2), n=5), "fit inside"),
+        (lambda: ball.ball_share(float("nan")), "dimension"),
+        (lambda: ball.grid_share(10, 20), "past the limit"),
     ],
 )
 def test_bad_input_is_named(call, cause):

@@ -5,10 +5,15 @@ import pytest
 from scipy import stats
 
 import sampling_core as sc
+from sampling_core.darts.ball import grid_share
+from sampling_core.darts.coin import coin_sample
+from sampling_core.darts.contest import grid_against_darts
+from sampling_core.darts.mode import best_so_far, running_mode
+from sampling_core.darts.tails import tails_sample
 
 
 def test_the_coins_draws_and_exact_answers_follow_prior_times_likelihood():
-    coin = sc.coin_sample(3, 1, prior=2.5, n=100_000, rng=0)
+    coin = coin_sample(3, 1, prior=2.5, n=100_000, rng=0)
     theta = np.linspace(0, 1, 100_001)
     product = stats.beta.pdf(theta, 2.5, 2.5) * stats.binom.pmf(3, 4, theta)
     below = product.cumsum() / product.sum()
@@ -20,26 +25,26 @@ def test_the_coins_draws_and_exact_answers_follow_prior_times_likelihood():
 
 @pytest.mark.parametrize(("freedom", "heavy"), [(1, stats.cauchy), (1.5, stats.t(1.5))])
 def test_light_and_heavy_tails_fit_their_densities(freedom, heavy):
-    draws = sc.tails_sample(freedom, n=25_000, runs=4, rng=0)
+    draws = tails_sample(freedom, n=25_000, runs=4, rng=0)
     assert draws.light.shape == draws.heavy.shape == (4, 25_000)
     assert stats.kstest(draws.light.ravel(), stats.norm.cdf).pvalue > 1e-4
     assert stats.kstest(draws.heavy.ravel(), heavy.cdf).pvalue > 1e-4
 
 
 def test_more_draws_extend_every_run():
-    short, long = (sc.tails_sample(1, n=n, runs=3, rng=2) for n in (10, 50))
+    short, long = (tails_sample(1, n=n, runs=3, rng=2) for n in (10, 50))
     assert (long.light[:, :10] == short.light).all() and (long.heavy[:, :10] == short.heavy).all()
 
 
 def test_the_grid_and_the_darts_have_the_same_number_of_points():
-    contest = sc.grid_against_darts(10_000, [2, 3, 20], rng=0)
+    contest = grid_against_darts(10_000, [2, 3, 20], rng=0)
     assert contest.per_axis.tolist() == [100, 21, 1]
     assert contest.points.tolist() == [10_000, 9261, 1]
-    assert contest.by_grid.tolist() == [sc.grid_share(100, 2), sc.grid_share(21, 3), 1]
+    assert contest.by_grid.tolist() == [grid_share(100, 2), grid_share(21, 3), 1]
 
 
 def test_the_darts_scatter_by_their_typical_error():
-    contest = sc.grid_against_darts(10_000, [3] * 5000, rng=0)
+    contest = grid_against_darts(10_000, [3] * 5000, rng=0)
     misses = (contest.by_darts.value / contest.exact - 1) / contest.typical_error
     assert abs(misses.mean()) < 4 / 5000**0.5
     assert abs(misses.std() - 1) < 4 / 10_000**0.5
@@ -47,8 +52,8 @@ def test_the_darts_scatter_by_their_typical_error():
 
 def test_the_mode_is_the_highest_draw_so_far_and_has_no_error_bar():
     heights = [-np.inf, 2, 1, 3, 0]
-    assert sc.best_so_far(heights).tolist() == [0, 1, 1, 3, 3]
-    mode = sc.running_mode([10, 20, 30, 40, 50], heights)
+    assert best_so_far(heights).tolist() == [0, 1, 1, 3, 3]
+    mode = running_mode([10, 20, 30, 40, 50], heights)
     assert mode.value.tolist() == [10, 20, 20, 40, 40]
     assert np.isnan(mode.error).all() and "one draw" in mode.doubt
 
@@ -56,20 +61,20 @@ def test_the_mode_is_the_highest_draw_so_far_and_has_no_error_bar():
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
-        (lambda: sc.coin_sample(0, 0, n=5), "no tosses"),
-        (lambda: sc.coin_sample(-1, 2, n=5), "number of heads"),
-        (lambda: sc.coin_sample(1, 0.5, n=5), "number of tails"),
-        (lambda: sc.coin_sample(1, 2, prior=0, n=5), "prior"),
-        (lambda: sc.coin_sample(1, 2, n=0), "number of draws"),
-        (lambda: sc.coin_sample(1, 2, n=5, rng=-1), "rng"),
-        (lambda: sc.tails_sample(np.nan, n=5), "degrees of freedom"),
-        (lambda: sc.tails_sample(1, n="5"), "number of draws"),
-        (lambda: sc.tails_sample(1, n=10**6, runs=10**6), "number of runs"),
-        (lambda: sc.grid_against_darts(0, [2]), "budget"),
-        (lambda: sc.grid_against_darts(100, 3), "list of dimensions"),
-        (lambda: sc.grid_against_darts(100, []), "list of dimensions"),
-        (lambda: sc.grid_against_darts(100, [1]), "dimension must"),
-        (lambda: sc.running_mode([1, 2], [1]), "one height for each"),
+        (lambda: coin_sample(0, 0, n=5), "no tosses"),
+        (lambda: coin_sample(-1, 2, n=5), "number of heads"),
+        (lambda: coin_sample(1, 0.5, n=5), "number of tails"),
+        (lambda: coin_sample(1, 2, prior=0, n=5), "prior"),
+        (lambda: coin_sample(1, 2, n=0), "number of draws"),
+        (lambda: coin_sample(1, 2, n=5, rng=-1), "rng"),
+        (lambda: tails_sample(np.nan, n=5), "degrees of freedom"),
+        (lambda: tails_sample(1, n="5"), "number of draws"),
+        (lambda: tails_sample(1, n=10**6, runs=10**6), "number of runs"),
+        (lambda: grid_against_darts(0, [2]), "budget"),
+        (lambda: grid_against_darts(100, 3), "list of dimensions"),
+        (lambda: grid_against_darts(100, []), "list of dimensions"),
+        (lambda: grid_against_darts(100, [1]), "dimension must"),
+        (lambda: running_mode([1, 2], [1]), "one height for each"),
     ],
 )
 def test_bad_input_is_named(call, cause):

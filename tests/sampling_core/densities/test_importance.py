@@ -6,6 +6,8 @@ from scipy import stats
 
 import sampling_core as sc
 from sampling_core.densities.importance import claims_after
+from sampling_core.densities.pairing import Pairing
+from sampling_core.densities.rare_event import rare_event_runs
 
 HUMPS, GAUSSIAN = sc.TARGETS["two-humps"], sc.TARGETS["gaussian"]
 WIDE = stats.norm(0, 2)
@@ -81,14 +83,14 @@ def test_a_shifted_proposal_finds_a_rare_event():
 def test_a_missed_mode_has_a_perfect_ess():
     trace = sc.importance_sample(sc.TARGETS["far-modes"], stats.norm(-5, 1), n=2000, rng=4)
     assert trace.ess > 1990
-    assert trace.expectation("z") == pytest.approx(-5, abs=0.1)
+    assert trace.estimate("z").value == pytest.approx(-5, abs=0.1)
     assert "too rare" in trace.running("z").doubt
     assert trace.pair.ess_share == pytest.approx(4 * np.exp(-100), rel=1e-4, abs=0)
 
 
 @pytest.mark.parametrize("width", [0.3, 0.7, 0.7071, 0.7072, 0.75, 1, 1.2, 5])
 def test_the_long_run_ess_meets_its_closed_form(width):
-    pair = sc.Pairing(GAUSSIAN, stats.norm(0, width))
+    pair = Pairing(GAUSSIAN, stats.norm(0, width))
     assert pair.ess_share == pytest.approx(sc.gaussian_ess_share(1, width), rel=1e-5)
     assert (pair.doubt is not None) == (width <= 0.7071)
 
@@ -144,13 +146,13 @@ def test_a_long_run_splits_into_shorter_ones():
     runs = trace.split(3)
     assert np.array_equal([run.log_weights for run in runs], trace.log_weights.reshape(3, 100))
     claims = claims_after(runs, np.array([10, 100]))
-    assert claims.value[:, -1] == pytest.approx([run.expectation("z^2") for run in runs])
+    assert claims.value[:, -1] == pytest.approx([run.estimate("z^2").value for run in runs])
     with pytest.raises(sc.InputError, match="equally long"):
         trace.split(7)
 
 
 def test_both_ways_find_the_chance_of_an_event():
-    runs, exact = sc.rare_event_runs(2, stats.norm(2), n=25_000, runs=4, rng=0), stats.norm.sf(2)
+    runs, exact = rare_event_runs(2, stats.norm(2), n=25_000, runs=4, rng=0), stats.norm.sf(2)
     assert stats.binomtest(runs.hits.sum(), 100_000, exact).pvalue > 1e-4
     assert all(
         within_four_errors(run, run.f, exact, self_normalised=False) for run in runs.weighted
@@ -160,4 +162,4 @@ def test_both_ways_find_the_chance_of_an_event():
 @pytest.mark.parametrize("change", [{"threshold": np.nan}, {"runs": 0}, {"proposal": stats.norm}])
 def test_a_bad_rare_event_is_refused(change):
     with pytest.raises(sc.InputError):
-        sc.rare_event_runs(**{"threshold": 4, "proposal": WIDE, "n": 10} | change)
+        rare_event_runs(**{"threshold": 4, "proposal": WIDE, "n": 10} | change)

@@ -104,7 +104,7 @@ def test_a_pole_has_no_envelope_but_can_be_weighed(text, q):
     target = sc.parse_density(text, UNIT)
     with pytest.raises(sc.NoEnvelopeError, match=r"pole.*no envelope exists"):
         sc.rejection_sample(target, q, 10)
-    estimate = sc.importance_sample(target, q, 200_000, rng=1).expectation("z")
+    estimate = sc.importance_sample(target, q, 200_000, rng=1).estimate("z").value
     assert estimate == pytest.approx(target.mean, abs=0.01)
 
 

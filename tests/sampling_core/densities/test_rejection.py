@@ -3,6 +3,7 @@ import pytest
 from scipy import stats
 
 import sampling_core as sc
+from sampling_core.estimates import running_mean
 
 HUMPS = sc.TARGETS["two-humps"]
 WIDE = stats.norm(0, 2)
@@ -48,7 +49,7 @@ def test_a_low_envelope_fails_the_fit_and_follows_its_wrong_limit():
 
 def test_intervals_cover_the_truth_95_times_in_100():
     samples = sc.rejection_sample(HUMPS, WIDE, n=700_000, rng=5).samples
-    runs = sc.running_mean(samples[:200_000].reshape(1000, 200))
+    runs = running_mean(samples[:200_000].reshape(1000, 200))
     covered = np.abs(runs.value[:, -1] - HUMPS.mean) < 1.96 * runs.error[:, -1]
     assert stats.binomtest(covered.sum(), 1000, 0.95).pvalue > 1e-4
 

@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 from sampling_core import InputError
-from sampling_core.guarantees import Guarantee
+from sampling_core.guarantees.chernoff import Guarantee
 
 
 def test_the_bound_asks_for_far_more_than_is_needed():

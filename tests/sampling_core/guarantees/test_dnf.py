@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from sampling_core import InputError
-from sampling_core.guarantees import Dnf, Guarantee, karp_luby, naive_dnf_count
+from sampling_core.guarantees.chernoff import Guarantee
+from sampling_core.guarantees.dnf import Dnf, karp_luby, naive_dnf_count
 
 DISJOINT = Dnf(60, [range(1, 21), range(21, 41), range(41, 61)])
 OVERLAPPING = Dnf(6, [[1, 2], [2, -3, 4], [1], [-1, 5, 6]])

@@ -35,7 +35,7 @@ def sweep_matrix(trace):
     count = states.shape[1]
     matrix = np.eye(count)
     for group in trace.groups:
-        for block, p in zip(group.blocks, np.diff(group.bar(states), prepend=0), strict=True):
+        for block, p in zip(group.blocks, np.diff(group.cdf(states), prepend=0), strict=True):
             step = np.zeros((count, count))
             for choice, chance in zip(block.states, p.T, strict=False):
                 moved = states.copy()
@@ -66,7 +66,7 @@ def test_conditionals_too_large_to_work_out_ahead_give_the_same_draws(monkeypatc
     ahead = sc.network_gibbs(net, sweeps=20, rng=0)
     monkeypatch.setattr("sampling_core.networks.conditionals.WHOLE_ENTRIES", 0)
     as_needed = sc.network_gibbs(net, sweeps=20, rng=0)
-    assert [len(run.groups[0].first_row) for run in (ahead, as_needed)] == [1, 2]
+    assert [len(run.groups[0].first_row) for run in (ahead, as_needed)] == [1, 3]
     assert np.array_equal(ahead.history, as_needed.history)
 
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import sampling_core as sc
 from sampling_core.networks.files.draft import MAX_BYTES, MAX_NODES
+from sampling_core.networks.files.reading import NETWORK_ENDINGS
 from tests.sampling_core.networks.files.helpers import SAMPLES, contents, networks, sample
 
 FILES = sorted(path.name for path in SAMPLES.iterdir())
@@ -81,7 +82,7 @@ def test_a_gzipped_file_is_unpacked(file, tmp_path):
     path = tmp_path / f"{file}.gz"
     path.write_bytes(gzip.compress(sample(file).encode()))
     assert contents(sc.read_network(path)) == ("commute", COMMUTE)
-    assert file.endswith(sc.NETWORK_ENDINGS) and path.name.endswith(sc.NETWORK_ENDINGS)
+    assert file.endswith(NETWORK_ENDINGS) and path.name.endswith(NETWORK_ENDINGS)
 
 
 @pytest.mark.parametrize(

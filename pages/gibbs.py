@@ -1,0 +1,6 @@
+"""Gibbs sampling."""
+
+from sampling_lab.lessons.gibbs import LESSON
+from sampling_lab.ui.navigation import show_lesson
+
+show_lesson(LESSON)

@@ -1,0 +1,1 @@
+"""What every sampler's trace offers: samples, estimates, a summary, and a way into ArviZ."""

@@ -1,0 +1,1 @@
+"""Plotly figures of a finished run, for zooming, hovering and saving."""
