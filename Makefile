@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench chains particles checking homework reading coverage load careless phones rush frames dragging arrival
+.PHONY: run test quick lint bench chains particles checking homework reading coverage load careless phones rush frames dragging arrival
 
 run: .venv/run.done
 	$(BIN)/python -m sampling_lab.launcher $(ARGS)
@@ -9,12 +9,18 @@ run: .venv/run.done
 test: .venv/dev.done .venv/browser.done node_modules/.package-lock.json
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)
 
+quick: .venv/dev.done node_modules/.package-lock.json
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist worksteal --ignore tests/browser -m "not slow" $(ARGS)
+
 lint: .venv/dev.done node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	npx eslint .
+	rm -rf .lab && mkdir .lab  # The modules import each other as they are served.
+	for each in sampling_lab/*/static; do ln -s ../$$each .lab/$$(basename $$(dirname $$each)); done
+	npx tsc
 	npx prettier --check "sampling_lab/**/*.{js,css}" "tests/node/*.js"
 
 bench: .venv/bench.done

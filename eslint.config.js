@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: [".venv/"] },
+  { ignores: [".venv/", ".lab/"] },
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
   { files: ["tests/node/*"], languageOptions: { globals: globals.node } },

@@ -2,9 +2,6 @@
 
 from typing import Any
 
-FOLDER_VARIABLE = "SAMPLING_LAB_COURSE"
-"""The environment variable that names an instructor's folder."""
-
 
 def show(
     trace: Any,

@@ -13,12 +13,12 @@ from typing import Literal, TypeVar
 import flashcards as fc
 import sampling_core as sc
 from sampling_core.networks.files.reading import NETWORK_ENDINGS
-from sampling_lab import FOLDER_VARIABLE
 
 T = TypeVar("T")
 Kind = Literal["network", "deck", "lecture"]
 Files = dict[str, Path]
 """By their place in the folder."""
+FOLDER_VARIABLE = "SAMPLING_LAB_COURSE"
 NOT_COURSE = (".", "~$", "README", "LICENSE", "LICENCE")
 SCENE = re.compile(rb"(?im)^[^#\n]*+#.*\n\s*+((ask|question):.*\n\s*)?(link\s*:|https?://|/[a-z])")
 DECK_ENDINGS = (".apkg", ".csv", ".tsv", ".txt")

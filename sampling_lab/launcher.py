@@ -1,12 +1,10 @@
-"""The `sampling-lab` command."""
+"""The `sampling-lab` command. It loads the app late, so that --help and a typo need not wait."""
 
 import argparse
 import os
 import socket
 import sys
 from pathlib import Path
-
-from sampling_lab import FOLDER_VARIABLE
 
 PACKAGE = Path(__file__).parent
 # A wheel carries the app inside the package; a checkout has it one folder up.
@@ -25,15 +23,20 @@ def _folder(text: str) -> Path:
     return Path(text).resolve()
 
 
+def _offer(folder: Path | None) -> None:
+    from sampling_lab.course import FOLDER_VARIABLE
+
+    if folder:
+        os.environ[FOLDER_VARIABLE] = str(folder)
+
+
 def _export(arguments: list[str]) -> None:
     about = "Write the lessons and lectures as a site that needs no server."
     parser = argparse.ArgumentParser("sampling-lab export", description=about)
     parser.add_argument("folder", type=Path, metavar="DIR", help="where to write it")
     parser.add_argument("--course", type=_folder, metavar="DIR", help="more lectures to include")
     options = parser.parse_args(arguments)
-    if options.course:
-        os.environ[FOLDER_VARIABLE] = str(options.course)
-    # Loading the app takes seconds, for which --help and a typo should not wait.
+    _offer(options.course)
     from sampling_core import InputError
     from sampling_lab import course
     from sampling_lab.export.site import export
@@ -66,8 +69,7 @@ def main() -> None:
     except (OSError, UnicodeError):
         parser.error(f"cannot listen on {options.host}: it is not an address of this computer")
 
-    if options.course:
-        os.environ[FOLDER_VARIABLE] = str(options.course)
+    _offer(options.course)
     flags = [f"--server.address={options.host}", f"--server.baseUrlPath={options.base_path}"]
     flags += [f"--server.port={options.port}"] if options.port else []
     flags += ["--server.headless=true"] if options.no_browser else []

@@ -44,14 +44,14 @@ def test_each_kind_shows_what_it_says():
     run = sc.gibbs_sample(sc.CorrelatedGaussian(0.9), sweeps=2000, rng=1)
     [bars] = sampling_lab.plot(run, "autocorrelation").data
     assert bars.y[:4] == pytest.approx(0.81 ** np.arange(4), abs=0.05)
-    second = sampling_lab.plot(run, "trace", variable="y", burn_in=100).data[1]
+    second = sampling_lab.plot(run, "trace", variable="z2", burn_in=100).data[1]
     assert second.x[0] == 101 and (second.y == run.samples[1, 100:, 1]).all()
     [sheet] = sampling_lab.plot(sc.metropolis(sc.Banana(), draws=9, rng=1), "surface").data
     log_p = sc.Banana().log_p(np.array([[sheet.x[40], sheet.y[30]], [sheet.x[50], sheet.y[35]]]))
     assert np.log(sheet.z[30][40] / sheet.z[35][50]) == pytest.approx(log_p[0] - log_p[1])
     weighted = sc.importance_sample(stats.norm(), stats.norm(0, 2), 10_000, rng=1)
     [dots] = sampling_lab.plot(weighted, "weights").data
-    assert dots.y.max() == pytest.approx(weighted.shares.max()) and len(dots.y) < 2500
+    assert dots.y.max() == pytest.approx(weighted.shares.max()) and len(dots.y) < 6000
     lung = sampling_lab.plot(RUNS["weighting"][0](1), "estimate", variable="lung")
     assert marks(lung)["exact"].y[0] == pytest.approx(LUNG)
 

@@ -19,6 +19,7 @@ from sampling_core.errors import InputError
 from sampling_core.estimates import BROKEN, LEAST_DRAWS
 from sampling_core.functions import Function
 from sampling_core.randomness import streams
+from sampling_core.results.formulas import plain_names
 from sampling_core.type_aliases import Floats, Seed
 
 Point = list[float]
@@ -54,6 +55,10 @@ class GibbsTrace(ChainTrace):
     update: str
     uniforms: Floats
     """(chains, sweeps, dimensions): the random number behind each update."""
+
+    @property
+    def names(self) -> Sequence[str]:
+        return plain_names(self.target.dimension)
 
     @property
     def sweeps(self) -> int:

@@ -67,8 +67,12 @@ class ChainTrace(Trace):
         return self.states[:, 1:]
 
     @property
+    def names(self) -> Sequence[str]:
+        return self.target.variable_names
+
+    @property
     def variables(self) -> list[Variable]:
-        return coordinates(self.samples, self.target.variable_names)
+        return coordinates(self.samples, self.names)
 
     @property
     def draws(self) -> int:
@@ -98,15 +102,16 @@ class ChainTrace(Trace):
 
     def estimate(self, f: Statistic, **options: Any) -> Any:
         """E[f(z)] from all chains. A function gets the coordinates along the last axis."""
-        names = self.target.variable_names
-        return for_each_coordinate(f, names, lambda g: self.running(g, checks=(), **options).last)
+        return for_each_coordinate(
+            f, self.names, lambda g: self.running(g, checks=(), **options).last
+        )
 
     def running(
         self, f: Statistic, *, burn_in: int = 0, checks: Iterable[int] | None = None
     ) -> ChainEstimate[Floats]:
         """The same after each draw past the burn-in. `checks` is as in `running_chain_mean`."""
         burn_in = whole_number(burn_in, "The burn-in", 0, self.draws - 1)
-        f = of_points(f, self.target.variable_names)
+        f = of_points(f, self.names)
         values = values_of(f, self.samples[:, burn_in:])
         run = self._judged(values, f, burn_in, checks)
         run = replace(run, assumes="") if self.target.grid else run

@@ -72,7 +72,8 @@ class Group:
         if len(row) == 1:
             return np.asarray(self._known_cdfs.take(row[0], axis=0))
         own_table, *child_tables = self.rows.take(row, axis=0)
-        return _accumulated(full_conditional(own_table, child_tables))
+        with np.errstate(invalid="ignore"):  # A scout may start in an impossible state.
+            return _accumulated(full_conditional(own_table, child_tables))
 
     def states_of(self, choice: Ints) -> Ints:
         """(variables, chains), from each block's choice in each chain."""

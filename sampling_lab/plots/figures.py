@@ -15,7 +15,7 @@ from sampling_core.type_aliases import Floats
 from sampling_lab.plots.style import AMBER, BLUE, COLORS, GREEN, INK, TEMPLATE, figure, inert
 from sampling_lab.plots.subject import Subject, subject_of
 
-MOST_POINTS, MOST_CHAINS, MOST_LAGS = 2_000, 4, 60
+MOST_POINTS, MOST_CHAINS, MOST_LAGS = 5_000, 4, 60
 EXACT = {"name": "exact", "legendgroup": "exact"}
 DASHED = {"color": INK, "dash": "dash", "width": 2}
 
@@ -141,18 +141,20 @@ def autocorrelation(subject: Subject) -> go.Figure | None:
 
 
 def surface(subject: Subject) -> go.Figure | None:
-    if not (target := subject.plane):
+    if not subject.plane:
         return None
+    target, coordinates = subject.plane
     x, y = (np.linspace(low, high, 92)[1:-1] for low, high in target.window)
     log_p = target.log_p(np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)).reshape(len(y), -1)
     heights = np.exp(log_p - log_p.max())
     shades = [[0, "#b9d7ee"], [1, BLUE]]
     sheet = go.Surface(x=x, y=y, z=heights, colorscale=shades, showscale=False, name="target")
-    names = [*map(inert, target.variable_names), "p / max p"]
-    axes = {f"{axis}axis_title_text": name for axis, name in zip("xyz", names, strict=True)}
+    names = [*map(inert, coordinates), "p / max p"]
+    ticks = {"nticks": 5, "tickfont_size": 11}
+    axes = {f"{a}axis": ticks | {"title_text": name} for a, name in zip("xyz", names, strict=True)}
     scene = axes | {
         "aspectratio": {"x": 1, "y": 1, "z": 0.6},
-        "camera_eye": {"x": 1.2, "y": -1.4, "z": 0.8},
+        "camera_eye": {"x": 1.8, "y": -0.7, "z": 0.9},
     }
     return figure("Target density (drag to turn it)", "", "", [sheet], scene=scene, margin_t=55)
 

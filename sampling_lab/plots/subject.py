@@ -1,6 +1,6 @@
 """What a run's figures are about: one variable, its running estimate, and the exact answers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import singledispatch
@@ -47,7 +47,8 @@ class Subject:
     """The exact ones, of a discrete variable's states."""
     density: Callable[[Floats], Floats] | None = None
     window: tuple[float, float] | None = None
-    plane: sc.Target | None = None
+    plane: tuple[sc.Target, Sequence[str]] | None = None
+    """A target in two dimensions, and the names of its coordinates."""
     is_chain: bool = False
     is_sequential: bool = False
     """Each entry of `running` is about another distribution."""
@@ -75,14 +76,16 @@ def _under(subject: Subject, density: sc.Density) -> Subject:
     return replace(subject, exact=density.mean, density=density.pdf, window=density.window)
 
 
-def _under_target(subject: Subject, target: sc.Target) -> Subject:
+def _under_target(subject: Subject, target: sc.Target, names: Sequence[str]) -> Subject:
     if isinstance(target, Line):
         return _under(subject, target.density)
-    axis = target.variable_names.index(subject.variable.name)
+    axis = names.index(subject.variable.name)
     if not (target.grid or isinstance(target, JointTarget)):
         return subject
     low, high = target.window[axis]
-    subject = replace(subject, window=(low, high), plane=target if target.dimension == 2 else None)
+    subject = replace(
+        subject, window=(low, high), plane=(target, names) if len(names) == 2 else None
+    )
     if isinstance(target, JointTarget):
         return replace(subject, exact=target.mean, density=target.marginal.pdf)
     points, chances = target.fine_nodes
@@ -113,7 +116,7 @@ def _(run: ImportanceTrace, variable: Variable, burn_in: int) -> Subject:
 @subject_of.register
 def _(run: ChainTrace, variable: Variable, burn_in: int) -> Subject:
     running = run.running(variable.name, burn_in=burn_in)
-    subject = _under_target(_mean(variable, running, "iterations", burn_in), run.target)
+    subject = _under_target(_mean(variable, running, "iterations", burn_in), run.target, run.names)
     return replace(subject, is_chain=True)
 
 
@@ -164,7 +167,7 @@ def _in_stages(variable: Variable, running: Running, unit: str) -> Subject:
 @subject_of.register
 def _(run: TemperedRun, variable: Variable, burn_in: int) -> Subject:
     subject = _in_stages(variable, run.running(variable.name), "stage")
-    return _under_target(subject, run.bridge.target)
+    return _under_target(subject, run.bridge.target, run.bridge.target.variable_names)
 
 
 @subject_of.register

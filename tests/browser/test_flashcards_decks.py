@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 import flashcards as fc
-from sampling_lab import FOLDER_VARIABLE
+from sampling_lab.course import FOLDER_VARIABLE
 from tests.browser.flashcard_page import BUILTIN, Flashcards
 from tests.browser.harness import serve
 

@@ -82,6 +82,23 @@ def test_our_own_export_of_a_renamed_deck_is_that_deck_unchanged(cards, export):
     expect(cards.card.locator("polygon.asked")).to_be_visible()
 
 
+def test_choosing_a_version_settles_it_on_the_cards_sibling_too(cards):
+    note = "The {{c1::mean}} of a die is {{c2::3.5}}.\nExtra: "
+    cards.add_deck(f"{note}old")
+    edit(cards, "The", NOTE, "mine")
+    cards.upload("Deck file", f"{note}theirs".encode(), "My deck.txt")
+    cards.press("Save deck")
+    cards.shows("2 with two versions")
+    cards.press("Edit cards: My deck")
+    open_card(cards, "The")
+    cards.press("Use this version")
+    expect(box(cards, NOTE)).to_have_value("theirs")
+    cards.reload()
+    cards.press("Decks")
+    expect(cards.root.get_by_text("with two versions")).to_have_count(0)
+    assert cards.download("Export CSV: My deck").count(b"theirs") == 2
+
+
 def test_on_a_phone_a_typo_is_mended_on_both_cards_and_the_footer_stays_small(server, new_tab):
     cards = Flashcards(new_tab(**PHONE).page, server.url)
     cards.add_deck("A {{fair}} coin\nThe {{c1::mean}} of a dye is {{c2::3.5}}.")

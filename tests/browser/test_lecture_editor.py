@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from sampling_lab.lectures.lecture import parse_lecture
 from tests.browser.editors import LectureEditor
+from tests.browser.flashcard_page import Flashcards
 from tests.browser.harness import download, serve, server_stopped
 
 WEEK_1 = "lecture: Week 1\n# Darts\n/rejection\n"
@@ -64,6 +65,26 @@ def test_opening_files_replaces_nothing(editor):
     expect(editor.heading).to_have_text("One")
     editor.press("Undo")
     expect(editor.text).not_to_have_value(re.compile("gibbs"))
+
+
+def test_the_stage_stays_on_its_lecture_when_a_restore_brings_another_version(server, new_tab):
+    home, office = new_tab(), new_tab()
+    for tab, scene in (home, "# Home\n/ising"), (office, "# Office\n/gibbs"):
+        editor = LectureEditor(tab.page, server.url)
+        editor.open(WEEK_1)
+        expect(editor.heading).to_have_text("Darts")
+        editor.type_on(scene)
+        expect(tab.player).to_contain_text("1 / 2")
+    backup = Flashcards(home.page, server.url)
+    backup.press("Decks")
+    other_tab = Flashcards(office.context.new_page(), server.url)
+    other_tab.press("Decks")
+    other_tab.upload("Restore a backup", backup.download("Download backup"))
+    other_tab.shows("Restored")
+    expect(editor.picker.locator("option")).to_have_count(2)
+    expect(editor.text).to_have_value(re.compile("Office"))
+    editor.press("Next")
+    expect(editor.heading).to_have_text("Office")
 
 
 def test_a_scene_is_added_once_and_presented(server, tab):

@@ -134,14 +134,49 @@ def test_every_large_script_of_a_first_visit_comes_compressed(server, tab):
     tab.page.on("response", lambda reply: replies.append(reply))
     tab.open_scene(f"{server.url}/rejection")
     large = [each for each in replies if each.url.endswith(".js") and len(each.body()) > 100_000]
-    assert len(large) >= 2
+    assert large and not any("plotly" in each.url for each in replies)
     assert [each.url for each in large if each.headers.get("content-encoding") != "gzip"] == []
+    assert sum(each.request.sizes()["responseBodySize"] for each in replies) < 1_500_000
 
 
 def test_the_texts_under_the_picture_open(server, tab):
     tab.open_scene(f"{server.url}/rejection")
     tab.page.get_by_role("tab", name="Code").click()
     expect(tab.page.get_by_test_id("stCode").first).to_contain_text("def rejection_sample")
+
+
+def test_plots_follow_the_run_zoom_and_save_as_svg(server, tab):
+    tab.open_scene(f"{server.url}/gibbs")
+    page, plots = tab.page, tab.page.locator(".lab-plots > .js-plotly-plot")
+    page.get_by_role("tab", name="Plots").click()
+    expect(plots).to_have_count(5)
+    tab.choose("Variable", "z2")
+    expect(plots.first).to_contain_text("Distribution of z2")
+    heights = "() => document.querySelector('.lab-plots .barlayer')?.innerHTML"
+    before = page.evaluate(heights)
+    page.get_by_role("spinbutton", name="Seed").fill("5")
+    page.keyboard.press("Enter")
+    page.wait_for_function(f"before => ![before, undefined].includes(({heights})())", arg=before)
+    plots.first.get_by_role("button", name="Zoom in").click()
+    page.wait_for_function("document.querySelector('.js-plotly-plot').layout.xaxis.range[1] < 3")
+    with page.expect_download() as saved:
+        plots.first.get_by_role("button", name=re.compile("Download plot")).click()
+    text = saved.value.path().read_text(encoding="utf-8")
+    assert text.startswith("<svg") and "Distribution of z2" in text
+
+
+def test_a_number_reruns_the_picture_and_its_text_and_later_changes_keep_it(server, tab):
+    tab.open_scene(f"{server.url}/rejection")
+    page, width = tab.page, tab.page.get_by_role("slider", name="Width of q")
+    for value in ("2.05", "2.1", "2.15"):
+        text = page.get_by_role("tabpanel").inner_text()
+        width.press("ArrowRight")
+        expect(tab.player).to_have_attribute("data-query", re.compile(f"width={value}&"))
+        expect(page.get_by_role("tabpanel")).not_to_have_text(text, use_inner_text=True)
+    page.get_by_role("tab", name="Where it fails").click()
+    tab.choose("Proposal q", "Cauchy")
+    expect(tab.player).to_have_attribute("data-query", re.compile("cauchy.*width=2.15&"))
+    expect(width).to_have_value("2.15")
 
 
 def test_garbage_in_the_link_is_named_and_the_lesson_still_runs(server, tab):

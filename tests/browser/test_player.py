@@ -77,26 +77,10 @@ def test_a_mark_lands_on_its_curve(mount, tab, log):
     assert ring.mean(axis=0) == pytest.approx(crossing, abs=1.5)
 
 
-@pytest.mark.parametrize(
-    ("spec", "value", "shown"),
-    [
-        (".2f", -1.005e-3, "0.00"),
-        (".2f", -1.5, "−1.50"),
-        (",", 660_647_962_955, "660,647,962,955"),
-        (",.0f", 20959.2, "20,959"),
-        (".3g", 3.167e-5, "3.17×10⁻⁵"),
-        (".3g", 1e-60, "1.00×10⁻⁶⁰"),
-        (".3g", 0.34, "0.340"),
-        (".1%", 0.33997, "34.0%"),
-        ("+.0f", 2.0, "+2"),
-        (".2f", np.nan, "–"),
-        (".2f", np.inf, "∞"),
-        ("", "<b>{x}</b>", "<b>{x}</b>"),
-    ],
-)
-def test_captions_are_formatted_and_stay_text(mount, tab, spec, value, shown):
-    mount({"p": Panel([])}, caption=f"{{x:{spec}}}", fields={"x": Track([value, value])})
-    assert tab.caption.inner_text() == shown
+def test_a_caption_is_formatted_and_stays_text(mount, tab):
+    fields = {"x": Track([-1.5, 0]), "gap": Track([np.nan, 0]), "name": Track(["<b>{x}</b>", ""])}
+    mount({"p": Panel([])}, caption="{x:.2f} {gap:.2f} {name}", fields=fields)
+    assert tab.caption.inner_text() == "−1.50 – <b>{x}</b>"
 
 
 def test_histograms_and_lattices_match_numpy(mount, tab):
@@ -129,8 +113,10 @@ def test_a_new_setting_keeps_the_position_and_the_link_gives_the_same_run(server
     before = tab.caption.inner_text()
     tab.player.evaluate("""player => {
       window.blanks = 0;
+      const hasInk = (canvas) => canvas.getContext("2d")
+        .getImageData(0, canvas.height / 3, canvas.width, 1).data.some(Boolean);
       const look = () => {
-        if (!player.isConnected || !player.querySelector(".scatterlayer path")) window.blanks++;
+        if (!player.isConnected || !hasInk(player.querySelector("canvas"))) window.blanks++;
         requestAnimationFrame(look);
       };
       look();

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from sampling_lab import FOLDER_VARIABLE
+from sampling_lab.course import FOLDER_VARIABLE
 from sampling_lab.lectures.offered import offered
 from tests.browser.editors import LectureEditor
 from tests.browser.harness import CLASS_HOST, PHONE, download, serve

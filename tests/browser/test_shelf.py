@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 import flashcards as fc
 import sampling_core as sc
-from sampling_lab import FOLDER_VARIABLE
+from sampling_lab.course import FOLDER_VARIABLE
 from tests.browser.editors import LectureEditor, NetworkEditor
 from tests.browser.flashcard_page import Flashcards
 from tests.browser.harness import download, serve

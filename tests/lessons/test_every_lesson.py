@@ -5,7 +5,6 @@ import json
 import pickle
 import random
 import re
-from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -47,6 +46,12 @@ GARBAGE = [
     "٣",
     "1.",
 ]
+CANNOT_GO_TOGETHER = [
+    "With no tosses", "every draw falls where p is zero", "Every weight is 0", "has no state [D-F]",
+    "cannot start at", "never changes a sign", "needs known slices", "no Hastings term",
+    "To leave out the repeats",
+]  # fmt: skip
+NEEDS_TYPING = {("chain", "start", state) for state in "DEF"}
 PALETTE = FILES["lab/player/palette.js"].read_text(encoding="utf-8")
 MEANINGS = {"none", *re.findall(r"^  (\w+):", PALETTE, re.MULTILINE)}
 
@@ -54,6 +59,7 @@ MEANINGS = {"none", *re.findall(r"^  (\w+):", PALETTE, re.MULTILINE)}
 def check(selection):
     """Builds the scene and everything that a page makes from it."""
     scene = selection.build()
+    assert scene.steps and any(panel.marks for panel in scene.panels.values())
     show = PackedScene.of(scene)
     json.dumps(show.for_player(selection), allow_nan=False)
     fill(selection.view.why + selection.view.fails, show.facts)
@@ -120,19 +126,44 @@ def ends(control):
     return []
 
 
+def is_built(selection):
+    """False for settings that cannot go together. Any other refusal fails the test."""
+    try:
+        return bool(check(selection))
+    except InputError as error:
+        assert re.search("|".join(CANNOT_GO_TOGETHER), str(error)), (selection.texts, error)
+        return False
+
+
+def surroundings(lesson, view):
+    """Links under which a hidden setting may come into use, or a refused one make sense."""
+    choices = {n: ends(c) for n, c in view.controls.items() if isinstance(c, kinds.Choice)}
+    experiments = [each for each in lesson.experiment_texts.values() if each["view"] == view.id]
+    return [{}, *({name: text} for name in choices for text in choices[name]), *experiments]
+
+
 @pytest.mark.parametrize(("lesson", "view"), VIEWS)
-def test_settings_at_their_ends_give_a_scene_or_a_message(lesson, view):
+def test_each_end_of_each_setting_gives_a_scene(lesson, view):
+    for name, control in view.controls.items():
+        for text in ends(control):
+            links = ({"view": view.id, **each, name: text} for each in surroundings(lesson, view))
+            in_use = (s for s in map(lesson.select, links) if s.texts.get(name) == text)
+            assert any(map(is_built, in_use)) or (view.id, name, text) in NEEDS_TYPING, (name, text)
+
+
+@pytest.mark.parametrize(("lesson", "view"), VIEWS)
+def test_settings_at_their_ends_together_give_a_scene_or_a_known_message(lesson, view):
     texts = {name: ends(control) for name, control in view.controls.items() if ends(control)}
-    dice = random.Random(0)
-    one_at_a_time = [{name: text} for name in texts for text in texts[name]]
-    together = [{name: dice.choice(texts[name]) for name in texts} for _ in range(25)]
-    built = 0
-    for link in one_at_a_time + together:
-        selection = lesson.select({"view": view.id, **link})
-        if not view.heavy(selection.settings):
-            with suppress(InputError):
-                built += bool(check(selection))
-    assert built or view.heavy(lesson.select({"view": view.id}).settings)
+    dice, selections = random.Random(0), {}
+    for _ in range(25):
+        link = [(name, dice.choice(texts[name])) for name in dice.sample(list(texts), len(texts))]
+        # The longest runs take a minute, so such a link loses settings until it is quick.
+        while (
+            view.heavy((chosen := lesson.select({"view": view.id, **dict(link)})).settings) and link
+        ):
+            link.pop()
+        selections[str(chosen.texts)] = chosen
+    assert sum(map(is_built, selections.values())) > len(selections) / 3
 
 
 @pytest.mark.parametrize(("lesson", "view"), VIEWS)
@@ -144,6 +175,5 @@ def test_garbage_in_a_link_is_named_and_not_used(lesson, view):
             selection = lesson.select({"view": view.id, name: garbage})
             if name in selection.problems:
                 assert selection.texts == clean.texts
-            elif not view.heavy(selection.settings):
-                with suppress(InputError):
-                    check(selection)
+            else:
+                is_built(selection)

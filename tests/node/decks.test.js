@@ -234,6 +234,17 @@ test("progress from 0.4.0 follows a course's card from the first visit on", asyn
   equal(course("new", "one", "two"), ["new", "one, 1", "two"]);
 });
 
+test("a day's round has what is overdue first, one card of each note, and 20 new ones", async () => {
+  const [device] = await devices(1);
+  const { planToday } = await device.load("study/plan.js");
+  const day = device.collection.today();
+  const seen = (note, last, due) => ({ note, history: [[day - last, 3]], memory: { due: day + due } });
+  const unseen = Array.from({ length: 25 }, (_, note) => ({ note, history: [] }));
+  const known = [seen("a", 3, 0), seen("b", 9, -5), seen("b", 9, -1), seen("c", 1, 2), seen(0, 0, 1)];
+  const { due, fresh, later } = planToday([...unseen, ...known]);
+  equal([due.map(({ note }) => note), fresh[0].note, fresh.length, later.length], [["b", "a"], 1, 19, 5]);
+});
+
 test("what was written in a withdrawn deck stays, and joins no deck that shares one card", async () => {
   const [device] = await devices(1);
   device.decks.setGiven([{ key: "course:a.csv", name: "a", cards: WEEK }]);

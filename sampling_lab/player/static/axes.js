@@ -1,14 +1,37 @@
+// @ts-check
 // Draws a panel's axes.
 
 import { fitted, setFont, widthOf } from "./marks.js";
 import { ticksOf } from "./ticks.js";
 
+/**
+ * @typedef {import("./ticks.js").Tick} Tick
+ * @typedef {{ left: number, right: number, top: number, bottom: number }} Box
+ * @typedef {object} View A panel, placed on the canvas.
+ * @property {CanvasRenderingContext2D} pen
+ * @property {Box} box What the axes enclose.
+ * @property {Box} area The same, with the room for their labels.
+ * @property {number} width Of the canvas.
+ * @property {number} em
+ * @property {string} family
+ * @property {Record<string, string>} palette
+ * @property {import("./ticks.js").Axis} x
+ * @property {import("./ticks.js").Axis} y
+ * @property {(value: number) => number} toX
+ * @property {(value: number) => number} toY
+ */
+
 const MARK = 4; // pixels
 
+/** @type {(length: number, each: number) => number} */
 const gapsIn = (length, each) => Math.max(2, Math.min(8, Math.round(length / each)));
 
-/** Labels that would run into each other are thinned evenly. `extentOf` gives one's length along the axis. */
+/**
+ * Labels that would run into each other are thinned evenly.
+ * @type {(ticks: Tick[], toPixel: (place: number) => number, extentOf: (label: string) => number) => Tick[]}
+ */
 function legible(ticks, toPixel, extentOf) {
+  /** @type {(a: Tick, b: Tick) => boolean} */
   const clash = (a, b) => Math.abs(toPixel(a[0]) - toPixel(b[0])) < (extentOf(a[1]) + extentOf(b[1])) / 2;
   const ordered = ticks.filter(([, label]) => label).sort((a, b) => a[0] - b[0]);
   for (let every = 1; ; every++) {
@@ -17,6 +40,7 @@ function legible(ticks, toPixel, extentOf) {
   }
 }
 
+/** @param {View} view */
 function drawAcross(view) {
   const { pen, box, area, em, x, toX } = view;
   const line = Math.round(box.bottom);
@@ -41,6 +65,7 @@ function drawAcross(view) {
   pen.fillText(title, middle, line + 2.05 * em, width);
 }
 
+/** @param {View} view */
 function drawUp(view) {
   const { pen, box, area, em, y, toY } = view;
   const line = Math.round(box.left) - 1;
@@ -64,9 +89,10 @@ function drawUp(view) {
   pen.fillText(title, 0, 0, height);
 }
 
+/** @param {View} view */
 export function drawAxes(view) {
   const { pen, em, palette, x, y } = view;
-  for (const draw of [x.ticks && drawAcross, y.ticks && drawUp].filter(Boolean)) {
+  for (const draw of [...(x.ticks ? [drawAcross] : []), ...(y.ticks ? [drawUp] : [])]) {
     pen.save();
     pen.fillStyle = palette.muted;
     setFont(view, 0.85 * em);

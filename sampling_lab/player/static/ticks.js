@@ -1,3 +1,4 @@
+// @ts-check
 // Where an axis has its ticks, and what they say.
 
 import { format, raised } from "./templates.js";

@@ -1,3 +1,4 @@
+// @ts-check
 // The Plots tab. It is the only part of the app that fetches plotly.js.
 
 import { paletteFor, PALETTES } from "../player/palette.js";

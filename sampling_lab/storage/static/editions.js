@@ -1,3 +1,4 @@
+// @ts-check
 // Which of a course's cards an entry is about. An id that counts rows, or repeats of a front, shifts
 // when the instructor changes the file. So the log keeps each edition of a deck that was studied.
 
@@ -5,19 +6,28 @@ import { groupBy } from "../ui/parts.js";
 import { printOf } from "./log.js";
 import { textOf } from "./versions.js";
 
-/** @typedef {[id: string, print: string]} Row */
+/**
+ * @typedef {[id: string, print: string]} Row
+ * @typedef {{ cards: { id: string }[] }} Deck
+ * @typedef {(id: string, print?: string) => string} Finder Gives the id that a stored card has now.
+ */
 
+/** @param {object} card */
 const printOfSides = (card) => ["front", "back"].map((side) => printOf(textOf(card, side))).join(".");
+/** @param {Row} row */
 const front = ([, print]) => print.split(".")[0];
+/** @param {Row} row */
 const back = ([, print]) => print.split(".")[1];
 const NO_TEXT = printOf("");
 
-/** Ids that differ only in a count, and so may shift among each other. */
+/** @param {Row} row Ids that differ only in a count may shift among each other. */
 const series = ([id]) => (id.startsWith("~") ? id.replace(/-\d+/, "") : id.replace(/\d+/g, ""));
 
-const [editions, finders] = [new WeakMap(), new WeakMap()];
+const editions = new WeakMap();
+/** @type {WeakMap<Deck, { earlier: Row[][], find: Finder }>} */
+const finders = new WeakMap();
 
-/** @returns {Map<string, string>} The print of each of the deck's cards, by its id. */
+/** @type {(deck: Deck) => Map<string, string>} The print of each of the deck's cards, by its id. */
 export function editionOf(deck) {
   if (!editions.has(deck))
     editions.set(deck, new Map(deck.cards.map((card) => [card.id, printOfSides(card)])));
@@ -32,6 +42,7 @@ export function editionOf(deck) {
  */
 function paired(before, after) {
   const [pairs, taken] = [new Map(), new Set()];
+  /** @type {(keyOf: (row: Row) => string, agree?: (row: Row, next: Row) => boolean) => void} */
   const pairBy = (keyOf, agree = () => true) => {
     const theirs = groupBy(after, keyOf);
     for (const [key, [row, twin]] of groupBy(before, keyOf)) {
@@ -47,7 +58,7 @@ function paired(before, after) {
   pairBy(back, (row, next) => row[0] === next[0] && back(row) !== NO_TEXT);
   // The id alone decides where its series has visibly stayed in place, as far as this row.
   const [steady, now] = [new Set(), groupBy(after, series)];
-  for (const [name, rows] of groupBy(before, series)) {
+  for (const [name, rows] of /** @type {Map<string, Row[]>} */ (groupBy(before, series))) {
     if (rows.some((row) => pairs.has(row) && pairs.get(row)[0] !== row[0])) continue;
     const isSameSize = rows.length === now.get(name)?.length;
     const end = isSameSize ? rows.length : rows.findLastIndex((row) => pairs.has(row)) + 1;
@@ -60,26 +71,26 @@ function paired(before, after) {
   return pairs;
 }
 
-/**
- * @param {Row[][]} earlier The editions in the log, the oldest first.
- * @returns {(id: string, print?: string) => string} The id that a stored card has in `deck` as it is now.
- */
+/** @type {(earlier: Row[][], deck: Deck) => Finder} `earlier` are the editions in the log, the oldest first. */
 export function cardFinder(earlier, deck) {
   const known = finders.get(deck);
   if (known?.earlier.length === earlier.length && known.earlier.every((each, i) => each === earlier[i]))
     return known.find;
-  return finders.set(deck, { earlier, find: newFinder(earlier, deck) }).get(deck).find;
+  const find = newFinder(earlier, deck);
+  finders.set(deck, { earlier, find });
+  return find;
 }
 
+/** @type {(earlier: Row[][], deck: Deck) => Finder} */
 function newFinder(earlier, deck) {
   const latest = [...editionOf(deck)];
   const found = new Map(latest.map((row) => [String(row), row[0]]));
+  /** @param {Row} row */
   const gone = ([id, print]) => (print || editionOf(deck).has(id) ? `${id}@${print}` : id);
   const all = [...earlier, latest];
   for (let i = earlier.length - 1; i >= 0; i--) {
-    const pairs = paired(all[i], all[i + 1]);
-    for (const row of all[i].filter((each) => pairs.has(each) && !found.has(String(each))))
-      found.set(String(row), found.get(String(pairs.get(row))) ?? gone(pairs.get(row)));
+    for (const [row, next] of paired(all[i], all[i + 1]))
+      if (!found.has(String(row))) found.set(String(row), found.get(String(next)) ?? gone(next));
   }
   const first = new Map(all[0]); // Releases up to 0.4 stored no print.
   return (id, print = first.get(id) ?? "") => found.get(String([id, print])) ?? gone([id, print]);
