@@ -31,7 +31,10 @@ const MEANINGS = {
 const side = (i) => Object.fromEntries(Object.entries(MEANINGS).map(([meaning, pair]) => [meaning, pair[i]]));
 export const PALETTES = { light: side(0), dark: side(1) };
 
-/** The colours that suit an element, judged by the colour of the text around it. */
+/**
+ * The colours that suit an element, judged by the colour of the text around it.
+ * @returns {Record<string, string>}
+ */
 export function paletteFor(element) {
   const [red, green, blue] = getComputedStyle(element)
     .color.match(/[\d.]+/g)

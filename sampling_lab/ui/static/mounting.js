@@ -29,7 +29,9 @@ export class Part {
   #life = new AbortController();
   signal = this.#life.signal;
 
+  /** @type {(data: any) => unknown} */
   open() {}
+  /** @type {(data: any) => unknown} */
   update() {}
 
   destroy() {
