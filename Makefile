@@ -65,7 +65,7 @@ $(BIN)/python:
 .venv/browser.done: | .venv/dev.done
 	$(BIN)/python -c 'from tests.browser.harness import chromium_path as found; exit(not found())' \
 		|| $(BIN)/python -m playwright install --with-deps chromium \
-		|| (apt-get update -qq && apt-get install -y -qq chromium)
+		|| (apt-get update -qq && apt-get install -y -qq chromium-headless-shell)
 	touch $@
 
 node_modules/.package-lock.json: package-lock.json

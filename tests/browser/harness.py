@@ -27,7 +27,8 @@ PHONE = {
 PICTURE = "() => document.querySelector('[data-player] canvas').toDataURL()"
 CLASS_HOST = "class.test"
 """A name that the test browser takes to be loopback, and the app takes to be a real server."""
-BROWSERS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"]
+BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome"]
+"""The first opens a page with two thirds of the work."""
 
 
 def chromium_path():

@@ -83,7 +83,7 @@ def test_our_own_export_of_a_renamed_deck_is_that_deck_unchanged(cards, export):
 
 
 def test_choosing_a_version_settles_it_on_the_cards_sibling_too(cards):
-    note = "The {{c1::mean}} of a die is {{c2::3.5}}.\nExtra: "
+    note = "The {{c1::mean}} of a die is {{c2::3.5}}.\t"
     cards.add_deck(f"{note}old")
     edit(cards, "The", NOTE, "mine")
     cards.upload("Deck file", f"{note}theirs".encode(), "My deck.txt")

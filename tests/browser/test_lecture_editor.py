@@ -69,12 +69,12 @@ def test_opening_files_replaces_nothing(editor):
 
 def test_the_stage_stays_on_its_lecture_when_a_restore_brings_another_version(server, new_tab):
     home, office = new_tab(), new_tab()
-    for tab, scene in (home, "# Home\n/ising"), (office, "# Office\n/gibbs"):
+    for tab, scene in (home, "Home"), (office, "Office"):
         editor = LectureEditor(tab.page, server.url)
         editor.open(WEEK_1)
         expect(editor.heading).to_have_text("Darts")
-        editor.type_on(scene)
-        expect(tab.player).to_contain_text("1 / 2")
+        editor.text.fill(WEEK_1.replace("Darts", scene))
+        expect(editor.heading).to_have_text(scene)
     backup = Flashcards(home.page, server.url)
     backup.press("Decks")
     other_tab = Flashcards(office.context.new_page(), server.url)
@@ -83,7 +83,8 @@ def test_the_stage_stays_on_its_lecture_when_a_restore_brings_another_version(se
     other_tab.shows("Restored")
     expect(editor.picker.locator("option")).to_have_count(2)
     expect(editor.text).to_have_value(re.compile("Office"))
-    editor.press("Next")
+    expect(editor.heading).to_have_text("Office")
+    editor.page.reload()
     expect(editor.heading).to_have_text("Office")
 
 

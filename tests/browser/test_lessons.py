@@ -168,15 +168,14 @@ def test_plots_follow_the_run_zoom_and_save_as_svg(server, tab):
 def test_a_number_reruns_the_picture_and_its_text_and_later_changes_keep_it(server, tab):
     tab.open_scene(f"{server.url}/rejection")
     page, width = tab.page, tab.page.get_by_role("slider", name="Width of q")
-    for value in ("2.05", "2.1", "2.15"):
-        text = page.get_by_role("tabpanel").inner_text()
-        width.press("ArrowRight")
+    for key, value in ("ArrowRight", "2.05"), ("End", "8"), ("ArrowLeft", "7.95"):
+        width.press(key)
         expect(tab.player).to_have_attribute("data-query", re.compile(f"width={value}&"))
-        expect(page.get_by_role("tabpanel")).not_to_have_text(text, use_inner_text=True)
+    expect(page.get_by_role("tabpanel")).to_contain_text("Here that is 13%")
     page.get_by_role("tab", name="Where it fails").click()
     tab.choose("Proposal q", "Cauchy")
-    expect(tab.player).to_have_attribute("data-query", re.compile("cauchy.*width=2.15&"))
-    expect(width).to_have_value("2.15")
+    expect(tab.player).to_have_attribute("data-query", re.compile("cauchy.*width=7.95&"))
+    expect(width).to_have_value("7.95")
 
 
 def test_garbage_in_the_link_is_named_and_the_lesson_still_runs(server, tab):

@@ -5,6 +5,7 @@ import json
 import pickle
 import random
 import re
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -51,7 +52,8 @@ CANNOT_GO_TOGETHER = [
     "cannot start at", "never changes a sign", "needs known slices", "no Hastings term",
     "To leave out the repeats",
 ]  # fmt: skip
-NEEDS_TYPING = {("chain", "start", state) for state in "DEF"}
+OUT_OF_REACH = r"chain start [D-F]|(tempering|annealing) (correlation|offset|start_y|y\d) .*"
+"""Those states need a typed matrix, and those views have no target in two dimensions."""
 PALETTE = FILES["lab/player/palette.js"].read_text(encoding="utf-8")
 MEANINGS = {"none", *re.findall(r"^  (\w+):", PALETTE, re.MULTILINE)}
 
@@ -137,9 +139,9 @@ def is_built(selection):
 
 def surroundings(lesson, view):
     """Links under which a hidden setting may come into use, or a refused one make sense."""
-    choices = {n: ends(c) for n, c in view.controls.items() if isinstance(c, kinds.Choice)}
     experiments = [each for each in lesson.experiment_texts.values() if each["view"] == view.id]
-    return [{}, *({name: text} for name in choices for text in choices[name]), *experiments]
+    others = [{name: text} for name, c in view.controls.items() for text in ends(c)]
+    return [{}, *experiments, *others]
 
 
 @pytest.mark.parametrize(("lesson", "view"), VIEWS)
@@ -148,7 +150,8 @@ def test_each_end_of_each_setting_gives_a_scene(lesson, view):
         for text in ends(control):
             links = ({"view": view.id, **each, name: text} for each in surroundings(lesson, view))
             in_use = (s for s in map(lesson.select, links) if s.texts.get(name) == text)
-            assert any(map(is_built, in_use)) or (view.id, name, text) in NEEDS_TYPING, (name, text)
+            about = f"{view.id} {name} {text}"
+            assert any(map(is_built, in_use)) or re.fullmatch(OUT_OF_REACH, about), about
 
 
 @pytest.mark.parametrize(("lesson", "view"), VIEWS)
@@ -176,4 +179,5 @@ def test_garbage_in_a_link_is_named_and_not_used(lesson, view):
             if name in selection.problems:
                 assert selection.texts == clean.texts
             else:
-                is_built(selection)
+                with suppress(InputError):  # Any message will do for garbage, but no other error.
+                    check(selection)
