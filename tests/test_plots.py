@@ -88,6 +88,7 @@ def test_the_colours_are_the_players():
 
 
 @pytest.mark.parametrize("lesson", LESSONS.values(), ids=list(LESSONS))
+@pytest.mark.slow
 def test_every_experiment_has_its_plots(lesson):
     counts = []
     for experiment in lesson.experiments:

@@ -145,6 +145,7 @@ def surroundings(lesson, view):
 
 
 @pytest.mark.parametrize(("lesson", "view"), VIEWS)
+@pytest.mark.slow
 def test_each_end_of_each_setting_gives_a_scene(lesson, view):
     for name, control in view.controls.items():
         for text in ends(control):
@@ -155,6 +156,7 @@ def test_each_end_of_each_setting_gives_a_scene(lesson, view):
 
 
 @pytest.mark.parametrize(("lesson", "view"), VIEWS)
+@pytest.mark.slow
 def test_settings_at_their_ends_together_give_a_scene_or_a_known_message(lesson, view):
     texts = {name: ends(control) for name, control in view.controls.items() if ends(control)}
     dice, selections = random.Random(0), {}
@@ -170,6 +172,7 @@ def test_settings_at_their_ends_together_give_a_scene_or_a_known_message(lesson,
 
 
 @pytest.mark.parametrize(("lesson", "view"), VIEWS)
+@pytest.mark.slow
 def test_garbage_in_a_link_is_named_and_not_used(lesson, view):
     clean = lesson.select({"view": view.id})
     assert not view.controls.keys() & {"view", "experiment", "step"}  # A link has its own.

@@ -34,6 +34,7 @@ def after(selection, link):
 
 
 @pytest.mark.parametrize("selection", WITH_HANDLES)
+@pytest.mark.slow
 def test_a_handle_goes_where_it_is_put(selection):
     for name, handle in handles(selection.build()).items():
         for link in handle.links if isinstance(handle, Spot) else []:

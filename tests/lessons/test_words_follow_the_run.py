@@ -48,6 +48,7 @@ def spoilt(fact, factor):
 
 
 @pytest.mark.parametrize(("path", "experiment"), EXPERIMENTS)
+@pytest.mark.slow
 def test_the_run_bears_out_the_rule_and_another_run_would_not(path, experiment):
     seeds = range(1, 2 if experiment.id == "big-grid" else 7)
     runs = [LESSONS[path].scene(experiment.id, seed=seed).facts for seed in seeds]
@@ -101,6 +102,7 @@ def test_a_lattices_caption_fits_its_spins(direction):
 
 
 @pytest.mark.parametrize(("path", "experiment"), EXPERIMENTS)
+@pytest.mark.slow
 def test_at_every_step_an_estimate_has_an_error_bar_or_a_reason(path, experiment):
     scene = LESSONS[path].scene(experiment.id, seed=2)
     steps = {*range(min(scene.steps, 40)), *np.geomspace(1, scene.steps, 40).astype(int).tolist()}

@@ -20,6 +20,7 @@ def typed(answer):
 
 
 @pytest.mark.parametrize("kind", KINDS.values(), ids=list(KINDS))
+@pytest.mark.slow
 def test_paper_agrees_and_no_named_mistake_is_let_through(kind):
     shown = [set(), set()]
     for seed in range(200):

@@ -29,6 +29,7 @@ LINES = [str(z) for z in Z]
 
 
 @pytest.mark.parametrize("name", RIGHT)
+@pytest.mark.slow
 def test_a_right_sampler_is_not_accused(name):
     verdicts = {RIGHT[name](seed).verdict for seed in range(3)}
     is_doubtful = any(words in name for words in ("too short", "rare", "infinite", "Cauchy"))
@@ -65,6 +66,7 @@ def test_a_fault_of_the_stated_size_is_seen():
 @pytest.mark.parametrize(
     "way", sorted({*homework.WAYS} - {*homework.POSITIVE_ONLY, homework.STALE})
 )
+@pytest.mark.slow
 def test_metropolis_homework_passes_only_if_it_is_right(way, name):
     target = homework.TARGETS[name]
     (chains,) = homework.homework(way, target, 1, 2000, range(1))

@@ -37,6 +37,7 @@ def keeps_the_promise(tally):
 
 
 @pytest.mark.parametrize("family", FAMILIES, ids=lambda family: family.name)
+@pytest.mark.slow
 def test_stated_error_bars_hold(family):
     tally = Tally.of(family, seeds=family.seeds // 25)
     assert len(tally.distances()) >= 20
@@ -44,6 +45,7 @@ def test_stated_error_bars_hold(family):
     assert not tally.stated < 0.9
 
 
+@pytest.mark.slow
 def test_stated_error_bars_hold_on_real_networks(shared):
     for family in networks.families(shared / "networks" / "bnlearn"):
         if "bnlearn" in family.name:

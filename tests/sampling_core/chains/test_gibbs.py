@@ -138,6 +138,7 @@ def test_simultaneous_updates_keep_the_marginals_and_lose_the_correlation():
 
 
 @pytest.mark.parametrize("target", [TARGETS[0], *TARGETS[2:]], ids=lambda t: type(t).__name__)
+@pytest.mark.slow
 def test_intervals_cover_from_the_moment_they_are_stated(target):
     sweeps = int(sc.gibbs_sample(target, sweeps=1, chains=1).sweeps_needed) + 1
     traces = [sc.gibbs_sample(target, sweeps=3 * sweeps, chains=1, rng=seed) for seed in range(400)]

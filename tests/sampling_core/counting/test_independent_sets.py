@@ -101,6 +101,7 @@ def test_the_8x8_grid_comes_within_a_tenth_and_reports_progress():
     [(16, grid_edges(4)), (9, clique(9)), (21, bipartite(1, 20)), (16, bipartite(8, 8))],
     ids=["grid", "clique", "star", "complete bipartite"],
 )
+@pytest.mark.slow
 def test_estimates_are_unbiased_and_intervals_cover(vertices, edges):
     exact = exact_independent_sets(vertices, edges)
     runs = [count_independent_sets(vertices, edges, n=500, rng=seed) for seed in range(200)]
