@@ -21,6 +21,8 @@ from sampling_lab.lessons import LESSONS
 from sampling_lab.server import jobs, scenes
 from sampling_lab.server.jobs import Job, in_worker
 
+pytestmark = pytest.mark.slow
+
 DRY_YET_WET = {
     "view": "evidence",
     "evidence": "Sprinkler=no,Rain=no,WetGrass=yes",
