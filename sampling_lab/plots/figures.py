@@ -156,7 +156,7 @@ def surface(subject: Subject) -> go.Figure | None:
         "aspectratio": {"x": 1, "y": 1, "z": 0.6},
         "camera_eye": {"x": 1.8, "y": -0.7, "z": 0.9},
     }
-    return figure("Target density (drag to turn it)", "", "", [sheet], scene=scene, margin_t=55)
+    return figure("Target density (drag to turn it)", "", "", [sheet], scene=scene)
 
 
 KINDS: dict[str, Callable[[Subject], go.Figure | None]] = {
@@ -207,5 +207,4 @@ def _together(figures: list[go.Figure]) -> go.Figure:
             whole.update_scenes(part.layout.scene, **cell)
         else:
             whole.update_xaxes(part.layout.xaxis, **cell).update_yaxes(part.layout.yaxis, **cell)
-    legend = {"yref": "container", "y": 1, "yanchor": "top"}
-    return whole.update_layout(template=TEMPLATE, height=370 * rows + 60, legend=legend)
+    return whole.update_layout(template=TEMPLATE, height=370 * rows + 60)

@@ -22,9 +22,9 @@ TEMPLATE = go.layout.Template(
         "font": {"color": INK, "size": 14},
         "paper_bgcolor": PAPER,
         "plot_bgcolor": PAPER,
-        "margin": {"l": 10, "r": 15, "t": 85, "b": 10},
+        "margin": {"l": 10, "r": 15, "t": 60, "b": 10},
         "title": {"x": 0.02, "y": 1, "yanchor": "top", "pad": {"t": 34}, "font": {"size": 16}},
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        "legend": {"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom"},
         "xaxis": _AXIS,
         "yaxis": _AXIS,
     }

@@ -49,7 +49,10 @@ class Plots extends Part {
         modeBarButtonsToRemove: ["select2d", "lasso2d", "autoScale2d", "resetCameraLastSave3d"],
         toImageButtonOptions: { format: "svg", filename: `${name}-${i + 1}`, width: 800, height: 500 },
       };
-      this.#plotly.newPlot(places[i], { ...inTheme(figure, palette), config });
+      const { data, layout } = inTheme(figure, palette);
+      // A finger must be able to scroll the page. The magnifier button turns zooming on.
+      if (matchMedia("(pointer: coarse)").matches && !layout.scene) layout.dragmode = false;
+      this.#plotly.newPlot(places[i], { data, layout, config });
     }
   }
 
