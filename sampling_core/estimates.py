@@ -12,7 +12,7 @@ from typing import Any, Generic, Self, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sampling_core.errors import NoEstimate
+from sampling_core.errors import InputError, NoEstimate
 from sampling_core.type_aliases import Floats, Ints
 
 Z_95 = 1.96
@@ -70,6 +70,12 @@ class Estimate(Generic[V]):
         words = f"{self.value:.{int(digits) + 3}g} ± {self.error:.2g} (one standard error)."
         return words + f" This assumes that {self.assumes}." * bool(self.assumes)
 
+    def __float__(self) -> float:
+        return float(self.trusted())
+
+    def __format__(self, spec: str) -> str:
+        return format(float(self), spec) if spec else repr(self)
+
     def withhold(self, reason: Any, where: ArrayLike = True) -> Self:
         """Take the error bar away in some entries. The reason replaces any earlier one."""
         if not np.any(where):
@@ -82,7 +88,10 @@ class Estimate(Generic[V]):
         entries = vars(self) | {"withheld": self.reasons}
         del entries["assumes"], entries["labels"]
         if isinstance(index, str):
-            index = {label: i for i, label in enumerate(self.labels)}[index]
+            if index not in self.labels:
+                known = ", ".join(self.labels[:12]) or "no named entries"
+                raise InputError(f"This estimate has {known}, and not {index!r:.40}.")
+            index = self.labels.index(index)
         picked = {name: _plain(np.asarray(x)[index]) for name, x in entries.items()}
         return replace(self, **picked, labels=())
 

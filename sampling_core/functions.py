@@ -61,7 +61,8 @@ def check_pointwise(function: Callable[[Any], Any], points: Any, name: str) -> N
     if is_large or is_shifted or (np.isfinite(whole) != np.isfinite(halves)).any():
         raise InputError(
             f"{name} mixes up the points that it is given: its value at one point depends on the "
-            "others. Give every sum, mean, max or norm in it the argument axis=-1."
+            "others. Give every sum, mean, max or norm in it the argument axis=-1, or work that "
+            "number out first and use it as a constant."
         )
 
 

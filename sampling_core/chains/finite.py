@@ -159,6 +159,8 @@ def _stationary(matrix: Floats) -> Floats:
 
 @dataclass(frozen=True, repr=False)
 class Walk(Trace):
+    takes_burn_in = True
+
     chain: MarkovChain
     states: Ints
     """The start, then the state after each step."""
@@ -172,17 +174,18 @@ class Walk(Trace):
     def variables(self) -> list[Variable]:
         return [Variable("z", self.samples[None], numbered(len(self.chain)))]
 
-    def running(self, f: Statistic | int) -> Running:
+    def running(self, f: Statistic | int, *, burn_in: int = 0) -> Running:
         """The mean of f so far, or the share of the steps that ended in a state.
 
         Its error comes from the matrix.
         """
-        chain, count = self.chain, np.arange(1, len(self.states))
+        kept = self.samples[whole_number(burn_in, "The burn-in", 0, len(self.samples) - 1) :]
+        chain, count = self.chain, np.arange(1, len(kept) + 1)
         if isinstance(f, str) or callable(f):
             values = for_each_state(f, len(chain))
         else:
             values = np.eye(len(chain))[chain._state(f)]
-        share = np.cumsum(values[self.samples]) / count
+        share = np.cumsum(values[kept]) / count
         if len(chain.closed_classes) > 1:
             return Estimate(share, share).withhold("it depends on the start")
         pi = chain.stationary

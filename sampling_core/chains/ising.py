@@ -13,6 +13,7 @@ from sampling_core.chains.diagnostics import ChainEstimate, running_chain_mean
 from sampling_core.checks import MAX_NUMBERS, check_number, check_size, finite_array, whole_number
 from sampling_core.densities.statistic import Statistic, as_function, values_at
 from sampling_core.errors import InputError
+from sampling_core.functions import check_pointwise
 from sampling_core.randomness import streams
 from sampling_core.results.trace import Trace, Variable
 from sampling_core.type_aliases import Floats, Ints, Seed
@@ -85,10 +86,16 @@ class IsingTrace(Trace):
 
 def _values(f: Statistic, lattices: Spins) -> Floats:
     if isinstance(f, str):
-        return values_at(as_function(f), lattices.mean(axis=(1, 2)))
+        if getattr(formula := as_function(f), "letter", "") != "m":
+            raise InputError(
+                "On a lattice, a formula is in the magnetisation m. For anything else, such as the "
+                "energy, give a function of the samples."
+            )
+        return values_at(formula, lattices.mean(axis=(1, 2)))
     values = finite_array(as_function(f)(lattices.astype(float)), "The values of f")
     if values.shape != lattices.shape[:1]:
         raise InputError("f must give one number for each lattice, as lambda s: s[:, 0, 0] does.")
+    check_pointwise(f, lattices[:: len(lattices) // 8 + 1].astype(float), "f")
     return values
 
 

@@ -100,8 +100,9 @@ class ChainTrace(Trace):
         details = self.details[:draws] if chains in ([0], slice(None)) else ()
         return replace(self, states=self.states[chains, : draws + 1], details=details, **tallies)
 
-    def estimate(self, f: Statistic, **options: Any) -> Any:
+    def estimate(self, f: Statistic, *, burn_in: int = 0, **options: Any) -> Any:
         """E[f(z)] from all chains. A function gets the coordinates along the last axis."""
+        options |= {"burn_in": burn_in}
         return for_each_coordinate(
             f, self.names, lambda g: self.running(g, checks=(), **options).last
         )

@@ -16,6 +16,7 @@ from sampling_core.densities.statistic import (
     LARGEST_F,
     Statistic,
     as_function,
+    check_statistic,
     deviation,
     sign_and_log,
     values_at,
@@ -148,6 +149,7 @@ class Density:
 
     def running_mean(self, f: Statistic, draws: Floats) -> Running:
         """E[f(z)] after each of some independent draws from this density."""
+        check_statistic(f, draws)
         function = as_function(f)
         values = values_at(function, draws)
         if np.isnan(self.expectation(function)):

@@ -18,7 +18,13 @@ from sampling_core.densities.inputs import (
 )
 from sampling_core.densities.pairing import Pairing
 from sampling_core.densities.quadrature import Function
-from sampling_core.densities.statistic import LARGEST_F, Statistic, as_function, values_at
+from sampling_core.densities.statistic import (
+    LARGEST_F,
+    Statistic,
+    as_function,
+    check_statistic,
+    values_at,
+)
 from sampling_core.errors import InputError, NoEstimate
 from sampling_core.estimates import Estimate, Running, claimed_weighted_mean, running_mean
 from sampling_core.logs import effective_size, log_mean, log_sum
@@ -85,6 +91,7 @@ class ImportanceTrace(Trace):
     def values(self, f: Statistic) -> Floats:
         """f at each draw; 0 at a draw with no weight to speak of, where f need have no value."""
         counted = self.log_weights > -np.inf
+        check_statistic(f, self.z[:100][counted[:100]])
         values = np.zeros_like(self.z)
         values[counted] = values_at(as_function(f), self.z[counted])
         wild = ~(np.abs(values) < LARGEST_F)

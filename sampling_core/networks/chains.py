@@ -1,7 +1,7 @@
 """The trace of Gibbs chains on a network, and whether they have converged."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -150,7 +150,8 @@ class NetworkChains(NetworkTrace):
         stretches = _stretches(values, end)
         doubts = self._doubts([stretches], about, end)
         mean: Estimate[float] = self._averaged(stretches).withhold(doubts, doubts != "").last
-        return mean
+        unseen = max(values.min(), 1 - values.max()) / (self.chains * self.sweeps)
+        return replace(mean, error=float(np.hypot(mean.error, IMAGINED_DRAWS**0.5 * unseen)))
 
     def running(self, query: str, state: str, sweeps: ArrayLike | None = None) -> Running:
         """The estimate of P(query = state | evidence) after each sweep, or after each of `sweeps`.

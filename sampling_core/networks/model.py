@@ -47,8 +47,11 @@ class Node:
 
     def state_index(self, state: str) -> int:
         if state not in self.states:
-            known = listed(self.states)
-            raise InputError(f"{self.name} has no state {state!r}. Its states are {known}.")
+            known, hint = (
+                listed(self.states),
+                " Put a state in quotes." * (str(state) in self.states),
+            )
+            raise InputError(f"{self.name} has no state {state!r}. Its states are {known}.{hint}")
         return self.states.index(state)
 
 

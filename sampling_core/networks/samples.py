@@ -128,15 +128,22 @@ class NetworkSamples(NetworkTrace):
         return super().posterior(query)
 
     def _by_state(self, query: str) -> Estimate[Floats]:
+        self._check_evidence()
         drawn, count = self.states[self.net.index(query)], len(self.net[query].states)
         sums, squares = (np.bincount(drawn, w, count) for w in (self._weights, self._weights**2))
         return self._judged(len(drawn), sums, sums.sum() - sums, squares, squares.sum() - squares)
 
     def _mean(self, values: NDArray[Any], about: list[str]) -> Estimate[float]:
+        self._check_evidence()
         hit, miss, w = 1.0 * values, 1.0 - values, self._weights
         sums = w @ hit, w @ miss, w**2 @ hit, w**2 @ miss
         mean: Estimate[float] = self._judged(len(w), *sums, partly=w**2 @ (hit * miss)).last
         return mean
+
+    def _check_evidence(self) -> None:
+        cause = not self.kept.any() and nothing_kept(self.net, self.evidence, len(self.kept))
+        if isinstance(cause, ImpossibleEvidence):
+            raise cause
 
     def running(self, query: str, state: str, counts: ArrayLike | None = None) -> Running:
         """The estimate of P(query = state | evidence) after each sample, or each of `counts`.

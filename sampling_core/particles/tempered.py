@@ -5,6 +5,7 @@ that of the stage before, and q has area 1. So the product of the ratios estimat
 """
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -107,7 +108,7 @@ class TemperedRun(Trace):
 
     def estimate(self, f: Statistic, **options: Any) -> Estimate[Any]:
         names = self.bridge.target.variable_names
-        return for_each_coordinate(f, names, lambda g: self.running(g, **options).last)
+        return for_each_coordinate(f, names, partial(super().estimate, **options))
 
     @np.errstate(all="ignore")
     def _judged(self, estimate: Running) -> Running:

@@ -7,6 +7,7 @@ reruns on other random numbers. They are made only when one is asked for.
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from numpy.random import Generator
 from sampling_core.densities.statistic import Statistic, as_function
 from sampling_core.errors import InputError
 from sampling_core.estimates import ALIKE, ALL_FOUND, Estimate, Running
+from sampling_core.functions import check_pointwise
 from sampling_core.particles.steps import ParticlesDied, Step
 from sampling_core.randomness import rewound
 from sampling_core.results.formulas import for_each_coordinate, of_points, plain_names
@@ -94,7 +96,7 @@ class FilterTrace(Trace):
         return self._estimates(f)[0]
 
     def estimate(self, f: Statistic = np.asarray, **options: Any) -> Estimate[Any]:
-        return for_each_coordinate(f, self._names, lambda g: self.running(g, **options).last)
+        return for_each_coordinate(f, self._names, partial(super().estimate, **options))
 
     @property
     def running_log_likelihood(self) -> Running:
@@ -110,6 +112,7 @@ class FilterTrace(Trace):
 
     @np.errstate(invalid="ignore")
     def _judged(self, f: Callable[[Any], Any]) -> tuple[Running, Running]:
+        check_pointwise(f, self.samples[:: self.n // 8 + 1], "f")
         others = rewound(self._rngs[2])
         runs = [[rewound(rng) for rng in self._rngs[:2]], *[[others, others]] * RERUNS]
         means, ess, log_ratios, reach = np.array([self._tally(f, r) for r in runs]).T.swapaxes(1, 2)

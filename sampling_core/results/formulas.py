@@ -10,7 +10,7 @@ import numpy as np
 from sampling_core.densities.formula.evaluate import evaluate
 from sampling_core.densities.formula.grammar import parse
 from sampling_core.densities.formula.tree import Node
-from sampling_core.densities.statistic import Statistic, as_function
+from sampling_core.densities.statistic import Statistic, as_function, with_events_spelled_out
 from sampling_core.errors import InputError
 from sampling_core.estimates import Estimate, labelled
 from sampling_core.functions import Function
@@ -30,6 +30,7 @@ def for_each_coordinate(
     """A formula in z alone, such as "z^2", is asked of every coordinate of a vector."""
     if not isinstance(f, str) or len(names) == 1 or not re.search(r"z(?![\d_₀-₉])", f):
         return estimate(f)
+    f = with_events_spelled_out(f)
     if _NUMBERED.search(f):
         raise InputError(f"z has {len(names)} coordinates. Give each z in the formula its number.")
     return labelled(
@@ -43,6 +44,7 @@ def of_points(f: Statistic, names: Sequence[str]) -> Function:
         return partial(_of_one, as_function(f))
     if not isinstance(f, str):
         return as_function(f)
+    f = with_events_spelled_out(f)
     places = {"x": 0, "y": 1} if len(names) == 2 else {}
     for place, name in enumerate(names):
         if len(name) == 1:

@@ -19,10 +19,11 @@ def to_arviz(variables: Sequence[Variable]) -> Any:
     picked = _unweighted(variables[0]) if variables else slice(None)
     posterior, dims, coords = {}, {}, {}
     for each in variables:
-        posterior[each.name] = draws = each.draws[:, picked]
+        name = each.name + "_" * (each.name in ("chain", "draw"))  # ArviZ would drop those.
+        posterior[name] = draws = each.draws[:, picked]
         if each.states:  # ArviZ would average the states' numbers, so each gets a 0 or a 1.
-            posterior[each.name] = (draws[..., None] == np.arange(len(each.states))).astype(np.int8)
-            dims[each.name] = [f"{each.name} state"]
+            posterior[name] = (draws[..., None] == np.arange(len(each.states))).astype(np.int8)
+            dims[name] = [f"{each.name} state"]
             coords[f"{each.name} state"] = list(each.states)
     is_before_1 = arviz.__version__.startswith("0.")
     groups = posterior if is_before_1 else {"posterior": posterior}

@@ -3,13 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
+from warnings import warn
 
 from numpy.typing import NDArray
 
 from sampling_core.checks import whole_number
 from sampling_core.errors import InputError
-from sampling_core.estimates import Estimate, labelled
+from sampling_core.estimates import UNMEASURED, Estimate, labelled
 from sampling_core.type_aliases import Floats
 
 if TYPE_CHECKING:
@@ -35,9 +37,9 @@ class Trace(ABC):
     running: Callable[..., Estimate[Any]]
     """The estimate after each draw."""
 
-    def estimate(self, f: Any, **options: Any) -> Estimate[Any]:
+    def estimate(self, f: Any, *, burn_in: int = 0, **options: Any) -> Estimate[Any]:
         """E[f], for a formula or a function. If it cannot be trusted, it has no error bar."""
-        estimate: Estimate[Any] = self.running(f, **options).last
+        estimate: Estimate[Any] = self.running(f, **self._burnt(burn_in), **options).last
         return estimate
 
     @property
@@ -48,27 +50,36 @@ class Trace(ABC):
         """A table with a row for each variable, or for each state of a discrete one."""
         from sampling_core.results.summary import summarised  # It brings in pandas.
 
-        options = {"burn_in": burn_in} if burn_in else {}
-        return summarised(self.after(burn_in), lambda each: self.marginal(each, **options))
+        return summarised(self.after(burn_in), lambda each: self.marginal(each, burn_in))
 
     def to_arviz(self, *, burn_in: int = 0) -> Any:
         """The samples as ArviZ's `posterior` group. Weighted samples are resampled first."""
         from sampling_core.results.to_arviz import to_arviz
 
-        return to_arviz(self.after(burn_in))
+        variables = self.after(burn_in)
+        # ArviZ can judge a chain. Once weighted samples are resampled, nothing shows their faults.
+        is_weighted = variables and variables[0].log_weights is not None
+        if is_weighted and (doubt := self.marginal(variables[0]).doubt) not in (None, *UNMEASURED):
+            warn(f"ArviZ will not show that this run cannot be trusted: {doubt}.", stacklevel=2)
+        return to_arviz(variables)
 
-    def marginal(self, variable: Variable, **options: int) -> Estimate[Any]:
+    def marginal(self, variable: Variable, burn_in: int = 0) -> Estimate[Any]:
         """A variable's mean, or the probability of each of its states."""
+        estimate = partial(self.estimate, burn_in=burn_in)
         if not variable.states:
-            return self.estimate(variable.name, **options)
+            return estimate(variable.name)
         places = enumerate(variable.states)
-        return labelled({name: self.estimate(lambda z, i=i: z == i) for i, name in places})
+        return labelled({name: estimate(lambda z, i=i: z == i) for i, name in places})
+
+    def _burnt(self, burn_in: int) -> dict[str, int]:
+        if burn_in and not self.takes_burn_in:
+            raise InputError("This sampler takes no burn_in: its samples can be used as they are.")
+        return {"burn_in": burn_in} if burn_in else {}
 
     def after(self, burn_in: int) -> list[Variable]:
         """The variables, without the first draws of each chain."""
+        self._burnt(burn_in)
         variables = self.variables
-        if burn_in and not self.takes_burn_in:
-            raise InputError("This sampler takes no burn_in: its samples can be used as they are.")
         most = max((each.draws.shape[1] - 1 for each in variables), default=0)
         first = whole_number(burn_in, "The burn-in", 0, max(most, 0))
         return [replace(each, draws=each.draws[:, first:]) for each in variables]

@@ -1,6 +1,7 @@
 """The figures of a sampler's trace."""
 
 from collections.abc import Callable
+from textwrap import fill
 
 import numpy as np
 import plotly.graph_objects as go
@@ -75,7 +76,7 @@ def estimate(subject: Subject) -> go.Figure:
         exact = np.broadcast_to(subject.exact, x.shape)
         marks += [go.Scatter(x=x, y=exact, mode="lines", line=DASHED, **EXACT)]
     doubt = subject.running.doubt
-    unit = subject.unit + f"\n(no error bar at the end: {doubt})" * bool(doubt)
+    unit = subject.unit + f"\n{fill(f'(no error bar at the end: {doubt})', 36)}" * bool(doubt)
     scale = {} if subject.is_sequential else {"xaxis_type": "log", "xaxis_dtick": 1}
     return figure("Running estimate", unit, subject.quantity, marks, **scale)
 

@@ -138,7 +138,8 @@ def _(run: IsingTrace, variable: Variable, burn_in: int) -> Subject:
 def _(run: Walk | TableDraws, variable: Variable, burn_in: int) -> Subject:
     exact = run.chain.long_run(run.states[0]) if isinstance(run, Walk) else run.chances
     state, is_chain = _likeliest(variable, exact), isinstance(run, Walk)
-    subject = _mean(variable, run.running(lambda z: z == state), "steps" if is_chain else "samples")
+    running = run.running(lambda z: z == state, **({"burn_in": burn_in} if burn_in else {}))
+    subject = _mean(variable, running, "steps" if is_chain else "samples", burn_in)
     return replace(_of_state(subject, state, exact), is_chain=is_chain)
 
 

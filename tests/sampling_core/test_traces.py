@@ -107,7 +107,11 @@ def test_a_network_takes_a_variable_an_event_or_a_function(name):
     both = LUNG * sc.exact_posterior(ASIA, "smoke", X_RAY | {"lung": "yes"})["no"]
     assert is_near(run.estimate("lung = yes and smoke = no"), both)
     assert set(pd.DataFrame(run.samples.ravel())["xray"]) == {"yes"}
-    for f, message in [("z^2", "no variable"), ("lung = maybe", "no state"), (len, "one number")]:
+    for f, message in [
+        ("z^2", "no variable"),
+        ("lung = maybe", "no state"),
+        (len, "a number for each"),
+    ]:
         with pytest.raises(sc.InputError, match=message):
             run.estimate(f)
 
@@ -150,3 +154,60 @@ def test_an_untrusted_run_says_why_and_gives_no_bare_number(sample, f):
 def test_a_state_that_never_came_up_is_no_reason_to_refuse():
     run = sc.likelihood_weighting(ASIA, {"lung": "yes"}, n=5000, rng=1)
     assert run.posterior("either") == {"yes": 1, "no": 0}
+
+
+@pytest.mark.parametrize(
+    "sampler", [sc.ancestral_sample, sc.likelihood_weighting, sc.network_gibbs]
+)
+def test_a_huge_loss_at_a_rare_state_widens_the_error_bar_before_it_is_met(sampler):
+    fire = sc.Node("fire", ("yes", "no"), (), np.array([1e-5, 1 - 1e-5]))
+    net = sc.Network([fire, sc.Node("coin", ("h", "t"), (), np.array([0.5, 0.5]))])
+    size = {"sweeps": 50} if sampler is sc.network_gibbs else {"n": 1000}
+    for seed in range(10):
+        run = sampler(net, **size, rng=seed)
+        assert is_near(
+            run.estimate(lambda s: 1e6 * (s["fire"] == "yes") + (s["coin"] == "h")), 10.5
+        )
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_an_f_that_looks_at_the_whole_batch_is_refused(name):
+    def numbers(z):
+        if name in NETWORK_RUNS:
+            return 1.0 * (z["smoke"] == "yes") + (z["bronc"] == "yes")
+        return z[:, 0].sum(axis=-1) if name == "ising" else z[..., 0] if run.samples.ndim > 1 else z
+
+    run = run_of(name)
+    for f in (lambda z: (numbers(z) - numbers(z).mean()) ** 2, lambda z: np.var(numbers(z))):
+        with pytest.raises(sc.InputError):
+            run.estimate(f)
+
+
+def test_an_equals_sign_is_an_event_and_an_index_is_refused():
+    run = run_of("table")
+    for f, exact in [("z = 1", 0.5), ("z == 2", 0.25), ("z != 0", 0.75), ("z > 0 and z < 2", 0.5)]:
+        assert is_near(run.estimate(f), exact)
+    assert (
+        run.estimate("f(z) = z^2").value
+        == run.estimate("y = x^2").value
+        == float(run.estimate("z^2"))
+    )
+    assert is_near(run_of("gibbs").estimate("z1 > 0 and z2 > 0"), 1 / 3)
+    for name, f, message in [
+        ("hamiltonian", "z[2]", "no indices"),
+        ("ising", "H", "magnetisation m"),
+        ("weighting", "lung != yes", "An event has only"),
+        ("weighting", lambda s: s["lung"] * 2, "States are text"),
+    ]:
+        with pytest.raises(sc.InputError, match=message):
+            run_of(name).estimate(f)
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_a_burn_in_is_taken_or_refused_in_words(name):
+    run, f = run_of(name), RUNS[name][1]
+    if run.takes_burn_in:
+        assert run.estimate(f, burn_in=50).value != run.estimate(f).value
+    else:
+        with pytest.raises(sc.InputError, match="takes no burn_in"):
+            run.estimate(f, burn_in=50)
