@@ -20,7 +20,7 @@ from sampling_core.estimates import (
 )
 from sampling_core.networks import convergence
 from sampling_core.networks.blocks import Block
-from sampling_core.networks.conditionals import Group
+from sampling_core.networks.conditionals import Group, conditional_cdf
 from sampling_core.networks.evidence import Evidence
 from sampling_core.networks.model import Network
 from sampling_core.networks.questions import NetworkTrace, lengths, named
@@ -237,7 +237,9 @@ class NetworkChains(NetworkTrace):
         before = np.where(redrawn, new, old)
         redrawn[list(block.variables)] = True
         group = next(group for group in self.groups if block in group.blocks)
-        cdf = group.cdf(before[:, None])[group.blocks.index(block), 0, : len(block.states)]
+        cdf = conditional_cdf(group, before[:, None])[
+            group.blocks.index(block), 0, : len(block.states)
+        ]
         u = float(self.uniforms[sweep, place])
         return BlockUpdate(block, before, np.diff(cdf, prepend=0), u, np.where(redrawn, new, old))
 

@@ -32,11 +32,11 @@ CHOICE = -1
 
 
 def full_conditional(own_table: Floats, child_tables: Iterable[Floats]) -> Floats:
-    """p(x | all other variables). The tables are logs, with the states of x on their last axis."""
+    """p(x | all other variables), for each state of x. The tables hold logs, so + multiplies."""
     log_p = own_table  # 1. take p(x | its parents)
     for table in child_tables:
         log_p = log_p + table  # 2. multiply by p(child | its parents), for each child of x
-    p: Floats = np.exp(log_p - log_p.max(axis=-1, keepdims=True))
+    p: Floats = np.exp(log_p - log_p.max(axis=-1, keepdims=True))  # avoids underflow
     p /= p.sum(axis=-1, keepdims=True)  # 3. normalise
     return p
 
@@ -65,15 +65,15 @@ class Group:
     outcomes: Ints
     """(variables, choices): each variable's state under each choice of its block."""
 
-    def cdf(self, state: Ints) -> Floats:
-        """(blocks, chains, choices): the running total of each block's full conditional."""
+    def rows_given(self, state: Ints) -> Ints:
+        """(terms, blocks, chains): the row of each term that the other variables pick."""
         neighbours = state.take(self.blanket, axis=0)
-        row = self.first_row + np.einsum("tbn,tbnc->tbc", self.strides, neighbours)
-        if len(row) == 1:
-            return np.asarray(self._known_cdfs.take(row[0], axis=0))
-        own_table, *child_tables = self.rows.take(row, axis=0)
-        with np.errstate(invalid="ignore"):  # A scout may start in an impossible state.
-            return _accumulated(full_conditional(own_table, child_tables))
+        return np.asarray(self.first_row + np.einsum("tbn,tbnc->tbc", self.strides, neighbours))
+
+    @property
+    def is_tabulated(self) -> bool:
+        """Each block then has one term, whose rows are whole conditionals."""
+        return len(self.first_row) == 1
 
     def states_of(self, choice: Ints) -> Ints:
         """(variables, chains), from each block's choice in each chain."""
@@ -81,9 +81,8 @@ class Group:
 
     @cached_property
     @np.errstate(invalid="ignore")  # The row of an impossible blanket is never read.
-    def _known_cdfs(self) -> Floats:
-        """Where a block has one term, each row is a whole conditional already."""
-        return _accumulated(full_conditional(self.rows, []))
+    def known_cdfs(self) -> Floats:
+        return running_total(full_conditional(self.rows, []))
 
     @cached_property
     def _first_outcome(self) -> Ints:
@@ -94,10 +93,18 @@ class Group:
         return replace(self, rows=np.where(self.rows > -np.inf, 0, -np.inf))
 
 
-def _accumulated(p: Floats) -> Floats:
+def running_total(p: Floats) -> Floats:
     """It ends at exactly 1, so that rounding leaves no room for an impossible last state."""
     totals = p.cumsum(axis=-1)
     return np.asarray(totals / totals[..., -1:])
+
+
+def conditional_cdf(x: Group, state: Ints) -> Floats:
+    rows = x.rows_given(state)  # The Markov blanket's present states pick one row of each table.
+    if x.is_tabulated:  # For speed, the two lines below were run ahead for every possible row.
+        return np.asarray(x.known_cdfs.take(rows[0], axis=0))
+    own_table, *child_tables = x.rows.take(rows, axis=0)
+    return running_total(full_conditional(own_table, child_tables))
 
 
 @dataclass

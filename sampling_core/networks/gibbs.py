@@ -6,7 +6,7 @@ from sampling_core.checks import whole_number
 from sampling_core.networks import starts
 from sampling_core.networks.blocks import find_blocks, single_sites
 from sampling_core.networks.chains import NetworkChains
-from sampling_core.networks.conditionals import Group, group_blocks
+from sampling_core.networks.conditionals import Group, conditional_cdf, group_blocks
 from sampling_core.networks.evidence import Evidence, ImpossibleEvidence, Observed, observe
 from sampling_core.networks.factors import table_factor
 from sampling_core.networks.forward import likelihood_weighting
@@ -25,12 +25,13 @@ PROBING_SWEEPS = 8
 def sweep(unobserved: list[Group], state: Ints, uniforms: Floats) -> None:
     """Redraw each unobserved variable once, in every chain. `state` is (variables, chains)."""
     for x in unobserved:  # one variable, or several that can be redrawn at the same time
-        cdf = x.cdf(state)  # the running total of full_conditional, at the others' present states
-        u = uniforms[x.places, :, None]  # 4. draw u between 0 and 1
-        choice = (u < cdf).argmax(axis=-1)  # 5. take the first state whose total is above u
+        cdf = conditional_cdf(x, state)  # such as 0.2, 0.7, 1 for p = 0.2, 0.5, 0.3
+        u = uniforms[x.places, :, None]  # 4. take a uniform number u for each chain
+        choice = (u < cdf).argmax(axis=-1)  # 5. take the first state whose CDF is above u
         state[x.variables] = x.states_of(choice)
 
 
+@np.errstate(invalid="ignore")  # A scout may start in an impossible state.
 def network_gibbs(
     net: Network,
     evidence: Evidence | None = None,

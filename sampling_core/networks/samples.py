@@ -118,7 +118,7 @@ class NetworkSamples(NetworkTrace):
 
     @property
     def variables(self) -> list[Variable]:
-        if self.clamped:
+        if self.clamped and not self.broken:
             return self._unobserved(self.states[:, None], self.log_weights)
         return self._unobserved(self.states[:, None, self.kept])
 

@@ -77,7 +77,11 @@ def estimate(subject: Subject) -> go.Figure:
         marks += [go.Scatter(x=x, y=exact, mode="lines", line=DASHED, **EXACT)]
     doubt = subject.running.doubt
     unit = subject.unit + f"\n{fill(f'(no error bar at the end: {doubt})', 36)}" * bool(doubt)
-    scale = {} if subject.is_sequential else {"xaxis_type": "log", "xaxis_dtick": 1}
+    scale = (
+        {}
+        if subject.is_sequential or x[-1] < 100 * x[0]
+        else {"xaxis_type": "log", "xaxis_dtick": 1}
+    )
     return figure("Running estimate", unit, subject.quantity, marks, **scale)
 
 
@@ -120,8 +124,14 @@ def trace(subject: Subject) -> go.Figure | None:
         "tickvals": list(range(len(variable.states))),
         "ticktext": [*map(inert, variable.states)],
     }
-    across = subject.unit + f"\n(one in {every} is shown)" * (every > 1)
-    return figure("Trace", across, variable.name, marks, yaxis=names if variable.states else {})
+    across = subject.unit + "\n(the burn-in is left out)" * (before > 0)
+    across += f"\n(one in {every} is shown)" * (every > 1)
+    some = f" of {len(marks)} of the {len(variable.draws)} chains" * (
+        len(marks) < len(variable.draws)
+    )
+    return figure(
+        f"Trace{some}", across, variable.name, marks, yaxis=names if variable.states else {}
+    )
 
 
 def autocorrelation(subject: Subject) -> go.Figure | None:
@@ -141,27 +151,56 @@ def autocorrelation(subject: Subject) -> go.Figure | None:
     return figure(title, across, "correlation", marks)
 
 
+def pairs(subject: Subject) -> go.Figure | None:
+    """A sampler can get every marginal right and the correlation wrong."""
+    if not subject.partner:
+        return None
+    both = [subject.variable, subject.partner]
+    marks = []
+    if subject.plane:
+        target, names = subject.plane
+        both.sort(key=lambda each: names.index(each.name))
+        x, y, heights = _heights(target)
+        levels = {"start": 0.05, "end": 0.95, "size": 0.3, "coloring": "none"}
+        look = {"line": {"color": BLUE, "width": 2}, "hoverinfo": "skip", "showlegend": True}
+        marks += [go.Contour(x=x, y=y, z=heights, contours=levels, name="target", **look)]
+    every = -(-both[0].draws.size // MOST_POINTS)
+    across, up = (each.draws.ravel()[::every] for each in both)
+    dots = {"mode": "markers", "marker": {"color": GREEN, "size": 3, "opacity": 0.4}}
+    marks += [go.Scatter(x=across, y=up, name="samples", **dots)]
+    return figure("Joint distribution", both[0].name, both[1].name, marks)
+
+
+def _heights(target: sc.Target) -> tuple[Floats, Floats, Floats]:
+    """p on a grid, as a fraction of its largest value there."""
+    x, y = (np.linspace(low, high, 92)[1:-1] for low, high in target.window)
+    log_p = target.log_p(np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)).reshape(len(y), -1)
+    return x, y, np.exp(log_p - log_p.max()).astype(np.float32)
+
+
 def surface(subject: Subject) -> go.Figure | None:
     if not subject.plane:
         return None
     target, coordinates = subject.plane
-    x, y = (np.linspace(low, high, 92)[1:-1] for low, high in target.window)
-    log_p = target.log_p(np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)).reshape(len(y), -1)
-    heights = np.exp(log_p - log_p.max())
+    x, y, heights = _heights(target)
     shades = [[0, "#b9d7ee"], [1, BLUE]]
     sheet = go.Surface(x=x, y=y, z=heights, colorscale=shades, showscale=False, name="target")
     names = [*map(inert, coordinates), "p / max p"]
+    sheet.hovertemplate = "<br>".join(
+        f"{n} = %{{{a}:.3g}}" for n, a in zip(names, "xyz", strict=True)
+    )
     ticks = {"nticks": 5, "tickfont_size": 11}
     axes = {f"{a}axis": ticks | {"title_text": name} for a, name in zip("xyz", names, strict=True)}
     scene = axes | {
         "aspectratio": {"x": 1, "y": 1, "z": 0.6},
         "camera_eye": {"x": 1.8, "y": -0.7, "z": 0.9},
     }
-    return figure("Target density (drag to turn it)", "", "", [sheet], scene=scene)
+    return figure("Target density", "", "", [sheet], scene=scene)
 
 
 KINDS: dict[str, Callable[[Subject], go.Figure | None]] = {
-    each.__name__: each for each in (histogram, estimate, weights, trace, autocorrelation, surface)
+    each.__name__: each
+    for each in (histogram, estimate, weights, trace, autocorrelation, pairs, surface)
 }
 
 

@@ -11,6 +11,7 @@ from scipy.stats import norm
 
 import sampling_core as sc
 from sampling_core.chains.finite import Walk
+from sampling_core.chains.gibbs import GibbsTrace
 from sampling_core.chains.ising import IsingTrace, exact_magnetisation
 from sampling_core.chains.target import Line
 from sampling_core.chains.targets import JointTarget
@@ -49,6 +50,8 @@ class Subject:
     window: tuple[float, float] | None = None
     plane: tuple[sc.Target, Sequence[str]] | None = None
     """A target in two dimensions, and the names of its coordinates."""
+    partner: Variable | None = None
+    """Another coordinate of the same samples."""
     is_chain: bool = False
     is_sequential: bool = False
     """Each entry of `running` is about another distribution."""
@@ -116,8 +119,10 @@ def _(run: ImportanceTrace, variable: Variable, burn_in: int) -> Subject:
 @subject_of.register
 def _(run: ChainTrace, variable: Variable, burn_in: int) -> Subject:
     running = run.running(variable.name, burn_in=burn_in)
-    subject = _under_target(_mean(variable, running, "iterations", burn_in), run.target, run.names)
-    return replace(subject, is_chain=True)
+    unit = "sweeps" if isinstance(run, GibbsTrace) else "iterations"
+    subject = _under_target(_mean(variable, running, unit, burn_in), run.target, run.names)
+    others = [each for each in run.after(burn_in) if each.name != variable.name]
+    return replace(subject, is_chain=True, partner=others[0] if others else None)
 
 
 @subject_of.register

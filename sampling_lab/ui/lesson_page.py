@@ -155,9 +155,12 @@ def _experiment_list(visit: Visit, selection: Selection) -> None:
 
 def show_controls(visit: Visit, selection: Selection, change: Callable[[str, str], None]) -> None:
     def draw(name: str) -> None:
+        if name not in selection.texts:
+            return
         key = f"{selection.lesson.path}:{selection.view.id}:{name}"
         value, refused = getattr(selection.settings, name), visit.refused.get(name)
-        widget(controls[name], Slot(key, value, selection.earlier, partial(change, name), refused))
+        slot = Slot(key, value, selection.earlier, partial(change, name), refused)
+        widget(controls[name], slot)
         if problem := visit.problems.get(name):
             st.error(plain(f"{problem} The last good setting stays."))
 
@@ -170,14 +173,17 @@ def show_controls(visit: Visit, selection: Selection, change: Callable[[str, str
             label_visibility="collapsed",
             **bind(f"{selection.lesson.path}:view", selection.view.id, partial(change, "view")),
         )
-    controls = {n: c for n, c in selection.view.controls.items() if n in selection.texts}
+    controls = selection.view.controls
     tucked = [name for name, control in controls.items() if control.tucked]
     for name in controls:
+        # Each has a place, in use or not. A box that moved would lose what is being typed in it.
         if name not in tucked:
-            draw(name)
-    if tucked and (more := st.expander("More settings", key="more", on_change="rerun")).open:
-        with more:
-            for name in tucked:
+            with st.container(gap="xsmall"):
+                draw(name)
+    has_more = not selection.texts.keys().isdisjoint(tucked)
+    if has_more and (more := st.expander("More settings", key="more", on_change="rerun")).open:
+        for name in tucked:
+            with more.container():
                 draw(name)
 
 

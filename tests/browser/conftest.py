@@ -16,7 +16,7 @@ def server():
 @pytest.fixture(scope="module")  # Playwright's event loop must be gone before other tests run.
 def browser():
     with sync_playwright() as playwright:
-        flags = ["--disable-quic", "--disable-background-networking"]
+        flags = ["--disable-quic", "--disable-background-networking", "--font-render-hinting=none"]
         flags.append(f"--host-resolver-rules=MAP {CLASS_HOST} 127.0.0.1")
         yield playwright.chromium.launch(executable_path=chromium_path(), args=flags)
 

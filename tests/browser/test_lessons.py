@@ -149,7 +149,11 @@ def test_plots_follow_the_run_zoom_and_save_as_svg(server, tab):
     tab.open_scene(f"{server.url}/gibbs")
     page, plots = tab.page, tab.page.locator(".lab-plots > .js-plotly-plot")
     page.get_by_role("tab", name="Plots").click()
-    expect(plots).to_have_count(5)
+    expect(plots).to_have_count(6)
+    expect(plots.last.locator("canvas").first).to_be_visible()
+    page.get_by_role(
+        "combobox", name="Variable"
+    ).scroll_into_view_if_needed()  # A scroll closes it.
     tab.choose("Variable", "z2")
     expect(plots.first).to_contain_text("Distribution of z2")
     heights = "() => document.querySelector('.lab-plots .barlayer')?.innerHTML"
@@ -176,6 +180,14 @@ def test_a_number_reruns_the_picture_and_its_text_and_later_changes_keep_it(serv
     tab.choose("Proposal q", "Cauchy")
     expect(tab.player).to_have_attribute("data-query", re.compile("cauchy.*width=7.95&"))
     expect(width).to_have_value("7.95")
+
+
+def test_a_box_stays_in_place_when_a_setting_above_it_goes(server, tab):
+    tab.open_scene(f"{server.url}/hamiltonian")
+    box = tab.page.get_by_role("spinbutton", name="Seed").element_handle()
+    tab.choose("Target", "Two humps")
+    expect(tab.page.get_by_role("slider", name="Correlation")).to_have_count(0)
+    assert box.evaluate("box => box.isConnected")
 
 
 def test_garbage_in_the_link_is_named_and_the_lesson_still_runs(server, tab):

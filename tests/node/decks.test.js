@@ -200,6 +200,8 @@ test("a course's card that is moved and corrected never gives its progress to an
     [byRow, ["a:1 b:2", "a!:1! b:2 c:3"], ["1!, a note, 1", "2", "3"]],
     [byRow, ["a:1 b:2", "new:0 a!:1! b:2"], ["0", "1!", "2", "1, a note, 1"]],
     [byRow, ["a:1 b:2", "a!:1 b:2", "new:0 a!:1! b:2"], ["0", "1!, a note, 1", "2"]],
+    [byRow, ["a:1 b:2", "c:3 b:2"], ["3", "2", "1, a note, 1"]],
+    [byRow, ["a,b,c:1 d:2", "e:0 a,b,C,f:1 d:2"], ["0", "1, a note, 1", "2"]],
     [byRow, ["a:1 b:2", "b:2"], ["2", "1, a note, 1"]],
     [byRow, ["a:1 b:2", "b:2", "a:1 b:2"], ["1, a note, 1", "2"]],
     [byFront, ["a:1 a:2", "a:1! a:2"], ["1!, a note, 1", "2"]],

@@ -9,7 +9,7 @@ import sampling_core as sc
 from sampling_core.estimates import Running
 from sampling_core.networks.blocks import find_blocks
 from sampling_core.networks.chains import BURN_IN, NetworkChains
-from sampling_core.networks.conditionals import full_conditional
+from sampling_core.networks.conditionals import conditional_cdf, full_conditional
 from sampling_core.networks.evidence import observe
 from sampling_core.networks.factors import table_factor
 from sampling_core.networks.gibbs import SCOUTS, sweep
@@ -119,7 +119,7 @@ def draw(asked: Asked[NetworkChains]) -> Scene:
         warning=" ".join(filter(None, [BROKEN * trace.broken, question.declined])),
         samples=samples,
         samples_note=samples_note,
-        code=[full_conditional, sweep],
+        code=[full_conditional, conditional_cdf, sweep],
         turns=lambda: in_a_network(walk),
     )
 

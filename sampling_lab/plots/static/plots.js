@@ -44,12 +44,13 @@ class Plots extends Part {
     }
     const places = figures.map(() => this.root.appendChild(element("div")));
     for (const [i, figure] of figures.entries()) {
+      const { data, layout } = inTheme(figure, palette);
+      const filename = `${name} ${layout.title?.text || i + 1}`.replace(/[^\p{L}\d]+/gu, "-");
       const config = {
         ...{ responsive: true, displaylogo: false, displayModeBar: true, showSendToCloud: false },
         modeBarButtonsToRemove: ["select2d", "lasso2d", "autoScale2d", "resetCameraLastSave3d"],
-        toImageButtonOptions: { format: "svg", filename: `${name}-${i + 1}`, width: 800, height: 500 },
+        toImageButtonOptions: { format: "svg", filename, width: 800, height: 500 },
       };
-      const { data, layout } = inTheme(figure, palette);
       // A finger must be able to scroll the page. The magnifier button turns zooming on.
       if (matchMedia("(pointer: coarse)").matches && !layout.scene) layout.dragmode = false;
       this.#plotly.newPlot(places[i], { data, layout, config });

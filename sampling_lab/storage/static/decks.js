@@ -2,7 +2,7 @@
 
 import { freeName, groupBy } from "../ui/parts.js";
 import { aliases, COURSE } from "./deck-keys.js";
-import { cardFinder, editionOf } from "./editions.js";
+import { cardFinder, editionOf, rowsOf } from "./editions.js";
 import { isFormer, migrated } from "./former-decks.js";
 import { inOrder, isText, listOf, Log, newEntry, newId } from "./log.js";
 import { CARD_FIELDS, asGiven, differences, headsOf, isRemoved } from "./versions.js";
@@ -31,7 +31,7 @@ export const log = new Log("sampling-lab-study", {
   change: (entry) => isTexts([entry.deck, entry.name]) && hasOver(entry) && listOf(isCard, entry.cards),
   join: (entry) => isTexts(entry.decks),
   export: (entry) => isText(entry.deck) && listOf((row) => isTexts(row) && row.length === 4, entry.prints),
-  edition: (entry) => isText(entry.deck) && listOf((row) => isTexts(row) && row.length === 2, entry.prints),
+  edition: (entry) => isText(entry.deck) && listOf((row) => isTexts(row) && row.length >= 2, entry.prints),
   cards: (entry) => isText(entry.name) && hadCards(entry),
   amend: (entry) => isText(entry.deck) && hadCards(entry),
   remove: (entry) => isFormer(entry) && isText(entry.name),
@@ -161,11 +161,12 @@ export function setGiven(decks) {
 function keepEdition(key, under = key) {
   const deck = key.startsWith(COURSE) && given.find((each) => each.key === key);
   if (!deck) return undefined;
-  const prints = [...editionOf(deck)];
+  const now = editionOf(deck);
   const its = new Map(state().studied).get(key) ?? [];
-  const isKept = its.some((entry) => entry.type === "edition" && String(entry.prints) === String(prints));
-  if (!isKept) record("edition", { deck: under, prints });
-  return editionOf(deck);
+  const isNow = (rows) => rows.length === now.size && rows.every(([id, print]) => now.get(id) === print);
+  const isKept = its.some((entry) => entry.type === "edition" && isNow(entry.prints));
+  if (!isKept) record("edition", { deck: under, prints: rowsOf(deck) });
+  return now;
 }
 
 export function review(key, card, rating) {

@@ -7,13 +7,15 @@ import { printOf } from "./log.js";
 import { textOf } from "./versions.js";
 
 /**
- * @typedef {[id: string, print: string]} Row
+ * @typedef {[id: string, print: string, words?: string]} Row
  * @typedef {{ cards: { id: string }[] }} Deck
  * @typedef {(id: string, print?: string) => string} Finder Gives the id that a stored card has now.
  */
 
 /** @param {object} card */
-const printOfSides = (card) => ["front", "back"].map((side) => printOf(textOf(card, side))).join(".");
+const sidesOf = (card) => ["front", "back"].map((side) => textOf(card, side));
+/** @param {object} card */
+const printOfSides = (card) => sidesOf(card).map(printOf).join(".");
 /** @param {Row} row */
 const front = ([, print]) => print.split(".")[0];
 /** @param {Row} row */
@@ -22,6 +24,30 @@ const NO_TEXT = printOf("");
 
 /** @param {Row} row Ids that differ only in a count may shift among each other. */
 const series = ([id]) => (id.startsWith("~") ? id.replace(/-\d+/, "") : id.replace(/\d+/g, ""));
+
+/** @param {object} card Its first words, each as a short hash. */
+function wordsOf(card) {
+  const text = sidesOf(card)
+    .join(" ")
+    .replace(/"\w+":/g, ""); // They are JSON.
+  const words = text.toLowerCase().match(/\p{Script=Han}|[\p{L}\p{N}]+/gu) ?? [];
+  return [...new Set(words)]
+    .slice(0, 24)
+    .map((word) => printOf(word).slice(-3))
+    .join(" ");
+}
+
+/** @type {(a: Row, b: Row) => number} The fraction of their words that two cards share. */
+function likeness(a, b) {
+  const [ours, theirs] = [a, b].map(([, , words = ""]) => words.split(" "));
+  return (2 * ours.filter((word) => theirs.includes(word)).length) / (ours.length + theirs.length);
+}
+
+/** @type {(deck: Deck) => Row[]} As the log keeps them. */
+export const rowsOf = (deck) => deck.cards.map((card) => [card.id, printOfSides(card), wordsOf(card)]);
+
+/** @param {Row} row */
+const keyOf = ([id, print]) => `${id} ${print}`;
 
 const editions = new WeakMap();
 /** @type {WeakMap<Deck, { earlier: Row[][], find: Finder }>} */
@@ -42,21 +68,25 @@ export function editionOf(deck) {
  */
 function paired(before, after) {
   const [pairs, taken] = [new Map(), new Set()];
-  /** @type {(keyOf: (row: Row) => string, agree?: (row: Row, next: Row) => boolean) => void} */
-  const pairBy = (keyOf, agree = () => true) => {
-    const theirs = groupBy(after, keyOf);
-    for (const [key, [row, twin]] of groupBy(before, keyOf)) {
+  /** @type {(by: (row: Row) => string, agree?: (row: Row, next: Row) => boolean) => void} */
+  const pairBy = (by, agree = () => true) => {
+    const theirs = groupBy(after, by);
+    for (const [key, [row, twin]] of groupBy(before, by)) {
       const [next, nextTwin] = theirs.get(key) ?? [];
       if (!next || twin || nextTwin || pairs.has(row) || taken.has(next) || !agree(row, next)) continue;
       pairs.set(row, next);
       taken.add(next);
     }
   };
-  pairBy(String);
+  pairBy(keyOf);
   pairBy(([, print]) => print);
   pairBy(front);
-  pairBy(back, (row, next) => row[0] === next[0] && back(row) !== NO_TEXT);
+  pairBy(
+    back,
+    (row, next) => back(row) !== NO_TEXT && likeness(row, next) > (row[0] === next[0] ? 0.4 : 0.7),
+  );
   // The id alone decides where its series has visibly stayed in place, as far as this row.
+  // A bare number may have gone to another card, so then the words must be alike too.
   const [steady, now] = [new Set(), groupBy(after, series)];
   for (const [name, rows] of /** @type {Map<string, Row[]>} */ (groupBy(before, series))) {
     if (rows.some((row) => pairs.has(row) && pairs.get(row)[0] !== row[0])) continue;
@@ -66,7 +96,7 @@ function paired(before, after) {
   }
   pairBy(
     ([id]) => id,
-    (row) => steady.has(row),
+    (row, next) => steady.has(row) && (!/^[\d:]+$/.test(row[0]) || likeness(row, next) > 0.4),
   );
   return pairs;
 }
@@ -83,15 +113,15 @@ export function cardFinder(earlier, deck) {
 
 /** @type {(earlier: Row[][], deck: Deck) => Finder} */
 function newFinder(earlier, deck) {
-  const latest = [...editionOf(deck)];
-  const found = new Map(latest.map((row) => [String(row), row[0]]));
+  const latest = rowsOf(deck);
+  const found = new Map(latest.map((row) => [keyOf(row), row[0]]));
   /** @param {Row} row */
   const gone = ([id, print]) => (print || editionOf(deck).has(id) ? `${id}@${print}` : id);
   const all = [...earlier, latest];
   for (let i = earlier.length - 1; i >= 0; i--) {
     for (const [row, next] of paired(all[i], all[i + 1]))
-      if (!found.has(String(row))) found.set(String(row), found.get(String(next)) ?? gone(next));
+      if (!found.has(keyOf(row))) found.set(keyOf(row), found.get(keyOf(next)) ?? gone(next));
   }
-  const first = new Map(all[0]); // Releases up to 0.4 stored no print.
-  return (id, print = first.get(id) ?? "") => found.get(String([id, print])) ?? gone([id, print]);
+  const first = new Map(all[0].map(([id, print]) => [id, print])); // Releases up to 0.4 stored no print.
+  return (id, print = first.get(id) ?? "") => found.get(keyOf([id, print])) ?? gone([id, print]);
 }

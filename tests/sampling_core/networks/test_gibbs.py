@@ -6,7 +6,7 @@ from scipy.sparse.csgraph import connected_components
 
 import sampling_core as sc
 from sampling_core.networks import convergence, gibbs
-from sampling_core.networks.conditionals import over_choices
+from sampling_core.networks.conditionals import conditional_cdf, over_choices
 from sampling_core.networks.factors import Factor
 from tests.sampling_core.networks.builders import (
     faint_evidence,
@@ -35,7 +35,9 @@ def sweep_matrix(trace):
     count = states.shape[1]
     matrix = np.eye(count)
     for group in trace.groups:
-        for block, p in zip(group.blocks, np.diff(group.cdf(states), prepend=0), strict=True):
+        for block, p in zip(
+            group.blocks, np.diff(conditional_cdf(group, states), prepend=0), strict=True
+        ):
             step = np.zeros((count, count))
             for choice, chance in zip(block.states, p.T, strict=False):
                 moved = states.copy()
