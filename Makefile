@@ -63,7 +63,7 @@ $(BIN)/python:
 
 # A Chromium or Chrome on PATH will do. Else Playwright's own, or failing that the system's package.
 .venv/browser.done: | .venv/dev.done
-	$(BIN)/python -c 'from tests.browser.harness import chromium_path as found; exit(not found())' \
+	$(BIN)/python -c 'from benchmarks.browser import chromium_path as found; exit(not found())' \
 		|| $(BIN)/python -m playwright install --with-deps chromium \
 		|| (apt-get update -qq && apt-get install -y -qq chromium-headless-shell)
 	touch $@

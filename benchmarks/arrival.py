@@ -1,11 +1,11 @@
 """A first visit: the time to each lesson's picture, beside that to a bare page's slider."""
 
 import argparse
-import shutil
 import statistics
 
 from playwright.sync_api import Browser, sync_playwright
 
+from benchmarks.browser import chromium_path
 from benchmarks.server import serving
 from sampling_lab.lessons import LESSONS
 
@@ -48,7 +48,7 @@ def main() -> None:
         serving("benchmarks/bare_page.py") as (bare, _),
         sync_playwright() as playwright,
     ):
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=chromium_path())
         print("| Page | Network | Bare page | Picture | Ratio |")
         print("|---|---|--:|--:|--:|")
         for path in options.pages:

@@ -1,11 +1,11 @@
 """Pictures a second while a handle or a slider is dragged, in headless Chromium on loopback."""
 
 import math
-import shutil
 import time
 
 from playwright.sync_api import Locator, Page, sync_playwright
 
+from benchmarks.browser import chromium_path
 from benchmarks.server import serving
 
 SECONDS = 4
@@ -53,7 +53,7 @@ def pictures_a_second(page: Page, handle: Locator) -> float:
 
 def main() -> None:
     with serving("app.py") as (address, _), sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=chromium_path())
         page = browser.new_page(viewport={"width": 1366, "height": 768})
         print("| Lesson | Dragged | At the opening | At the last step |\n|---|---|--:|--:|")
         for link, selectors in DRAGS.items():

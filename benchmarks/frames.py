@@ -1,9 +1,8 @@
 """Frames a second in headless Chromium: the player, beside plotly.js redrawing the same marks."""
 
-import shutil
-
 from playwright.sync_api import sync_playwright
 
+from benchmarks.browser import chromium_path
 from benchmarks.server import serving
 from sampling_lab.server.compression import PLOTLY_URL
 
@@ -43,7 +42,7 @@ PLOTLY = f"""() => {{
 
 def main() -> None:
     with serving("app.py") as (address, _), sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=chromium_path())
         page = browser.new_page(viewport={"width": 1366, "height": 768})
         rates = {}
         for name, link in SCENES.items():

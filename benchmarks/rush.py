@@ -7,7 +7,6 @@ all, over six connections, and runs the page.
 import argparse
 import asyncio
 import random
-import shutil
 import time
 from urllib.parse import urlsplit
 
@@ -15,6 +14,7 @@ import numpy as np
 from playwright.sync_api import sync_playwright
 from websockets.asyncio.client import connect
 
+from benchmarks.browser import chromium_path
 from benchmarks.classroom import PATIENCE_SECONDS, cpu_seconds
 from benchmarks.server import serving
 from benchmarks.student import Browser, Student
@@ -26,7 +26,7 @@ CONNECTIONS = 6
 def files_of(url: str, last: str) -> list[str]:
     with sync_playwright() as playwright:
         page, paths = (
-            playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(),
+            playwright.chromium.launch(executable_path=chromium_path()).new_page(),
             [],
         )
         page.on(

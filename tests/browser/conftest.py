@@ -1,7 +1,8 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.harness import CLASS_HOST, Tab, chromium_path, serve
+from benchmarks.browser import chromium_path
+from tests.browser.harness import CLASS_HOST, Tab, serve
 
 expect.set_options(timeout=30_000)
 

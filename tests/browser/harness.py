@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import socket
 import subprocess
 import sys
@@ -27,13 +26,6 @@ PHONE = {
 PICTURE = "() => document.querySelector('[data-player] canvas').toDataURL()"
 CLASS_HOST = "class.test"
 """A name that the test browser takes to be loopback, and the app takes to be a real server."""
-BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome"]
-"""The first opens a page with two thirds of the work."""
-
-
-def chromium_path():
-    """None leaves it to Playwright's own Chromium."""
-    return next(filter(None, map(shutil.which, BROWSERS)), None)
 
 
 def free_port():
