@@ -1,4 +1,4 @@
-"""An instructor's folder of networks, decks and lectures, offered to every student."""
+"""An instructor's folder of networks, decks, lectures and pictures, offered to every student."""
 
 import os
 import re
@@ -15,13 +15,14 @@ import sampling_core as sc
 from sampling_core.networks.files.reading import NETWORK_ENDINGS
 
 T = TypeVar("T")
-Kind = Literal["network", "deck", "lecture"]
+Kind = Literal["network", "deck", "lecture", "picture"]
 Files = dict[str, Path]
 """By their place in the folder."""
 FOLDER_VARIABLE = "SAMPLING_LAB_COURSE"
 NOT_COURSE = (".", "~$", "README", "LICENSE", "LICENCE")
 SCENE = re.compile(rb"(?im)^[^#\n]*+#.*\n\s*+((ask|question):.*\n\s*)?(link\s*:|https?://|/[a-z])")
 DECK_ENDINGS = (".apkg", ".csv", ".tsv", ".txt")
+PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg")
 SYLLABUS = re.compile(r"(?i)syllabus[\W\d_]*$")
 PROSE = "It reads as prose, not as cards. If it is a deck, write “Q:” and “A:” lines, or use CSV."
 
@@ -35,6 +36,7 @@ class Course:
     problems: list[str]
     deck_places: dict[str, str] = field(default_factory=dict)
     """For each deck, the place of its file in the folder."""
+    pictures: Files = field(default_factory=dict)
 
 
 @cache
@@ -42,10 +44,10 @@ def current() -> Course:
     files = _files_by_kind(os.environ.get(FOLDER_VARIABLE, ""))
     networks, bad_networks = read_all(files["network"], sc.read_network)
     decks, deck_places, bad_decks = _read_decks(files["deck"])
-    endings = ", ".join([*NETWORK_ENDINGS, *DECK_ENDINGS, ".lecture.txt"])
+    endings = ", ".join([*NETWORK_ENDINGS, *DECK_ENDINGS, *PICTURE_ENDINGS, ".lecture.txt"])
     strangers = [f"{place}: Its name ends in none of {endings}." for place in files[None]]
     problems = [*bad_networks, *bad_decks, *strangers]
-    return Course(networks, decks, files["lecture"], problems, deck_places)
+    return Course(networks, decks, files["lecture"], problems, deck_places, files["picture"])
 
 
 def name_of(path: Path) -> str:
@@ -127,6 +129,8 @@ def _kind_of(path: Path) -> Kind | None:
         return "lecture"
     if name.endswith(NETWORK_ENDINGS):
         return "network"
+    if name.endswith(PICTURE_ENDINGS):
+        return "picture"
     return "deck" if name.endswith(DECK_ENDINGS) else None
 
 

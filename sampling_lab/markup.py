@@ -1,15 +1,19 @@
-"""Text with $maths$, as HTML that needs no script or font of ours. Any markup in it stays text."""
+"""Markdown with $maths$, as HTML that needs no script. Any HTML in it stays text."""
 
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from html import escape, unescape
+from urllib.parse import unquote, urlsplit
 from xml.etree.ElementTree import tostring
 
 from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from sampling_lab.course import PICTURE_ENDINGS
+from sampling_lab.lessons import LESSONS
 from sampling_lab.scene import Given
 
 LONGEST_FORMULA = 1_000
@@ -19,6 +23,11 @@ LOOKS = {
     "maxsize",
 }  # fmt: skip
 """The attributes that are kept. LaTeX could also ask for links and styles."""
+MEANINGS = ("target", "proposal", "kept", "rejected", "evidence", "active")
+r"""The picture's colours. A formula asks for one as in `\target{p}`."""
+CODE_OR_BRACKET = re.compile(
+    r"(?s)(?P<code>(?P<ticks>`+).*?(?P=ticks))|(?<!\\)(?P<display>\\[\[\]])|\\\( ?| ?\\\)"
+)
 
 
 def _mathml(tex: str, options: dict[str, bool]) -> str:
@@ -26,30 +35,53 @@ def _mathml(tex: str, options: dict[str, bool]) -> str:
         if len(tex) > LONGEST_FORMULA:
             raise ValueError(tex)
         tex = re.sub(r"\{align(ed)?\}", "{align*}", tex).replace(r"\allowbreak", "")
+        tex = re.sub(rf"\\({'|'.join(MEANINGS)})(?=\{{)", r"\\class{\1}", tex)
         math = convert_to_element(tex, display="block" if options["display_mode"] else "inline")
         for node in math.iter():
-            node.text = unescape(node.text or "")
+            node.text, meaning = unescape(node.text or ""), node.get("class")
             node.attrib = {name: value for name, value in node.attrib.items() if name in LOOKS}
+            if meaning in MEANINGS:
+                node.set("style", f"color: var(--{meaning})")
         return str(tostring(math, encoding="unicode"))
     except Exception:  # The library's errors have no common class.
         return f"<code>{escape(tex)}</code>"
+
+
+def _is_address(text: str) -> bool:
+    """Of a web page, a page of the app or a picture. So E[X](1 - p) is no link."""
+    if re.match(r"(?i)https?://|mailto:", text):
+        return True
+    is_page = re.fullmatch(r"/[a-z-]*([?#].*)?|[a-z-]+[?#].*", text) or text in LESSONS
+    return bool(is_page) or (":" not in text and text.lower().endswith(PICTURE_ENDINGS))
 
 
 def _reader(*rules: str) -> MarkdownIt:
     """As in "$5 and $6", a dollar sign beside a space or before a digit ends no formula."""
     dollars = {"allow_space": False, "allow_digits": False, "allow_labels": False}
     dollars["double_inline"] = True
-    return MarkdownIt("zero").enable(rules).use(dollarmath_plugin, renderer=_mathml, **dollars)
+    reader = MarkdownIt("zero").enable(rules).use(dollarmath_plugin, renderer=_mathml, **dollars)
+    reader.validateLink = _is_address  # type: ignore[method-assign, assignment]
+    return reader
 
 
 _LINE = _reader()
-_SLIDE = _reader("list", "emphasis", "newline")
-_PAGE = _reader("list", "emphasis", "newline", "table", "link", "escape", "backticks", "entity")
+_TEXT = _reader(
+    "list", "emphasis", "newline", "table", "link", "autolink", "image", "escape", "backticks",
+    "fence", "blockquote", "entity",
+)  # fmt: skip
 
 
 def _with_dollars(text: str) -> str:
-    """LaTeX's other marks for maths."""
-    return re.sub(r"(?<!\\)(\\\[|\\\])", "$$", re.sub(r"\\\( ?| ?\\\)", "$", text))
+    """For LaTeX's other marks of maths. In a table, a bar within a formula ends no cell."""
+    text = CODE_OR_BRACKET.sub(
+        lambda found: found["code"] or "$" * (1 + bool(found["display"])), text
+    )
+
+    def unbarred(row: re.Match[str]) -> str:
+        formula = r"\$[^\s$](?:[^$]*[^\s$])?\$(?!\d)"
+        return re.sub(formula, lambda found: re.sub(r"(?<!\\)\|", r"\\|", found[0]), row[0])
+
+    return re.sub(r"(?m)^ *\|.*", unbarred, text)
 
 
 @lru_cache(maxsize=256)
@@ -58,17 +90,37 @@ def line_html(text: str) -> str:
     return str(_LINE.renderInline(_with_dollars(text)))
 
 
-def slide_html(text: str) -> str:
-    """It may also have paragraphs, lists and **bold**."""
-    return str(_SLIDE.render(_with_dollars(text)))
+def text_html(
+    markdown: str,
+    address: Callable[[str], str] = str,
+    picture: Callable[[str], str | None] = lambda name: None,
+) -> str:
+    """`address` says where a link within the app leads, and `picture` gives a data URL."""
+    tokens = _TEXT.parse(_with_dollars(markdown))
+    for inline in (token for block in tokens for token in block.children or []):
+        if inline.type == "link_open":
+            _lead(inline, address)
+        elif inline.type == "image":
+            _embed(inline, picture)
+    return str(_TEXT.renderer.render(tokens, _TEXT.options, {}))
 
 
-def page_html(markdown: str, address: Callable[[str], str]) -> str:
-    """Our own prose. `address` says where each of its links leads."""
-    tokens = _PAGE.parse(markdown)
-    for link in (t for block in tokens for t in block.children or [] if t.type == "link_open"):
-        link.attrs["href"] = address(str(link.attrs["href"]))
-    return str(_PAGE.renderer.render(tokens, _PAGE.options, {}))
+def _lead(link: Token, address: Callable[[str], str]) -> None:
+    href = str(link.attrs["href"])
+    if urlsplit(href[:10]).scheme:
+        link.attrs |= {"target": "_blank", "rel": "noreferrer"}
+    else:
+        link.attrs["href"] = address(href.lstrip("/") or ".")
+
+
+def _embed(image: Token, picture: Callable[[str], str | None]) -> None:
+    """Nothing is ever fetched from another host."""
+    name = unquote(str(image.attrs["src"]))
+    if data := picture(name):
+        image.attrs["src"] = data
+    else:
+        image.type = "text"
+        image.content = f"[{image.content or 'Picture'}: the course folder has no “{name}”.]"
 
 
 def table_html(given: Given) -> str:

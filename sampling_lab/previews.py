@@ -20,8 +20,11 @@ def preview(body: bytes, query: Query) -> bytes:
     # One's own network is such a problem: only the page has a copy of it.
     if before.problems or after.problems or after.view.heavy(after.settings):
         raise InputError("These settings have no preview.")
-    link = json.dumps(urlencode(after.texts))
-    return f'{{"query":{link},"scene":{to_json(after.build())}}}'.encode()
+    return run_json(after, to_json(after.build())).encode()
+
+
+def run_json(selection: Selection, scene: str) -> str:
+    return f'{{"query":{json.dumps(urlencode(selection.texts))},"scene":{scene}}}'
 
 
 def sliders(selection: Selection) -> list[dict[str, Any]]:

@@ -10,29 +10,23 @@ from urllib.parse import parse_qsl
 
 from sampling_lab import player
 from sampling_lab.export import folder
+from sampling_lab.export.chapters import built, chapter_page, run_makers
+from sampling_lab.guide.glossary import glossed, terms
 from sampling_lab.guide.route import STOPS, Stop
 from sampling_lab.guide.summary import summary
-from sampling_lab.kit.lesson import Selection
-from sampling_lab.kit.packed_scene import PackedScene
-from sampling_lab.lectures.lecture import Lecture
-from sampling_lab.lectures.offered import UNLISTED, offered
+from sampling_lab.lectures.offered import CHAPTERS, UNLISTED, readable
 from sampling_lab.lectures.staging import lecture_page
-from sampling_lab.lessons import LESSONS, core_first
-from sampling_lab.markup import page_html, plain
+from sampling_lab.lessons import LESSONS
+from sampling_lab.markup import plain, text_html
 from sampling_lab.scene.numbers import fill
 
 SEEDS = 3
 ASSETS = [player.STYLE, player.MODULES]
 NEEDS_THE_APP = (
-    "<p>These pages play runs that were made in advance. To change the settings, drag the picture, "
-    "take your turn, practise, use flashcards or your own network, or open a live room, you need "
-    "the "
-    "full Sampling Lab app.</p>"
+    '<p id="app">These pages play runs that were made in advance. You need the full Sampling Lab '
+    "app to change every setting, to do the exercises, to schedule flashcards, to use your own "
+    "network, or to open a live room.</p>"
 )
-
-
-def _built(selection: Selection) -> PackedScene:
-    return PackedScene.of(selection.build())
 
 
 def _file(stop: Stop, run: int = 0) -> str:
@@ -40,11 +34,24 @@ def _file(stop: Stop, run: int = 0) -> str:
 
 
 def _address(link: str) -> str:
-    """From a link in the app's prose, which names a lesson and perhaps an experiment."""
-    path, _, query = link.partition("?")
-    return (
-        f"{path}/{dict(parse_qsl(query)).get('experiment', LESSONS[path].experiments[0].id)}.html"
-    )
+    """Where a link within the app leads here. What needs the app leads to the note that says so."""
+    link, mark, fragment = link.partition("#")
+    path, _, asked = link.partition("?")
+    query = dict(parse_qsl(asked))
+    if path in LESSONS:
+        selection = LESSONS[path].select(query)
+        known, first = selection.lesson.experiments, selection.lesson.views[0].id
+        alike = (each for each in known if (each.view or first) == selection.view.id)
+        return f"{path}/{(selection.experiment or next(alike, known[0])).id}.html"
+    if path == "read" and (name := query.get("chapter", CHAPTERS[0])) in _stems():
+        return f"read/{_stems()[name]}.html" + f"#{query.get('scene')}" * ("scene" in query)
+    if path in ("summary", "glossary"):
+        return f"{path}.html{mark}{fragment}"
+    return "index.html" + "#app" * (path != ".")
+
+
+def _from_folder(link: str) -> str:
+    return f"../{_address(link)}"
 
 
 def _link(address: str, text: str) -> str:
@@ -59,12 +66,11 @@ def _experiment(place: int, run: int) -> str:
     stop = STOPS[place]
     lesson, usual = stop.lesson, stop.lesson.experiment_texts[stop.experiment.id]
     selection = lesson.select({**usual, "seed": str(int(usual["seed"]) + run)})
-    show, view = _built(selection), selection.view
+    show, view = built(selection), selection.view
 
     def prose(markdown: str) -> str:
-        return page_html(
-            fill(inspect.cleandoc(markdown), show.facts, plain), lambda link: f"../{_address(link)}"
-        )
+        text = fill(glossed(inspect.cleandoc(markdown)), show.facts, plain)
+        return text_html(text, _from_folder)
 
     runs = [
         f"<b>{i + 1}</b>" if i == run else _link(f"../{_file(stop, i)}", str(i + 1))
@@ -84,37 +90,46 @@ def _experiment(place: int, run: int) -> str:
     )
 
 
-def _lectures() -> dict[str, Lecture]:
-    """By file. A course file's name may hold anything, and two may differ only in case."""
-    files: dict[str, Lecture] = {}
-    for name, lecture in offered().lectures.items():
+def _stems() -> dict[str, str]:
+    """By lecture. A course file's name may hold anything, and two may differ only in case."""
+    stems: dict[str, str] = {}
+    for name in filter(UNLISTED.__ne__, readable()):
         stem = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:80]
-        while f"lectures/{stem}.html" in files:
+        while stem in stems.values():
             stem += "-2"
-        files[f"lectures/{stem}.html"] = lecture
-    del files[f"lectures/{UNLISTED}.html"]
-    return files
+        stems[name] = stem
+    return stems
 
 
 def _start() -> str:
+    titles = {stem: readable()[name].title for name, stem in _stems().items()}
+    in_order = "".join(f"<li>{_link(f'read/{n}.html', titles.pop(n))}</li>" for n in CHAPTERS)
     parts = [
-        "<h1>Sampling Lab</h1><p>Learn inference by sampling: predict, press Play, and see.</p>"
+        "<h1>Sampling Lab</h1><p>Here you can watch each sampling method work, and see why it is "
+        f"correct.</p><p>{_link('summary.html', 'All the methods on one page')} · "
+        f"{_link('glossary.html', 'Glossary')} · {_link('#lectures', 'Lectures')}</p>"
+        f"<h2>Read these chapters in order</h2><ol>{in_order}</ol>"
     ]
-    for lesson in core_first():
+    for lesson in LESSONS.values():
         links = (_link(_file(s), s.experiment.name) for s in STOPS if s.lesson is lesson)
         line = f"<p>{escape(lesson.cover.line)}</p>" if lesson.cover else ""
         parts.append(f"<h2>{escape(lesson.title)}</h2>{line}{_listed(links)}")
-    lectures = (_link(file, lecture.title) for file, lecture in _lectures().items())
-    parts[1:1] = [
-        f"<p>{_link('summary.html', 'All the methods on one page')} · "
-        f"{_link('#lectures', 'Lectures')}</p>"
-    ]
+    lectures = (
+        f"{_link(f'lectures/{stem}.html', title)} ({_link(f'read/{stem}.html', 'read it')})"
+        for stem, title in titles.items()
+    )
     parts += [f'<h2 id="lectures">Lectures</h2>{_listed(lectures)}', NEEDS_THE_APP]
     return player.page("Start", None, article="".join(parts), shared_at="assets/")
 
 
+def _glossary() -> str:
+    top = f"<p>{_link('index.html', 'Start')}</p><h1>Glossary</h1>"
+    entries = (f'<div id="{t.id}">{text_html(t.entry, _address)}</div>' for t in terms())
+    return player.page("Glossary", None, article=top + "".join(entries), shared_at="assets/")
+
+
 def _summary() -> str:
-    table = page_html(summary(), _address).replace(
+    table = text_html(summary(), _address).replace(
         "<table>", '<div class="wide" tabindex="0"><table>'
     )
     top = f"<p>{_link('index.html', 'Start')}</p><h1>The methods on one page</h1>"
@@ -129,18 +144,18 @@ def _summary() -> str:
 def makers() -> dict[str, Callable[[], str]]:
     """For each file, the function that writes it. The speaker's notes are not published."""
     made: dict[str, Callable[[], str]] = {"index.html": _start, "summary.html": _summary}
+    made["glossary.html"] = _glossary
     made |= {f"assets/{name}": partial(player.asset, name) for name in ASSETS}
     for place, stop in enumerate(STOPS):
         made |= {_file(stop, run): partial(_experiment, place, run) for run in range(SEEDS)}
-    for file, lecture in _lectures().items():
-        made[file] = partial(
-            lecture_page,
-            lecture,
-            _built,
-            with_notes=False,
-            shared_at="../assets/",
-            header=_link("../index.html", "Start"),
-        )
+    for name, stem in _stems().items():
+        lecture = readable()[name]
+        made[f"read/{stem}.html"] = partial(chapter_page, name, lecture, _from_folder)
+        made |= run_makers(lecture)
+        if name not in CHAPTERS:
+            how = {"shared_at": "../assets/", "header": _link("../index.html", "Start")}
+            slides = partial(lecture_page, lecture, built, with_notes=False, **how)
+            made[f"lectures/{stem}.html"] = slides
     return made
 
 

@@ -30,24 +30,15 @@ def listed(path: str) -> list[dict[str, Any]]:
             "name": stop.experiment.name,
             "link": stop.link,
             "group": stop.experiment.group,
-            "isCore": stop.experiment.is_core,
         }
         for stop in STOPS
         if stop.lesson.path == path
     ]
 
 
-def onward(lesson: Lesson, experiment: Experiment) -> list[dict[str, str]]:
-    """The buttons after a result. Where the core route skips ahead, it comes first."""
+def onward(lesson: Lesson, experiment: Experiment) -> dict[str, str]:
+    """The button after a result."""
     place = next(i for i, stop in enumerate(STOPS) if stop.experiment is experiment)
-    ahead = STOPS[place + 1 :]
-    if not ahead:
-        return [{"label": "Flashcards", "link": "flashcards"}]
-    label = "Next" if ahead[0].lesson is lesson else "Next lesson"
-    buttons = [{"label": label, "link": ahead[0].link}]
-    core = next((stop for stop in ahead if stop.experiment.is_core), None)
-    if not experiment.is_core or core is ahead[0]:
-        return buttons
-    skip = {"label": "Next in the core", "link": core.link} if core else None
-    more = {"label": "More on this", "link": ahead[0].link}
-    return [skip or {"label": "Core done: sum it up", "link": "summary"}, more]
+    for stop in STOPS[place + 1 :]:
+        return {"label": "Next" if stop.lesson is lesson else "Next lesson", "link": stop.link}
+    return {"label": "Flashcards", "link": "flashcards"}

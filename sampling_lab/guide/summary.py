@@ -1,6 +1,6 @@
 """Every method on one page."""
 
-from sampling_lab.lessons import core_first
+from sampling_lab.lessons import LESSONS
 
 INTRODUCTION = """
 **Rejection** throws darts under an easy curve and keeps those under the target. **Importance**
@@ -25,7 +25,7 @@ def summary() -> str:
     rows = [
         f"| [{m.name}]({lesson.path}?experiment={m.experiment}) | {m.suits} | {m.formula} "
         f"| {m.cost} | {m.failure} |"
-        for lesson in core_first()
+        for lesson in LESSONS.values()
         for m in lesson.methods
     ]
     head = ["| Method | Use it for | How | Cost | How it fails |", "|---" * 5 + "|"]

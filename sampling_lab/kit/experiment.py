@@ -39,8 +39,8 @@ class Experiment:
     """A heading in the list of a lesson with over seven. It holds until the next one."""
     words: str = ""
     """What textbooks call its ideas, with commas between. Find looks for these first."""
-    is_core: bool = False
-    """Puts it on the short route through the course."""
+    shows: str = ""
+    """The panels and read-outs that its question needs, if they are not those of its view."""
     settings: Mapping[str, str | float | bool] = field(default_factory=dict)
     question: str
     choices: Sequence[str]
@@ -64,7 +64,7 @@ class Experiment:
 
     def asked(self, path: str, settings: Mapping[str, str], facts: Mapping[str, Any]) -> Question:
         answer, usual = self.answer(facts), self.choices[self.usual]
-        unusual = f"This seed goes against the rule: most give “{usual}”. Try another."
+        unusual = f"This run is unusual. With most seeds the answer is “{usual}”, so try another."
         notice = f"{self.result} {self.moral if answer == self.usual else unusual}"
         question, notice, *choices = (
             fill(t, facts) for t in (self.question, notice, *self.choices)

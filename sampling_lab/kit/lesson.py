@@ -44,6 +44,8 @@ class View:
     """From the settings and their scene, to what can be grabbed in it."""
     main: Sequence[str] = ()
     """A phone shows one slider beside the picture: the first, or else the first of these."""
+    shows: str = ""
+    """Names of panels and read-outs, with spaces between. Any others wait behind More detail."""
 
     @property
     def build(self) -> Callable[[Any], Scene]:
@@ -90,6 +92,10 @@ class Selection:
             if self.lesson.experiment_texts[experiment.id] | {"seed": ""} == wanted:
                 return experiment
         return None
+
+    @property
+    def shows(self) -> list[str]:
+        return ((self.experiment and self.experiment.shows) or self.view.shows).split()
 
     def changed(self, changes: Mapping[str, str], extras: Mapping[str, Any]) -> "Selection":
         """A default that depends on other settings goes on following them until it is moved."""

@@ -85,4 +85,4 @@ def revealed(step: int, *layers: Layer) -> list[Mark]:
 
 def wrong_limit(value: str, step: int) -> Readout:
     """Where a broken sampler's estimate ends up. Until `step`, that is the student's to predict."""
-    return Readout("its wrong limit", Track(["?", value], [0, step]))
+    return Readout("the estimate converges to", Track(["?", value], [0, step]), name="limit")

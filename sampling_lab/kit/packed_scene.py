@@ -26,17 +26,21 @@ class PackedScene:
     code: Sequence[Callable[..., Any]]
     turns: str
     """As JSON too, or empty if there are none."""
+    parts: Sequence[str]
+    """The names of its panels and read-outs."""
 
     @classmethod
     def of(cls, scene: Scene) -> "PackedScene":
         askable = (turn for turn in scene.turns() if is_sayable(turn.task.answer))
         turns = [(a, b, vars(task.told_apart())) for a, b, task in islice(askable, MOST_TURNS)]
         notes = scene.facts, scene.samples, scene.samples_note, scene.code
-        return cls(to_json(scene), *notes, json.dumps(turns) if turns else "")
+        parts = [*scene.panels, *(each.name for each in scene.readouts if each.name)]
+        return cls(to_json(scene), *notes, json.dumps(turns) if turns else "", parts)
 
     def for_player(self, selection: Selection) -> dict[str, Any]:
         question = selection.question(self.facts)
-        return {"scene": self.scene, "experiment": question and asdict(question)}
+        asked = question and asdict(question)
+        return {"scene": self.scene, "experiment": asked, "shows": selection.shows}
 
 
 def public_key(selection: Selection) -> tuple[str, str, str] | None:

@@ -36,10 +36,10 @@ def estimate_readout(
     ]
     fields = {name: Track(run.value, at), f"{name}_error": Track(run.error, at)}
     notes, is_withheld = run.reasons.copy(), run.reasons != ""
-    notes[is_withheld] = "no error bar: " + notes[is_withheld]
+    notes[is_withheld] = "No standard error: " + notes[is_withheld]
     if exact is not None and not exact_label:
         is_unlucky = abs(run.value - np.asarray(exact)) > UNLUCKY * run.error
-        notes[is_unlucky] = f"an unlucky run: over {UNLUCKY} errors off"
+        notes[is_unlucky] = f"This is more than {UNLUCKY} standard errors from the exact value."
     changes, turns = (np.flatnonzero(np.r_[True, each[1:] != each[:-1]]) for each in (notes, pick))
     return Readout(
         label,
@@ -62,7 +62,7 @@ def share_readout(label: str, name: str, run: Running, at: ArrayLike, exact: flo
 
 
 def ess_readout(value: str) -> Readout:
-    return Readout("effective sample size (ESS)", value, note="its worth, if nothing was missed")
+    return Readout("effective sample size (ESS)", value, name="ess")
 
 
 def _exact(exact: ArrayLike, run: Running, at: ArrayLike, unit: str) -> str | Track:

@@ -1,12 +1,19 @@
-"""What the lecture editor may ask."""
+"""What the lecture editor and a chapter may ask."""
 
 import json
 import re
+from dataclasses import replace
+from functools import lru_cache
 
 from sampling_core import InputError
 from sampling_lab.calls import Call, Query, as_json
-from sampling_lab.lectures.lecture import decode, parse_lecture
-from sampling_lab.lectures.text import MAX_BYTES, edited, outline_of
+from sampling_lab.kit.lesson import Selection
+from sampling_lab.kit.packed_scene import PackedScene
+from sampling_lab.lectures import reading
+from sampling_lab.lectures.lecture import Slide, decode, parse_lecture
+from sampling_lab.lectures.text import FORMAT, MAX_BYTES, edited, outline_of
+from sampling_lab.lessons import LESSONS
+from sampling_lab.previews import run_json
 
 
 def read(body: bytes, query: Query) -> bytes:
@@ -27,7 +34,7 @@ def edit(body: bytes, query: Query) -> bytes:
     request = json.loads(body)
     if fields := request.get("fields"):
         try:
-            parse_lecture(edited("format: 2", 0, 0, fields))
+            parse_lecture(edited(f"format: {FORMAT}", 0, 0, fields))
         except InputError as error:
             raise InputError(
                 re.sub(r"^Line \d+(, “.*?”)?:", "It is not in the lecture yet:", str(error))
@@ -35,7 +42,29 @@ def edit(body: bytes, query: Query) -> bytes:
     return edited(request["text"], request["place"], request.get("to"), fields).encode()
 
 
+def picture(body: bytes, query: Query) -> bytes:
+    request = json.loads(body)
+    return as_json(reading.picture(request["link"], request["asksStock"], _built))
+
+
+def scene(body: bytes, query: Query) -> bytes:
+    """The body has a picture's link, and the query what the reader has changed."""
+    selection = Slide("this picture", body.decode()).select().changed(query, {})
+    return run_json(selection, _built(selection).scene).encode()
+
+
+def _built(selection: Selection) -> PackedScene:
+    return _run(selection.lesson.path, tuple(selection.texts.items()))
+
+
+@lru_cache(maxsize=32)  # A class reads the same chapter.
+def _run(path: str, texts: tuple[tuple[str, str], ...]) -> PackedScene:
+    return replace(PackedScene.of(LESSONS[path].select(dict(texts)).build()), samples=None)
+
+
 CALLS = {
+    "picture": Call(picture, MAX_BYTES),
+    "scene": Call(scene, MAX_BYTES),
     "read-lecture": Call(read, MAX_BYTES),
     "lecture-scenes": Call(scenes, MAX_BYTES),
     "edit-lecture": Call(edit, 2 * MAX_BYTES),

@@ -1,16 +1,23 @@
 """A lecture: its scenes, and what each asks."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
+from textwrap import dedent
 from urllib.parse import parse_qsl
 
+import flashcards as fc
 from flashcards import splitter
 from sampling_core import InputError
 from sampling_core.text import decoded
 from sampling_lab.kit.lesson import Selection
+from sampling_lab.kit.packed_scene import PackedScene
+from sampling_lab.lectures.pictures import check_pictures, data_url
 from sampling_lab.lectures.text import LABELS, Block, Outline, check_size, outline_of
 from sampling_lab.lessons import LESSONS
+from sampling_lab.markup import MEANINGS, text_html
 from sampling_lab.practice.calls import exercise_at
 from sampling_lab.practice.grading import read_number
 from sampling_lab.rooms.activities import ACTIVITIES
@@ -20,6 +27,7 @@ from sampling_lab.scene.tasks import tidy
 from sampling_lab.sharing.typed_links import with_pluses_kept
 
 SPACED_BAR = r"(?<!\S)\|(?!\S)"
+NO_SETTINGS = ("experiment", "view", "step", "turn", "show", "only")
 CLOSE_ENOUGH = 0.1
 """A number that is off by at most this share counts as right, unless the lecture says otherwise."""
 
@@ -39,6 +47,24 @@ class Slide:
     prints: tuple[int, ...] = ()
     right: tuple[float, ...] = ()
     """The lowest and the highest vote that counts, if its own question has a right answer."""
+    explanation: str = ""
+    """It is shown with the answer."""
+    folder: str = ""
+    """The lecture's place in the course folder."""
+
+    def html(self, markdown: str, address: Callable[[str], str] = str) -> str:
+        return text_html(markdown, address, partial(data_url, folder=self.folder))
+
+    @property
+    def has_picture(self) -> bool:
+        is_lesson = self.link and self.path not in ("practice", "flashcards")
+        return bool(is_lesson) and self.activity not in ACTIVITIES
+
+    @property
+    def asks_stock(self) -> bool:
+        """Whether it asks its experiment's question. A text may only be using the same run."""
+        is_meant = "experiment" in self.query or not self.text
+        return is_meant and not self.turn and not self.question
 
     @property
     def path(self) -> str:
@@ -73,8 +99,40 @@ class Slide:
 
     @property
     def step(self) -> int | None:
-        step = self.query.get("step", "")
-        return int(step) if step.isdecimal() and len(step) < 12 else None
+        return self._number("step")
+
+    @property
+    def turn(self) -> int | None:
+        """Which of the run's decisions is asked, from 1."""
+        return self._number("turn")
+
+    def _number(self, name: str) -> int | None:
+        text = self.query.get(name, "")
+        return int(text) if text.isdecimal() and len(text) < 12 else None
+
+    def _names(self, name: str) -> list[str]:
+        return self.query.get(name, "").replace(",", " ").split()
+
+    @property
+    def shows(self) -> list[str]:
+        """The names of the panels, read-outs and settings to show, and of the only colours."""
+        return [*self._names("show"), *(f"only {name}" for name in self._names("only"))]
+
+    def check_shows(self, selection: Selection, run: PackedScene) -> None:
+        for label, known in {"show": [*run.parts, *selection.texts], "only": MEANINGS}.items():
+            for name in set(self._names(label)) - {*known}:
+                names = ", ".join(dict.fromkeys(known))
+                raise InputError(f"“{name}” cannot follow “{label}=” here. Choose from {names}.")
+
+    @property
+    def cards(self) -> list[fc.Card]:
+        known = fc.builtin_deck().cards
+        cards = []
+        for name in dict.fromkeys(self._names("cards")) or [""]:
+            if not (found := [card for card in known if card.id.partition("::")[0] == name]):
+                raise InputError("After “cards=”, the link needs ids from the built-in deck.")
+            cards += found
+        return cards
 
     def select(self, *, quickly: bool = False) -> Selection:
         """`quickly` passes over formulas and networks, which take long to check."""
@@ -90,9 +148,10 @@ class Slide:
         selection = LESSONS[path].select({n: t for n, t in self.query.items() if n not in skipped})
         for name, problem in selection.problems.items():
             raise InputError(f"{where}: the link's “{name}” is no good. {problem}")
-        if "step" in self.query and self.step is None:
-            raise InputError(f"{where}: the link's “step” must be a whole number.")
-        for name in self.query.keys() - {"experiment", "view", "step", *selection.view.controls}:
+        for name in ("step", "turn"):
+            if name in self.query and self._number(name) is None:
+                raise InputError(f"{where}: the link's “{name}” must be a whole number.")
+        for name in self.query.keys() - {*NO_SETTINGS, *selection.view.controls}:
             raise InputError(f"{where}: this scene has no setting “{name}”.")
         return selection
 
@@ -109,34 +168,38 @@ def decode(data: bytes) -> str:
     return decoded(data, "This is not a text file. Save the lecture as plain text.")
 
 
-def parse_lecture(text: str, title: str = "Untitled lecture") -> Lecture:
+def parse_lecture(text: str, title: str = "Untitled lecture", folder: str = "") -> Lecture:
     """Raises `InputError` with the line."""
     outline = outline_of(text)
     if not outline.blocks:
         raise InputError("The lecture has no scene. Start each with a “# title” line.")
-    slides = tuple(_slide(block, outline) for block in outline.blocks)
+    slides = tuple(_slide(block, outline, folder) for block in outline.blocks)
+    check_pictures((text for block in outline.blocks for text in block.fields.values()), folder)
     return Lecture(outline.title or title, slides, tuple(outline.warnings))
 
 
-def _slide(block: Block, outline: Outline) -> Slide:
+def _slide(block: Block, outline: Outline, folder: str) -> Slide:
     given, lines = dict.fromkeys(LABELS, "") | block.fields, block.lines
+    answer, _, explanation = given["answer"].partition("\n")
     slide = Slide(
         block.title,
         given["link"].strip("<>\"'“”"),
         given["ask"],
         lines.get("link", block.start),
         given["text"],
-        _choices(given["choices"], given["answer"], block.lists_choices),
-        given["answer"],
+        _choices(given["choices"], answer, block.lists_choices),
+        answer,
         given["notes"],
         given["class"].lower(),
         block.prints,
+        explanation=dedent(explanation).strip(),
+        folder=folder,
     )
     faults = {
         "class": slide.activity not in ("", *ACTIVITIES)
         and f"“class:” must be one of {', '.join(ACTIVITIES)}.",
-        "text": sum(map(bool, (slide.text, slide.link, slide.activity))) > 1
-        and "a scene shows one of “link:”, “class:” or text. Give each a “# title” of its own.",
+        "text": bool(slide.activity)
+        and "a scene with “class:” has no text. Give the text a “# title” of its own.",
         "choices": not 2 <= len(slide.choices) <= len(LETTERS)
         and f"give 2 to {len(LETTERS)} choices, with | between them or one on each line.",
         "answer": bool(slide.choices or re.fullmatch("[A-H]", slide.answer))
@@ -150,9 +213,9 @@ def _slide(block: Block, outline: Outline) -> Slide:
             outline.complain(lines[label], fault)
     if (slide.choices or slide.answer) and not slide.question:
         outline.complain(block.start, "this scene has choices or an answer, and no “ask:” line.")
-    if slide.path == "practice":
+    if slide.path in ("practice", "flashcards"):
         try:
-            exercise_at(slide.query)
+            _ = exercise_at(slide.query) if slide.path == "practice" else slide.cards
         except InputError as error:
             raise InputError(f"Line {slide.line}, “{slide.title}”: {error}") from None
     elif slide.link or not (slide.text or slide.question or slide.activity):

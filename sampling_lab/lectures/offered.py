@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from sampling_core import InputError
 from sampling_lab import course
@@ -11,6 +11,8 @@ from sampling_lab.lectures.lecture import Lecture, decode, parse_lecture
 from sampling_lab.lessons import LESSONS
 
 SHIPPED = Path(__file__).parent / "shipped"
+CHAPTERS = ("rejection", "importance", "ancestral", "gibbs", "metropolis")
+"""The way into the course, in order. Each has the name of its lesson."""
 UNLISTED = "sampling"
 """Links to this one's scenes are in use, but the four others cover the same."""
 
@@ -23,7 +25,15 @@ class Offered:
 
 
 def read_lecture(path: Path) -> Lecture:
-    return parse_lecture(decode(path.read_bytes()), course.name_of(path))
+    places = (place for place, file in course.current().lecture_files.items() if file == path)
+    folder = str(PurePosixPath(next(places, "")).parent)
+    return parse_lecture(decode(path.read_bytes()), course.name_of(path), folder)
+
+
+@cache
+def chapters() -> dict[str, Lecture]:
+    folder = SHIPPED.with_name("chapters")
+    return {name: read_lecture(folder / f"{name}.lecture.txt") for name in CHAPTERS}
 
 
 def _bad_scenes(name: str, lecture: Lecture) -> Iterator[str]:
@@ -44,3 +54,7 @@ def offered() -> Offered:
     shipped = {course.name_of(path): read_lecture(path) for path in SHIPPED.iterdir()}
     in_order = dict(sorted(shipped.items(), key=lambda pair: pair[1].title))
     return Offered(lectures | in_order, problems, warnings)
+
+
+def readable() -> dict[str, Lecture]:
+    return chapters() | offered().lectures

@@ -1,25 +1,28 @@
 """A slide as the presenter's player takes it. The app, the offline file and the site use it."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from html import escape
 from typing import Any
 from urllib.parse import urlencode
 
+import flashcards as fc
 from sampling_core import InputError
 from sampling_lab.kit.costly import elsewhere
 from sampling_lab.kit.lesson import Selection
 from sampling_lab.kit.packed_scene import PackedScene
 from sampling_lab.lectures.lecture import Lecture, Slide
-from sampling_lab.markup import line_html, slide_html
+from sampling_lab.markup import line_html
 from sampling_lab.player import page
 from sampling_lab.practice.calls import exercise_at
 from sampling_lab.practice.paper import answer_text, setting_html
 from sampling_lab.rooms.activities import ACTIVITIES
 from sampling_lab.rooms.charts import LETTERS
-from sampling_lab.scene import Panel, Phase, Scene, Timeline
+from sampling_lab.scene import Given, Panel, Phase, Scene, Task, Timeline, Turn
 from sampling_lab.scene.packing import to_json
+from sampling_lab.scene.tasks import Answer
 from sampling_lab.sharing.links import relative_link
 
 Staged = dict[str, Any]
@@ -47,28 +50,57 @@ def _own_question(slide: Slide) -> Staged:
     poll = {"right": list(slide.right)} if slide.right else {}
     if choices and slide.right:
         told = f"{LETTERS[int(slide.right[0])]}. {choices[int(slide.right[0])]}"
-    notice = line_html(slide.question) + f" <b>Answer: {line_html(told)}</b>" * bool(told)
+    notice = f"<b>Answer: {line_html(told)}</b>" * bool(told) + slide.html(slide.explanation)
     return _asked(slide.question, choices, notice, **poll)
 
 
-def _exercise(slide: Slide) -> Staged:
-    """A phone votes for one thing, so where several boxes are right it is offered whole answers."""
-    task = exercise_at(slide.query).task
-    told, choices = answer_text(task, task.answer), list(task.choices)
+def whole_answers(task: Task) -> list[Answer]:
+    """The right one among some wrong ones, for a reader or a phone that can pick only one."""
+    if task.choices and not task.several:
+        return [[place] for place in range(len(task.choices))]
+    wrong = [answer for answer, _ in task.mistakes]
+    if isinstance(task.answer, list):
+        wrong += [sorted(set(task.answer) ^ {place}) for place in range(len(task.choices))]
+    by_text: dict[str, Answer] = {}
+    for answer in (task.answer, *wrong):
+        by_text.setdefault(answer_text(task, answer), answer)
+    return sorted(list(by_text.values())[:4])
+
+
+def turn_of(slide: Slide, show: PackedScene) -> Turn:
+    turns = json.loads(show.turns or "[]")
+    if not 0 < (slide.turn or 0) <= len(turns):
+        raise InputError(f"This run has {len(turns)} turns, and the link asks for {slide.turn}.")
+    before, after, task = turns[(slide.turn or 0) - 1]
+    return Turn(before, after, Task(**task | {"tables": [Given(*each) for each in task["tables"]]}))
+
+
+def cards_html(cards: Sequence[fc.Card]) -> str:
+    """Each opens to show its answer."""
+
+    def shown(card: fc.Card) -> str:
+        front, back = line_html(" _____ ".join(card.parts)), line_html("; ".join(card.answers))
+        return f'<details class="lab-card"><summary>{front}</summary><p>{back}</p></details>'
+
+    return "".join(map(shown, cards))
+
+
+def _task(task: Task, link: str = "") -> Staged:
+    told = answer_text(task, task.answer)
+    answers = whole_answers(task) if isinstance(task.answer, list) else []
+    choices = [answer_text(task, each) for each in answers]
     question = task.question + f" (To within {task.tolerance:.0%}.)" * bool(
         task.tolerance and not choices
     )
-    if isinstance(task.answer, list):
-        if task.several:
-            flipped = [sorted(set(task.answer) ^ {place}) for place in range(len(choices))]
-            answers = [task.answer, *(wrong for wrong, _ in task.mistakes), *flipped]
-            choices = sorted(list(dict.fromkeys(answer_text(task, each) for each in answers))[:4])
-        right: list[float] = [choices.index(told)] * 2
-    else:
-        right = list(task.ends(task.answer))
+    right = [choices.index(told)] * 2 if isinstance(task.answer, list) else task.ends(task.answer)
     notice = f"<b>Answer: {escape(told)}.</b> {escape(task.solution)}"
+    return _asked(question, choices, notice, right=list(right), link=link)
+
+
+def _exercise(slide: Slide) -> Staged:
+    task = exercise_at(slide.query).task
     link = f"practice?{urlencode({name: slide.query.get(name, '1') for name in ('kind', 'seed')})}"
-    return {"board": setting_html(task)} | _asked(question, choices, notice, right=right, link=link)
+    return {"board": slide.html(slide.text) + setting_html(task)} | _task(task, link)
 
 
 def _activity(slide: Slide) -> Staged:
@@ -85,18 +117,21 @@ def _activity(slide: Slide) -> Staged:
 def _lesson(slide: Slide, build: Builder) -> Staged:
     selection = slide.select()
     show = build(selection)
-    staged: Staged = {"scene": show.scene, "start": slide.step}
+    slide.check_shows(selection, show)
+    staged: Staged = {"scene": show.scene, "start": slide.step, "shows": slide.shows}
     with suppress(InputError):
         staged["link"] = relative_link(selection, slide.step, brief=True)
     stock = selection.question(show.facts)
-    if slide.question and (
-        slide.choices or slide.answer or not stock or slide.question != stock.question
-    ):
+    if slide.turn:
+        before, _, task = turn_of(slide, show)
+        asking = replace(task, question=f"{task.setting} {task.question}".strip())
+        staged |= _task(asking) | {"start": before}
+    elif slide.question:
         staged |= elsewhere(_own_question, slide)
-    elif stock:
+    elif stock and slide.asks_stock:
         right = None if stock.answer is None else [stock.answer] * 2
         staged |= _asked(stock.question, list(stock.choices), "", right=right)
-        staged["experiment"] = asdict(stock)
+        staged |= {"experiment": asdict(stock), "shows": slide.shows or selection.shows}
     if "poll" in staged:
         staged["poll"]["link"] = staged.get("link", "")
     return staged
@@ -106,9 +141,11 @@ def staged(slide: Slide, build: Builder) -> Staged:
     """A slide that cannot be shown says why, so that the lecture can go on."""
     about = {"title": slide.title, "scene": _blank()}
     try:
-        about["notes"] = elsewhere(slide_html, slide.notes)
-        is_lesson = slide.link and slide.path != "practice" and slide.activity not in ACTIVITIES
-        return about | (_lesson(slide, build) if is_lesson else elsewhere(_without_lesson, slide))
+        # A picture fills the screen, so the text beside it is for the speaker to say.
+        about["notes"] = elsewhere(slide.html, f"{slide.text * slide.has_picture}\n\n{slide.notes}")
+        if slide.has_picture:
+            return about | _lesson(slide, build)
+        return about | elsewhere(_without_lesson, slide)
     except InputError as error:
         return {"notes": ""} | about | {"scene": _blank(str(error))}
 
@@ -116,9 +153,10 @@ def staged(slide: Slide, build: Builder) -> Staged:
 def _without_lesson(slide: Slide) -> Staged:
     if slide.activity in ACTIVITIES:
         return _activity(slide)
-    if slide.link:
+    if slide.path == "practice":
         return _exercise(slide)
-    return {"board": slide_html(slide.text)} | (_own_question(slide) if slide.question else {})
+    board = slide.html(slide.text) + cards_html(slide.cards if slide.link else [])
+    return {"board": board} | (_own_question(slide) if slide.question else {})
 
 
 def lecture_page(lecture: Lecture, build: Builder, *, with_notes: bool = True, **how: Any) -> str:

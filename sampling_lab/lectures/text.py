@@ -1,20 +1,22 @@
-"""A lecture file's lines, as scenes with labelled fields. docs/teaching.md describes the format."""
+"""A lecture file's lines, as scenes with labelled fields. docs/lectures.md describes the format."""
 
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
+from textwrap import dedent
 from zlib import crc32
 
 from rapidfuzz import fuzz
 
 from sampling_core import InputError
 
-FORMAT = 2
+FORMAT = 3
 MAX_LINES, MAX_BYTES, MAX_SCENES = 5_000, 1_000_000, 200
 LABELS = ("link", "class", "text", "ask", "choices", "answer", "notes")
 ALIASES = {"question": "ask", "note": "notes", "options": "choices"}
 RUNS_ON = ("text", "ask", "choices", "notes")
+OF_LINES = ("text", "choices", "answer", "notes")
 LABELLED = re.compile(r"([^\W\d_]{2,20})\s*(:|=)\s*(.*)")
 PRIVATE = re.compile(
     r"(?:(?:speaker|presenter|lecturer|instructor|teacher|private|my)['’]?s?['’]?[ _-]?notes?"
@@ -23,6 +25,7 @@ PRIVATE = re.compile(
     re.IGNORECASE,
 )
 SOLUTION = re.compile(r"(?i)(?:(?:correct|right|the) (?:answer|choice)|correct|solution) ?: ?(.*)")
+FENCE = re.compile(r"(`{3,}|~{3,})[^`]*")
 NUMBERED = re.compile(r"#\d")
 BARE_LINK = re.compile(r"<?([\w.:-]*/\S+|[\w-]+\?\w+=\S*)>?")
 
@@ -70,10 +73,13 @@ def outline_of(text: str) -> Outline:
     check_size(len(text))
     outline, before = Outline(), ""
     blocks, notes_indent = outline.blocks, 0
-    for number, raw in enumerate(text.splitlines(), start=1):
-        line = " ".join(raw.split())
+    lines, code_end = text.expandtabs(4).splitlines(), 0
+    for number, raw in enumerate(lines, start=1):
+        line, indent = " ".join(raw.split()), len(raw) - len(raw.lstrip())
+        if number <= code_end:
+            blocks[-1].fields["text"] += f"\n{raw}"
+            continue
         label, value = _labelled(line, bool(blocks), before)
-        indent = len(raw.expandtabs(4)) - len(raw.expandtabs(4).lstrip())
         # Where it is in doubt whether the notes have ended, a line stays private.
         is_point = NUMBERED.match(line) and blocks and not blocks[-1].title[0].isdigit()
         if before == "notes" and label and (indent > notes_indent or is_point):
@@ -98,18 +104,42 @@ def outline_of(text: str) -> Outline:
             blocks[-1].fields[label], blocks[-1].lines[label] = value, number
         elif label in ("link", "ask"):
             raise InputError(f"Line {number}: this {label} needs a “# title” line above it.")
+        elif before == "answer" and not label and (indent or not line):
+            blocks[-1].fields[before] += f"\n{' ' * indent}{value}"
         elif blocks and (line or before in ("text", "notes")):
-            label = _run_on(outline, number, label, line if label else value, before)
-        before = label if label or before not in ("title", "text", "notes") else before
+            label = _run_on(outline, number, label, line if label else value, before, indent)
+        before = label if label or before not in ("title", "text", "answer", "notes") else before
+        if before == "text" and (fence := FENCE.fullmatch(value)):
+            code_end = _end_of_code(outline, lines, number, fence[1])
         if len(blocks) > MAX_SCENES or number > MAX_LINES:
             raise InputError(f"A lecture may have {MAX_SCENES} scenes and {MAX_LINES:,} lines.")
     for block in blocks:
         block.lists_choices = block.fields.get("choices", "").startswith("\n")
-        block.fields = {label: value.strip() for label, value in block.fields.items()}
+        block.fields = {label: _dedented(value) for label, value in block.fields.items()}
     return outline
 
 
-def _run_on(outline: Outline, number: int, label: str, line: str, before: str) -> str:
+def _dedented(value: str) -> str:
+    """Its first line stood beside the label."""
+    first, _, rest = value.partition("\n")
+    return f"{first}\n{dedent(rest)}".strip()
+
+
+def _end_of_code(outline: Outline, lines: list[str], start: int, fence: str) -> int:
+    """The number of the line that closes a block of code. Notes are never taken for code."""
+    for number, raw in enumerate(lines[start:MAX_LINES], start=start + 1):
+        if raw.strip() == fence:
+            return number
+        if raw.lstrip().startswith(fence) or _labelled(raw.strip(), True, "text")[0] == "notes":
+            break
+    if outline.format > 2:
+        raise InputError(f"Line {start}: this block of code has no closing {fence} line.")
+    return start
+
+
+def _run_on(
+    outline: Outline, number: int, label: str, line: str, before: str, indent: int = 0
+) -> str:
     """Adds a line to the field above it, or starts a slide's text. Returns that field's label."""
     block = outline.blocks[-1]
     if label:
@@ -125,7 +155,8 @@ def _run_on(outline: Outline, number: int, label: str, line: str, before: str) -
                 f"Line {number}: start it with “#” or a label such as “ask:”, or remove it."
             )
         before, block.lines["text"] = "text", number
-    block.fields[before] = block.fields.get(before, "") + (" " if before == "ask" else "\n") + line
+    joint = {"ask": " ", "choices": "\n"}.get(before, "\n" + " " * indent)
+    block.fields[before] = block.fields.get(before, "") + joint + line
     return before
 
 
@@ -157,23 +188,30 @@ def _looks_labelled(line: str) -> bool:
     return bool(_labelled(line, False, "ask")[0] or PRIVATE.match(line))
 
 
-def _as_plain(line: str) -> str:
-    line = " ".join(line.split())
-    return ("  " + "\\" * bool(_labelled(line, True, "choices")[0]) + line).rstrip()
+def _as_plain(lines: list[str], *, may_have_code: bool) -> Iterator[str]:
+    """Indented, and escaped where a line would be read as a label."""
+    code_end = 0
+    for number, raw in enumerate(lines, start=1):
+        line, margin = " ".join(raw.split()), " " * (len(raw) - len(raw.lstrip()))
+        if number <= code_end:
+            yield f"  {raw}".rstrip()
+            continue
+        yield (f"  {margin}" + "\\" * bool(_labelled(line, True, "choices")[0]) + line).rstrip()
+        if may_have_code and (fence := FENCE.fullmatch(line)):
+            code_end = _end_of_code(Outline(), lines, number, fence[1])
 
 
 def _written(title: str, fields: Mapping[str, str]) -> Iterator[str]:
     yield f"# {' '.join(title.split())}"
     for label in LABELS:
         if value := fields.get(label, "").strip():
-            if label == "choices" and "\n" in value and "|" in value:
-                value = f"\n{value}"  # Under their label, each line is one choice.
-            first, *rest = (
-                value.splitlines()
-                if label in ("text", "choices", "notes")
-                else [" ".join(value.split())]
-            )
-            yield from [f"{label}: {first}".rstrip(), *map(_as_plain, rest)]
+            lines = value.splitlines() if label in OF_LINES else [" ".join(value.split())]
+            # Under their label, each line is one choice, and a list keeps its nesting.
+            has_bars = label == "choices" and "|" in value
+            has_layout = label in ("text", "notes") and re.search(r"\n |```|~~~", value)
+            first, *rest = ["", *lines] if lines[1:] and (has_bars or has_layout) else lines
+            yield f"{label}: {first}".rstrip()
+            yield from _as_plain(rest, may_have_code=label == "text")
 
 
 def edited(text: str, place: int, to: int | None, fields: Mapping[str, str] | None) -> str:

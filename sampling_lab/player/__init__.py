@@ -15,6 +15,7 @@ from sampling_lab.scene.packing import to_json
 
 STATIC = Path(__file__).parent / "static"
 STYLE, MODULES = "player.css", "player.js"
+IMPORT = re.compile(r'(?: from|^import) "(.+)";', re.MULTILINE)
 
 
 def to_html(
@@ -65,7 +66,8 @@ def page(
 def asset(name: str) -> str:
     if name == STYLE:
         return "".join(
-            _text(STATIC / f"{each}.css") for each in ("player", "presenter", "standalone")
+            _text(STATIC / f"{each}.css")
+            for each in ("player", "presenter", "chapter", "standalone")
         )
     # A page opened from a file may load no module from another, so they go in as data.
     imports = json.dumps({"imports": _module_urls()})
@@ -79,14 +81,17 @@ def needed_by(modules: list[str], source_of: Callable[[str], str]) -> dict[str, 
     while waiting:
         if (url := waiting.pop()) not in found:
             found[url] = source_of(url)
-            waiting += [urljoin(url, name) for name in re.findall(r' from "(.+)";', found[url])]
+            waiting += [urljoin(url, name) for name in IMPORT.findall(found[url])]
     return found
 
 
 def _module_urls() -> dict[str, str]:
     """A data URL has no folder, so imports go by bare names."""
     sources = needed_by(["standalone.js"], lambda name: _text(STATIC / name))
-    bare = {name: text.replace(' from "./', ' from "').encode() for name, text in sources.items()}
+    bare = {
+        name: re.sub(r'(from|import) "\./', r'\1 "', text).encode()
+        for name, text in sources.items()
+    }
     return {
         name: f"data:text/javascript;base64,{b64encode(text).decode()}"
         for name, text in bare.items()

@@ -77,8 +77,8 @@ def large_count(count: int) -> str:
     return f"{count:,}"
 
 
-def fields_in(template: str) -> set[str]:
-    return {name for name, _ in _FORMULA_OR_FIELD.findall(template) if name}
+def fields_in(template: str) -> list[str]:
+    return [name for name, _ in _FORMULA_OR_FIELD.findall(template) if name]
 
 
 def fill(template: str, values: Mapping[str, Any], escape: Callable[[str], str] = str) -> str:

@@ -33,6 +33,13 @@ class Readout:
     facts: Mapping[str, Any] = field(default_factory=dict)
     """These two join the scene's own."""
     entrance: int = 0
+    name: str = ""
+    """For `shows`. If none is given, it is the first field in the value."""
+
+    def __post_init__(self) -> None:
+        if not self.name:
+            firsts = (name for text in strings_in(self.value) for name in fields_in(text)[:1])
+            object.__setattr__(self, "name", min(firsts, default=""))
 
     def since(self, step: int) -> Self:
         """Keeps it off the screen until it is needed."""

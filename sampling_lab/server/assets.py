@@ -41,7 +41,7 @@ def _as_typed(path: str) -> Route:
 def routes(base: str, page_paths: Iterable[str]) -> list[Route]:
     plain, with_player = _page(front_page()), _page(front_page(_head_start()))
     pages = [
-        Route(f"{base}/{path}", with_player if path in (*LESSONS, "", "present") else plain)
+        Route(f"{base}/{path}", with_player if path in (*LESSONS, "", "present", "read") else plain)
         for path in ("", *page_paths)
     ]
     slips = [_as_typed(f"{base}/{path}") for path in ("join", *page_paths) if path]

@@ -1,6 +1,6 @@
 """Mounts the browser's side on a Streamlit page."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from typing import Any
 
@@ -21,12 +21,15 @@ def study_page(course: Course) -> None:
 
 def check_yourself(lesson: str) -> None:
     """Ask the built-in cards that link to this lesson, which is named by its URL path."""
+    data = builtin_cards(lambda card: card.link.partition("?")[0] == lesson)
+    component.mount("study/mount.js", f"study-{lesson}", data | {"lesson": lesson})
+
+
+def builtin_cards(is_wanted: Callable[[fc.Card], bool]) -> dict[str, Any]:
     builtin = fc.builtin_deck()
-    cards = [card for card in builtin.cards if card.link.partition("?")[0] == lesson]
-    cards.sort(key=lambda card: "notes" in card.tags)  # What the lesson itself shows comes first.
-    decks = [_packed("builtin", builtin.name, cards)]
-    data = {"decks": decks, "katex": KATEX_URL, "lesson": lesson}
-    component.mount("study/mount.js", f"study-{lesson}", data)
+    # What the lesson itself shows comes first.
+    cards = sorted(filter(is_wanted, builtin.cards), key=lambda card: "notes" in card.tags)
+    return {"decks": [_packed("builtin", builtin.name, cards)], "katex": KATEX_URL}
 
 
 def _packed(key: str, name: str, cards: Iterable[fc.Card]) -> dict[str, Any]:

@@ -9,10 +9,12 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from sampling_core import InputError
+from sampling_lab.guide.glossary import glossed
 from sampling_lab.guide.route import listed, onward
 from sampling_lab.kit.lesson import Lesson, Selection
 from sampling_lab.kit.packed_scene import PackedScene
 from sampling_lab.kit.settings import Typed
+from sampling_lab.lectures.offered import CHAPTERS
 from sampling_lab.markup import plain
 from sampling_lab.previews import sliders
 from sampling_lab.scene.numbers import fill
@@ -49,7 +51,7 @@ def lesson_page(lesson: Lesson, extras: Mapping[str, Any] | None = None) -> None
         _experiment_list(visit, selection)
         show_controls(visit, selection, change)
     main.markdown(
-        f"# {lesson.title}\n{selection.view.tagline} [Why&nbsp;↓](#reading)", anchors=False
+        f"# {lesson.title}\n{glossed(selection.view.tagline)} [Why&nbsp;↓](#reading)", anchors=False
     )
     below = st.container(key="below").columns([1, 4])[1]  # On a phone it follows the settings.
     below.html('<div id="reading"></div>')
@@ -106,7 +108,7 @@ def _player(visit: Visit, selection: Selection, show: PackedScene | None) -> Any
         "sliders": sliders(selection),
         "refusals": visit.refusals,
         # The browser names its goal, so that an impatient second press skips nothing.
-        "onward": onward(lesson, experiment) if experiment else [],
+        "onward": experiment and onward(lesson, experiment),
         "typed": visit.typed if has_boxes else None,
         "turns": show.turns if show else "",
     }
@@ -149,8 +151,11 @@ def _offer_the_experiment(visit: Visit, leave_behind: Callable[[], None]) -> Non
 def _experiment_list(visit: Visit, selection: Selection) -> None:
     path = selection.lesson.path
     chosen = selection.experiment and f"{path}/{selection.experiment.id}"
-    data = {"experiments": listed(path), "chosen": chosen}
-    component.mount("guide/experiments.js", f"experiments-{path}", data, go=visit.follow)
+    chapter = f"read?chapter={path}" if path in CHAPTERS else ""
+    data = {"experiments": listed(path), "chosen": chosen, "chapter": chapter}
+    asked = component.mount("guide/experiments.js", f"experiments-{path}", data, go=visit.follow)
+    if asked.go and not visit.is_here(asked.go):
+        go_to(str(asked.go))
 
 
 def show_controls(visit: Visit, selection: Selection, change: Callable[[str, str], None]) -> None:
@@ -201,4 +206,4 @@ def _below_the_fold(tab: str, selection: Selection, show: PackedScene | None) ->
             st.code(inspect.getsource(function))
     else:
         text = selection.view.why if tab == "Why it works" else selection.view.fails
-        st.markdown(fill(inspect.cleandoc(text), show.facts, plain))
+        st.markdown(fill(glossed(inspect.cleandoc(text)), show.facts, plain))

@@ -11,9 +11,11 @@ from sampling_lab.ui import component
 
 SCRIPTS = {
     "start": "Start",
+    "read": "Chapters",
     "practice": "Practice",
     "flashcards": "Flashcards",
     "summary": "Summary",
+    "glossary": "Glossary",
     "network": "Your network",
     "check": "Check my sampler",
     "present": "Present",
@@ -22,7 +24,7 @@ _CORE = [path for path, lesson in LESSONS.items() if lesson.is_core]
 MENU = {
     "": ["start", *_CORE, "practice", "flashcards"],
     "More lessons": [path for path in LESSONS if path not in _CORE],
-    "Tools": ["summary", "network", "check", "present"],
+    "Tools": ["read", "summary", "glossary", "network", "check", "present"],
 }
 
 
@@ -35,6 +37,7 @@ def page(path: str) -> st.Page:
 def go_to(link: str) -> None:
     """Follows a link within the app, without loading the app again."""
     path, _, query = link.partition("?")
+    path = "start" if path in ("", ".") else path
     if path in st.session_state["pages"]:
         st.switch_page(page(path), query_params=dict(parse_qsl(query)))
 

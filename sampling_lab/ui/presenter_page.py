@@ -16,6 +16,7 @@ from sampling_lab.sharing.address import ONLY_HERE, reachable
 from sampling_lab.sharing.links import qr_code
 from sampling_lab.ui import component
 from sampling_lab.ui.frame import app_url, page_memory
+from sampling_lab.ui.menu import page
 from sampling_lab.ui.own_lectures import MINE, Reading, read_own
 from sampling_lab.ui.shelf import copy_of_shelf
 from sampling_lab.ui.widgets import bind
@@ -103,6 +104,7 @@ def _present(lecture: Lecture, names: dict[str, str], chosen: str) -> None:
         _picker("Lecture", names, chosen, lambda key: _go(key, 1))
         titles = {key: f"{key}. {slide.title}" for key, slide in numbers.items()}
         _picker("Scene", titles, number, lambda key: _go(chosen, key))
+        st.page_link(page("read"), label="Read it", query_params={"chapter": chosen})
         st.markdown("[Make your own](#your-own-lecture)", width="content")
     slide, coming, memory = numbers[number], slides[int(number) :][:1], page_memory()
     base = reachable(app_url(), st.get_option("server.address"))

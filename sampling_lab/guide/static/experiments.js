@@ -8,16 +8,16 @@ import { link, showTicks, styled, tickMark } from "./links.js";
 class Experiments extends Part {
   #links = new Map();
 
-  open({ experiments }) {
+  open({ experiments, chapter }) {
     const nav = element("nav", { class: "lab-experiments", "aria-label": "Experiments" });
+    if (chapter) nav.append(link(this, chapter, { class: "chapter" }, "Read the chapter first"));
     let list;
-    for (const { id, name, group, isCore, link: href } of experiments) {
+    for (const { id, name, group, link: href } of experiments) {
       if (group || !list) {
         list = element("ol");
         nav.append(group ? element("details", { name: "group" }, element("summary", {}, group), list) : list);
       }
-      const core = isCore ? element("small", { title: "Part of the 45-minute core" }, "core") : "";
-      this.#links.set(id, link(this, href, {}, tickMark(id), element("span", {}, name), core));
+      this.#links.set(id, link(this, href, {}, tickMark(id), element("span", {}, name)));
       list.append(element("li", {}, this.#links.get(id)));
       list.parentElement.querySelector("summary")?.append(tickMark(id));
     }

@@ -1,4 +1,4 @@
-// Start: a sampler in motion, where to go on, and the course as a route.
+// Start: a sampler in motion, where to go on, the chapters, and the other lessons.
 
 import * as ticks from "../storage/ticks.js";
 import { mountPart, Part } from "../ui/mounting.js";
@@ -6,13 +6,12 @@ import { button, element, quiet } from "../ui/parts.js";
 import { Cover, MovingCover } from "./covers.js";
 import { link, showTicks, styled, tickMark } from "./links.js";
 
-const isCore = (each) => each.isCore;
-
-/** The next that has no tick. Whoever was last on the core route stays on it until it is done. */
-export function nextUp(all, done) {
+/** The next that has no tick. Whoever was last in a chapter stays in the chapters until they are done. */
+export function nextUp(inChapters, others, done) {
+  const all = [...inChapters, ...others];
   const last = all.findIndex(({ id }) => id === done.at(-1));
   const open = [...all.slice(last + 1), ...all.slice(0, last + 1)].filter(({ id }) => !done.includes(id));
-  return ((last < 0 || all[last].isCore) && open.find(isCore)) || open[0];
+  return (last < inChapters.length && open.find((each) => inChapters.includes(each))) || open[0];
 }
 
 class Start extends Part {
@@ -21,21 +20,28 @@ class Start extends Part {
   open({ lessons }) {
     this.lessons = lessons;
     this.root.classList.add("lab-start");
-    const core = lessons.filter(({ experiments }) => experiments.some(isCore));
+    const chapters = lessons.filter(({ chapter }) => chapter.length);
+    const others = lessons.filter(({ chapter }) => !chapter.length);
     this.root.append(
-      this.#hero(core[0]),
-      element("h2", {}, "The core: four samplers in about 45 minutes"),
-      element("ol", { class: "core" }, ...core.map((lesson) => this.#coreStop(lesson))),
-      element("h2", {}, "The whole course"),
-      element("ol", { class: "route" }, ...lessons.map((lesson, i) => this.#card(lesson, i + 1))),
+      this.#hero(chapters[0]),
+      element("h2", {}, "Read these chapters in order"),
+      element("ol", { class: "route chapters" }, ...chapters.map((each, i) => this.#chapter(each, i + 1))),
+      element("h2", {}, "Then choose from these lessons"),
+      element(
+        "ul",
+        { class: "route" },
+        ...others.map((each) => this.#card(each, each.path, each.experiments)),
+      ),
       element(
         "p",
         { class: "further" },
-        link(this, "summary", {}, "Every method on one page"),
+        link(this, "summary", {}, "See every method on one page"),
         link(this, "flashcards", {}, "Quiz yourself"),
         link(this, "present", {}, "Teach a lecture"),
       ),
-      quiet("Ticks are kept in this browser. The backup, under Flashcards, takes them to another."),
+      quiet(
+        "Your ticks are stored in this browser. To move them to another, make a backup on the Flashcards page.",
+      ),
     );
     ticks.log.addEventListener("change", () => this.#showProgress(), this);
     this.#showProgress();
@@ -63,7 +69,7 @@ class Start extends Part {
     );
     this.onward = link(this, "", { class: "onward" });
     const sentence =
-      "When a probability is too hard to work out, throw random darts at it and count: here you watch how, and then try to break it.";
+      "When a probability is too hard to calculate, we can estimate it from random samples. Here you can watch each sampling method work, and see why it is correct.";
     return element(
       "header",
       {},
@@ -72,34 +78,31 @@ class Start extends Part {
     );
   }
 
-  #coreStop({ name, experiments }) {
-    const row = ({ id, name, link: href }) => link(this, href, {}, tickMark(id), name);
-    return element("li", {}, element("h3", {}, name), ...experiments.filter(isCore).map(row));
+  #chapter(lesson, number) {
+    const card = this.#card(lesson, `read?chapter=${lesson.path}`, lesson.chapter);
+    card.querySelector("h3").prepend(element("span", { class: "number" }, String(number)));
+    card.append(link(this, lesson.path, { class: "lab", "aria-label": `Lab: ${lesson.name}` }, "Lab"));
+    return card;
   }
 
-  #card({ path, name, line, experiments }, number) {
-    const title = element("h3", {}, element("span", { class: "number" }, String(number)), name);
-    const marks = element(
-      "div",
-      { class: "ticks", "aria-hidden": true },
-      ...experiments.map(({ id }) => tickMark(id)),
-    );
-    if (experiments.some(isCore)) marks.append(element("small", {}, "core"));
-    const parts = [this.#cover(Cover, path).root, title, element("p", {}, line), marks];
-    return element("li", {}, link(this, path, {}, ...parts));
+  #card({ path, name, line }, href, experiments) {
+    const marks = experiments.map(({ id }) => tickMark(id));
+    const parts = [this.#cover(Cover, path).root, element("h3", {}, name), element("p", {}, line)];
+    parts.push(element("div", { class: "ticks", "aria-hidden": true }, ...marks));
+    return element("li", {}, link(this, href, { class: "card" }, ...parts));
   }
 
   #showProgress() {
     const done = ticks.ticked();
     showTicks(this.root, done);
-    const all = this.lessons.flatMap(({ name, experiments }) =>
-      experiments.map((each) => ({ ...each, lesson: name })),
-    );
-    const next = nextUp(all, done);
-    this.onward.setAttribute("href", next?.link ?? "flashcards");
+    const all = (part) => this.lessons.flatMap((lesson) => lesson[part].map((each) => ({ ...each, lesson })));
+    const next = nextUp(all("chapter"), all("experiments"), done);
+    // A chapter is read from its top, unless one of its predictions has been made.
+    const isNew = next?.link.startsWith("read") && !next.lesson.chapter.some(({ id }) => done.includes(id));
+    this.onward.setAttribute("href", isNew ? next.link.split("&")[0] : (next?.link ?? "flashcards"));
     this.onward.replaceChildren(
-      !next ? "All done: quiz yourself →" : done.length ? "Continue →" : "Begin the core →",
-      element("small", {}, next ? `${next.lesson}: ${next.name}` : ""),
+      !next ? "You have finished. Quiz yourself →" : done.length ? "Continue →" : "Read the first chapter →",
+      element("small", {}, next ? next.lesson.name + (isNew ? "" : `: ${next.name}`) : ""),
     );
   }
 }

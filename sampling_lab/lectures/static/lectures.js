@@ -7,7 +7,7 @@ export const KIND = "lecture";
 
 export function addLecture(text, name = "My lecture") {
   const title = shelf.freeName(KIND, lectureTitle(text) ?? name);
-  return shelf.add(KIND, title, text || `lecture: ${title}\nformat: 2\n`, { isFromFile: Boolean(text) });
+  return shelf.add(KIND, title, text || `lecture: ${title}\nformat: 3\n`, { isFromFile: Boolean(text) });
 }
 
 export function setText(id, text, box) {

@@ -9,11 +9,11 @@ import { sceneIds } from "./scene-ids.js";
 const FIELDS = {
   title: ["Title", "input"],
   link: ["Link to a lesson or an exercise", "input"],
-  text: ["Or text, with $maths$", "textarea"],
+  text: ["Text, in Markdown with $maths$", "textarea"],
   class: ["Or the class samples: finger, darts, ancestral or weighted", "input"],
   ask: ["Question", "input"],
   choices: ["Choices, one on each line", "textarea"],
-  answer: ["Right answer: a choice, or a number", "input"],
+  answer: ["Right answer: a choice or a number, with any explanation on the lines below", "textarea"],
   notes: ["Notes for the speaker", "textarea"],
 };
 const PAUSE = 250; // milliseconds after the last key

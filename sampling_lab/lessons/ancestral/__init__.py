@@ -54,7 +54,6 @@ LESSON = Lesson(
         Experiment(
             "parents-first",
             "Parents first",
-            is_core=True,
             words="ancestral sampling, forward sampling, prior sampling, direct sampling, logic "
             "sampling, topological order, Bayesian network, Bayes net, belief network, "
             "directed graphical model, conditional probability table, CPT",
@@ -80,7 +79,6 @@ LESSON = Lesson(
         Experiment(
             "rejection",
             "Reject on evidence",
-            is_core=True,
             words="rejection sampling in a network, evidence, conditioning, posterior, "
             "probabilistic logic sampling",
             view="evidence",
@@ -97,7 +95,6 @@ LESSON = Lesson(
         Experiment(
             "weighting",
             "Likelihood weighting",
-            is_core=True,
             words="likelihood weighted sampling, evidence weighting, mutilated network",
             view="evidence",
             settings={

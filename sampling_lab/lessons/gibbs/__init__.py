@@ -8,7 +8,6 @@ EXPERIMENTS = [
         "one-axis",
         "One axis at a time",
         group="On a density",
-        is_core=True,
         words="Gibbs sampling, Gibbs sampler, full conditional, sweep, scan, Markov chain Monte "
         "Carlo, MCMC, coordinate update",
         question="The chain moves only along the axes. What shape will its samples fill?",
@@ -34,7 +33,6 @@ EXPERIMENTS = [
     kit.Experiment(
         "high-correlation",
         "A thin ridge",
-        is_core=True,
         words="slow mixing, correlated samples, random walk, thinning, naive standard error",
         settings={"correlation": 0.99, "sweeps": 20_000},
         question="No move is rejected. How many independent draws are {n:,} sweeps worth?",
@@ -65,7 +63,6 @@ EXPERIMENTS = [
         "burn-in",
         "Four chains, burn-in",
         group="Can we trust a chain?",
-        is_core=True,
         words="burn-in, warm-up, convergence diagnostics, trace plot, autocorrelation, "
         "initialisation",
         view="four-chains",

@@ -87,7 +87,6 @@ EXPERIMENTS = [
         "markov-blanket",
         "The Markov blanket",
         group="In a network",
-        is_core=True,
         words="Markov blanket, Gibbs sampling in a Bayesian network, network Gibbs",
         view="network",
         question="Redrawing Intelligence takes every table that mentions it. Which other variables "

@@ -28,7 +28,6 @@ LESSON = kit.Lesson(
             "weights",
             "Weigh every draw",
             group="Weights",
-            is_core=True,
             words="importance sampling, importance weights, weighted samples, likelihood ratio, "
             "reweighting",
             question="Which draws will get the largest weights?",
@@ -42,7 +41,6 @@ LESSON = kit.Lesson(
         kit.Experiment(
             "missed-mode",
             "A missed mode",
-            is_core=True,
             words="effective sample size, ESS, multimodal",
             settings={"target": "far-modes", "centre": -5, "width": 1},
             question="q misses one hump of p. The effective sample size (ESS) is high if the "

@@ -20,7 +20,7 @@ from sampling_lab.scene import Phase, Readout, Scene, Timeline, Turn, value_at
 
 AVERAGE, HISTOGRAMS, QUALITY = 3, 30, 200
 """The draws after which the average, the histograms and the rest come in."""
-PHONE_GRID = ["curves curves"] * 6 + ["plain weighted"] * 4
+PHONE_GRID = ["curves curves"] * 6 + ["unweighted weighted"] * 4
 NO_WEIGHT = "Every draw falls where p is zero, so nothing is learnt. Move q toward p."
 
 PHASES = {
@@ -66,13 +66,13 @@ def draw(trace: ImportanceTrace) -> Scene:
         {
             "curves": picture.discs(),
             "weight": picture.weight_function(),
-            "plain": picture.histogram(weighted=False),
+            "unweighted": picture.histogram(weighted=False),
             "weighted": picture.histogram(weighted=True),
         },
-        grid=["curves curves"] * 5 + ["weight weight"] * 3 + ["plain weighted"] * 4,
+        grid=["curves curves"] * 5 + ["weight weight"] * 3 + ["unweighted weighted"] * 4,
         phone_grid=PHONE_GRID,
         opening=int(timeline.at("weigh")[0]),
-        entrances={"plain": shapes, "weighted": shapes, "weight": late},
+        entrances={"unweighted": shapes, "weighted": shapes, "weight": late},
         stops=timeline.milestones("draws", HISTOGRAMS, max(count // 2, 2)),
         readouts=[
             weighted.since(timeline.after(AVERAGE)),

@@ -27,7 +27,6 @@ LESSON = kit.Lesson(
         kit.Experiment(
             "envelope",
             "Darts under an envelope",
-            is_core=True,
             words="rejection sampling, accept-reject, acceptance-rejection, envelope, proposal "
             "distribution, comparison function, von Neumann",
             question="Most darts fall near z = 0. What shape will the kept ones take?",
@@ -41,7 +40,6 @@ LESSON = kit.Lesson(
         kit.Experiment(
             "loose",
             "A larger k",
-            is_core=True,
             words="acceptance rate, acceptance probability, efficiency",
             settings={"lift": 3, "draws": 5000},
             question="k is raised from {smallest} to {k}. What changes?",
@@ -57,7 +55,6 @@ LESSON = kit.Lesson(
         kit.Experiment(
             "low",
             "A smaller k (broken)",
-            is_core=True,
             words="bias, envelope too low",
             settings={"broken": True},
             question="k is lowered from {smallest} to {k}. Where will the mean of the kept darts "

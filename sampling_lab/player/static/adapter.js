@@ -8,6 +8,7 @@ import { mountPlayer } from "./mounting.js";
 import { peek } from "./peek.js";
 import { Player } from "./player.js";
 import { Sliders } from "./sliders.js";
+import "./terms.js";
 import { Turns } from "./turns.js";
 
 class LessonPlayer extends Player {
@@ -56,8 +57,10 @@ class LessonPlayer extends Player {
       if (!experiment && this.experimentId !== this.finishedId) this.experimentId = undefined;
       const another = view !== this.view || (experiment && experiment.id !== this.experimentId);
       const step = this.linkedStep ?? (another ? scene.opening : undefined);
+      // Whoever changes a setting goes on looking at the same panels.
+      const shows = another || experiment ? host.data.shows : undefined;
       Object.assign(this, { view, experimentId: experiment?.id ?? this.experimentId, linkedStep: undefined });
-      this.load(scene, { step, experiment });
+      this.load(scene, { step, experiment, shows });
       this.root.dataset.query = query;
       this.turns.load(JSON.parse(host.data.turns || "[]"));
       const { top, bottom } = this.stage.element.getBoundingClientRect();
@@ -71,16 +74,16 @@ class LessonPlayer extends Player {
   /** Whoever leaves an experiment to try something can go back to it, or on to the next. */
   offerWaysOn(experiment, onward) {
     const button = (label, link) => textButton(label, () => this.host.setTriggerValue("go", link));
-    const buttons = () => onward.map(({ label, link }) => button(`${label} →`, link));
-    this.prediction.onward.replaceChildren(...buttons());
+    const next = () => (onward ? button(`${onward.label} →`, onward.link) : "");
+    this.prediction.onward.replaceChildren(next());
     if (!experiment) return;
     const back = button("Back to the experiment", experiment.id.replace("/", "?experiment="));
     this.prediction.detour = element(
       "div",
       { class: "lab-detour" },
-      "Your own settings.",
+      "These are your own settings.",
       back,
-      ...buttons().slice(0, 1),
+      next().slice(0, 1),
     );
   }
 
@@ -93,6 +96,11 @@ class LessonPlayer extends Player {
 
   get isAsking() {
     return super.isAsking && !this.turns.isOn;
+  }
+
+  /** A decision by hand may need any table. */
+  get shows() {
+    return this.turns.isOn ? [] : super.shows;
   }
 
   get hidesNumbers() {

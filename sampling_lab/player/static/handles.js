@@ -248,11 +248,12 @@ export class Handles {
   }
 
   /** A handle keeps its element from scene to scene, and with it the pointer and the focus. */
-  show() {
+  show(settings) {
     const { stage, step } = this.player;
     const present = (stage.panels ?? []).flatMap((panel) =>
       panel.layers
         .filter((layer) => layer.kind in KINDS && !(layer.until <= step))
+        .filter((layer) => settings?.includes(layer.setting) ?? true)
         .flatMap((layer) => layerAt(layer, step) ?? [])
         .map((layer) => [`${layer.kind} ${layer.setting} ${layer.name}`, layer, panel]),
     );

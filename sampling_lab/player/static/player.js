@@ -22,13 +22,18 @@ const inHand = () => [...players].findLast(({ scene, root }) => scene && root.is
 export class Player extends EventTarget {
   step = 0;
   playing = false;
+  chosen = []; // The names of what shows without More detail. If there are none, all shows.
+  hasDetail = false;
 
   constructor(parent) {
     super();
     this.root = element("section", { class: "lab-player", "data-player": "", "aria-label": "Animation" });
     this.stage = new Stage(element("div", { class: "lab-stage", role: "img" }));
     this.warning = element("p", { class: "lab-warning" });
-    this.narration = new Narration();
+    this.narration = new Narration(() => {
+      this.narration.detail.ariaPressed = this.hasDetail = !this.hasDetail;
+      this.arrange();
+    });
     this.prediction = new Prediction();
     this.controls = new Controls(this);
     const { side, caption } = this.narration;
@@ -57,8 +62,13 @@ export class Player extends EventTarget {
     this.resizing.observe(this.stage.element);
   }
 
-  /** Shows a packed scene at `step`, or else where the last one stood. */
-  load(packed, { step, experiment } = {}) {
+  /**
+   * Shows a packed scene at `step`, or else where the last one stood.
+   * @param {any} packed
+   * @param {{step?: number, experiment?: any, shows?: string[]}} how
+   */
+  load(packed, { step, experiment, shows = this.chosen } = {}) {
+    this.chosen = shows;
     const atEnd = this.scene && this.step === this.scene.steps;
     const goOn = this.playing && step === undefined;
     this.scene = unpack(packed);
@@ -84,7 +94,7 @@ export class Player extends EventTarget {
     const palette = paletteFor(this.parent);
     for (const [meaning, color] of Object.entries(palette))
       this.root.style.setProperty(`--${meaning}`, color);
-    this.narration.fit();
+    this.narration.fit(this.shows);
     this.stage.arrange(this.scene, palette);
   }
 
@@ -97,13 +107,18 @@ export class Player extends EventTarget {
     return this.isAsking;
   }
 
+  get shows() {
+    return this.hasDetail ? [] : this.chosen;
+  }
+
   show(step) {
     this.step = Math.max(0, Math.min(this.scene.steps, step));
-    const { isAsking, hidesNumbers } = this;
+    const { isAsking, hidesNumbers, shows } = this;
     setText(this.warning, hidesNumbers ? this.scene.earlyWarning : this.scene.warning);
     this.pointing.hide();
-    this.stage.draw(this.step, isAsking);
-    this.narration.show(this.step, this.playing, hidesNumbers);
+    this.stage.draw(this.step, isAsking, shows);
+    this.narration.show(this.step, this.playing, hidesNumbers, shows);
+    this.narration.detail.hidden = isAsking || !this.chosen.length;
     this.prediction.show(this.step === this.scene.steps);
     this.controls.show(this);
     this.root.dataset.step = this.step;

@@ -27,13 +27,10 @@ export class Prediction {
       }),
     );
     this.verdict = element("b");
-    this.asking = element(
-      "div",
-      {},
-      element("span", {}, element("b", {}, experiment.isHtml ? "" : "Predict: "), text(experiment.question)),
-      element("span", { class: "lab-choices" }, ...this.buttons),
-      element("b", { class: "lab-prompt" }, "Now press Play."),
-    );
+    const question = [element("b", {}, experiment.isHtml ? "" : "Predict: "), text(experiment.question)];
+    this.choices = element("span", { class: "lab-choices" }, ...this.buttons);
+    const prompt = element("b", { class: "lab-prompt" }, "Now press Play.");
+    this.asking = element("div", {}, element("span", {}, ...question), this.choices, prompt);
     this.telling = element(
       "div",
       { class: "lab-result" },
@@ -46,22 +43,21 @@ export class Prediction {
 
   pick(choice) {
     const { choices, answer } = this.experiment;
-    const quoted = (i) => `“${choices[i]}”`;
     this.picked = choice;
     this.buttons.forEach((button, i) => (button.ariaPressed = i === choice));
-    const verdict =
-      choice === undefined
-        ? "Answer:"
-        : choice === answer
-          ? "✓ You were right:"
-          : `✗ Not ${quoted(choice)} but`;
-    this.verdict.textContent = choices[answer] ? `${verdict} ${quoted(answer)}. ` : "";
+    this.verdict.textContent = choices[answer] ? `${verdictOn(choice, answer, choices)} ` : "";
   }
 
-  /** Both texts keep their place, so that the picture does not jump when one replaces the other. */
+  /** The question stays, and the result takes the place of the choices. */
   show(finished) {
     if (!this.experiment) return;
-    this.asking.style.visibility = finished ? "hidden" : "";
-    this.telling.style.visibility = finished ? "" : "hidden";
+    this.choices.hidden = finished;
+    this.telling.hidden = !finished;
   }
+}
+
+function verdictOn(choice, answer, choices) {
+  if (choice === answer) return `✓ Yes, “${choices[answer]}” is right.`;
+  if (choice === undefined) return `The answer is “${choices[answer]}”.`;
+  return `✗ You chose “${choices[choice]}”, but the answer is “${choices[answer]}”.`;
 }

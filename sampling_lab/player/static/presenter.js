@@ -76,11 +76,11 @@ export class Presenter extends Player {
   }
 
   #show(scene, step) {
-    const { experiment } = this.slide;
+    const { experiment, shows = [] } = this.slide;
     this.root.classList.toggle("lab-boarded", scene === this.slide.scene && "board" in this.slide);
     this.isStaging = true;
     if (this.#loaded === (this.#loaded = scene)) this.seek(step);
-    else this.load(scene, { step, experiment });
+    else this.load(scene, { step, experiment, shows: scene === this.slide.scene ? shows : [] });
     this.isStaging = false;
   }
 

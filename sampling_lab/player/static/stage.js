@@ -49,35 +49,41 @@ export class Stage {
     return before ? { ...panel, x: axis("x"), y: axis("y") } : panel;
   }
 
-  #layOut(step, isAsking) {
+  #layOut(step, isAsking, shows) {
     const { scene, look } = this;
     const isIn = ({ name }) => (isAsking ? scene.setup.includes(name) : !(scene.entrances[name] > step));
-    let panels = scene.panels.filter(isIn);
+    const isChosen = ({ name }) => shows.includes(name);
+    const ready = scene.panels.filter(isIn);
+    const wanted = isAsking ? [] : scene.panels.filter(isChosen);
+    let panels = [ready.filter(isChosen), wanted, ready].find((some) => some.length) ?? [];
     if (this.cast === (this.cast = panels.map(({ name }) => name).join())) return;
-    // A phone may leave a panel out, but not one that the question rests on.
-    const lacksSetup = isAsking && !scene.setup.every((name) => scene.phoneGrid.flat().includes(name));
-    const isNarrow = look.width < Math.min(PHONE_WIDTH, 1.5 * look.height) && !lacksSetup;
+    // A phone may leave a panel out, but not one that the question or the text rests on.
+    const needed = isAsking ? panels : panels.filter(isChosen);
+    const lacksPanel = !needed.every(({ name }) => scene.phoneGrid.flat().includes(name));
+    const isNarrow = look.width < Math.min(PHONE_WIDTH, 1.5 * look.height) && !lacksPanel;
     const grid = isNarrow ? scene.phoneGrid : scene.grid;
     if (this.held) panels = panels.map((panel) => this.#steadied(panel));
     this.panels = place(panels, grid, look);
     for (const panel of this.panels) panel.layouts = new Map(); // for layers that place themselves
   }
 
-  /** While a prediction is being asked for, only the scene's setup shows. */
-  draw(step, isAsking = false) {
+  /** While a prediction is being asked for, only the scene's setup shows. `shows` may name panels and colours. */
+  draw(step, isAsking = false, shows = []) {
     if (!this.look) return;
-    this.#layOut(step, isAsking);
+    this.#layOut(step, isAsking, shows);
     const pen = this.canvas.getContext("2d");
     const { width, height } = this.look;
     pen.setTransform(this.canvas.width / width, 0, 0, this.canvas.height / height, 0, 0);
     pen.clearRect(0, 0, width, height);
     pen.textBaseline = "middle";
     pen.lineJoin = "round";
+    const colors = shows.filter((name) => name.startsWith("only "));
+    const isWanted = ({ color }) => !colors.length || colors.includes(`only ${color}`);
     for (const panel of this.panels) {
       const view = { ...this.look, ...panel, pen, step, fields: this.scene.fields, taken: [] };
       drawAxes(view);
       if (panel.title) drawTitle(view);
-      for (const layer of [...panel.curves, ...panel.layers]) drawLayer(view, layer);
+      for (const layer of [...panel.curves, ...panel.layers].filter(isWanted)) drawLayer(view, layer);
     }
   }
 

@@ -1,5 +1,6 @@
-// A page with no server: it plays the scene, or presents the slides, that it holds.
+// A page with no server: it plays the scene, presents the slides, or shows the chapter that it holds.
 
+import { read } from "./chapter-file.js";
 import { Player } from "./player.js";
 import { Presenter } from "./presenter.js";
 
@@ -21,11 +22,11 @@ function present(slides) {
   return presenter;
 }
 
-function play({ scene, step, experiment }) {
+function play({ scene, step, experiment, shows }) {
   const [player, unpacked] = [new Player(main), JSON.parse(scene)];
-  player.load(unpacked, { experiment, step: step ?? unpacked.opening });
+  player.load(unpacked, { experiment, shows, step: step ?? unpacked.opening });
   return player;
 }
 
-main.mounted = shown.slides ? present(shown.slides) : play(shown);
+main.mounted = shown.chapter ? read(main, shown.chapter) : shown.slides ? present(shown.slides) : play(shown);
 matchMedia("(prefers-color-scheme: dark)").onchange = () => main.mounted.arrange();

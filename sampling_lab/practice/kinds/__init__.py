@@ -1,10 +1,10 @@
 """Every kind of exercise. Those on the four main samplers come first."""
 
-from sampling_lab.lessons import core_first
+from sampling_lab.lessons import LESSONS
 from sampling_lab.practice import exercise
 from sampling_lab.practice.kinds import chains, counts, densities, networks, particles
 
 __all__ = ["KINDS", "chains", "counts", "densities", "networks", "particles"]
 
-_ORDER = [lesson.path for lesson in core_first()]
+_ORDER = [lesson.path for lesson in LESSONS.values()]
 KINDS = dict(sorted(exercise.KINDS.items(), key=lambda pair: _ORDER.index(pair[1].lesson)))

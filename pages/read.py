@@ -1,0 +1,3 @@
+from sampling_lab.ui.reading_page import reading_page
+
+reading_page()

@@ -1,0 +1,64 @@
+"""The textbook's terms, with their definitions. glossary.txt has them."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+NOT_PROSE = (
+    r"(?P<fence>`+|~~~+).*?(?P=fence)|\$\$.*?\$\$|\$[^$\n]+\$|\\\(.*?\\\)|\\\[.*?\\\]"
+    r"|\[[^\[\]]*\]\([^()]*\)|<[^<>\s]*>"
+)
+"""Code, formulas and links."""
+
+
+@dataclass(frozen=True)
+class Term:
+    names: tuple[str, ...]
+    """The first is its heading. All are marked where they occur in prose."""
+    definition: str
+    link: str
+    """Where to see it."""
+
+    @property
+    def id(self) -> str:
+        return re.sub(r"[^a-z0-9]+", "-", self.names[0].lower()).strip("-")
+
+    @property
+    def entry(self) -> str:
+        """As Markdown."""
+        name = self.names[0]
+        return f"**{name[0].upper()}{name[1:]}.** {self.definition} [See an example]({self.link})."
+
+
+@cache
+def terms() -> list[Term]:
+    text = Path(__file__).with_suffix(".txt").read_text(encoding="utf-8")
+    entries = (each.splitlines() for each in text.strip().split("\n\n") if each[0] != "#")
+    found = [
+        Term(tuple(names.split("; ")), " ".join(lines), see.removeprefix("See: "))
+        for names, *lines, see in entries
+    ]
+    return sorted(found, key=lambda term: term.id)
+
+
+@cache
+def _by_name() -> tuple[dict[str, Term], re.Pattern[str]]:
+    named = {name.lower(): term for term in terms() for name in term.names}
+    names = "|".join(map(re.escape, sorted(named, key=len, reverse=True)))
+    return named, re.compile(rf"(?si){NOT_PROSE}|(?<![\w!-])(?P<name>(?a:{names}))s?(?![\w-])")
+
+
+def glossed(markdown: str, defined: set[str] | None = None) -> str:
+    """Links each term to its definition where it first occurs, unless it is already `defined`."""
+    named, pattern = _by_name()
+    seen = set() if defined is None else defined
+
+    def marked(found: re.Match[str]) -> str:
+        term = named.get((found["name"] or "").lower())
+        if term is None or term.id in seen:
+            return found[0]
+        seen.add(term.id)
+        return f'[{found[0]}](glossary#{term.id} "{term.definition}")'
+
+    return pattern.sub(marked, markdown)

@@ -1,0 +1,39 @@
+// @ts-check
+// A chapter on the static site. Its runs were made in advance, and each is a script.
+
+import { Chapter } from "./chapter.js";
+import { ChapterPlayer } from "./chapter-player.js";
+import { element } from "./dom.js";
+
+/** @param {any} sent */
+function checked(sent) {
+  if (sent.problem) throw new Error(sent.problem);
+  return sent;
+}
+
+/** @param {string} src */
+const load = (src) =>
+  new Promise((onload, fail) => {
+    const onerror = () => fail(new Error("This picture could not be loaded."));
+    document.head.append(element("script", { src, onload, onerror }));
+  }).then(({ target }) => (target.remove(), checked(target.run)));
+
+/** @type {import("./chapter.js").Source} */
+const FILES = {
+  Player: ChapterPlayer,
+  about: async (picture) => checked(picture),
+  run: (about, changes) => load(about.files[String(new URLSearchParams(changes))]),
+  labLink: ({ lab }) => lab,
+};
+
+/** The address keeps the section's number, so that a reload stays there. */
+export function read(/** @type {HTMLElement} */ parent, /** @type {any} */ data) {
+  const chapter = new Chapter(parent, data, FILES);
+  let timer = 0; // Browsers limit how often the address may change.
+  chapter.addEventListener("section", (/** @type {any} */ { detail: { place } }) => {
+    clearTimeout(timer);
+    timer = setTimeout(() => history.replaceState(null, "", `#${place + 1}`), 200);
+  });
+  chapter.start(Number(location.hash.slice(1)));
+  return chapter.player;
+}

@@ -1,0 +1,51 @@
+"""The page that shows a chapter, or any lecture as one."""
+
+from functools import cache
+
+import streamlit as st
+
+from sampling_core import InputError
+from sampling_lab.lectures import reading
+from sampling_lab.lectures.offered import CHAPTERS, readable
+from sampling_lab.markup import plain
+from sampling_lab.server.jobs import in_worker
+from sampling_lab.ui.flashcards import builtin_cards
+from sampling_lab.ui.menu import mount_with_links
+from sampling_lab.ui.own_lectures import MINE, read_own
+from sampling_lab.ui.shelf import copy_of_shelf
+
+
+def reading_page() -> None:
+    asked = st.query_params.get("chapter") or CHAPTERS[0]
+    kind, _, key = asked.partition(":")
+    name = asked if asked in readable() else asked.lower()
+    try:
+        chapter = _own(key) if kind == MINE else _offered(name)
+    except InputError as error:
+        st.warning(plain(str(error)))
+        chapter = _offered(CHAPTERS[0])
+    if chapter:
+        ids = {id for section in chapter["sections"] for id in section.get("cardIds", ())}
+        cards = builtin_cards(lambda card: card.id in ids)
+        mount_with_links("lectures/reading.js", "chapter", chapter | cards)
+
+
+@cache
+def _offered(name: str) -> reading.Json:
+    if name not in readable():
+        raise InputError(f"There is no chapter “{name[:80]}”, so here is the first one.")
+    return in_worker(reading.chapter, name, readable()[name]) | {"key": name}
+
+
+def _own(key: str) -> reading.Json | None:
+    """None until the browser has sent it."""
+    shelf = copy_of_shelf("lecture", needed=True)
+    if not shelf.arrived:
+        return None
+    if key not in shelf.items:
+        raise InputError("That lecture is not in this browser, so here is the first chapter.")
+    own = read_own(shelf, key)
+    if not own.lecture:
+        raise InputError(f"Your lecture has a mistake, so here is the first chapter. {own.problem}")
+    chapter = in_worker(reading.chapter, f"{MINE}:{key}", own.lecture)
+    return chapter | {"key": shelf.items[key].revision}
