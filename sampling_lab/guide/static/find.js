@@ -29,7 +29,9 @@ class Find extends Part {
     const hits = await parsed(post("find", text)).catch(({ message }) => message);
     if (text !== this.#box.value) return;
     const row = (hit) => link(this, hit.link, {}, hit.title, element("small", {}, hit.term));
-    const nothing = text.trim() ? [quiet("Nothing here covers that. Try another word.")] : [];
+    const nothing = text.trim()
+      ? [quiet("Nothing here covers that. Try fewer words, or another name for the topic.")]
+      : [];
     const rows = typeof hits === "string" ? [quiet(hits)] : hits.map(row);
     this.#found.replaceChildren(...(rows.length ? rows : nothing));
   }
