@@ -4,6 +4,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.browser import chromium_path
 from benchmarks.server import serving
+from sampling_lab.lectures.offered import CHAPTERS
 from sampling_lab.server.compression import PLOTLY_URL
 
 SCENES = {
@@ -38,6 +39,12 @@ PLOTLY = f"""() => {{
   const dots = (frame) => [{{ x: x.slice(frame % 80), y: y.slice(frame % 80), mode: "markers" }}];
   return ({FRAME_RATE})((frame) => Plotly.react(plot, dots(frame), {{}}, {{ staticPlot: true }}));
 }}"""
+# A reader who scrolls through a whole chapter in four seconds, while its pictures load.
+SCROLLING = f"""async () => {{
+  const page = document.querySelector(".stMain");
+  const length = page.scrollHeight - page.clientHeight;
+  return ({FRAME_RATE})((frame) => page.scrollTo(0, (frame * length) / 240));
+}}"""
 
 
 def main() -> None:
@@ -57,6 +64,10 @@ def main() -> None:
             player.wait_for()
             page.wait_for_timeout(1000)
             rates[name] = page.evaluate(PLAYER)
+        for name in CHAPTERS:
+            page.goto(f"http://{address}/read?chapter={name}")
+            page.locator("[data-player]").wait_for()
+            rates[f"Scrolling the chapter “{name}”"] = page.evaluate(SCROLLING)
         page.add_script_tag(url=PLOTLY_URL)
         peer = page.evaluate(PLOTLY)
     print(f"plotly.js redrawing 5,000 dots: {peer:.1f} frames a second")

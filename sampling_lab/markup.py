@@ -28,6 +28,8 @@ r"""The picture's colours. A formula asks for one as in `\target{p}`."""
 CODE_OR_BRACKET = re.compile(
     r"(?s)(?P<code>(?P<ticks>`+).*?(?P=ticks))|(?<!\\)(?P<display>\\[\[\]])|\\\( ?| ?\\\)"
 )
+BEFORE_A_STOP = re.compile(r'<span class="math inline">(?:(?!</span>).)*</span>[.,;:?!)]+')
+"""Else a line could begin with the full stop after a formula."""
 
 
 def _mathml(tex: str, options: dict[str, bool]) -> str:
@@ -102,7 +104,8 @@ def text_html(
             _lead(inline, address)
         elif inline.type == "image":
             _embed(inline, picture)
-    return str(_TEXT.renderer.render(tokens, _TEXT.options, {}))
+    html = _TEXT.renderer.render(tokens, _TEXT.options, {})
+    return BEFORE_A_STOP.sub(r'<span class="lab-unbroken">\g<0></span>', html)
 
 
 def _lead(link: Token, address: Callable[[str], str]) -> None:

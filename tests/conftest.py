@@ -3,6 +3,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from sampling_lab import course
+from sampling_lab.lectures.offered import offered
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )
@@ -16,3 +19,17 @@ def shared():
     if not folder.is_dir():
         pytest.skip("needs the third-party files in ../shared, which are not part of the project")
     return folder
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """An empty course folder, which the app then uses."""
+
+    def forget():
+        course.current.cache_clear()
+        offered.cache_clear()
+
+    monkeypatch.setenv(course.FOLDER_VARIABLE, str(tmp_path))
+    forget()
+    yield tmp_path
+    forget()

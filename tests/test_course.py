@@ -5,18 +5,6 @@ from sampling_lab import course
 from sampling_lab.lectures.offered import offered
 
 
-@pytest.fixture
-def folder(tmp_path, monkeypatch):
-    def forget():
-        course.current.cache_clear()
-        offered.cache_clear()
-
-    monkeypatch.setenv(course.FOLDER_VARIABLE, str(tmp_path))
-    forget()
-    yield tmp_path
-    forget()
-
-
 def test_bad_files_are_named_with_their_cause_and_the_rest_load(folder):
     files = {
         "week 1/Lawn.BIF": sc.to_bif(sc.example_network("sprinkler")),

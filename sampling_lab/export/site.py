@@ -21,7 +21,7 @@ from sampling_lab.markup import plain, text_html
 from sampling_lab.scene.numbers import fill
 
 SEEDS = 3
-ASSETS = [player.STYLE, player.MODULES]
+ASSETS = [player.STYLE, player.MATH, player.MODULES]
 NEEDS_THE_APP = (
     '<p id="app">These pages play runs that were made in advance. You need the full Sampling Lab '
     "app to change every setting, to do the exercises, to schedule flashcards, to use your own "

@@ -119,7 +119,8 @@ class Slide:
         return [*self._names("show"), *(f"only {name}" for name in self._names("only"))]
 
     def check_shows(self, selection: Selection, run: PackedScene) -> None:
-        for label, known in {"show": [*run.parts, *selection.texts], "only": MEANINGS}.items():
+        settings = [name for name in selection.view.controls if name in selection.texts]
+        for label, known in {"show": [*run.parts, *settings], "only": MEANINGS}.items():
             for name in set(self._names(label)) - {*known}:
                 names = ", ".join(dict.fromkeys(known))
                 raise InputError(f"“{name}” cannot follow “{label}=” here. Choose from {names}.")

@@ -14,7 +14,7 @@ from sampling_lab.scene import Scene
 from sampling_lab.scene.packing import to_json
 
 STATIC = Path(__file__).parent / "static"
-STYLE, MODULES = "player.css", "player.js"
+STYLE, MATH, MODULES = "player.css", "math.css", "player.js"
 IMPORT = re.compile(r'(?: from|^import) "(.+)";', re.MULTILINE)
 
 
@@ -42,15 +42,17 @@ def page(
     shared_at: str | None = None,
 ) -> str:
     """`header` and `article` are HTML. Pages can share the `assets`, at a relative address."""
+    data = json.dumps(shown)
+    styles = [STYLE, MATH] if "<math" in header + article + data else [STYLE]
     if shared_at is None:
-        head = f"<style>{asset(STYLE)}</style>"
+        head = f"<style>{''.join(map(asset, styles))}</style>"
         tail = f"<script>{asset(MODULES)}</script>"
     else:
-        head = f'<link rel="stylesheet" href="{shared_at}{STYLE}">'
+        head = "".join(f'<link rel="stylesheet" href="{shared_at}{name}">' for name in styles)
         tail = f'<script src="{shared_at}{MODULES}"></script>'
     screen, article = "", article and f"<article>{article}</article>"
     if shown:
-        data = json.dumps(shown).replace("<", r"\u003c")  # so that no name can end the element
+        data = data.replace("<", r"\u003c")  # so that no name can end the element
         screen = f'<div class="screen"><header>{header}</header><main></main></div>'
         tail += f'<script type="application/json" id="shown">{data}</script>\n'
         tail += '<script type="module">import "standalone.js";</script>'
@@ -64,6 +66,9 @@ def page(
 
 @cache
 def asset(name: str) -> str:
+    if name == MATH:
+        font = b64encode((STATIC / "math.woff2").read_bytes()).decode()
+        return _text(STATIC / MATH).replace("math.woff2", f"data:font/woff2;base64,{font}")
     if name == STYLE:
         return "".join(
             _text(STATIC / f"{each}.css")

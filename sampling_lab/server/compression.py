@@ -22,7 +22,9 @@ PLOTLY_URL = f"lab/plotly/{version('plotly')}.js"
 LIBRARIES = SCRIPTS | {PLOTLY_URL: PLOTLY_FILE}
 """By address. Each holds a version or a hash, so browsers need never ask again."""
 FILES = {f"lab/{file.parents[1].name}/{file.name}": file for file in PACKAGE.glob("*/static/*")}
-MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html"}
+MEDIA_TYPES = {
+    ".js": "text/javascript", ".css": "text/css", ".html": "text/html", ".woff2": "font/woff2",
+}  # fmt: skip
 
 
 class CompressedFiles:

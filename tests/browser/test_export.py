@@ -34,7 +34,7 @@ def test_every_page_is_there_every_link_leads_somewhere_and_no_script_is_copied(
         assert not re.search(
             r"<code>[^<]*\\|\$", text.partition("<article>")[2].partition("</article>")[0]
         ), page
-        for link in re.findall(r'(?:href|src)="([^"#]+)"', text):
+        for link in re.findall(r'(?:href=|src=|"(?=\.\./runs/))\\?"?([^"#\\]+)', text):
             assert link == "data:," or (page.parent / unescape(link)).is_file(), (page, link)
 
 
@@ -50,7 +50,7 @@ def test_it_plays_from_a_file_and_under_a_sub_path(site, new_tab, is_served):
             f"http://127.0.0.1:{server.server_port}/my%20site" if is_served else site.as_uri(),
         )
         page.goto(f"{base}/index.html")
-        expect(page.get_by_text("you need the full Sampling Lab app")).to_be_visible()
+        expect(page.get_by_text("You need the full Sampling Lab app")).to_be_visible()
         page.get_by_role("link", name="Darts under an envelope").click()
         first = tab.caption.inner_text()
         page.get_by_role("link", name="2", exact=True).click()
@@ -58,8 +58,17 @@ def test_it_plays_from_a_file_and_under_a_sub_path(site, new_tab, is_served):
         expect(tab.player.locator("canvas").first).to_be_attached()
         expect(page.get_by_role("button", name="Play")).to_be_in_viewport(ratio=1)
         page.keyboard.press("End")
-        expect(tab.player.get_by_text("Answer:")).to_be_visible()
+        expect(tab.player.get_by_text("The answer is")).to_be_visible()
         page.get_by_role("link", name="Start").click()
         page.get_by_role("link", name="Week 1?").click()
         expect(tab.player.get_by_role("heading")).to_have_text("Spins <b>")
+        page.get_by_role("link", name="Start").click()
+        page.get_by_role("link", name="Rejection sampling").click()
+        page.get_by_role("heading", name="The acceptance rate is Z/k").evaluate(
+            "node => node.scrollIntoView()"
+        )
+        page.get_by_role("slider", name="Main setting").press("End")
+        expect(tab.player).to_have_attribute("data-query", re.compile("lift=10"))
+        page.get_by_role("link", name="Open in the lab").click()
+        expect(page.get_by_role("heading", name="Where it fails")).to_be_attached()
         server.shutdown()

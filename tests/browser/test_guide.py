@@ -8,7 +8,7 @@ from sampling_lab.lessons import LESSONS
 from tests.browser.harness import download, upload
 
 
-def test_start_moves_and_leads_through_the_core_with_ticks_that_a_backup_keeps(
+def test_start_moves_and_leads_through_the_chapters_with_ticks_that_a_backup_keeps(
     server, tab, new_tab
 ):
     page = tab.page
@@ -18,8 +18,10 @@ def test_start_moves_and_leads_through_the_core_with_ticks_that_a_backup_keeps(
     page.get_by_role("link", name="Teach a lecture").scroll_into_view_if_needed()
     expect(page.locator(".route canvas")).to_have_count(len(LESSONS))
     assert tab.serious_axe_findings(".lab-start") == []
-    page.get_by_role("link", name="Begin the core").click()
-    expect(tab.player).to_contain_text("What shape")
+    page.get_by_role("link", name="Read the first chapter").click()
+    expect(page.locator("[data-chapter=rejection]")).to_be_visible()
+    page.get_by_role("link", name="Rejection", exact=True).click()
+    expect(tab.player).to_contain_text("Predict")
     page.keyboard.press("End")
     expect(page.get_by_role("link", name="done Darts under an envelope")).to_be_visible()
 
@@ -31,7 +33,8 @@ def test_start_moves_and_leads_through_the_core_with_ticks_that_a_backup_keeps(
     expect(other.get_by_text("Restored 1 tick.")).to_be_visible()
     other.get_by_role("link", name="Start").click()
     other.get_by_role("link", name="Continue").click()
-    expect(other).to_have_url(re.compile("lift=3"))
+    expect(other).to_have_url(re.compile("chapter=rejection&scene=6"))
+    expect(other.locator("[data-player]")).to_have_attribute("data-query", re.compile("lift=3"))
 
 
 def test_nothing_is_given_away_until_a_pick_and_the_rest_comes_in_turn(server, tab):
@@ -71,7 +74,7 @@ def test_find_goes_to_an_experiment_here_or_elsewhere_and_the_summary_is_one_pag
 def test_leaving_start_while_its_pictures_load_throws_nothing(server, tab):
     for pause in (0, 150, 600):
         tab.page.goto(f"{server.url}/")
-        onward = tab.page.get_by_role("link", name=re.compile("Begin the core"))
+        onward = tab.page.get_by_role("link", name=re.compile("Read the first chapter"))
         onward.wait_for()
         tab.page.wait_for_timeout(pause)
         onward.click()

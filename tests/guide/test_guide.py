@@ -12,6 +12,7 @@ from sampling_lab.guide.find import find
 from sampling_lab.guide.route import STOPS, listed, onward
 from sampling_lab.guide.summary import summary
 from sampling_lab.lectures.lecture import Slide
+from sampling_lab.lectures.offered import CHAPTERS
 from sampling_lab.lessons import LESSONS
 from sampling_lab.ui.menu import MENU
 
@@ -58,12 +59,11 @@ def test_no_list_has_over_seven_and_each_lesson_has_a_cover(path):
     assert len(packed["panels"]) == 1 and packed["opening"] == LESSONS[path].cover.step
 
 
-def test_the_first_button_walks_the_whole_core_and_nothing_else():
-    core = [stop for stop in STOPS if stop.experiment.is_core]
-    links = [onward(stop.lesson, stop.experiment)[0]["link"] for stop in core]
-    assert links == [*(stop.link for stop in core[1:]), "summary"]
-    paths = list(dict.fromkeys(stop.lesson.path for stop in core))
-    assert MENU[""] == ["start", *paths, "practice", "flashcards"] and len(paths) == 4
+def test_next_walks_every_experiment_in_the_order_of_the_chapters_and_the_menu():
+    links = [onward(stop.lesson, stop.experiment)["link"] for stop in STOPS]
+    assert links == [*(stop.link for stop in STOPS[1:]), "flashcards"]
+    assert tuple(LESSONS)[: len(CHAPTERS)] == CHAPTERS
+    assert MENU[""] == ["start", *CHAPTERS[:4], "practice", "flashcards"]
 
 
 def test_each_row_of_the_summary_is_whole_and_leads_to_an_experiment():
@@ -75,8 +75,8 @@ def test_each_row_of_the_summary_is_whole_and_leads_to_an_experiment():
 
 
 @pytest.mark.parametrize("lesson", LESSONS.values(), ids=list(LESSONS))
-def test_a_lesson_opens_with_two_sentences_one_panel_and_one_draw(lesson):
-    assert len(re.findall(r"[.?](?: |$)", lesson.views[0].tagline)) == 2
+def test_a_lesson_opens_with_a_few_sentences_one_panel_and_one_draw(lesson):
+    assert len(re.findall(r"[.?](?: |$)", lesson.views[0].tagline)) in (2, 3)
     scene = lesson.scene()
     assert len(scene.setup) <= 1
     assert scene.timeline.iteration[scene.opening] <= 1

@@ -64,7 +64,7 @@ def test_a_file_as_people_save_it_reads_the_same(saved):
     ("text", "cause"),
     [
         ("", "no scene"),
-        ("format: 3\n# A\n/gibbs", "newer"),
+        ("format: 4\n# A\n/gibbs", "newer"),
         ("# A\nnotes: why?", "Line 1.*no link"),
         ("# A\n/gibbs\n/ising", "Line 3.*title"),
         ("# A\n/gibs", "“gibs” is not one of the lessons"),
@@ -229,12 +229,13 @@ def test_a_choice_in_words_may_be_named_by_its_place():
 
 
 def test_ones_own_question_gets_no_stock_answer():
-    assert shown("link: /rejection\nask: Why $k$?")["experiment"]["notice"] == line_html("Why $k$?")
+    asked = shown("link: /rejection\nask: Why $k$?")["experiment"]
+    assert (asked["question"], asked["notice"]) == (line_html("Why $k$?"), "")
 
 
 def test_text_and_maths_stay_text():
     board = shown(
-        "Costs $5 or $6, **so** <img src=x> [a](http://b)\n\n"
+        "Costs $5 or $6, **so** <img src=x> [a](javascript:b)\n\n"
         "- $\\href{http://b}{x} \\text{<img src=y>}$ and $x^$\n  Idea: $$1/2$$"
     )["board"]
     assert "Costs $5 or $6, <strong>so</strong> &lt;img" in board and "<code>x^</code>" in board
@@ -259,7 +260,7 @@ def test_any_exercise_is_a_slide_that_phones_can_answer(kind):
         ("ask: Why?\nchoices: a", "Line 4: give 2 to 8"),
         ("/gibbs\nanswer: 3", "no “ask:”"),
         ("class: dice", "must be one of finger"),
-        ("/gibbs\ntext: Words", "Line 4: a scene shows one of"),
+        ("class: darts\ntext: Words", "Line 4: a scene with “class:” has no text"),
         ("/practice?kind=x", "Line 3.*no kind of exercise"),
     ],
 )

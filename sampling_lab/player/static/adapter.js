@@ -83,7 +83,7 @@ class LessonPlayer extends Player {
       { class: "lab-detour" },
       "These are your own settings.",
       back,
-      next().slice(0, 1),
+      next(),
     );
   }
 

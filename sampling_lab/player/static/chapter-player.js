@@ -51,6 +51,14 @@ export class ChapterPlayer extends Player {
     if (isSame) this.goOnTo(step);
   }
 
+  /** The text speaks of a finished run, and of a picture with some colours left out, which is a still. */
+  show(/** @type {number} */ step) {
+    super.show(step);
+    const isStill = this.chosen.some((name) => name.startsWith("only "));
+    this.controls.root.style.visibility = isStill ? "hidden" : "";
+    this.narration.caption.style.visibility = isStill || this.step === this.scene.steps ? "hidden" : "";
+  }
+
   /** @param {any} about */
   slidersFor(about) {
     return about.sliders;

@@ -67,11 +67,14 @@ export class Asking {
     if (answer !== null) {
       this.buttons[answer].dataset.verdict = "right";
       if (picked !== undefined && picked !== answer) this.buttons[picked].dataset.verdict = "wrong";
-      const cause = picked === undefined ? "" : `Not quite. ${causes?.[picked] ?? ""}`;
-      const words = picked === answer ? "That is right." : `${cause} The answer is “${choices[answer]}”.`;
-      this.#result.append(element("p", { class: "verdict" }, markup(words)));
+      const verdict = picked === undefined ? "" : picked === answer ? "That is right. " : "Not quite. ";
+      const cause = causes?.[picked ?? answer] ?? "";
+      const words = picked === answer ? "" : `${cause} The answer is “${choices[answer]}”.`;
+      this.#result.append(element("p", {}, element("b", {}, verdict), markup(words)));
     }
     this.#result.append(markup(notice, "div"));
+    const isInHand = this.root.contains(document.activeElement) && this.root.getBoundingClientRect().top > 0;
+    if (isInHand) this.#result.scrollIntoView({ block: "nearest" });
   }
 }
 

@@ -49,6 +49,27 @@ function shrinkToScale(box, { x, y }) {
   return { left: box.left + sides, right: box.right - sides, top: box.top + ends, bottom: box.bottom - ends };
 }
 
+/** Each panel grows into the room of those that are left out, for as long as it stays a rectangle. */
+export function grown(grid, leftOut) {
+  const cells = grid.map((row) => [...row]);
+  const places = cells.flatMap((row, i) => row.map((_, j) => [i, j]));
+  for (const [down, right] of [
+    [1, 0],
+    [-1, 0],
+    [0, 1],
+    [0, -1],
+  ])
+    // prettier-ignore
+    for (const name of new Set(cells.flat().filter((each) => !leftOut.includes(each))))
+      for (;;) {
+        const moved = places.filter(([i, j]) => cells[i][j] === name).map(([i, j]) => [i + down, j + right]);
+        const edge = moved.filter(([i, j]) => cells[i]?.[j] !== name);
+        if (!edge.every(([i, j]) => leftOut.includes(cells[i]?.[j]))) break;
+        for (const [i, j] of edge) cells[i][j] = name;
+      }
+  return cells;
+}
+
 /** Rows and columns that hold none of these panels give up their room. */
 function closedUp(grid, panels) {
   const isUsed = (cells) => panels.some(({ name }) => cells.includes(name));
@@ -56,8 +77,8 @@ function closedUp(grid, panels) {
   return rows.map((row) => row.filter((_, i) => isUsed(rows.map((each) => each[i]))));
 }
 
-export function place(panels, fullGrid, { width, height, em }) {
-  const grid = closedUp(fullGrid, panels);
+export function place(panels, fullGrid, { width, height, em }, leftOut = []) {
+  const grid = grown(closedUp(fullGrid, panels), leftOut);
   const areas = panels.map((panel) => ({ ...panel, area: areaOf(panel.name, grid, width, height) }));
   const present = areas.filter(({ area }) => area);
   const gutter = ({ y }) => (y.ticks ? tickWidth(y) + (y.title ? 1.3 : 0) : 0.4);

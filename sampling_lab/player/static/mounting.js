@@ -6,7 +6,7 @@ const load = (tag, attributes) =>
   new Promise((onload, onerror) => document.head.append(element(tag, { ...attributes, onload, onerror })));
 
 export const styled = Promise.all([
-  ...["player.css", "task.css", "presenter.css"].map((name) =>
+  ...["player.css", "task.css", "presenter.css", "math.css"].map((name) =>
     load("link", { rel: "stylesheet", href: new URL(name, import.meta.url) }),
   ),
   document.fonts.ready,

@@ -7,6 +7,7 @@ import { fitted } from "./marks.js";
 import { valueAt } from "./unpack.js";
 
 const PHONE_WIDTH = 520;
+const TALL = 0.7; // height over width
 
 export class Stage {
   held = null;
@@ -56,14 +57,19 @@ export class Stage {
     const ready = scene.panels.filter(isIn);
     const wanted = isAsking ? [] : scene.panels.filter(isChosen);
     let panels = [ready.filter(isChosen), wanted, ready].find((some) => some.length) ?? [];
-    if (this.cast === (this.cast = panels.map(({ name }) => name).join())) return;
+    if (this.cast === (this.cast = [...panels.map(({ name }) => name), ...shows].join())) return;
     // A phone may leave a panel out, but not one that the question or the text rests on.
     const needed = isAsking ? panels : panels.filter(isChosen);
     const lacksPanel = !needed.every(({ name }) => scene.phoneGrid.flat().includes(name));
     const isNarrow = look.width < Math.min(PHONE_WIDTH, 1.5 * look.height) && !lacksPanel;
-    const grid = isNarrow ? scene.phoneGrid : scene.grid;
+    let grid = isNarrow ? scene.phoneGrid : scene.grid;
+    // Panels that a text has chosen stand in its order, one above the other, if the stage is tall.
+    const order = shows.filter((name) => panels.some((panel) => panel.name === name));
+    if (order.length > 1 && look.height > TALL * look.width)
+      grid = order.flatMap((name, i) => Array(i ? 3 : 4).fill([name]));
     if (this.held) panels = panels.map((panel) => this.#steadied(panel));
-    this.panels = place(panels, grid, look);
+    const leftOut = order.length ? grid.flat().filter((name) => !shows.includes(name)) : [];
+    this.panels = place(panels, grid, look, leftOut);
     for (const panel of this.panels) panel.layouts = new Map(); // for layers that place themselves
   }
 
