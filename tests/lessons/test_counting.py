@@ -27,7 +27,7 @@ def test_each_stage_multiplies_by_the_share_of_darts_drawn_as_kept():
 
 def test_two_stages_are_too_few():
     scene = LESSON.scene("one-leap")
-    assert scene.text_at(scene.caption, scene.steps).startswith("No dart reached")
+    assert scene.text_at(scene.caption, scene.steps).startswith("No sample is inside")
     assert not any(LESSON.scene("one-leap", seed=seed).facts["product"].value for seed in SEEDS)
 
 
@@ -52,7 +52,7 @@ def test_a_set_is_dropped_exactly_when_the_picture_has_both_ends_of_the_new_edge
         assert value_at(graph.edge_color, step)[new] == "active"
         assert not any(member[u] and member[v] for u, v in pairs[:new])
         if value_at(scene.line, step) == 1:
-            is_dropped = "is dropped" in scene.text_at(scene.caption, step)
+            is_dropped = "we reject it" in scene.text_at(scene.caption, step)
             assert is_dropped == member[list(pairs[new])].all()
             dropped += is_dropped
     assert dropped
@@ -86,7 +86,7 @@ def test_each_move_is_told_as_the_picture_shows_it(name):
         [vertex] = np.flatnonzero(value_at(graph.ring, step) != "none")
         change = int(after[vertex]) - int(before[vertex])
         assert (before != after).sum() == abs(change)
-        assert ["refused", "joins", "leaves"][change] in scene.text_at(scene.caption, step)
+        assert ["We reject", "we add", "we remove"][change] in scene.text_at(scene.caption, step)
         skipped = "records nothing" in scene.text_at(scene.caption, step + 1)
         assert skipped == (name == "skip-refused" and not change)
 

@@ -78,7 +78,7 @@ def test_a_pair_is_called_a_duplicate_exactly_when_an_earlier_clause_is_true():
         step = 4 * draw + 3
         picked = value_at(scene.values["picked"], step) - 1
         assert true[picked]
-        assert ("duplicate" in scene.text_at(scene.caption, step)) == true[:picked].any()
+        assert ("We reject" in scene.text_at(scene.caption, step)) == true[:picked].any()
 
 
 @pytest.mark.parametrize(("length", "shown", "true"), [(4, 10, "true"), (20, 24, "✓")])

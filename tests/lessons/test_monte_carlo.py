@@ -124,16 +124,19 @@ def test_cauchy_averages_stay_apart_while_gaussian_ones_meet():
 def test_the_darts_read_out_is_blank_in_each_dimension_until_they_are_thrown():
     scene = LESSON.scene("grid-or-darts", budget=10_000)
     for step in scene.timeline.at("fit", "grid"):
-        assert readouts(scene, step)["by darts"] == "–" and not notes(scene, step)
-    assert all("–" not in readouts(scene, step)["by darts"] for step in scene.timeline.at("darts"))
+        assert readouts(scene, step)["Monte Carlo estimate"] == "–" and not notes(scene, step)
+    assert all(
+        "–" not in readouts(scene, step)["Monte Carlo estimate"]
+        for step in scene.timeline.at("darts")
+    )
 
 
 @pytest.mark.parametrize(
     ("question", "words"),
     [
-        ("probability", "a share of"),
-        ("mean", "samples average"),
-        ("given", "discarded"),
+        ("probability", "estimate of P(z > 0)"),
+        ("mean", "average of the samples"),
+        ("given", "only the samples with z > 0"),
         ("mode", "highest"),
     ],
 )
@@ -146,12 +149,12 @@ def test_the_caption_answers_the_question_that_is_plotted(question, words):
 @pytest.mark.parametrize(
     ("view", "trace", "words"),
     [
-        (darts, sc.throw_darts(Shape(0.5), n=30, runs=2, rng=0), "N = 30."),
+        (darts, sc.throw_darts(Shape(0.5), n=30, runs=2, rng=0), " / 30."),
         (runs, sc.throw_darts(Shape(0.5), n=30, runs=7, rng=0), "of the 7 intervals"),
-        (coin, coin_sample(30, 50, prior=1.5, n=10, rng=0), "After draw 10,"),
-        (grid, grid_against_darts(1000, [3], rng=0), "1,000 darts"),
+        (coin, coin_sample(30, 50, prior=1.5, n=10, rng=0), "After sample 10,"),
+        (grid, grid_against_darts(1000, [3], rng=0), "1,000 random samples"),
         (ball, ball.Trace(3, dart_distances(3, n=10, rng=0)), "N = 10 "),
-        (tails, tails_sample(3, n=10, rng=0), "After 10 draws"),
+        (tails, tails_sample(3, n=10, rng=0), "After sample 10,"),
     ],
 )
 def test_a_trace_from_a_notebook_is_drawn(view, trace, words):

@@ -37,7 +37,7 @@ def sample_panel(
     age = 1 + np.sign(timeline.iteration[added, None] - timeline.shown)  # 0 to come, 1 new, 2 old
     return grid_panel(
         graph,
-        "One sample: ● is in the set",
+        "One sample (● vertex in the set)",
         color=Track(Coded(["paper", "target", "rejected"], pictures)),
         ring=Track(Coded(["none", "active"], ends), added),
         edge_color=Track(Coded(["none", "active", "muted"], age), added),
@@ -51,7 +51,7 @@ def ratios_panel(ratios: Floats, exact: Floats, timeline: Timeline) -> Panel:
         Points(timeline.shown, ratios, born=born, color="estimate", size=dot),
     ]
     axes = Axis(0, len(ratios) + 1), Axis(min(0.7, ratios.min() - 0.02), 1.02)
-    return Panel(marks, *axes, "Share kept: ● measured   ○ exact")
+    return Panel(marks, *axes, "Ratio for each edge: ● estimate   ○ exact")
 
 
 def counts_panel(products: Floats, exact: Floats, timeline: Timeline) -> Panel:
@@ -59,9 +59,14 @@ def counts_panel(products: Floats, exact: Floats, timeline: Timeline) -> Panel:
     added = timeline.iteration[since]
     marks: list[Mark] = [
         Segments(-np.inf, exact[-1], np.inf, exact[-1], color="exact", dash=True),
-        label(0, exact[-1], " exact, at the end", "exact", align="left"),
+        label(0, exact[-1], " exact final count", "exact", align="left"),
         Path(added, products, born=since, color="estimate", width=3),
         Points(Track(added, since), Track(products, since), color="estimate", size=9),
     ]
     heights = Axis(exact[-1] / span**0.2, exact[0] * span**0.1, log=True)
-    return Panel(marks, Axis(0, len(added), "edges added"), heights, "Independent sets")
+    return Panel(
+        marks,
+        Axis(0, len(added), "number of edges added"),
+        heights,
+        "Estimated number of independent sets",
+    )

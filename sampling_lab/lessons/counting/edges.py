@@ -23,29 +23,39 @@ EPSILON, DELTA = 0.1, 0.05
 PHASES = {
     "start": Phase(
         "",
-        "A set of vertices is independent if no edge joins two of them. "
-        "With no edges, every set is.",
+        "A set of vertices is independent if no edge joins two of its vertices. We start with no "
+        "edges, so every set of vertices is independent.",
     ),
     "add": Phase(
         "add an edge",
-        "Add edge {n}. We have {samples:,} random sets that were independent without it.",
+        "We add edge {n}. We have {samples:,} samples, and each sample is an independent set of "
+        "the graph without this edge.",
         stop="Add an edge",
     ),
     "test": Phase(
-        "drop sets that hold both ends",
-        "Set {set} does not hold both ends of the new edge, so it is kept.",
-        when={"dropped": "Set {set} holds both ends of the new edge, so it is dropped."},
-        stop="Test a set",
+        "reject the sets that contain both ends",
+        "Sample {set} does not contain both ends of the new edge. It is still an independent set, "
+        "so we accept it.",
+        when={
+            "dropped": "Sample {set} contains both ends of the new edge. It is no longer an "
+            "independent set, so we reject it."
+        },
+        stop="Test a sample",
     ),
     "multiply": Phase(
-        "multiply by the share kept",
-        "In all, {kept:,} of the {samples:,} sets are kept. Multiply the count by {ratio:.3f}.",
+        "multiply by the fraction accepted",
+        "We accept {kept:,} of the {samples:,} samples. So we multiply our estimate of the number "
+        "of independent sets by the ratio {ratio:.3f}.",
         stop="Multiply",
     ),
     "refill": Phase(
-        "copy the kept; run the chain",
-        "Copies replace the dropped sets. A Markov chain then changes them all, vertex by vertex.",
-        when={"last": "Every edge is in. The count is the number of subsets times all {n} ratios."},
+        "copy accepted sets, run a Markov chain",
+        "We replace each rejected sample by a copy of an accepted sample. A Markov chain then "
+        "changes every sample at random, so that the copies become different.",
+        when={
+            "last": "We have added all the edges. The final estimate is the number of all sets of "
+            "vertices, multiplied by the {n} ratios."
+        },
         stop="Run the chain",
     ),
 }
@@ -55,8 +65,8 @@ ONE_EDGE = ["add", *["test"] * SHOWN_SAMPLES, "multiply", "refill"]
 
 @dataclass(frozen=True)
 class Settings:
-    side: int = kit.slider("Side of the grid", 4, 2, 8)
-    samples: int = kit.ladder("Samples per ratio", 2000, [100, 500, 2000, 10_000, 100_000])
+    side: int = kit.slider("Vertices on each side of the grid", 4, 2, 8)
+    samples: int = kit.ladder("Samples for each edge", 2000, [100, 500, 2000, 10_000, 100_000])
     seed: int = kit.random_seed()
 
 
@@ -77,7 +87,7 @@ def _exact_counts(graph: sc.Graph) -> Floats:
 def draw(trace: IndependentSetCount) -> Scene:
     graph, ratios, edges = sc.Graph(len(trace.example), trace.edges), trace.ratios, len(trace.edges)
     if not 1 <= edges <= SHOWN_EDGES:
-        raise sc.InputError(f"To draw a count, use a graph with 1 to {SHOWN_EDGES} edges.")
+        raise sc.InputError(f"This picture needs a graph with 1 to {SHOWN_EDGES} edges.")
     exact, timeline = _exact_counts(graph), Timeline.repeating(PHASES, edges, ONE_EDGE)
     exact_ratios, multiplied = exact[1:] / exact[:-1], timeline.at("multiply")
     pairs = zip(trace.shown, trace.edges, strict=True)
@@ -94,11 +104,13 @@ def draw(trace: IndependentSetCount) -> Scene:
         grid=["graph ratios", "graph counts"],
         phone_grid=["graph"] * 4 + ["ratios"] * 3 + ["counts"] * 3,
         opening=timeline.after(min(2, edges - 1)) + 1,
-        stops={timeline.after(edges // 2): "Every row joined"},
+        stops={timeline.after(edges // 2): "Half of the edges"},
         readouts=[
-            Readout("edges", "{added} of {edges}"),
-            Readout("share kept", "{ratio:.3f}", "{exact_ratio:.3f}"),
-            kit.estimate_readout("independent sets", "count", trace.running, multiplied, exact[1:]),
+            Readout("edges added", "{added} of {edges}"),
+            Readout("ratio (fraction accepted)", "{ratio:.3f}", "{exact_ratio:.3f}"),
+            kit.estimate_readout(
+                "number of independent sets", "count", trace.running, multiplied, exact[1:]
+            ),
         ],
         fields={
             "edges": edges,
@@ -113,9 +125,11 @@ def draw(trace: IndependentSetCount) -> Scene:
             "one_in": exact[0] / exact[-1],
             "lowest": ratios.min(),
             "highest": ratios.max(),
+            "most_rejected": 1 - ratios.min(),
             "proven": proof.chernoff_samples,
             "epsilon": EPSILON,
             "delta": DELTA,
+            "confidence": 1 - DELTA,
         },
         samples={"edge": timeline.shown, "ratio": ratios, "exact_ratio": exact_ratios},
         code=[sc.count_independent_sets, gibbs_sweeps, Population.narrow],
@@ -124,38 +138,53 @@ def draw(trace: IndependentSetCount) -> Scene:
 
 VIEW = kit.View(
     id="edges",
-    tagline="A set of vertices is independent if no two are joined. Count them, edge by edge.",
+    tagline="An **independent set** of a graph is a set of vertices in which no two vertices are "
+    "joined by an edge. To count these sets, we add the edges one at a time. For each edge, we "
+    "use samples to estimate the **ratio** of the new count to the previous count.",
     settings=Settings,
     run=run,
     draw=draw,
     heavy=lambda settings: settings.side > 6 or settings.samples > 10_000,
     why=r"""
-        With $V$ vertices and no edges there are $2^V$ independent sets. Add the edges one by one.
-        Of the sets that are independent before edge $i$ is added, let $r_i$ be the share that still
-        are after it. With $E$ edges,
+        A graph with $V$ vertices and no edges has $2^V$ independent sets, because every set of
+        vertices is independent. We add the edges one at a time. Let $r_i$ be the number of
+        independent sets after we add edge $i$, divided by the number before we add it. If the graph
+        has $E$ edges, then
 
         $$
         \text{count} = 2^V\, r_1\, r_2 \cdots r_E
         $$
 
-        Every $r_i$ is at least 3/4. A set that holds both ends of the new edge has three relatives
-        that survive: take out one end, the other, or both. So a sampler of independent sets can
-        estimate each ratio, and **sampling gives counting**.
+        To estimate $r_i$, we sample independent sets uniformly from the graph before edge $i$ is
+        added. The estimate is the fraction of these samples that are still independent after the
+        edge is added. So **if we can sample independent sets, we can also count them
+        approximately**.
 
-        The samples come from a Markov chain: each vertex in turn tosses a coin to be in the set,
-        unless a neighbour is in it. The exact counts come from another method, only to compare.
+        Every ratio $r_i$ is at least 3/4, so it is easy to estimate. To see why, take a set that
+        the new edge removes. This set contains both ends of the edge. If we delete one end, the
+        other end, or both ends, we get three sets that stay independent. Different removed sets
+        give different groups of three, so at most one set in four is removed.
+
+        The samples come from Gibbs sampling, which is a Markov chain that updates one vertex at a
+        time. If a neighbour of the vertex is in the set, the vertex stays out of the set.
+        Otherwise, the vertex is put in the set with probability 1/2. The exact counts come from a
+        different algorithm, and we show them only for comparison.
     """,
     fails=r"""
-        **What is proven.** To be within a share $\varepsilon$ of the count in all but a share
-        $\delta$ of runs, estimate each ratio to a relative error of $\varepsilon/(2E)$, failing
-        with probability at most $\delta/E$. For $\varepsilon$ = {epsilon} and $\delta$ = {delta},
-        Chernoff asks here for {proven:,} independent, uniform samples per ratio. That is polynomial
-        in $E$, but large.
+        **The guarantee needs very many samples.** Suppose that we want an
+        $(\varepsilon, \delta)$-approximation of the count: a relative error of at most
+        $\varepsilon$, with probability at least $1 - \delta$. It is enough to estimate each of the
+        $E$ ratios with a relative error of at most $\varepsilon/(2E)$ and a failure probability of
+        at most $\delta/E$. For this graph, with $\varepsilon$ = {epsilon} and $\delta$ = {delta},
+        the Chernoff bound requires {proven:,} independent, uniform samples for each ratio. This
+        number is polynomial in $E$, but it is large.
 
-        **What we do.** We use {samples:,} per ratio, and pass them on from edge to edge. The error
-        bar is measured from the run, and allows for copies being alike. It is no guarantee.
+        **This page has no such guarantee.** We use {samples:,} samples for each ratio, and we reuse
+        the samples from one edge to the next. The standard error is estimated from the run itself.
+        It takes into account that copies of the same sample are correlated.
 
-        The proof needs a fast sampler. There is one while no vertex has more than 5 neighbours.
-        [The almost uniform sampler](counting?experiment=almost-uniform) says more.
+        **The proof also needs a fast sampler.** A fast sampler is known for graphs in which no
+        vertex has more than 5 neighbours. You can read more in the experiment on
+        [an almost uniform sampler](counting?experiment=almost-uniform).
     """,
 )

@@ -42,8 +42,8 @@ def _growing(curve: Floats, samples: Ints, at: Ints, color: str, *, dash: bool =
 def distance_panel(exact: Exact, samples: Ints, at: Ints) -> Panel:
     curve = exact.distances
     marks = [*kit.level(TOLERANCE, f"ε = {TOLERANCE}"), _growing(curve, samples, at, "exact")]
-    axes = Axis(0, MOVES_PLOTTED, "moves"), Axis(max(curve[-1], 1e-12), 1.5, log=True)
-    return Panel(marks, *axes, "Exact distance from uniform")
+    axes = Axis(0, MOVES_PLOTTED, "iterations"), Axis(max(curve[-1], 1e-12), 1.5, log=True)
+    return Panel(marks, *axes, "Total variation distance from uniform")
 
 
 def frequency_panel(exact: Exact, samples: Ints, at: Ints) -> Panel:
@@ -55,11 +55,14 @@ def frequency_panel(exact: Exact, samples: Ints, at: Ints) -> Panel:
         *kit.revealed(
             int(at[np.argmax(samples >= 250)]),
             label(np.inf, 1.1 * broken[-1], f"broken: {bias:.3f}", "wrong", align="right"),
-            label(250, sound[400], "sound", "exact", align="right", side="middle"),
+            label(250, sound[400], "correct", "exact", align="right", side="middle"),
         ),
     ]
-    axes = kit.count_axis(1, SAMPLES_AVERAGED, "samples"), Axis(sound[-1] / 1.5, 1.5, log=True)
-    return Panel(marks, *axes, "Expected frequencies: distance from uniform")
+    axes = (
+        kit.count_axis(1, SAMPLES_AVERAGED, "number of samples"),
+        Axis(sound[-1] / 1.5, 1.5, log=True),
+    )
+    return Panel(marks, *axes, "Distance of expected frequencies from uniform")
 
 
 def size_panel(exact: Exact, skip: bool, shares: Track, reveal: int) -> Panel:
@@ -73,7 +76,7 @@ def size_panel(exact: Exact, skip: bool, shares: Track, reveal: int) -> Panel:
         marks += kit.revealed(
             reveal,
             Points(size, exact.broken.sizes, color="wrong", symbol="cross", size=9),
-            label(np.inf, np.inf, "× wrong limit", "wrong", align="right", side="below"),
+            label(np.inf, np.inf, "× broken sampler", "wrong", align="right", side="below"),
         )
-    axes = Axis(-0.6, size[-1] + 0.6, "vertices in the set"), Axis(0, 0.55, percent=True)
-    return Panel(marks, *axes, "Sizes of the samples")
+    axes = Axis(-0.6, size[-1] + 0.6, "number of vertices in the set"), Axis(0, 0.55, percent=True)
+    return Panel(marks, *axes, "Sizes of the sampled sets")

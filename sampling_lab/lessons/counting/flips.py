@@ -19,25 +19,38 @@ BATCH = 200
 """The moves that a late step stands for."""
 
 PHASES = {
-    "start": Phase("", "The chain starts from the empty set, which is always independent."),
-    "pick": Phase("pick a vertex at random", "Move {n:,} picks the ringed vertex.", stop="Pick"),
+    "start": Phase(
+        "",
+        "The Markov chain starts from the empty set, which is an independent set of every graph.",
+    ),
+    "pick": Phase(
+        "choose a vertex uniformly at random",
+        "In iteration {n:,}, we choose the circled vertex at random. We propose to remove it if "
+        "it is in the set, and to add it otherwise.",
+        stop="Choose",
+    ),
     "flip": Phase(
-        "flip it, if that is allowed",
-        "The vertex is in the set, so it leaves.",
+        "remove it, or add it if that is allowed",
+        "The chosen vertex was in the set, so we remove it. Removing a vertex always leaves an "
+        "independent set.",
         when={
-            "is_refused": "A neighbour is in the set, so the move is refused.",
-            "joins": "No neighbour is in the set, so the vertex joins it.",
+            "is_refused": "A neighbour of the chosen vertex is in the set, so the new set would "
+            "not be independent. We reject the proposal.",
+            "joins": "No neighbour of the chosen vertex is in the set, so we add the vertex to "
+            "the set.",
         },
-        stop="Flip",
+        stop="Update",
     ),
     "record": Phase(
         "record the set as a sample",
-        "The set is recorded as sample {samples:,}.",
+        "We record the new set as sample {samples:,}.",
         when={
-            "late": "After {n:,} moves, the {samples:,} samples hold {size:.2f} vertices "
-            "on average.",
-            "is_skipped": "The set did not change, and the broken sampler records nothing.",
-            "is_refused": "The set did not change. It is recorded again, as sample {samples:,}.",
+            "late": "After {n:,} iterations, we have {samples:,} sampled sets. They contain "
+            "{size:.2f} vertices on average.",
+            "is_skipped": "The proposal was rejected, so the set did not change. The broken "
+            "sampler records nothing in this iteration.",
+            "is_refused": "The proposal was rejected, so the set did not change. We record the "
+            "same set again, as sample {samples:,}.",
         },
         stop="Record",
     ),
@@ -46,8 +59,8 @@ PHASES = {
 
 @dataclass(frozen=True)
 class Settings:
-    moves: int = kit.ladder("Moves", 20_000, [2000, 5000, 10_000, 20_000, 50_000])
-    skip: bool = kit.switch("Skip refused moves (broken)")
+    moves: int = kit.ladder("Number of iterations", 20_000, [2000, 5000, 10_000, 20_000, 50_000])
+    skip: bool = kit.switch("Skip rejected proposals (broken)")
     seed: int = kit.random_seed()
 
 
@@ -72,8 +85,8 @@ def draw(chain: FlipChain) -> Scene:
     size = chain.running_size(checkpoints(int(samples[-1]), earliest=BATCH))[shown]
     distance_panel = flip_plots.frequency_panel if skip else flip_plots.distance_panel
     stops = {
-        timeline.after(int(refused[:DETAILED].argmax()) + 1): "A refused move",
-        **timeline.milestones("moves", DETAILED),
+        timeline.after(int(refused[:DETAILED].argmax()) + 1): "A rejected proposal",
+        **timeline.milestones("iterations", DETAILED),
         **({timeline.after(exact.mixing): "Almost uniform"} if exact.mixing and not skip else {}),
     }
     return Scene(
@@ -88,10 +101,10 @@ def draw(chain: FlipChain) -> Scene:
         opening=timeline.after(OPENING),
         stops=stops,
         readouts=[
-            Readout("moves", "{n:,}"),
-            Readout("refused", "{refused:.0%}"),
+            Readout("iterations", "{n:,}"),
+            Readout("proposals rejected", "{refused:.0%}"),
             kit.estimate_readout(
-                "mean size of a sample", "size", size, recorded, exact.sound.mean_size
+                "mean number of vertices in a set", "size", size, recorded, exact.sound.mean_size
             ),
             *([kit.wrong_limit(f"{exact.broken.mean_size:.2f}", reveal)] if skip else []),
         ],
@@ -106,7 +119,9 @@ def draw(chain: FlipChain) -> Scene:
             "tolerance": flip_plots.TOLERANCE,
             "bias": exact.broken.limit_distance,
         },
-        warning="Broken on purpose: a refused move gives no sample." if skip else "",
+        warning="This sampler is broken on purpose: it records no sample after a rejected proposal."
+        if skip
+        else "",
         samples={
             "vertex": chain.picked,
             "allowed": chain.allowed,
@@ -128,42 +143,62 @@ def _graph_panel(chain: FlipChain, timeline: Timeline) -> Panel:
     members = np.insert(chain.sets[timeline.shown - 1], 0, False, axis=0)
     color = Track(Coded(["paper", "target"], members), np.r_[0, turns(timeline, "flip")])
     ring = Track(Coded(["none", "active", "rejected"], rings))
-    return grid_panel(chain.graph, "● is in the set", color=color, ring=ring)
+    return grid_panel(chain.graph, "● vertex in the set", color=color, ring=ring)
 
 
 VIEW = kit.View(
     id="flips",
-    tagline="Walk at random over the independent sets: those in which no two vertices are joined.",
+    tagline="An **independent set** is a set of vertices in which no two vertices are joined by "
+    "an edge. This Markov chain adds or removes one vertex at a time. We want it to sample every "
+    "independent set with the same probability.",
     settings=Settings,
     run=run,
     draw=draw,
     why=r"""
-        The **total variation distance** between two distributions is the most that they disagree
-        on the probability of any event. A **fully polynomial almost uniform sampler (FPAUS)**
-        gets within distance $\varepsilon$ of uniform. Its time may grow only polynomially with the
-        input's size and with $\ln(1/\varepsilon)$.
+        The **total variation distance** between two distributions is the largest difference between
+        the probabilities that they give to the same event. A **fully polynomial almost uniform
+        sampler (FPAUS)** gives samples whose distribution is within a total variation distance
+        $\varepsilon$ of the uniform distribution. Its running time must be polynomial in the size
+        of the input and in $\ln(1/\varepsilon)$.
 
-        A move from one set to another is exactly as likely as the move back, and every set can be
-        reached, so the limit is uniform. The plotted distance is exact, worked out over all
-        {sets:,} sets. It soon falls along a straight line on the log scale: that is the
+        In this chain, the probability of moving from one set to another equals the probability of
+        moving back. So the uniform distribution is invariant. The chain can reach every independent
+        set, and it sometimes stays at the same set, so it converges to the uniform distribution.
+
+        The plotted distance is exact: we calculate it from the probabilities of all {sets:,}
+        independent sets. For the correct sampler, the distance soon falls along a straight line on
+        the logarithmic scale. So the number of iterations that we need grows only in proportion to
         $\ln(1/\varepsilon)$.
 
-        **For independent sets, an FPAUS gives an FPRAS**: a count to any relative error
-        $\varepsilon$ in polynomial time. A sampler within distance $d$ of uniform shifts each ratio
-        of the edge-by-edge count by at most $d$. The ratios are at least 3/4, so with $E$ edges a
-        $d$ well below $\varepsilon/E$ does no harm, and it costs only a logarithm.
+        **With an FPAUS for independent sets, we can count them approximately.** The
+        [product of ratios](counting?experiment=edge-by-edge) estimates one ratio for each of the
+        $E$ edges. If the sampler is within a distance $d$ of uniform, the bias of each estimated
+        ratio is at most $d$. Every ratio is at least 3/4, so a $d$ that is much smaller than
+        $\varepsilon/E$ changes the count by much less than a fraction $\varepsilon$.
+
+        The time to reach such a small $d$ is polynomial in $\ln(1/d)$. So we can estimate the count
+        to any relative error $\varepsilon$, with high probability, in polynomial time. Such an
+        algorithm is called a **fully polynomial randomised approximation scheme (FPRAS)**.
     """,
     fails="""
-        The repeats matter. Without them a set is sampled in proportion to the moves that it
-        allows. Sizes then also alternate between odd and even, so that chain never settles, and
-        its plot shows the frequencies of the samples so far.
+        After a rejected proposal, we must record the current set again. If we do not, each set is
+        sampled in proportion to the number of changes that are allowed from it.
 
-        Fast mixing on this grid proves nothing about other graphs. What is proven depends on the
-        **degree**, the most neighbours that any vertex has:
+        In that broken chain, the size of the recorded set also alternates between odd and even. The
+        chain is periodic, so the distribution of its state does not converge. For this reason, the
+        plot for the broken sampler uses the expected frequency of each set among all the samples so
+        far.
 
-        - **Up to 5**, approximate counting takes polynomial time (Weitz, 2006, without sampling).
-          Chains that update one vertex at a time mix fast too (Anari, Liu and Oveis Gharan, 2020).
-        - **From 6 on**, no FPRAS covers all such graphs unless NP = RP, that is, unless random
-          algorithms solve every NP problem quickly (Sly, 2010).
+        The chain converges quickly on this small grid, but it can be slow on other graphs. The
+        known results depend on the **maximum degree** of the graph, which is the largest number of
+        neighbours of any vertex.
+
+        - **If the maximum degree is at most 5**, we can count the independent sets approximately in
+          polynomial time. Weitz (2006) proved this with an algorithm that does not use sampling.
+          Markov chains that update one vertex at a time also converge in polynomial time (Anari,
+          Liu and Oveis Gharan, 2020).
+        - **If the maximum degree is 6 or more**, no FPRAS works for all such graphs unless NP = RP
+          (Sly, 2010). NP = RP would mean that randomised algorithms can solve every problem in NP
+          in polynomial time, which most researchers believe is false.
     """,
 )

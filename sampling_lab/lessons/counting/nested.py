@@ -14,34 +14,44 @@ from sampling_lab.scene import Phase, Readout, Scene, Timeline
 PROBABILITY = 1e-9
 
 PHASES = {
-    "start": Phase("", "Each region lies inside the one before. The last is far too small to see."),
+    "start": Phase(
+        "",
+        "Each region lies inside the previous region. The last region is the target, and it is "
+        "far too small to see.",
+    ),
     "spread": Phase(
-        "spread darts over this region",
-        "{darts:,} darts land evenly on the square.",
+        "sample points in the current region",
+        "We sample {darts:,} points uniformly from the whole square.",
         when={
-            "outer": "The kept darts are copied and walk at random, "
-            "until {darts:,} cover region {outer} evenly."
+            "outer": "We copy the accepted samples until we have {darts:,} again. Each sample "
+            "then takes a short random walk inside region {outer}, so that the samples cover this "
+            "region evenly."
         },
-        stop="Throw",
+        stop="Sample",
     ),
     "keep": Phase(
-        "keep those in the next one",
-        "{kept:,} of the {darts:,} darts lie in region {n}.",
-        stop="Keep",
+        "accept the points in the next region",
+        "Region {n} contains {kept:,} of the {darts:,} samples. We accept the samples inside this "
+        "region, and reject the others.",
+        stop="Accept",
     ),
     "multiply": Phase(
-        "multiply by the share kept",
-        "Multiply by {kept:,} / {darts:,}: region {n} fills about {product:.2g} of the square.",
+        "multiply by the fraction accepted",
+        "We multiply our estimate by the ratio {kept:,} / {darts:,}. We now estimate that region "
+        "{n} fills a fraction {product:.2g} of the square.",
         when={
-            "died": "No dart reached region {n}. "
-            "The product is 0, and there is no dart to go on with."
+            "died": "No sample is inside region {n}, so the estimate becomes 0. We have no "
+            "samples to copy, so the run stops here."
         },
         stop="Multiply",
     ),
     "zoom": Phase(
         "zoom in on the next region",
-        "Zoom in on region {n} and its {kept:,} darts.",
-        when={"last": "Region {n} is the target. It fills about {product:.2g} of the square."},
+        "We magnify the picture to show region {n} and the accepted samples inside it.",
+        when={
+            "last": "Region {n} is the target. Our final estimate is that the target fills a "
+            "fraction {product:.2g} of the square."
+        },
         stop="Zoom",
     ),
 }
@@ -49,8 +59,15 @@ PHASES = {
 
 @dataclass(frozen=True)
 class Settings:
-    stages: int = kit.slider("Stages", 9, 1, 15, help="With one stage these are plain darts.")
-    darts: int = kit.ladder("Darts per stage", 500, [100, 200, 500, 1000])
+    stages: int = kit.slider(
+        "Number of stages",
+        9,
+        1,
+        15,
+        help="With only one stage, the method is simple Monte Carlo: all samples come from the "
+        "whole square.",
+    )
+    darts: int = kit.ladder("Samples in each stage", 500, [100, 200, 500, 1000])
     seed: int = kit.random_seed()
 
 
@@ -72,11 +89,13 @@ def draw(trace: NestedDarts) -> Scene:
         grid=["board " * 5 + "descent " * 4],
         phone_grid=["board"] * 5 + ["descent"] * 4,
         opening=int(timeline.at("spread" if died[0] else "keep")[0]),
-        stops={timeline.after(1) + 1: "Spread"} | halfway,
+        stops={timeline.after(1) + 1: "Sample again"} | halfway,
         readouts=[
             Readout("stage", "{n} of {stages}"),
-            Readout("share kept", "{share:.3g}", f"{ratio:.3g}"),
-            kit.estimate_readout("product", "product", trace.running, multiplied, ratio**stage),
+            Readout("ratio (fraction accepted)", "{share:.3g}", f"{ratio:.3g}"),
+            kit.estimate_readout(
+                "product of the ratios", "product", trace.running, multiplied, ratio**stage
+            ),
         ],
         fields={
             "stages": stages,
@@ -97,31 +116,46 @@ def draw(trace: NestedDarts) -> Scene:
 
 VIEW = kit.View(
     id="nested",
-    tagline="Darts cannot measure a target so tiny that none of them hits it. So close in on it "
-    "through ever smaller regions, and multiply the shares of darts that survive each stage.",
+    tagline="If a target region is tiny, random points in the square almost never fall inside it. "
+    "So we use a sequence of smaller and smaller regions. In each **stage**, we estimate the "
+    "**ratio** of the next region's area to the current region's area. We then multiply the "
+    "ratios.",
     settings=Settings,
     run=run,
     draw=draw,
     why=r"""
-        Take events $E_1 \supset E_2 \supset \dots \supset E_k$, each inside the one before, where
-        the last is the one that we want. Then
+        Suppose that we want the probability of a rare event $E_k$. We choose **nested events**
+        $E_1 \supset E_2 \supset \dots \supset E_k$, which means that each event is contained in the
+        previous one. By the product rule of probability,
 
         $$
         P(E_k) = P(E_1)\, P(E_2 \mid E_1) \cdots P(E_k \mid E_{k-1})
         $$
 
-        Each factor is a share that darts can measure: here {ratio:.2g}. The relative variances of
-        the factors roughly add up, so the cost grows with a power of the number of stages, not
-        with $1/P(E_k)$.
+        Here $E_i$ is the event that a random point in the square is inside region $i$. So each
+        factor is a ratio of two areas, which equals {ratio:.2g} with the current settings. We
+        estimate each ratio by the fraction of the samples from one region that are inside the next
+        region.
 
-        To sample inside a region we copy the darts that reached it. The copies then take random
-        steps, and stay put whenever a step would leave the region.
+        The relative variance of an estimate is its variance divided by the square of its mean. The
+        relative variance of the product is roughly the sum of the relative variances of the ratios.
+        So, if no ratio is small, the number of samples that we need grows only polynomially with
+        the number of stages. Simple Monte Carlo would need a number of samples proportional to
+        $1/P(E_k)$.
+
+        To sample from a region, we copy the samples that were accepted in that region. Each sample
+        then takes a short random walk. If a step would leave the region, we reject the step, and
+        the sample stays where it is.
     """,
     fails="""
-        Three things must hold. The events must be nested, and all contain the target. No ratio may
-        be too small for the darts to measure. And every stage needs a sampler of its own region.
+        The method has three requirements:
 
-        The error bar is an estimate, not a proof. It allows for copies being alike, and it is left
-        out when the darts descend from too few of the first ones.
+        1. The events must be nested, and the last event must be the one whose probability we want.
+        2. Every ratio must be large enough to estimate from the samples of one stage.
+        3. We must be able to sample from each region.
+
+        The standard error is estimated from the run itself, so it is not a guarantee. It takes into
+        account that copies of the same sample are correlated. We show no standard error when the
+        current samples are copies of too few of the original samples.
     """,
 )

@@ -57,8 +57,8 @@ def descent_panel(trace: NestedDarts, timeline: Timeline) -> Panel:
     one_dart = 1 / (stages * trace.kept.shape[1])
     marks: list[Mark] = [
         Path([0, stages], [1, exact], color="exact", dash=True),
-        *kit.level(one_dart, "plain darts"),
-        label(np.inf, one_dart, "stop here", "muted", align="right", side="below"),
+        *kit.level(one_dart, "simple Monte Carlo"),
+        label(np.inf, one_dart, "fails below this line", "muted", align="right", side="below"),
         Path(stage, products, born=since, color="estimate", width=3),
         Points(stage, products, born=since, color="estimate", size=9),
         Points(stages, exact, color="exact", symbol="ring", size=14),
@@ -66,4 +66,4 @@ def descent_panel(trace: NestedDarts, timeline: Timeline) -> Panel:
     ]
     ticks: dict[float, str] = {k: str(k) for k in range(0, stages + 1, 1 + stages // 8)}
     across = Axis(-0.04 * stages, 1.06 * stages, "region", ticks=ticks)
-    return Panel(marks, across, Axis(exact / 20, 3, log=True), "Share of the square")
+    return Panel(marks, across, Axis(exact / 20, 3, log=True), "Estimated fraction of the square")

@@ -8,82 +8,100 @@ from sampling_lab.lessons.guarantees import chernoff, dnf
 LESSON = kit.Lesson(
     path="guarantees",
     title="Guarantees",
-    cover=kit.Cover("How many samples are enough?", "really-enough", "landings", 3000),
+    cover=kit.Cover(
+        "Calculate how many samples are enough for an accurate estimate.",
+        "really-enough",
+        "landings",
+        3000,
+    ),
     methods=[
         kit.Method(
-            "Chernoff's bound",
+            "Chernoff bound",
             "chernoff",
-            suits=r"A promise: within $\varepsilon\mu$, but for a chance $\delta$",
+            suits=r"Estimating a probability $\mu$ to within $\varepsilon\mu$, with failure "
+            r"probability at most $\delta$",
             formula=r"$m \ge 3 \ln(2/\delta) / (\varepsilon^2 \mu)$",
-            cost="$m$ samples",
-            failure=r"A tiny probability $\mu$ needs too many",
+            cost="It needs $m$ independent samples",
+            failure=r"If $\mu$ is very small, the number of samples is very large",
         ),
         kit.Method(
-            "Karp and Luby",
+            "Karp–Luby algorithm",
             "karp-luby",
-            suits="Counting the solutions of a DNF formula",
-            formula="Draw a clause and a solution of it; count first clauses only",
-            cost=r"$\mu \ge 1/\text{clauses}$",
-            failure="It needs sets that are easy to count and to sample",
+            suits="Counting the satisfying assignments of a DNF formula (an OR of AND clauses)",
+            formula="Sample a clause and an assignment that satisfies it. Accept the pair if no "
+            "earlier clause is satisfied",
+            cost="With $t$ clauses, the acceptance rate is at least $1/t$",
+            failure="The assignments that satisfy each clause must be easy to count and to sample",
         ),
     ],
     views=[chernoff.VIEW, dnf.VIEW],
     experiments=[
         kit.Experiment(
             "chernoff",
-            "Chernoff's promise",
+            "The Chernoff bound",
             words="Chernoff bound, Hoeffding bound, concentration inequality, sample complexity, "
             "epsilon-delta approximation",
-            question="With m = {chernoff:,} samples, at most {delta:.0%} of runs may miss the "
-            "band. How many of {runs:,} will?",
-            choices=["None", "A handful", "About {allowed:.0f}"],
+            question="A run fails if its relative error is {epsilon:.0%} or more. With m = "
+            "{chernoff:,} samples, the Chernoff bound guarantees a failure probability of at most "
+            "{delta:.0%}. How many of {runs:,} runs will fail?",
+            choices=["None", "About five", "About {allowed:.0f}"],
             usual=0,
             judge=lambda run: kit.nearest_in_size(run.failed, [0.1, 4, run.allowed]),
-            result="{failed} missed. The exact chance is {failure:.2g}, against the promised "
-            "{delta:.0%}.",
-            moral="The bound says what is enough, not what is needed.",
+            result="In this experiment, {failed} of the {runs:,} runs failed. The exact failure "
+            "probability is {failure:.2g}, far below the guaranteed limit of {delta:.0%}.",
+            moral="The Chernoff bound gives a number of samples that is certainly enough. A much "
+            "smaller number is often enough too.",
         ),
         kit.Experiment(
             "really-enough",
             "Far fewer samples",
             words="loose bound",
             settings={"samples": "enough"},
-            question="Use {enough:,} samples where Chernoff asks for {chernoff:,}. "
-            "How many of {runs:,} runs will miss?",
-            choices=["Hardly any", "Dozens", "Hundreds"],
+            question="The Chernoff bound requires {chernoff:,} samples, but we give each run only "
+            "{enough:,}. A run fails if its relative error is {epsilon:.0%} or more. How many of "
+            "{runs:,} runs will fail?",
+            choices=["Almost none", "A few dozen", "Several hundred"],
             usual=1,
             judge=lambda run: kit.nearest_in_size(run.failed, [3, 40, 400]),
-            result="{failed} of {runs:,} missed, and the exact chance is {failure:.1%}.",
-            moral="Every m from {enough:,} on keeps the promise, for this μ.",
+            result="In this experiment, {failed} of the {runs:,} runs failed. The exact failure "
+            "probability is {failure:.1%}.",
+            moral="For this μ, the failure probability is at most δ = {delta:.0%} whenever m is "
+            "{enough:,} or more. The Chernoff bound requires more samples because it "
+            "overestimates the failure probability.",
         ),
         kit.Experiment(
             "rare-event",
             "A rare event",
             words="relative error",
             settings={"mu": chernoff.BOTH_NEIGHBOURS_CALL},
-            question="Now μ = {mu:.2g}: both neighbours call, in the burglary network. "
-            "How does m grow as μ shrinks?",
-            choices=["Not at all", "Like ln(1/μ)", "Like 1/μ"],
+            question="We now estimate a small probability, μ = {mu:.2g}. (It is the probability "
+            "that both neighbours call in the burglary network.) As μ gets smaller, how does the "
+            "required number of samples m grow?",
+            choices=["m does not grow", "In proportion to ln(1/μ)", "In proportion to 1/μ"],
             usual=2,
             judge=lambda run: kit.nearest_in_size(
                 run.chernoff / run.for_darts, [1, -math.log(run.mu), 1 / run.mu]
             ),
-            result="Chernoff asks for {chernoff:,} samples, where darts at a circle took "
-            "{for_darts:,}.",
-            moral="It is hits that make an estimate precise, and a hit costs 1/μ samples.",
+            result="The Chernoff bound requires {chernoff:,} samples for μ = {mu:.2g}, but only "
+            f"{{for_darts:,}} samples for μ = {chernoff.DART_HITS_CIRCLE:.2g}.",
+            moral="The relative error depends on how many times the event occurs in the samples. "
+            "On average, we need 1/μ samples to see the event once.",
         ),
         kit.Experiment(
             "dnf-naive",
-            "Count a formula's solutions",
-            words="DNF counting, disjunctive normal form, satisfying assignments",
+            "Count satisfying assignments",
+            words="DNF counting, disjunctive normal form, satisfying assignments, solutions of a "
+            "formula",
             view="dnf",
-            question="Can {n:,} random tries count this formula's solutions to within a third?",
-            choices=["Yes", "No"],
+            question="We test {n:,} random assignments to estimate how many assignments satisfy "
+            "this formula. Will the error of the estimate be less than a third of the exact count?",
+            choices=["Yes, the error will be smaller", "No, the error will be larger"],
             usual=0,
             judge=lambda run: int(abs(run.count.value / run.count_exact - 1) > 1 / 3),
-            result="They give {count}, for the true {count_exact:,}.",
-            moral="Solutions make up {naive_mu:.0%} of all assignments, so hits are common. Now "
-            "lengthen the clauses.",
+            result="The estimate is {count}, and the exact count is {count_exact:,}.",
+            moral="Here {naive_mu:.0%} of all assignments satisfy the formula, so the samples "
+            "include many satisfying assignments. The next experiment uses longer clauses, which "
+            "are harder to satisfy.",
         ),
         kit.Experiment(
             "dnf-long-clauses",
@@ -91,29 +109,36 @@ LESSON = kit.Lesson(
             words="RAS, randomised approximation scheme",
             view="dnf",
             settings={"length": 20},
-            question="This formula has {count_exact:,} solutions. How many will {n:,} random "
-            "tries find?",
-            choices=["Hundreds", "A few", "None"],
+            question="This formula has {count_exact:,} satisfying assignments, and its clauses "
+            "are long. We test {n:,} random assignments. How many of them will satisfy the "
+            "formula?",
+            choices=["Several hundred", "A few", "None"],
             usual=2,
             judge=lambda run: kit.nearest_in_size(run.counted, [300, 3, 0.1]),
-            result="They found {counted:,}. One assignment in {one_in:,.0f} is a solution.",
-            moral="Each extra literal doubles the samples needed: a randomised approximation "
-            "scheme (RAS), but not a polynomial one.",
+            result="The formula was satisfied by {counted:,} of the {n:,} samples. Only 1 in "
+            "{one_in:,.0f} of all assignments satisfies the formula.",
+            moral="Each extra literal (a required value) in the clauses roughly halves the "
+            "fraction of assignments that satisfy the formula. So the number of samples that we "
+            "need grows exponentially with the length of the clauses.",
         ),
         kit.Experiment(
             "karp-luby",
-            "Karp and Luby's space",
+            "The Karp–Luby algorithm",
             words="FPRAS, Karp-Luby, fully polynomial randomized approximation scheme, union of "
             "sets",
             view="dnf",
             settings={"length": 20, "method": "karp-luby"},
-            question="Draw only solutions, and discard duplicates. What share of draws is left?",
-            choices=["Over 1 in {clauses}", "1 in a thousand", "1 in a million"],
+            question="The Karp–Luby algorithm chooses a clause, and samples an assignment that "
+            "satisfies it. It rejects the sample if an earlier clause is also satisfied. What "
+            "fraction of the samples will it accept?",
+            choices=["More than 1 in {clauses}", "About 1 in a thousand", "About 1 in a million"],
             usual=0,
             judge=lambda run: run.share > 1 / run.clauses,
-            result="This run has {share:.0%} left.",
-            moral="Any {clauses} clauses leave at least 1/{clauses} in the long run. So this is "
-            "a fully polynomial randomised approximation scheme (FPRAS).",
+            result="This run accepted {share:.0%} of its samples.",
+            moral="An assignment satisfies at most {clauses} clauses, so the probability of "
+            "acceptance is at least 1/{clauses}, however long the clauses are. The algorithm "
+            "therefore needs only polynomial time: it is a fully polynomial randomised "
+            "approximation scheme (FPRAS).",
         ),
     ],
 )

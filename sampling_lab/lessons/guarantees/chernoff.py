@@ -45,28 +45,38 @@ PROBABILITIES = [
 ]
 CHANCES = {10.0**-power: f"{10.0 ** (2 - power):g}%" for power in range(6)}
 SAMPLE_SIZES = {
-    "chernoff": "Chernoff's m",
-    "enough": "The m that would really do",
-    "few": "A quarter of that: too few",
+    "chernoff": "From the Chernoff bound",
+    "enough": "The number really needed",
+    "few": "A quarter of the number needed",
 }
 
 PHASES = {
-    "start": Phase("", "Each run estimates the probability μ from m samples of its own."),
+    "start": Phase(
+        "",
+        "An event has probability μ. Each run takes m independent samples, and estimates μ by the "
+        "fraction of them in which the event occurs.",
+    ),
     "sample": Phase(
-        "draw m samples; count hits",
-        "Run {n:,} draws m = {m:,} samples, and {hits:,} of them are hits.",
+        "take m samples, and count the hits",
+        "Run {n:,} takes m = {m:,} samples. The event occurs in {hits:,} of them, and we call "
+        "these samples hits.",
         stop="Sample",
     ),
     "estimate": Phase(
-        "probability μ ≈ hits / m",
-        "It estimates μ as {estimate:.4g}, which is {off:+.1%} off.",
+        "estimate μ by hits / m",
+        "Run {n:,} estimates that μ is {estimate:.4g}. The relative error, (estimate − μ) / μ, is "
+        "{off:+.1%}.",
         stop="Estimate",
     ),
     "judge": Phase(
-        "is it off by less than εμ?",
-        "Run {n:,} is {off:+.1%} off. That is inside the band, so it succeeds.",
-        when={"fails": "Run {n:,} is {off:+.1%} off. That is not inside the band, so it fails."},
-        stop="In the band?",
+        "test whether |estimate − μ| < εμ",
+        "The relative error of run {n:,} is {off:+.1%}. This is inside the shaded band from −ε to "
+        "ε, so the run succeeds.",
+        when={
+            "fails": "The relative error of run {n:,} is {off:+.1%}. This is not inside the "
+            "shaded band from −ε to ε, so the run fails."
+        },
+        stop="Test",
     ),
 }
 
@@ -74,9 +84,9 @@ PHASES = {
 @dataclass(frozen=True)
 class Settings:
     epsilon: float = kit.ladder("Relative error ε", 0.1, [0.01, 0.02, 0.05, 0.1, 0.2, 0.5])
-    delta: float = kit.ladder("Chance of failing δ", 0.05, [0.001, 0.01, 0.05, 0.1, 0.25])
+    delta: float = kit.ladder("Allowed failure probability δ", 0.05, [0.001, 0.01, 0.05, 0.1, 0.25])
     mu: float = kit.ladder("True probability μ", DART_HITS_CIRCLE, PROBABILITIES)
-    samples: str = kit.choice("Samples m in each run", SAMPLE_SIZES)
+    samples: str = kit.choice("Number of samples m in each run", SAMPLE_SIZES)
     seed: int = kit.random_seed()
 
 
@@ -102,15 +112,18 @@ def draw(runs: GuaranteeRuns) -> Scene:
         band(sides, -epsilon, epsilon, "target"),
         kit.judged(number, off, ~failed, born=judged, size=np.where(failed, 8, 5)),
         kit.pointer(timeline.track(number, "estimate"), now_off),
-        label(np.inf, epsilon, f"ε = {100 * epsilon:g}%", "target", align="right"),
+        kit.end_label(sides[1], epsilon, f"ε = {100 * epsilon:g}%", "target"),
     ]
-    title = "Each run's error: ● in the band   × fails"
-    promise = "promised at most" if m >= enough else "wanted at most"
+    title = "Relative error of each run: ● success   × failure"
+    promise = "guaranteed limit on P(failure)" if m >= enough else "requested limit on P(failure)"
     return Scene(
         timeline,
         {
             "landings": Panel(
-                landings, Axis(*sides, "run"), Axis(-reach, reach, percent=True), title
+                landings,
+                Axis(sides[0], 1.16 * sides[1], "run"),
+                Axis(-reach, reach, percent=True),
+                title,
             ),
             "failure": _failure_panel(wish, enough, m, timeline.after(REVEAL)),
         },
@@ -118,9 +131,11 @@ def draw(runs: GuaranteeRuns) -> Scene:
         phone_grid=["landings", "failure"],
         opening=timeline.after(1),
         entrances={"failure": timeline.after(REVEAL)},
-        stops={timeline.after(REVEAL): "The exact chance"},
+        stops={timeline.after(REVEAL): "The exact failure probability"},
         readouts=[
-            Readout("samples m", large_count(m), large_count(enough), "enough:"),
+            Readout(
+                "samples in each run, m", large_count(m), large_count(enough), "really needed:"
+            ),
             Readout("runs that failed", "{failed:,} of {finished:,}"),
             kit.share_readout("failure rate", "rate", sc.running_share(failed), judged, failure),
             Readout(promise, f"δ = {100 * wish.delta:g}%"),
@@ -155,7 +170,7 @@ def _failure_panel(wish: sc.Guarantee, enough: int, m: int, reveal: int) -> Pane
         Segments(m, -np.inf, m, 0.4, color="active", width=1.5),
         *kit.level(wish.delta, "δ"),
         Points(asked, wish.delta, color="proposal", size=11),
-        label(asked, 1, f"Chernoff: m = {large_count(asked)}", "proposal", side="middle"),
+        label(asked, 1, f"Chernoff bound: m = {large_count(asked)}", "proposal"),
         label(m, floor, "these runs ", "active", align="right"),
         *kit.revealed(
             reveal,
@@ -173,46 +188,53 @@ def _failure_panel(wish: sc.Guarantee, enough: int, m: int, reveal: int) -> Pane
     ]
     return Panel(
         marks,
-        Axis(first, last, "samples m", log=True),
-        Axis(floor, 2.5, log=True, ticks=CHANCES),
-        "The chance that a run fails",
+        Axis(first, last, "number of samples m", log=True),
+        Axis(floor, 10, log=True, ticks=CHANCES),
+        "Probability that a run fails",
     )
 
 
 VIEW = kit.View(
     id="chernoff",
-    tagline="We estimate a probability **μ** from **m** samples, and want to be off by less than a "
-    "share **ε** of it. Chernoff's bound gives an m for which at most a share **δ** of runs fail.",
+    tagline="We estimate a probability **μ** from **m** samples. A run fails if its **relative "
+    "error** (its error divided by μ) is **ε** or more, in either direction. The **Chernoff "
+    "bound** tells us how many samples make the probability of failure at most **δ**.",
     settings=Settings,
     run=run,
     draw=draw,
     why=r"""
-        An estimate of $\mu$ is an **$(\varepsilon, \delta)$-approximation** if it is off by
-        $\varepsilon\mu$ or more with probability at most $\delta$.
+        The **relative error** of an estimate of $\mu$ is the size of its error divided by $\mu$. We
+        say that a run fails if its relative error is $\varepsilon$ or more. A method gives an
+        **$(\varepsilon, \delta)$-approximation** of $\mu$ if it fails with probability at most
+        $\delta$.
 
-        Average $m$ independent samples that lie in $[0, 1]$ and have mean $\mu$. For
-        $0 < \varepsilon < 1$, **Chernoff's bound** says that the average fails with probability
-        at most $2e^{-m\mu\varepsilon^2/3}$. So this many samples are enough:
+        Suppose that the estimate is the average of $m$ independent samples, which lie between 0 and
+        1 and have the mean $\mu$. For $0 < \varepsilon < 1$, the **Chernoff bound** says that the
+        probability of failure is at most $2e^{-m\mu\varepsilon^2/3}$. This bound is at most
+        $\delta$ when
 
         $$
         m \ge \frac{3 \ln(2/\delta)}{\varepsilon^2 \mu}
         $$
 
-        Here that is {chernoff:,}. Confidence is cheap, as $\delta$ is inside a logarithm. Precision
-        is dear: half the $\varepsilon$ takes four times the samples.
+        With the current settings, the formula gives {chernoff:,} samples. A smaller $\delta$ needs
+        only a few more samples, because $\delta$ is inside a logarithm. A smaller $\varepsilon$
+        needs many more: if we halve $\varepsilon$, we need four times as many samples.
 
-        Our samples are hits or misses, so a run's hits are binomial. That gives the exact failure
-        rate, which is jagged because hits are whole numbers. It also lets one random number stand
-        for a run of any length.
+        On this page, a sample is 1 if the event occurs (a hit) and 0 otherwise. So the number of
+        hits in a run has a binomial distribution, and we can calculate the exact failure
+        probability. Its curve is not smooth, because the number of hits must be a whole number. To
+        simulate a long run quickly, we sample its number of hits directly from the binomial
+        distribution.
     """,
     fails=r"""
-        The bound is sufficient, not necessary: here every $m$ from {enough:,} on would do.
-
-        It contains $\mu$, the very thing that we want to estimate. In practice you need a number
-        that $\mu$ is known to be above.
-
-        It grows like $1/\mu$. If $\mu$ is exponentially small, so that hits are rare, the number
-        of samples is exponentially large. And it needs independent samples, which the steps of
-        a Markov chain are not.
+        - **The bound requires more samples than we really need.** With the current settings, any
+          $m$ of {enough:,} or more is enough.
+        - **The formula contains $\mu$**, which is the number that we want to estimate. In practice,
+          we replace $\mu$ in the formula by a number that we know is not larger than $\mu$.
+        - **Rare events need many samples.** The number of samples is proportional to $1/\mu$. If
+          $\mu$ is exponentially small, the number of samples is exponentially large.
+        - **The samples must be independent.** So this bound does not apply to the successive states
+          of a Markov chain.
     """,
 )

@@ -26,41 +26,60 @@ FIRST_VARIABLES = (1, 2, 4, 5)
 EPSILON, DELTA = 0.1, 0.05
 
 ESTIMATE = Phase(
-    "share counted × sample space",
-    "{counted:,} of {n:,} samples count. That share of {space:,} is {count:,.0f} solutions.",
+    "count ≈ acceptance rate × size of space",
+    "We have accepted {counted:,} of the {n:,} samples. We multiply this fraction by {space:,}, "
+    "the size of the sample space, and estimate that there are {count:,.0f} satisfying "
+    "assignments.",
     stop="Estimate",
 )
 NAIVE_PHASES = {
     "start": Phase(
-        "", "The formula is true if any one clause is. How many assignments make it true?"
+        "",
+        "Each row is a clause, which requires some variables to be 0 or 1. An assignment "
+        "satisfies the formula if it satisfies at least one clause. How many assignments do so?",
     ),
     "draw": Phase(
-        "toss a coin for every variable",
-        "Sample {n:,}: every variable is set by a coin toss.",
-        stop="Draw",
+        "set every variable to 0 or 1 at random",
+        "To make sample {n:,}, we set each variable to 0 or 1 by tossing a fair coin.",
+        stop="Sample",
     ),
     "test": Phase(
-        "count it if any clause is true",
-        "No clause is true, so this is no solution.",
-        when={"counts": "Clause {first} is true, so this is a solution. It counts."},
+        "accept if any clause is satisfied",
+        "This assignment satisfies none of the clauses, so we reject the sample.",
+        when={
+            "counts": "This assignment satisfies clause {first}, so it satisfies the formula. We "
+            "accept the sample."
+        },
         stop="Test",
     ),
     "estimate": ESTIMATE,
 }
 KARP_LUBY_PHASES = {
     "start": Phase(
-        "", "The sample space holds pairs: a clause, and an assignment that makes it true."
+        "",
+        "Each sample is a pair: a clause, and an assignment that satisfies that clause. The "
+        "sample space is the set of all such pairs.",
     ),
-    "pick": Phase("pick a clause, by its size", "Sample {n:,} picks clause {picked}.", stop="Pick"),
+    "pick": Phase(
+        "choose a clause at random",
+        "For sample {n:,}, we choose clause {picked}. The probability of choosing a clause is "
+        "proportional to the number of assignments that satisfy it.",
+        stop="Choose",
+    ),
     "draw": Phase(
-        "obey it; toss coins for the rest",
-        "Clause {picked} sets its own variables. Coin tosses set the others.",
-        stop="Draw",
+        "sample an assignment that satisfies it",
+        "We give the variables in clause {picked} the values that the clause requires. We set "
+        "each of the other variables by tossing a fair coin.",
+        stop="Sample",
     ),
     "test": Phase(
-        "count it, unless a duplicate",
-        "Clause {first} is true as well, and comes earlier. This pair is a duplicate: discard it.",
-        when={"counts": "Clause {picked} is the first that is true, so this pair counts."},
+        "reject if an earlier clause is satisfied",
+        "We chose clause {picked}, but the assignment also satisfies clause {first}, which comes "
+        "earlier. We reject the sample, so that this assignment is not counted twice.",
+        when={
+            "counts": "We chose clause {picked}, and the assignment satisfies no earlier clause. "
+            "So we accept the sample."
+        },
         stop="Test",
     ),
     "estimate": ESTIMATE,
@@ -70,12 +89,17 @@ KARP_LUBY_PHASES = {
 @dataclass(frozen=True)
 class Settings:
     method: str = kit.choice(
-        "Sample space", {"naive": "All assignments", "karp-luby": "Karp and Luby's pairs"}
+        "Sample space",
+        {"naive": "All assignments", "karp-luby": "Clause–assignment pairs (Karp–Luby)"},
     )
     length: int = kit.slider(
-        "Literals in a clause", 4, LENGTHS[0], LENGTHS[-1], help="A literal sets one variable."
+        "Literals in each clause",
+        4,
+        LENGTHS[0],
+        LENGTHS[-1],
+        help="A literal requires one variable to have a given value, 0 or 1.",
     )
-    samples: int = kit.ladder("Samples", 1000, [100, 200, 500, 1000, 2000])
+    samples: int = kit.ladder("Number of samples", 1000, [100, 200, 500, 1000, 2000])
     seed: int = kit.random_seed()
 
 
@@ -102,7 +126,7 @@ def draw(draws: DnfDraws) -> Scene:
         *kit.limit_level(1, n),
         Path(timeline.shown, count.value / exact, born=estimated, color="estimate", width=3),
     ]
-    axes = kit.count_axis(1, n, "samples", spare=0.3), Axis(-0.1, 2.1)
+    axes = kit.count_axis(1, n, "number of samples", spare=0.3), Axis(-0.1, 2.1)
     grid = ["formula formula", "estimate cost"]
     return Scene(
         timeline,
@@ -116,9 +140,11 @@ def draw(draws: DnfDraws) -> Scene:
         opening=timeline.after(1) - 1,  # The clauses have just been tested.
         stops=timeline.milestones("samples", 100),
         readouts=[
-            Readout("sample space", "{space:,}"),
-            Readout("share counted μ", "{share:.3g}", "{mu:.3g}"),
-            kit.estimate_readout("solutions", "count", count, estimated, exact),
+            Readout("size of the sample space", "{space:,}"),
+            Readout("acceptance rate μ", "{share:.3g}", "{mu:.3g}"),
+            kit.estimate_readout(
+                "number of satisfying assignments", "count", count, estimated, exact
+            ),
         ],
         fields={
             **({} if draws.picked is None else {"picked": timeline.track(draws.picked + 1)}),
@@ -159,39 +185,63 @@ def _cost_panel(length: int, cost: int) -> Panel:
         label(LENGTHS[-5], naive[-4], "all assignments", "wrong", align="right"),
         label(LENGTHS[-2], karp_luby, "Karp–Luby", "kept", align="right"),
     ]
-    axes = Axis(1, LENGTHS[-1] + 1, "literals in a clause"), Axis(500, 4 * naive[-1], log=True)
-    return Panel(marks, *axes, "Samples for a guarantee")
+    axes = Axis(1, LENGTHS[-1] + 1, "literals in each clause"), Axis(500, 4 * naive[-1], log=True)
+    return Panel(marks, *axes, "Samples required (Chernoff)")
 
 
 VIEW = kit.View(
     id="dnf",
-    tagline="To count a set, sample a space of known size around it. The choice of space matters.",
+    tagline="An **assignment** gives each variable the value 0 or 1. Each numbered row is a "
+    "**clause**, which requires certain values. An assignment **satisfies** the formula if it "
+    "matches at least one clause. We use samples to estimate the number of satisfying assignments.",
     settings=Settings,
     run=run,
     draw=draw,
     why=r"""
-        A **DNF formula** is an OR of clauses. A clause is an AND of **literals**, each of which
-        sets one variable to 1 (true) or 0 (false). Grey cells are free.
+        A formula in **disjunctive normal form (DNF)** is an OR of clauses, and each clause is an
+        AND of literals. A **literal** requires one variable to be 1 (true) or 0 (false). In the
+        table, a grey cell means that the clause allows either value. A **satisfying assignment** is
+        a choice of values for all the variables that makes the formula true.
 
-        A **randomised approximation scheme (RAS)** gives an $(\varepsilon, \delta)$-approximation
-        for any $\varepsilon$ and $\delta$. It is **fully polynomial (an FPRAS)** if its time is
-        polynomial in the input's size, $1/\varepsilon$ and $\ln(1/\delta)$. Chernoff's $m$ is
-        polynomial only when $1/\mu$ is, where $\mu$ is the share of the space that counts.
+        To count the satisfying assignments, we sample uniformly from a **sample space** whose size
+        we know. We accept exactly one element of this space for each satisfying assignment. If
+        $\mu$ is the probability that a sample is accepted, the count is $\mu$ times the size of the
+        sample space.
 
-        **Karp and Luby** sample pairs: a clause, and an assignment that makes it true. A clause
-        with $f$ free variables is in $2^f$ pairs, its size, so the number of pairs is known. A
-        solution is in one pair for each clause that it satisfies, and only the first counts.
-        With $t$ clauses, $\mu \ge 1/t$. So $3t \ln(2/\delta) / \varepsilon^2$ samples are
-        enough: {karp_luby_m:,} for the plot's $\varepsilon$ = {epsilon} and $\delta$ = {delta}.
+        An estimate is an **$(\varepsilon, \delta)$-approximation** if its relative error is less
+        than $\varepsilon$ with probability at least $1 - \delta$. A **randomised approximation
+        scheme (RAS)** is an algorithm that gives such an estimate for any $\varepsilon$ and
+        $\delta$. It is a **fully polynomial randomised approximation scheme (FPRAS)** if its
+        running time is polynomial in the size of the input, in $1/\varepsilon$ and in
+        $\ln(1/\delta)$.
+
+        The Chernoff bound requires $3 \ln(2/\delta) / (\varepsilon^2 \mu)$ samples. This number is
+        polynomial only if $1/\mu$ is polynomial. So we need a sample space in which $\mu$ is not
+        too small. The **Karp–Luby algorithm** uses such a space:
+
+        1. Each element of the space is a pair: a clause, and an assignment that satisfies that
+           clause.
+        2. If a clause does not mention $f$ of the variables, then $2^f$ assignments satisfy it.
+           Adding these numbers over the clauses gives the size of the space.
+        3. An assignment appears in one pair for each clause that it satisfies. We accept only the
+           pair with the first of these clauses, so each satisfying assignment is counted once.
+        4. With $t$ clauses, an assignment appears in at most $t$ pairs, so $\mu \ge 1/t$.
+
+        Therefore $3t \ln(2/\delta) / \varepsilon^2$ samples are enough. The plot of the required
+        samples uses $\varepsilon$ = {epsilon} and $\delta$ = {delta}, which gives {karp_luby_m:,}
+        samples for the Karp–Luby algorithm.
     """,
-    fails=r"""
-        Sampling all assignments is a RAS but no FPRAS. Here Chernoff asks it for {naive_m:,}
-        samples, and each further literal about doubles that. A run with no hit says 0.
+    fails="""
+        Sampling uniformly from all assignments is a RAS, but it is not an FPRAS. For this formula,
+        the Chernoff bound requires {naive_m:,} such samples. Each extra literal in the clauses
+        roughly doubles that number. If no sample satisfies the formula, the estimate is 0.
 
-        The trick needs clauses whose solutions are easy to count and to draw. For an AND of ORs
-        it is NP-hard even to tell whether there is a solution.
+        The Karp–Luby algorithm works because it is easy to count and to sample the assignments that
+        satisfy one clause. It does not work for a formula in conjunctive normal form (CNF), which
+        is an AND of ORs. For such formulas, it is NP-hard even to decide whether a satisfying
+        assignment exists.
 
-        The exact count is easy here only because there are {clauses} clauses. The cost of our
-        method, inclusion and exclusion, doubles with each one.
+        This page calculates the exact count with the inclusion–exclusion formula. That calculation
+        is fast only because there are just {clauses} clauses. Each extra clause doubles its cost.
     """,
 )

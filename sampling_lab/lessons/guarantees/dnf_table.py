@@ -35,9 +35,9 @@ def formula_table(draws: DnfDraws, timeline: Timeline) -> Panel:
     color = timeline.track(Coded(["muted", "kept"], draws.satisfied), "test")
     columns.append(Column("", timeline.track(verdicts, "test"), color=color, bold=True))
 
-    notes = [] if has_words else ["→ is the sample."]
+    notes = [] if has_words else ["The arrow marks the sample."]
     if shown < variables:
-        notes.append(f"The clauses end at x{shown}, of {variables} variables.")
+        notes.append(f"The clauses use only the first {shown} of the {variables} variables.")
     table = Table(
         [Sheet("", columns, has_total=True)],
         lit=math.nan if draws.picked is None else timeline.track(draws.picked),
@@ -46,4 +46,4 @@ def formula_table(draws: DnfDraws, timeline: Timeline) -> Panel:
         footer=" ".join(notes) or None,
         color="muted",
     )
-    return Panel([table], title="A solution matches some clause (grey: any value)")
+    return Panel([table], title="Values that each clause requires (grey: any value)")

@@ -17,15 +17,21 @@ LESSON = kit.Lesson(
     path="monte-carlo",
     title="Monte Carlo",
     by_hand="table",
-    cover=kit.Cover("Measure by throwing darts, and know the error.", "circle", "board", 900),
+    cover=kit.Cover(
+        "Estimate an area or an average from random samples, and measure the error.",
+        "circle",
+        "board",
+        900,
+    ),
     methods=[
         kit.Method(
             "Monte Carlo",
             "circle",
-            suits="An average, when you can draw from $p$",
+            suits="Estimating an expectation, when you can sample directly from $p$",
             formula=r"$\frac{1}{N}\sum_i f(z_i)$, with $z_i \sim p$",
-            cost=r"The error falls as $1/\sqrt{N}$",
-            failure="Rare events go unseen; heavy tails never settle",
+            cost=r"The standard error is proportional to $1/\sqrt{N}$, for $N$ samples",
+            failure="A rare event may never be sampled, and heavy tails can make the variance "
+            "infinite",
         ),
     ],
     views=[
@@ -35,58 +41,80 @@ LESSON = kit.Lesson(
     experiments=[
         kit.Experiment(
             "circle",
-            "Darts for π",
-            group="Darts and averages",
+            "Estimate π with darts",
+            group="Estimating areas and averages",
             words="Monte Carlo integration, estimate pi, hit or miss, law of large numbers, "
             "square root law",
-            question="How many darts does it take to halve the error?",
-            choices=["Twice as many", "4 times as many", "10 times as many"],
+            question="The standard error is the typical size of an estimate's error. Suppose that "
+            "we want to halve it. How many samples (darts) do we need?",
+            choices=[
+                "Twice as many as before",
+                "4 times as many as before",
+                "10 times as many as before",
+            ],
             usual=1,
             judge=lambda run: kit.nearest(run.area_error / run.quarter_error, [0.25, 0.5, 0.66]),
-            result="The standard error is {quarter_error:.3f} after {quarter:,} darts, and "
-            "{area_error:.3f} after {n:,}.",
-            moral="It falls like 1/√N.",
+            result="The standard error is {quarter_error:.3f} after {quarter:,} samples, and "
+            "{area_error:.3f} after {n:,} samples.",
+            moral="The standard error is proportional to 1/√N, where N is the number of samples. "
+            "So multiplying N by 4 divides the standard error by 2.",
         ),
         kit.Experiment(
             "irregular-shape",
             "An irregular shape",
             words="area, integral",
             settings={"shape": "blob"},
-            question="This rim is harder to describe. Does the error shrink more slowly?",
-            choices=["No, at the same rate", "Yes, a little", "Yes, much more slowly"],
+            question="For a circle, 4 times as many samples halve the standard error (the typical "
+            "error) of the estimated area. Does the standard error fall more slowly for this "
+            "irregular shape?",
+            choices=[
+                "No, it falls at the same rate",
+                "Yes, a little more slowly",
+                "Yes, much more slowly",
+            ],
             usual=0,
             judge=lambda run: kit.nearest(run.area_error / run.quarter_error, [0.5, 0.65, 0.85]),
-            result="From {quarter:,} darts to {n:,}, the standard error went from "
-            "{quarter_error:.3f} to {area_error:.3f}.",
-            moral="A dart asks only “am I inside?”, so the rim does not matter.",
+            result="The standard error is {quarter_error:.3f} after {quarter:,} samples, and "
+            "{area_error:.3f} after {n:,} samples.",
+            moral="The estimate uses only the number of samples inside the shape. So the standard "
+            "error is proportional to 1/√N for any shape, however complicated its boundary is.",
         ),
         kit.Experiment(
             "hundred-runs",
-            "A hundred runs",
+            "Confidence intervals",
             words="confidence interval, standard error, central limit theorem, coverage, "
-            "variance, unbiased",
+            "variance, unbiased, a hundred runs",
             view="runs",
-            question="Each run states a 95% interval. How many of the hundred will miss the truth?",
+            question="Each of {runs:,} independent runs calculates a 95% confidence interval for "
+            "the area. How many of these intervals will not contain the exact area?",
             choices=["None", "About five", "About half"],
             usual=1,
             judge=lambda run: kit.nearest_in_size(run.missed, [0.1, 5, 50]),
-            result="Here {missed} missed.",
-            moral="Some misses are part of the promise, and no run can tell whether it is one "
-            "of them.",
+            result="The exact area is outside {missed} of the {runs:,} intervals.",
+            moral="A 95% confidence interval is designed to contain the exact value in about 95% "
+            "of runs. From one run alone, we cannot tell whether its interval contains the exact "
+            "value.",
         ),
         kit.Experiment(
             "three-questions",
-            "Three questions, unknown Z",
+            "An unnormalised density",
             words="normalising constant, normalizing constant, partition function, expectation, "
-            "marginal probability, unnormalised density",
+            "marginal probability, unnormalised density, three questions, unknown Z",
             view="questions",
-            question="We know p only up to its area Z. Double p: what happens to P(z > 0)?",
-            choices=["It doubles", "It halves", "It stays"],
+            question="The curve p̃(z) is an unnormalised density: the area Z under it is not 1. "
+            "If we multiply p̃ by 2, what happens to the probability P(z > 0)?",
+            choices=[
+                "The probability doubles",
+                "The probability halves",
+                "The probability stays the same",
+            ],
             usual=2,
             judge=lambda run: kit.agrees(run.probability, run.probability_exact),
-            result="The shaded area is {area:.2f} of Z = {total_area:.2f}, and a share "
-            "{probability} of the samples fell in it.",
-            moral="That share needs no Z. Scale p, and no answer moves.",
+            result="P(z > 0) is the shaded area divided by Z, which is {area:.2f} / "
+            "{total_area:.2f}. The samples estimate this probability as {probability}.",
+            moral="Multiplying p̃ by 2 doubles both the shaded area and Z, so their ratio does "
+            "not change. The estimate is the fraction of samples with z > 0, so it does not need "
+            "Z.",
         ),
         kit.Experiment(
             "mode-or-likelihood",
@@ -94,95 +122,128 @@ LESSON = kit.Lesson(
             words="MAP, maximum a posteriori, MLE, maximum likelihood, posterior, prior, Beta "
             "distribution",
             view="coin",
-            question="Every toss was heads. Where does the posterior have its mode?",
-            choices=["Between ½ and 1", "At 1, as the likelihood", "At ½, as the prior"],
+            question="A coin landed heads on every toss. Our prior says that its probability of "
+            "heads, θ, is probably near ½. Where is the mode (the highest point) of the posterior "
+            "density of θ?",
+            choices=["Between ½ and 1", "At 1, like the likelihood", "At ½, like the prior"],
             usual=0,
             judge=lambda run: kit.nearest(run.mode.value, [0.75, 1, 0.5]),
-            result="Maximum likelihood says {likeliest:.3g}. The draws put the mode at "
-            "{mode} and the mean at {mean}.",
-            moral="The prior pulls both toward ½. Try a flat prior: a = 1.",
+            result="The samples estimate the posterior mode as {mode}, and the posterior mean as "
+            "{mean}. The maximum likelihood estimate is {likeliest:.3g}.",
+            moral="The posterior is proportional to the prior times the likelihood, so its mode "
+            "lies between their two peaks. Set a = 1 to see what a uniform prior does.",
         ),
         kit.Experiment(
             "grid-or-darts",
-            "A grid or darts?",
-            group="Their limits",
+            "A grid or random samples?",
+            group="Where Monte Carlo is difficult",
             words="quadrature, numerical integration, curse of dimensionality",
             view="grid",
-            question="At equal cost, the grid measures a circle better. Who wins in 10 dimensions?",
-            choices=["Still the grid", "The darts", "A tie"],
+            question="In 2 dimensions, a regular grid usually estimates the area of a circle more "
+            "accurately than the same number of random samples. Which method is more accurate for "
+            "a ball in 10 dimensions?",
+            choices=["The grid", "The random samples", "Both are about equally accurate"],
             usual=1,
             judge=lambda run: kit.nearest_in_size(run.darts_10 / run.grid_10, [4, 0.25, 1]),
-            result="In 2 dimensions the grid is {grid_2:.4%} off, and these darts {darts_2:.4%}. "
-            "In 10 the grid is {grid_10:.0%} off, and the darts {darts_10:.1%}.",
-            moral="Darts have no axes to share their budget.",
+            result="In 2 dimensions, the relative error is {grid_2:.4%} for the grid and "
+            "{darts_2:.4%} for the samples. In 10 dimensions, it is {grid_10:.0%} for the grid "
+            "and {darts_10:.1%} for the samples.",
+            moral="In many dimensions, the grid has only a few points along each axis, so it "
+            "cannot follow the shape of the ball.",
         ),
         kit.Experiment(
             "vanishing-volume",
             "A ball in 20 dimensions",
             words="volume of a sphere, high dimensions, relative error",
             view="ball",
-            question="The cube has {dimension} dimensions. How many of the darts hit its ball?",
-            choices=["Most", "About one in a hundred", "None"],
+            question="A ball fits exactly inside a cube in {dimension} dimensions. We sample "
+            "{n:,} points uniformly from the cube. How many of the points will be inside the ball?",
+            choices=["Most of the points", "About one in a hundred", "None"],
             usual=2,
             judge=lambda run: run.hits == 0,
-            result="{hits:,} of {n:,} darts hit. In the long run it is one in {one_in:,.0f}.",
-            moral="Nearly all of the cube lies in its corners.",
+            result="The ball contains {hits:,} of the {n:,} samples. On average, only 1 sample in "
+            "{one_in:,.0f} is inside the ball.",
+            moral="In many dimensions, almost all of the cube's volume is outside the ball, "
+            "towards the corners. So a sample inside the ball is a very rare event.",
         ),
         kit.Experiment(
             "infinite-variance",
             "Heavy tails",
             words="Cauchy distribution, infinite variance",
             view="tails",
-            question="The Cauchy density is symmetric about 0. Will its average settle there?",
-            choices=["Yes, like the Gaussian's", "Yes, but slowly", "Never"],
+            question="The Cauchy density is symmetric about 0, like the standard Gaussian, but it "
+            "has much heavier tails. Will the average of more and more Cauchy samples converge to "
+            "0?",
+            choices=[
+                "Yes, as fast as for the Gaussian",
+                "Yes, but more slowly",
+                "No, it never converges",
+            ],
             usual=2,
             judge=lambda run: run.heavy_reach > 2 * run.light_reach,
-            result="After {n:,} draws the Gaussian averages are within {light_reach:.2f} of 0, "
-            "and the Cauchy ones within {heavy_reach:.2f}.",
-            moral="It has no mean: one huge draw can undo thousands.",
+            result="After {n:,} samples, the Gaussian averages are at most {light_reach:.2f} away "
+            "from 0. The Cauchy averages are up to {heavy_reach:.2f} away from 0.",
+            moral="The Cauchy distribution has no mean, so the law of large numbers does not "
+            "apply. One extreme sample can be larger than the sum of all the earlier samples.",
         ),
         kit.Experiment(
             "table",
-            "A draw from a table",
-            group="Where draws come from",
+            "Sample a discrete distribution",
+            group="How a computer makes samples",
             words="discrete distribution, categorical, random number generator, uniform random "
-            "number, cumulative sum, roulette wheel",
+            "number, cumulative sum, roulette wheel, probability table",
             view="table",
-            question="u is equally likely to be anywhere from 0 to 1. Which outcome will it pick "
-            "most often?",
-            choices=["The first step", "The biggest jump", "The top step"],
+            question="We sample a number u uniformly between 0 and 1, and choose the outcome at "
+            "which the CDF jumps past u. Which outcome will we choose most often?",
+            choices=[
+                "A, where the CDF is lowest",
+                "B, where the CDF jumps most",
+                "D, where the CDF is highest",
+            ],
             usual=1,
             judge=lambda run: {0: 0, 1: 1, 3: 2}.get(run.commonest),
-            result="B came up in a share {share} of the draws. Its chance is {share_exact:.2f}.",
-            moral="Each jump is as large as its outcome's chance, so it catches that share of u.",
+            result="The fraction of the samples that are B is {share}. The exact probability of B "
+            "is {share_exact:.2f}.",
+            moral="The size of each jump equals the probability of its outcome. Because u is "
+            "uniform, u falls within a jump with exactly that probability.",
         ),
         kit.Experiment(
             "inverse-cdf",
-            "A draw from a curve",
+            "The inverse CDF method",
             words="inverse transform sampling, inverse CDF, cumulative distribution function, "
             "quantile function, probability integral transform, inversion",
             view="inverse",
-            question="The u are spread evenly. Where will the draws z crowd together?",
+            question="We sample u uniformly between 0 and 1, and find the value z at which the "
+            "CDF F(z) equals u. Where will the samples z be closest together?",
             choices=["Where F is steep", "Where F is high", "Where F is flat"],
             usual=0,
             judge=lambda run: run.steep_share > 0.6,
-            result="A share {steep_share:.0%} of them landed where F is steeper than its average "
-            "in the picture.",
-            moral="The slope of F is the density, so a steep part catches many u for few z.",
+            result="In this run, {steep_share:.0%} of the samples are at places where the slope "
+            "of F is greater than its average slope in the picture.",
+            moral="The slope of F is the density p. Where F is steep, a wide range of values of u "
+            "gives a narrow range of values of z.",
         ),
         kit.Experiment(
             "unknown-z",
-            "Without Z",
-            words="normalising constant, why sampling is hard",
+            "A wrong normalising constant",
+            words="normalising constant, why sampling is hard, without Z",
             view="inverse",
             settings={"broken": True},
-            question="We do not know the area Z, and guess too low. What goes wrong?",
-            choices=["Only some time is lost", "All draws shift a little", "A part is never drawn"],
+            question="To calculate the CDF, we divide by the normalising constant Z, the total "
+            "area under the curve. Suppose that we use a value of Z that is too small. What goes "
+            "wrong?",
+            choices=[
+                "Sampling is only slower",
+                "Every sample moves only a little",
+                "Large values are never sampled",
+            ],
             usual=2,
             judge=lambda run: run.unreached > 0.25,
-            result="A share {unreached:.0%} of p lies past the largest draw. The mean is {mean}, "
-            "and should be {mean_exact:.2f}.",
-            moral="This method needs Z, which is an integral. Rejection sampling does without.",
+            result="The target has {unreached:.0%} of its probability to the right of the largest "
+            "sample. The estimated mean is {mean}, and the exact mean is {mean_exact:.2f}.",
+            moral="With too small a Z, the calculated CDF reaches 1 too early, and u is never "
+            "above 1. So the inverse CDF method needs the correct Z. Rejection sampling does not "
+            "need Z.",
         ),
     ],
 )

@@ -25,19 +25,28 @@ MOST_DIMENSIONS = 25
 PHASES = {
     "start": Phase(
         "",
-        "The cube runs from −1 to 1 on every axis. The ball of radius 1 touches each of its faces.",
+        "In the cube, every coordinate is between −1 and 1. The ball has radius 1 and the same "
+        "centre, so it touches every face of the cube.",
     ),
     "throw": Phase(
-        "throw a dart at the cube", "Dart {n:,} lands {distance:.2f} from the centre.", stop="Throw"
+        "sample a point uniformly in the cube",
+        "Sample {n:,} is at a distance of {distance:.2f} from the centre.",
+        stop="Sample",
     ),
     "judge": Phase(
-        "is it within 1 of the centre?",
-        "{distance:.2f} is more than 1: the dart misses the ball.",
-        when={"hit": "{distance:.2f} is within 1: the dart hits the ball."},
-        stop="Hit or miss",
+        "test whether it is inside the ball",
+        "The distance from the centre is {distance:.2f}. This is more than the radius 1, so the "
+        "sample is outside the ball.",
+        when={
+            "hit": "The distance from the centre is {distance:.2f}. This is not more than the "
+            "radius 1, so the sample is inside the ball."
+        },
+        stop="Test",
     ),
     "estimate": Phase(
-        "share ≈ hits / N", "So far {hits:,} of N = {n:,} darts have hit the ball.", stop="Estimate"
+        "fraction ≈ samples inside / N",
+        "So far, the ball contains {hits:,} of the N = {n:,} samples.",
+        stop="Estimate",
     ),
 }
 
@@ -45,7 +54,7 @@ PHASES = {
 @dataclass(frozen=True)
 class Settings:
     dimension: int = kit.slider("Dimension d", 20, 2, MOST_DIMENSIONS)
-    darts: int = kit.ladder("Darts N", 2000, [100, 200, 500, 1000, 2000, 5000])
+    darts: int = kit.ladder("Number of samples N", 2000, [100, 200, 500, 1000, 2000, 5000])
     seed: int = kit.random_seed()
 
 
@@ -71,11 +80,11 @@ def draw(trace: Trace) -> Scene:
         kit.pointer(now, timeline.track(timeline.shown)),
         label(0.5, 0.7, "in the ball", "target"),
     ]
-    axes = Axis(0, 4, "distance from the centre"), Axis(0.7, 1.2 * n, "dart", log=True)
+    axes = Axis(0, 4, "distance from the centre"), Axis(0.7, 1.2 * n, "sample number", log=True)
     return Scene(
         timeline,
         {
-            "landings": Panel(landings, *axes, "● hit   × miss"),
+            "landings": Panel(landings, *axes, "Samples: ● inside the ball   × outside"),
             "shrinking": _shrinking_panel(d, n, reveal),
         },
         grid=["landings shrinking"],
@@ -83,10 +92,10 @@ def draw(trace: Trace) -> Scene:
         opening=timeline.after(3),
         stops={reveal: "Every dimension"},
         readouts=[
-            Readout("darts N", "{n:,}"),
-            Readout("hits", "{hits:,}"),
+            Readout("number of samples N", "{n:,}"),
+            Readout("samples inside the ball", "{hits:,}"),
             kit.estimate_readout(
-                "the ball's share", "share", share, timeline.at("estimate"), exact
+                "estimated fraction of the cube", "share", share, timeline.at("estimate"), exact
             ),
         ],
         fields={
@@ -107,10 +116,10 @@ def _shrinking_panel(d: int, n: int, reveal: int) -> Panel:
     """It opens on the dimensions that we can picture. The rest come once darts have tried."""
     dimensions = range(2, MOST_DIMENSIONS + 1)
     shares = [ball_share(each) for each in dimensions]
-    familiar = f"{shares[0]:.0%} in 2, {shares[1]:.0%} in 3"
+    familiar = f"{shares[0]:.0%} for d = 2, {shares[1]:.0%} for d = 3"
     marks: list[Mark] = [
         Points(dimensions[:2], shares[:2], size=8, color="target"),
-        label(7, shares[1], familiar, "target", align="left", side="middle"),
+        label(5, shares[1], familiar, "target", align="left", side="middle"),
         *kit.level(1 / n, f"1 in {n:,}"),
         *kit.revealed(
             reveal,
@@ -119,28 +128,38 @@ def _shrinking_panel(d: int, n: int, reveal: int) -> Panel:
         ),
     ]
     axes = Axis(1, MOST_DIMENSIONS + 1, "dimension d"), Axis(shares[-1] / 5, 3, log=True)
-    return Panel(marks, *axes, "The ball's share of the cube")
+    return Panel(marks, *axes, "Fraction of the cube inside the ball")
 
 
 VIEW = kit.View(
     id="ball",
-    tagline="Darts can only measure what they hit.",
+    tagline="We estimate the volume of a ball from the fraction of random points in a cube that "
+    "are inside the ball. The estimate is accurate only if many of the points are inside.",
     settings=Settings,
     run=run,
     draw=draw,
     why=r"""
-        Each coordinate adds 1/3 to a dart's squared distance from the centre, on average. In
-        {dimension} dimensions darts land about {typical:.1f} away, and the ball ends at 1.
+        Each coordinate of a sample is uniform between −1 and 1, so the mean of its square is 1/3.
+        The squared distance from the centre is the sum of these squares. In {dimension} dimensions,
+        a typical sample is therefore about {typical:.1f} from the centre, while the radius of the
+        ball is always 1.
 
-        If the true share is $\mu$, the standard error is $\sqrt{\mu(1-\mu)/N}$. That is small in
-        any dimension. But the error *relative to* $\mu$ is $\sqrt{(1-\mu)/(\mu N)}$, and that is
-        small only after many hits.
+        Let $\mu$ be the fraction of the cube that is inside the ball. With $N$ samples, the
+        standard error (the typical error) of our estimate of $\mu$ is $\sqrt{\mu(1-\mu)/N}$. This
+        number is small in any dimension.
+
+        But when $\mu$ is tiny, we care about the **relative standard error**, which is the standard
+        error divided by $\mu$. It equals $\sqrt{(1-\mu)/(\mu N)}$. So it is small only if $\mu N$,
+        the expected number of samples inside the ball, is large.
     """,
     fails="""
-        A relative standard error of 10% takes about {needed:,.0f} darts here. You may have read
-        that darts escape the grid's exponential cost. On an exponentially small volume they do not.
+        In {dimension} dimensions, we need about {needed:,.0f} samples for a relative standard error
+        of 10%. It is often said that the cost of Monte Carlo does not grow exponentially with the
+        dimension. That statement is false when the probability that we estimate is exponentially
+        small.
 
-        A run with no hit says 0 and has no error bar. There are two ways out:
-        [importance sampling](importance?experiment=rare), and [counting in stages](counting).
+        If no sample is inside the ball, the estimate is 0, and we cannot estimate its standard
+        error. Two methods can estimate such small probabilities:
+        [importance sampling](importance?experiment=rare), and [a product of ratios](counting).
     """,
 )

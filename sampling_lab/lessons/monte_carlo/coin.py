@@ -31,32 +31,44 @@ CHANCES = np.linspace(0, 1, 201)
 PHASES = {
     "start": Phase(
         "",
-        "θ is the coin's chance of heads. The posterior is the prior times the likelihood, "
-        "rescaled.",
+        "The coin lands heads with an unknown probability θ. The posterior density of θ is "
+        "proportional to the prior times the likelihood.",
     ),
     "draw": Phase(
-        "draw θ from the posterior",
-        "Draw {n:,} of the coin's chance of heads is θ = {theta:.3f}.",
-        stop="Draw",
+        "sample θ from the posterior",
+        "Sample {n:,} from the posterior is θ = {theta:.3f}.",
+        stop="Sample",
     ),
     "mode": Phase(
-        "mode ≈ the most probable draw",
-        "The posterior is higher at an earlier draw, so the mode stays at {mode:.3f}.",
-        when={"best": "The posterior is at its highest yet here, so the mode moves to {mode:.3f}."},
+        "mode ≈ sample with the highest density",
+        "An earlier sample has a higher posterior density than this sample, so the estimate of "
+        "the mode stays at {mode:.3f}.",
+        when={
+            "best": "This sample has the highest posterior density so far, so the estimate of the "
+            "mode becomes {mode:.3f}."
+        },
         stop="Mode",
     ),
     "mean": Phase(
-        "mean ≈ the draws' average", "After draw {n:,}, the average is {mean:.3f}.", stop="Mean"
+        "mean ≈ average of the samples",
+        "After sample {n:,}, the average of the samples is {mean:.3f}. This average estimates the "
+        "posterior mean of θ.",
+        stop="Mean",
     ),
 }
 
 
 @dataclass(frozen=True)
 class Settings:
-    heads: int = kit.slider("Heads seen", 3, 0, 20)
-    tails: int = kit.slider("Tails seen", 0, 0, 20)
+    heads: int = kit.slider("Number of heads observed", 3, 0, 20)
+    tails: int = kit.slider("Number of tails observed", 0, 0, 20)
     prior: int = kit.slider(
-        "Prior Beta(a, a): a", 2, 1, 10, help="1 is flat. More trusts a fair coin."
+        "Parameter a of the Beta(a, a) prior",
+        2,
+        1,
+        10,
+        help="With a = 1, the prior is uniform. A larger a means a stronger belief that the coin "
+        "is fair.",
     )
     seed: int = kit.random_seed()
 
@@ -74,7 +86,7 @@ def draw(coin: CoinDraws) -> Scene:
     top, now = posterior.max(), timeline.track(theta)
 
     result: list[Mark] = [
-        Text(0.5, 0.6 * top, "Where will prior × likelihood peak?", color="muted", until=1),
+        Text(0.5, 0.6 * top, "The posterior density will appear here", color="muted", until=1),
         Histogram(theta, (0, 1), bins=25, born=timeline.at("draw"), color="kept", opacity=0.25),
         *kit.revealed(1, Path(CHANCES, posterior, color="target", width=3)),
         Segments(now_mode, 0, now_mode, 1.15 * top, color="target", width=3),
@@ -83,21 +95,21 @@ def draw(coin: CoinDraws) -> Scene:
         label(now_mode, 1.15 * top, "mode", "target"),
         label(now_mean, 0.5 * top, "mean", "estimate"),
     ]
-    axes = Axis(-0.02, 1.02, "θ, the chance of heads"), Axis(0, 1.4 * top, ticks=False)
+    axes = Axis(-0.02, 1.02, "θ, the probability of heads"), Axis(0, 1.4 * top, ticks=False)
     grid = ["ingredients"] * 2 + ["posterior"] * 3
     return Scene(
         timeline,
         {
             "ingredients": _ingredients_panel(coin),
-            "posterior": Panel(result, *axes, "Posterior, and its draws"),
+            "posterior": Panel(result, *axes, "Posterior density, and a histogram of the samples"),
         },
         grid=grid,
         phone_grid=grid,
-        stops=timeline.milestones("draws", 100),
+        stops=timeline.milestones("samples", 100),
         readouts=[
-            Readout("maximum likelihood", "{likeliest:.3f}"),
+            Readout("maximum likelihood estimate", "{likeliest:.3f}"),
             kit.estimate_readout(
-                "posterior mode", "mode", mode, timeline.at("mode"), coin.exact_mode
+                "posterior mode (MAP estimate)", "mode", mode, timeline.at("mode"), coin.exact_mode
             ),
             kit.estimate_readout(
                 "posterior mean", "mean", mean, timeline.at("mean"), coin.exact_mean
@@ -124,7 +136,7 @@ def _ingredients_panel(coin: CoinDraws) -> Panel:
         label(0.3 if likeliest >= 0.5 else 0.7, prior[60], "prior", "muted", align="right"),
         label(likeliest, peak, f"maximum likelihood: θ = {likeliest:.3g}", "evidence"),
     ]
-    title = f"Prior, and likelihood of {coin.heads} heads in {coin.heads + coin.tails} tosses"
+    title = f"Prior and likelihood (heads: {coin.heads}, tails: {coin.tails})"
     return Panel(
         marks, Axis(-0.02, 1.02), Axis(0, 1.3 * max(prior.max(), peak), ticks=False), title
     )
@@ -132,24 +144,34 @@ def _ingredients_panel(coin: CoinDraws) -> Panel:
 
 VIEW = kit.View(
     id="coin",
-    tagline="Three ways to sum up a coin's chance of heads θ, after a few tosses.",
+    tagline="We toss a coin a few times, and estimate its probability of heads **θ**. We compare "
+    "three estimates: the maximum likelihood estimate, the posterior mode and the posterior mean.",
     settings=Settings,
     run=run,
     draw=draw,
     why=r"""
-        The **likelihood** is the probability of the tosses, as a function of $\theta$. It peaks
-        at the **maximum-likelihood** value, {likeliest:.3g}.
+        The **likelihood** is the probability of the observed tosses, as a function of $\theta$. The
+        value of $\theta$ with the highest likelihood is the **maximum likelihood estimate**, which
+        is {likeliest:.3g} here.
 
-        The **posterior** is proportional to the prior times the likelihood. Its mode,
-        {mode_exact:.3g}, is the **MAP** estimate (maximum a posteriori). You may have read that
-        finding the mode is maximum likelihood. The two agree under a flat prior, and need not
-        otherwise.
+        The **prior** describes what we believe about $\theta$ before the tosses, and the
+        **posterior** describes what we believe after them. The posterior is proportional to the
+        prior times the likelihood. Its **mode** is the value of $\theta$ with the highest density,
+        which is {mode_exact:.3g} here. This value is called the **maximum a posteriori (MAP)
+        estimate**.
 
-        The posterior mean, {mean_exact:.3g}, is the probability that the next toss is heads.
-        Predictions are expectations, which is why sampling aims at those.
+        If the prior is uniform, the MAP estimate equals the maximum likelihood estimate. With any
+        other prior, the two estimates can differ.
+
+        The **posterior mean**, {mean_exact:.3g}, is the probability that the next toss is heads.
+        Predictions like this one are expectations under the posterior. That is why we mostly use
+        samples to estimate expectations.
     """,
-    fails="""
-        Maximum likelihood trusts a few tosses completely: after only heads it calls tails
-        impossible. With many tosses the prior fades, and the three values draw together.
+    fails=r"""
+        The maximum likelihood estimate is unreliable when there are only a few tosses. If every
+        toss was heads, the estimate is $\theta = 1$, which predicts that the coin can never land
+        tails.
+
+        With many tosses, the prior has little effect, and the three estimates are almost equal.
     """,
 )

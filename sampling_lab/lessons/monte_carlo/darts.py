@@ -28,20 +28,25 @@ SHAPE_NAMES = {"circle": "Circle", "blob": "Irregular"}
 BOARD = Axis(-1.03, 1.03, ticks=False)
 
 PHASES = {
-    "start": Phase("", "The square has area 4. What is the area of the shape inside it?"),
+    "start": Phase(
+        "", "The square has area 4. We want to estimate the area of the shape inside the square."
+    ),
     "throw": Phase(
-        "throw a dart at the square", "Dart {n:,} lands at x = {x:.2f}, y = {y:.2f}.", stop="Throw"
+        "sample a point uniformly in the square",
+        "We choose a random point in the square, as if we were throwing a dart. Sample {n:,} is "
+        "at x = {x:.2f}, y = {y:.2f}.",
+        stop="Sample",
     ),
     "judge": Phase(
-        "is it inside the shape?",
-        "It is outside the shape: a miss.",
-        when={"hit": "It is inside the shape: a hit."},
+        "test whether it is inside the shape",
+        "This sample is outside the shape, so we count it as a miss.",
+        when={"hit": "This sample is inside the shape, so we count it as a hit."},
         stop="Hit or miss",
     ),
     "estimate": Phase(
         "area ≈ 4 × hits / N",
-        "Hits so far: {hits:,} of N = {n:,}. The square has area 4, so the shape has about "
-        "{area:.3f}.",
+        "So far, the fraction of samples inside the shape is hits / N = {hits:,} / {n:,}. We "
+        "multiply this fraction by 4, the area of the square, to get the estimate {area:.3f}.",
         stop="Estimate",
     ),
 }
@@ -50,7 +55,7 @@ PHASES = {
 @dataclass(frozen=True)
 class Settings:
     shape: str = kit.choice("Shape", SHAPE_NAMES)
-    darts: int = kit.ladder("Darts N", 2000, [100, 200, 500, 1000, 2000, 5000])
+    darts: int = kit.ladder("Number of samples N", 2000, [100, 200, 500, 1000, 2000, 5000])
     seed: int = kit.random_seed()
 
 
@@ -76,23 +81,23 @@ def draw(darts: Darts) -> Scene:
         Path(timeline.shown, area.value, born=estimated, color="estimate", width=3),
         *kit.limit_level(shape.area, len(hit)),
     ]
-    counts = kit.count_axis(10, len(hit), "darts N", spare=0.22)
+    counts = kit.count_axis(10, len(hit), "number of samples N", spare=0.22)
     areas = Axis(shape.area - 0.75 * shape.dart_spread, shape.area + 0.75 * shape.dart_spread)
     return Scene(
         timeline,
         {
-            "board": Panel(board, BOARD, BOARD, "● hit   × miss", to_scale=True),
+            "board": Panel(board, BOARD, BOARD, "● hit (inside)   × miss (outside)", to_scale=True),
             "estimate": Panel(estimate, counts, areas, "Estimated area"),
         },
         grid=["board estimate"],
         phone_grid=["board", "estimate"],
         opening=timeline.after(1),
         entrances={"estimate": timeline.after(20)},
-        stops={timeline.after(quarter): "A quarter of the darts"},
+        stops={timeline.after(quarter): "A quarter of the samples"},
         readouts=[
-            Readout("darts N", "{n:,}"),
-            Readout("hits", "{hits:,}"),
-            kit.estimate_readout("area ± standard error", "area", area, estimated, shape.area),
+            Readout("number of samples N", "{n:,}"),
+            Readout("hits (samples inside the shape)", "{hits:,}"),
+            kit.estimate_readout("estimated area", "area", area, estimated, shape.area),
         ],
         fields={
             "x": now_x,
@@ -113,23 +118,27 @@ def error_band(shape: Shape, first: int, last: int) -> list[Mark]:
     reach = Z_95 * shape.dart_spread / np.sqrt(n)
     return [
         band(n, shape.area - reach, shape.area + reach, "target"),
-        label(n[18], shape.area + reach[18], "95% of runs", "target", align="left"),
+        label(
+            n[18], shape.area + reach[18], "95% of runs are in this band", "target", align="left"
+        ),
     ]
 
 
 VIEW = kit.View(
     id="darts",
-    tagline="Some areas and averages are too hard to work out, but easy to try out. Throw N darts "
-    "at random at a square, and the share that hits a shape measures its area.",
+    tagline="A **Monte Carlo** method estimates a quantity from random samples. Here we throw "
+    "**N** darts at random points in a square. The fraction of the darts that land inside a shape "
+    "tells us the area of the shape.",
     settings=Settings,
     run=run,
     draw=draw,
     why=r"""
-        Most questions about a distribution $p$ ask for an **expectation**: the average of some
-        function $f(z)$ when $z$ follows $p$. It is a sum over the discrete parts of $z$ and an
-        integral over the continuous ones, and is often too hard to work out.
+        Many questions about a distribution $p$ ask for an **expectation** $E[f]$. This is the mean
+        of a function $f(z)$ when $z$ has the distribution $p$. An expectation is a sum if $z$ is
+        discrete, and an integral if $z$ is continuous. It is often too hard to calculate exactly.
 
-        **Monte Carlo** draws $N$ independent samples $z_1, \dots, z_N$ from $p$, and averages:
+        The **Monte Carlo** method takes $N$ independent samples $z_1, \dots, z_N$ from $p$, and
+        calculates the average of $f$ over these samples:
 
         $$
         \begin{aligned}
@@ -138,18 +147,26 @@ VIEW = kit.View(
         \end{aligned}
         $$
 
-        The **standard error** is the typical size of the miss. Here $z$ is a dart, and $f$ is 4
-        for a hit and 0 for a miss, so it is {spread:.4f} / √N. The shaded band reaches 1.96
-        standard errors to each side of the exact area.
+        The **standard error** is the standard deviation of the estimate, so it is the typical size
+        of the error. Here $z$ is a random point in the square. The function $f$ is 4 if the point
+        is inside the shape and 0 otherwise, so $E[f]$ is the area of the shape. The standard error
+        is {spread:.4f} / √N.
 
-        The error after ± comes from this run alone. It allows for two more darts than were thrown,
-        landing on the rarer side, since a short run may have had too few there by chance.
+        The shaded band extends 1.96 standard errors above and below the exact area. For a large
+        $N$, about 95% of runs give an estimate inside this band.
+
+        The number after ± is the standard error, estimated from the samples of this run alone. A
+        short run may contain unusually few hits or unusually few misses, and the estimated variance
+        is then too small. To be safe, we calculate the variance as if two extra samples had given
+        the rarer result.
     """,
     fails=r"""
-        It is slow to become precise: one more correct digit takes a hundred times the darts.
+        The error falls slowly. To get one more correct decimal digit, we need 100 times as many
+        samples.
 
-        The rate $1/\sqrt{N}$ is the same in any dimension, but $\operatorname{Var} f$ is not. It
-        can [dwarf the answer](monte-carlo?experiment=vanishing-volume), or
-        [be infinite](monte-carlo?experiment=infinite-variance).
+        The standard error is proportional to $1/\sqrt{N}$ in any number of dimensions, but it also
+        depends on the variance of $f$. The standard error can be
+        [much larger than the answer](monte-carlo?experiment=vanishing-volume), and the variance can
+        even [be infinite](monte-carlo?experiment=infinite-variance).
     """,
 )

@@ -11,25 +11,47 @@ from sampling_lab.kit.one_dimension.choices import ChosenTarget
 from sampling_lab.kit.one_dimension.drawing import BINS, Window, with_z_format
 from sampling_lab.kit.one_dimension.handles import sketch
 from sampling_lab.lessons.monte_carlo.staircase import GRID, across_and_down, u_axis
-from sampling_lab.scene import Curve, Histogram, Mark, Panel, Phase, Scene, Segments, Timeline
+from sampling_lab.scene import (
+    Curve,
+    Histogram,
+    Mark,
+    Panel,
+    Phase,
+    Scene,
+    Segments,
+    Timeline,
+    label,
+)
 
 LOW_GUESS = 0.7
 PHASES = {
-    "start": Phase("", "F(z) is the share of p's area that lies to the left of z."),
-    "u": Phase("draw u from 0 to 1", "Draw {n:,}: the computer gives u = {u:.3f}.", stop="Draw u"),
+    "start": Phase(
+        "",
+        "The cumulative distribution function (CDF) F(z) is the fraction of the area under the "
+        "density that lies to the left of z.",
+    ),
+    "u": Phase(
+        "sample u uniformly between 0 and 1",
+        "To make sample {n:,}, the computer generates the uniform random number u = {u:.3f}.",
+        stop="Sample u",
+    ),
     "across": Phase(
-        "go across to the curve F", "Find the place where F has risen to {u:.3f}.", stop="Across"
+        "go across to the point where F = u",
+        "We move to the right at the height u = {u:.3f}, until we meet the curve F.",
+        stop="Across",
     ),
     "down": Phase(
-        "go down to z", "F reaches u = {u:.3f} at z = {z}{where}. That is draw {n:,}.", stop="Down"
+        "go down to the sample z = F⁻¹(u)",
+        "The curve F reaches u = {u:.3f} at z = {z}{where}. This value of z is sample {n:,}.",
+        stop="Down",
     ),
 }
 
 
 @dataclass(frozen=True)
 class Settings(ChosenTarget):
-    broken: bool = kit.switch("Broken: guess Z too low")
-    draws: int = kit.ladder("Draws N", 1000, [100, 200, 500, 1000, 2000])
+    broken: bool = kit.switch("Use too small a Z (broken)")
+    draws: int = kit.ladder("Number of samples N", 1000, [100, 200, 500, 1000, 2000])
     seed: int = kit.random_seed()
 
 
@@ -43,19 +65,20 @@ def draw(trace: InverseDraws) -> Scene:
     timeline = Timeline.repeating(with_z_format(PHASES, window.format), len(z))
     density, rising, down = window.densities[0], p.cdf(window.z) / guess, timeline.at("down")
     now, is_broken = timeline.track(z), guess < 1
+    color = "wrong" if is_broken else "target"
     curve: list[Mark] = [
-        Curve(window.z, rising, "wrong" if is_broken else "target"),
-        window.name(np.minimum(rising, 1), "F(z)", "wrong" if is_broken else "target", -1, 0.5),
-        *(kit.level(1, "u stops here") if is_broken else []),
+        Curve(window.z, rising, color),
+        label(np.inf, rising[-1], "F(z)", color, align="right", side="below"),
+        *(kit.level(1, "largest possible u") if is_broken else []),
         *across_and_down(timeline, trace.u, z),
     ]
     draws: list[Mark] = [
         Curve(window.z, density, "target", fill="tozeroy"),
         Histogram(z, window.span, bins=BINS, born=down, color="kept"),
         Segments(now, np.inf, now, 0, color="active", shown=timeline.since("down")),
-        window.name(density, "p / Z", "target", -1),
+        window.name(density, "p(z)", "target", -1),
     ]
-    readouts = [kit.estimate_readout("mean of z", "mean", trace.running(), down, p.mean)]
+    readouts = [kit.estimate_readout("estimated mean of z", "mean", trace.running(), down, p.mean)]
     if is_broken:
         reached = p.quantile(guess * (np.arange(20_000) + 0.5) / 20_000).mean()
         has_none = np.isnan(p.expectation(f"min(z, {float(p.quantile(guess)):f})"))
@@ -65,19 +88,19 @@ def draw(trace: InverseDraws) -> Scene:
         timeline,
         {
             "curve": Panel(
-                curve, window.axis(), u_axis(1 / guess), "F(z): the area left of z, divided by Z"
+                curve, window.axis(), u_axis(1 / guess), "Cumulative distribution function (CDF)"
             ),
             "draws": Panel(
                 draws,
                 window.axis("z"),
                 window.density_axis(density / guess),
-                "The target p, and the draws",
+                "Target density, and a histogram of the samples",
             ),
         },
         grid=GRID,
         phone_grid=GRID,
         opening=timeline.after(1),
-        stops=timeline.milestones("draws", 30),
+        stops=timeline.milestones("samples", 30),
         readouts=readouts,
         fields={
             **window.fields(timeline, z),
@@ -85,7 +108,8 @@ def draw(trace: InverseDraws) -> Scene:
             "steep_share": float(np.mean(p.log_p(z) - p.log_z > -np.log(window.width))),
             "unreached": float(1 - p.cdf(z.max())),
         },
-        warning=f"Broken on purpose: the area is divided by {guess:.0%} of Z." * is_broken,
+        warning=f"This sampler is broken on purpose: it uses only {guess:.0%} of the correct Z."
+        * is_broken,
         samples={"u": trace.u, "z": z},
         code=[sc.inverse_sample, sc.Density.inverse_cdf],
     )
@@ -97,31 +121,39 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
 
 VIEW = kit.View(
     id="inverse",
-    tagline="To draw from a curve **p** with area **Z**, add up its area from the left. Then read "
-    "that **cumulative curve F** backward, from an evenly spread **u** to a draw **z**.",
+    tagline="The **cumulative distribution function (CDF)**, F(z), is the probability of a value "
+    "less than or equal to z. The **inverse CDF method** samples a number **u** uniformly between "
+    "0 and 1, and returns the value **z** at which F(z) = u.",
     settings=Settings,
     run=run,
     draw=draw,
     caveat=Settings.range_note,
     handles=handles,
     why=r"""
-        The **cumulative curve** is $F(z) = \frac{1}{Z}\int_{-\infty}^{z} p(x)\,dx$. It rises from 0
-        to 1, like [the staircase of a table](monte-carlo?experiment=table) with very many steps.
+        Let $\tilde p$ be an unnormalised density, and let the normalising constant $Z$ be the area
+        under it. The target density is $p = \tilde p / Z$. Its **cumulative distribution function
+        (CDF)** is $F(z) = \frac{1}{Z}\int_{-\infty}^{z} \tilde p(x)\,dx$. The CDF rises from 0 to
+        1, like [the CDF of a discrete distribution](monte-carlo?experiment=table), but it has no
+        jumps.
 
-        The draw is $z = F^{-1}(u)$. It lies left of a point $a$ exactly when $u \le F(a)$, and that
-        has the chance $F(a)$. So the draws follow $p$, and no $u$ is wasted.
+        We sample $u$ uniformly between 0 and 1, and return $z = F^{-1}(u)$. For any number $a$, we
+        have $z \le a$ exactly when $u \le F(a)$. Because $u$ is uniform, this event has probability
+        $F(a)$. So $z$ has the CDF $F$, which means that $z$ is a sample from $p$. Every $u$ gives
+        one sample.
 
-        For $p(z) = e^{-z}$ on $z > 0$, $F(z) = 1 - e^{-z}$, and so $z = -\ln(1 - u)$.
+        For example, the exponential density $p(z) = e^{-z}$, for $z > 0$, has the CDF
+        $F(z) = 1 - e^{-z}$. Solving $F(z) = u$ gives $z = -\ln(1 - u)$.
     """,
     fails=r"""
-        - **It needs $Z$**, and every partial area too. A posterior comes without them, and
-          [a wrong guess](monte-carlo?experiment=unknown-z) gives wrong draws. This page adds up
-          $p$ on a fine grid, which is cheap in one dimension.
-        - **In many dimensions** there is no single left to right. One can take a coordinate at a
-          time, but each then needs an integral over all that remain. A grid of 100 points a side
-          has $10^{20}$ points in 10 dimensions.
+        - **The method needs the normalising constant $Z$**, and also the area to the left of every
+          $z$. For a posterior distribution, we usually do not know these integrals, and
+          [a wrong value of Z](monte-carlo?experiment=unknown-z) gives wrong samples. This page
+          calculates the integrals on a fine grid, which is fast in one dimension.
+        - **The method is too slow in many dimensions.** We could sample one coordinate at a time,
+          but each coordinate needs an integral over all the remaining coordinates. In 10
+          dimensions, a grid with 100 points on each axis has $10^{20}$ points.
 
-        [Rejection sampling](rejection?experiment=envelope) needs neither: only the height of $p$ at
-        the points that it tries.
+        [Rejection sampling](rejection?experiment=envelope) needs no integrals. It only evaluates
+        $\tilde p$ at the points that it proposes.
     """,
 )

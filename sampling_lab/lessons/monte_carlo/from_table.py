@@ -32,16 +32,26 @@ from sampling_lab.scene import (
 
 NAMES = ascii_uppercase[:10]
 PHASES = {
-    "start": Phase("", "The staircase jumps by each outcome's chance, until it reaches 1."),
-    "u": Phase("draw u from 0 to 1", "Draw {n:,}: the computer gives u = {u:.3f}.", stop="Draw u"),
+    "start": Phase(
+        "",
+        "The cumulative distribution function (CDF) adds up the probabilities from left to right. "
+        "At each outcome, it jumps by the probability of that outcome.",
+    ),
+    "u": Phase(
+        "sample u uniformly between 0 and 1",
+        "To make sample {n:,}, the computer generates the uniform random number u = {u:.3f}.",
+        stop="Sample u",
+    ),
     "across": Phase(
-        "go across to a step",
-        "u = {u:.3f} meets the step from {low:.3f} to {high:.3f}.",
+        "go across to a jump of the CDF",
+        "We move to the right at the height u = {u:.3f}, and meet the CDF where it jumps from "
+        "{low:.3f} to {high:.3f}.",
         stop="Across",
     ),
     "down": Phase(
-        "go down to its outcome",
-        "u = {u:.3f} lies between {low:.3f} and {high:.3f}, so draw {n:,} is {outcome}.",
+        "go down to the outcome of that jump",
+        "The number u = {u:.3f} is between {low:.3f} and {high:.3f}. This interval belongs to "
+        "outcome {outcome}, so sample {n:,} is {outcome}.",
         stop="Down",
     ),
 }
@@ -50,19 +60,21 @@ PHASES = {
 def read_weights(text: str) -> Floats:
     weights = np.array(read_numbers(text.replace(";", " ")))
     if not 2 <= len(weights) <= len(NAMES) or not weights.any():
-        raise sc.InputError(f"Give 2 to {len(NAMES)} weights, not all 0.")
+        raise sc.InputError(
+            f"Enter 2 to {len(NAMES)} numbers. At least one must be greater than 0."
+        )
     return weights
 
 
 @dataclass(frozen=True)
 class Settings:
     weights: str = kit.typed(
-        "Chances of A, B, …",
+        "Probabilities of A, B, …",
         "0.1 0.4 0.2 0.3",
         kit.checked_by(read_weights),
-        help="They are scaled to sum to 1.",
+        help="The numbers are normalised: each number is divided by their sum.",
     )
-    draws: int = kit.ladder("Draws N", 1000, [100, 200, 500, 1000, 2000])
+    draws: int = kit.ladder("Number of samples N", 1000, [100, 200, 500, 1000, 2000])
     seed: int = kit.random_seed()
 
 
@@ -93,18 +105,25 @@ def draw(trace: TableDraws) -> Scene:
     return Scene(
         timeline,
         {
-            "curve": Panel(stairs, x, u_axis(), "The running total of the chances"),
+            "curve": Panel(stairs, x, u_axis(), "Cumulative distribution function (CDF)"),
             "draws": Panel(
-                bars, x, Axis(0, 1.5 * chances.max()), "Chances (outlined), and shares so far"
+                bars,
+                x,
+                Axis(0, 1.5 * chances.max()),
+                "Probability (outline), fraction of samples (filled)",
             ),
         },
         grid=GRID,
         phone_grid=GRID,
         opening=timeline.after(1),
-        stops=timeline.milestones("draws", 30),
+        stops=timeline.milestones("samples", 30),
         readouts=[
             kit.estimate_readout(
-                f"share of {names[likeliest]}", "share", share, timeline.at("down"), chances.max()
+                f"fraction of samples that are {names[likeliest]}",
+                "share",
+                share,
+                timeline.at("down"),
+                chances.max(),
             )
         ],
         fields={
@@ -136,30 +155,39 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
         up = Notches(heights, [urlencode({"weights": written(row)}) for row in rows])
         chance = weights[place] / weights.sum()
         knobs.append(
-            Knob("weights", f"chance of {name}", place, chance, up=up, color="target", label="")
+            Knob(
+                "weights", f"probability of {name}", place, chance, up=up, color="target", label=""
+            )
         )
     return {"draws": knobs}
 
 
 VIEW = kit.View(
     id="table",
-    tagline="A computer's only random numbers are **u**, spread evenly from 0 to 1. Every other "
-    "kind of draw is made from those.",
+    tagline="A computer generates random numbers **u** that are uniform between 0 and 1. To turn "
+    "u into one of the outcomes A, B, …, we use the **cumulative distribution function (CDF)**, "
+    "which is the running total of their probabilities.",
     settings=Settings,
     run=run,
     draw=draw,
     handles=handles,
     why=r"""
-        The chance that $u$ lands in a stretch of the line from 0 to 1 is that stretch's length. So
-        give each outcome a stretch as long as its chance: the first from 0 to $p_1$, the second
-        from $p_1$ to $p_1 + p_2$, and so on. Those ends are the **running totals**, and the draw is
-        the first outcome whose total is above $u$.
+        The number $u$ is uniform between 0 and 1. So the probability that $u$ falls in an interval
+        within this range equals the length of the interval.
 
-        [Ancestral sampling](ancestral?experiment=parents-first) does this once for each variable,
-        and [resampling](importance?experiment=resampling) does it with weights for chances.
+        We give each outcome an interval whose length is the probability of that outcome. If the
+        probabilities are $p_1, p_2, \dots$, the first interval goes from 0 to $p_1$, the second
+        goes from $p_1$ to $p_1 + p_2$, and so on. The ends of the intervals are the values of the
+        **cumulative distribution function (CDF)**. The sample is the first outcome at which the CDF
+        is greater than $u$. This is the **inverse CDF method** for a discrete distribution.
+
+        [Ancestral sampling](ancestral?experiment=parents-first) uses this method once for each
+        variable. [Resampling](importance?experiment=resampling) also uses it, with the normalised
+        weights as the probabilities.
     """,
     fails="""
-        Every outcome must be listed and added up first. A table for 100 yes-or-no variables has
-        about $10^{30}$ rows. The other lessons get by without writing that table down.
+        We must first list every outcome and add up the probabilities. This is impossible when there
+        are many variables: 100 binary variables have about $10^{30}$ combinations of values. The
+        methods in the other lessons make samples without listing all the outcomes.
     """,
 )

@@ -29,26 +29,32 @@ FLOOR = 2e-6
 MOST_DOTS_PER_AXIS = 32
 
 PHASES = {
-    "start": Phase("", "What share of a cube does the ball inside it fill?"),
+    "start": Phase(
+        "",
+        "A ball fits exactly inside a cube in d dimensions. We want to estimate the fraction of "
+        "the cube that is inside the ball.",
+    ),
     "fit": Phase(
-        "fit a grid of Nᵈ points",
-        "In d = {d} dimensions the budget buys N = {per_axis:,} points per axis: "
-        "{points:,} in all.",
+        "make a grid of Nᵈ points",
+        "In d = {d} dimensions, the largest grid within our limit has N = {per_axis:,} points on "
+        "each axis. It has {points:,} points in total.",
     ),
     "grid": Phase(
-        "count those in the ball",
-        "The grid puts the ball at {grid:.4g} of the cube. That is {grid_off:.3g}% off.",
+        "count the grid points in the ball",
+        "The grid estimates that the ball fills a fraction {grid:.4g} of the cube. The relative "
+        "error of this estimate is {grid_off:.3g}%.",
     ),
     "darts": Phase(
-        "throw as many darts",
-        "{points:,} darts put the ball at {darts:.4g} of the cube. That is {darts_off:.3g}% off.",
+        "repeat with Nᵈ random samples",
+        "With {points:,} random samples, we estimate that the ball fills a fraction {darts:.4g} "
+        "of the cube. The relative error of this estimate is {darts_off:.3g}%.",
     ),
 }
 
 
 @dataclass(frozen=True)
 class Settings:
-    budget: int = kit.ladder("Budget of points", 4**10, [10_000, 100_000, 4**10])
+    budget: int = kit.ladder("Maximum number of points", 4**10, [10_000, 100_000, 4**10])
     seed: int = kit.random_seed()
 
 
@@ -72,8 +78,8 @@ def draw(contest: GridContest) -> Scene:
         stops={timeline.ends[i]: f"d = {d[i]}" for i in np.flatnonzero(landmarks)},
         readouts=[
             Readout("dimension d", "{d}"),
-            Readout("points per axis N", "{per_axis:,}"),
-            Readout("ball's share, by grid", "{grid:.4g}", "{exact:.4g}"),
+            Readout("grid points on each axis, N", "{per_axis:,}"),
+            Readout("grid estimate", "{grid:.4g}", "{exact:.4g}"),
             _darts_readout(contest, timeline),
         ],
         fields={
@@ -97,7 +103,7 @@ def _darts_readout(contest: GridContest, timeline: Timeline) -> Readout:
     at = timeline.at("fit", "darts")
     row, is_blank = timeline.iteration[at] - 1, timeline.is_in("fit")[at]
     shown = contest.by_darts[row].scaled(np.where(is_blank, np.nan, 1)).withhold("", is_blank)
-    return kit.estimate_readout("by darts", "darts", shown, at, contest.exact[row])
+    return kit.estimate_readout("Monte Carlo estimate", "darts", shown, at, contest.exact[row])
 
 
 def _lattice(contest: GridContest, timeline: Timeline) -> Panel:
@@ -116,9 +122,11 @@ def _lattice(contest: GridContest, timeline: Timeline) -> Panel:
                 Points(x, y, born=born, until=until, color="proposal", symbol="square", size=size)
             )
         else:
-            marks.append(Text(0, 0, f"{n:,} points a side", born=born, until=until, bold=True))
+            marks.append(
+                Text(0, 0, f"{n:,} points on each axis", born=born, until=until, bold=True)
+            )
     marks.append(Path(*sc.CIRCLE.outline().T, color="target", width=3))
-    return Panel(marks, BOARD, BOARD, "The grid, along 2 of its d axes", to_scale=True)
+    return Panel(marks, BOARD, BOARD, "The grid (2 of its d axes)", to_scale=True)
 
 
 def _errors_panel(contest: GridContest, off: dict[str, Floats], timeline: Timeline) -> Panel:
@@ -127,39 +135,51 @@ def _errors_panel(contest: GridContest, off: dict[str, Floats], timeline: Timeli
         Path(d, contest.typical_error, born=timeline.at("darts"), color="estimate", dash=True),
         Path(d, off["grid"].clip(FLOOR), born=timeline.at("grid"), color="proposal"),
     ]
-    for method, color, symbol in (("grid", "proposal", "square"), ("darts", "estimate", "dot")):
+    for method, name, color, symbol in (
+        ("grid", "grid", "proposal", "square"),
+        ("darts", "samples", "estimate", "dot"),
+    ):
         error = off[method].clip(FLOOR)
         marks += [
             Points(d, error, born=timeline.at(method), color=color, symbol=symbol, size=10),
-            kit.end_label(timeline.track(d, method), timeline.track(error, method), method, color),
+            kit.end_label(timeline.track(d, method), timeline.track(error, method), name, color),
         ]
     ticks = {each: str(each) for each in d[::2]}
-    across = Axis(d.min() - 0.5, d.max() + 2.5, "dimension d", ticks=ticks)
+    across = Axis(d.min() - 0.5, d.max() + 3.5, "dimension d", ticks=ticks)
     heights = Axis(FLOOR / 1.5, 4, log=True, ticks=ERROR_TICKS)
-    return Panel(marks, across, heights, "Error (dashed: typical of darts)")
+    return Panel(marks, across, heights, "Relative error (dashed: standard error)")
 
 
 VIEW = kit.View(
     id="grid",
-    tagline="Measure the ball inside a cube, by a grid and by darts, at equal cost.",
+    tagline="We estimate the fraction of a cube that is inside a ball in two ways: with a regular "
+    "grid of points, and with the same number of random samples. The **relative error** of an "
+    "estimate is its error divided by the exact value.",
     settings=Settings,
     run=run,
     draw=draw,
-    why=r"""
-        A grid with $N$ points on each of $d$ axes has $N^d$ points. On a fixed budget $N$
-        collapses as $d$ grows, until the grid cannot make out the ball at all.
+    why="""
+        A grid with $N$ points on each of $d$ axes has $N^d$ points. If the total number of points
+        is limited, $N$ must fall quickly as $d$ grows. With only a few points on each axis, the
+        grid cannot follow the shape of the ball. This problem is called the **curse of
+        dimensionality**.
 
-        Darts have no axes to share the budget between. Their error is one over the square root
-        of their number, times a spread, in any dimension.
+        Random samples are not arranged along the axes. In any dimension, the standard error of
+        their average is the standard deviation of one sample divided by the square root of the
+        number of samples. The dashed line shows this standard error, divided by the exact value.
 
-        The number of hits among so many darts is drawn at once from its binomial distribution.
-        That gives the same results as throwing them one by one.
+        The number of samples inside the ball has a binomial distribution. To save time, this page
+        samples that number directly. The result has the same distribution as if we had generated
+        every point.
     """,
     fails="""
-        The darts get worse too, since the ball's share of the cube shrinks and hits grow rare.
-        [A ball in 20 dimensions](monte-carlo?experiment=vanishing-volume) follows that to its end.
+        The relative error of the random samples also grows with the dimension. The ball fills a
+        smaller and smaller fraction of the cube, so fewer samples are inside it.
+        [In 20 dimensions](monte-carlo?experiment=vanishing-volume), there is usually no sample
+        inside the ball.
 
-        The grid's error is erratic, because a whole layer of points can fall just inside or just
-        outside. It is sometimes lucky, but it has no error bar to say when.
+        The error of the grid changes irregularly, because many grid points can lie just inside or
+        just outside the ball. The grid is sometimes very accurate by luck, but it gives no standard
+        error, so we cannot tell when this happens.
     """,
 )

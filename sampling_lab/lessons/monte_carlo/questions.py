@@ -32,33 +32,42 @@ IDENTITY = sc.parse_function("z")
 QUESTIONS = {
     "probability": "Probability P(z > t)",
     "mean": "Expectation E[z]",
-    "given": "Given an event: E[z | z > t]",
-    "mode": "Mode: the z with the highest p",
+    "given": "Conditional expectation E[z | z > t]",
+    "mode": "Mode (the z with the highest density)",
 }
 
 PHASES = {
     "start": Phase(
-        "", "We can compute p at any z. Its area Z would take an integral over every z."
+        "",
+        "We can calculate the unnormalised density p̃(z) at any z. To find the normalising "
+        "constant Z, we would have to integrate p̃ over all z.",
     ),
     "draw": Phase(
-        "draw a sample z from p",
-        "Sample {n:,} is z = {z:.2f}. Its height in the picture only spreads the dots out.",
-        stop="Draw",
+        "sample z from the density p = p̃ / Z",
+        "Sample {n:,} is z = {z:.2f}. We plot each sample at a random height under the curve, so "
+        "that the dots are easier to see.",
+        stop="Sample",
     ),
     "judge": Phase(
-        "is z > t?",
-        "z = {z:.2f} is outside the event z > {t:g}.",
-        when={"is_inside": "z = {z:.2f} is inside the event z > {t:g}."},
-        stop="In the event?",
+        "test whether z > t",
+        "The sample z = {z:.2f} is not greater than {t:g}, so the event z > {t:g} does not occur.",
+        when={
+            "is_inside": "The sample z = {z:.2f} is greater than {t:g}, so the event z > {t:g} "
+            "occurs."
+        },
+        stop="Test",
     ),
     "update": Phase(
-        "count, average, keep the best",
-        "{inside:,} of {n:,} samples are in the event: a share of {probability:.3f}.",
+        "update the estimates",
+        "The event z > {t:g} has occurred in {inside:,} of the {n:,} samples. This fraction, "
+        "{probability:.3f}, is our estimate of P(z > {t:g}).",
         when={
-            "asks_mean": "The {n:,} samples average {mean:.3f}.",
-            "asks_given": "Samples with z ≤ {t:g} are discarded. The other {inside:,} average "
-            "{given:.3f}.",
-            "asks_mode": "Of {n:,} samples, the one where p is highest is z = {mode:.3f}.",
+            "asks_mean": "After sample {n:,}, the average of the samples is {mean:.3f}. This is "
+            "our estimate of the expectation E[z].",
+            "asks_given": "We use only the samples with z > {t:g}, which are {inside:,} of the "
+            "{n:,}. Their average, {given:.3f}, is our estimate of E[z | z > {t:g}].",
+            "asks_mode": "So far, the sample with the highest density is z = {mode:.3f}. This is "
+            "our estimate of the mode.",
         },
         stop="Update",
     ),
@@ -67,9 +76,14 @@ PHASES = {
 
 @dataclass(frozen=True)
 class Settings:
-    question: str = kit.choice("Question to plot", QUESTIONS)
+    question: str = kit.choice("Estimate to plot", QUESTIONS)
     threshold: float = kit.slider("Threshold t", 0, -2.0, 2.0, 0.1)
-    scale: int = kit.ladder("Scale p by", 1, [1, 2, 5, 10, 100], help="This changes Z.")
+    scale: int = kit.ladder(
+        "Multiply p̃ by",
+        1,
+        [1, 2, 5, 10, 100],
+        help="The normalising constant Z is multiplied by the same number.",
+    )
     seed: int = kit.random_seed()
 
 
@@ -104,7 +118,7 @@ def draw(trace: Trace) -> Scene:
         Path(timeline.shown, asked.running.value, born=updated, color="estimate", width=3),
         *kit.limit_level(asked.exact, len(z)),
     ]
-    counts = kit.count_axis(1, len(z), "samples", spare=0.14)
+    counts = kit.count_axis(1, len(z), "number of samples", spare=0.14)
     values = Axis(asked.exact - asked.reach, asked.exact + asked.reach)
     grid = ["density"] * 4 + ["running"] * 3
     return Scene(
@@ -157,7 +171,7 @@ def _answers(darts: RejectionTrace, t: float) -> dict[str, Answer]:
 def _density_panel(darts: RejectionTrace, t: float, timeline: Timeline) -> Panel:
     target, z, height = darts.target, darts.samples, np.exp(darts.log_u[darts.kept])
     grid, right = np.linspace(-4, 4, 200), np.linspace(t, 4, 120)
-    p, name = np.exp(target.log_p(grid)), f"p(z), with area Z = {np.exp(target.log_z):.3g}"
+    p, name = np.exp(target.log_p(grid)), f"p̃(z), with area Z = {np.exp(target.log_z):.3g}"
     color, symbol = Coded(["muted", "evidence"], z > t), Coded(["ring", "dot"], z > t)
     marks: list[Mark] = [
         band(right, 0, np.exp(target.log_p(right)), "evidence"),
@@ -190,29 +204,41 @@ def _exact_mode(target: sc.Density) -> float:
 
 VIEW = kit.View(
     id="questions",
-    tagline="A probability, an expectation, the mode: one set of samples answers all three.",
+    tagline="We can use one set of samples to estimate a probability, an expectation and the mode "
+    "(the highest point of the density). None of these estimates needs the **normalising constant "
+    "Z**, which is the area under the curve p̃.",
     settings=Settings,
     run=run,
     draw=draw,
     handles=handles,
     why=r"""
-        A model often gives only the shape $p(z)$. The true density is $p(z)/Z$, where $Z$ is the
-        area under $p$. A posterior is the usual case: prior times likelihood is easy, and $Z$ is
-        a sum over every value of every unobserved variable. Here $Z$ = {total_area:.3f} takes one
-        integral. With 100 binary variables it would take $2^{100}$ terms.
+        A model often gives us only an **unnormalised density** $\tilde p(z)$. The normalised
+        density is $p(z) = \tilde p(z)/Z$, where the **normalising constant** $Z$ is the area under
+        $\tilde p$.
 
-        Samples get around it. These come from rejection sampling, which never uses $Z$.
+        The most common example is a posterior distribution. The prior times the likelihood is easy
+        to calculate, but $Z$ is a sum or an integral over all values of the unobserved variables.
+        Here there is only one variable, and one integral gives $Z$ = {total_area:.3f}. With 100
+        binary variables, $Z$ would be a sum of $2^{100}$ terms.
 
-        - **A probability** is the share of samples in the event.
-        - **An expectation** is their average. **Given an event**, discard the samples outside it
-          and average the rest.
-        - **The mode** is near the sample with the highest $p$. Comparing heights needs no $Z$.
+        If we have samples from $p$, we do not need $Z$. The samples on this page come from
+        rejection sampling, which uses only $\tilde p$.
+
+        - To estimate **the probability of an event**, calculate the fraction of the samples in
+          which the event occurs.
+        - To estimate **the expectation** $E[z]$, calculate the average of the samples.
+        - To estimate **a conditional expectation**, such as $E[z \mid z > t]$, average only the
+          samples in which the event occurs.
+        - To estimate **the mode**, choose the sample with the highest value of $\tilde p$. Dividing
+          by $Z$ would not change which sample this is.
     """,
-    fails="""
-        Discarding is wasteful when the event is rare: raise $t$, and the error of
-        $E[z \\mid z > t]$ rests on few samples.
+    fails=r"""
+        If an event is rare, only a few samples can be used for a conditional expectation. Increase
+        the threshold $t$, and the estimate of $E[z \mid z > t]$ is based on fewer and fewer
+        samples.
 
-        The best sample has no standard error, and in many dimensions samples seldom come near the
-        mode. An optimiser does that job better.
+        The estimate of the mode is a single sample and not an average, so we have no standard error
+        for it. In many dimensions, samples are rarely close to the mode. An optimisation algorithm
+        is a better way to find the mode.
     """,
 )

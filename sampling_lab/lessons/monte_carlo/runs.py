@@ -28,21 +28,24 @@ from sampling_lab.scene import (
 FEWEST_DARTS = 20
 
 PHASES = {
-    "start": Phase("", "Each of {runs:,} independent runs will estimate the same area."),
+    "start": Phase("", "We will estimate the same area in {runs:,} independent runs."),
     "throw": Phase(
-        "throw more darts in every run",
-        "Every run has now thrown {darts:,} darts of its own.",
-        stop="More darts",
+        "take more samples in every run",
+        "Each run now has {darts:,} samples, which are independent of the samples in the other "
+        "runs.",
+        stop="More samples",
     ),
     "estimate": Phase(
-        "estimate ± 1.96 standard errors",
-        "Each run makes an interval from its own darts alone.",
+        "interval = estimate ± 1.96 standard errors",
+        "Each run uses its own samples to calculate a 95% confidence interval: its estimate ± "
+        "1.96 standard errors.",
         stop="Intervals",
     ),
     "judge": Phase(
-        "which hold the truth?",
-        "After {darts:,} darts, {covered:,.0f} of the {runs:,} intervals hold the exact area.",
-        stop="Which hold?",
+        "check which contain the exact area",
+        "With {darts:,} samples in each run, {covered:,.0f} of the {runs:,} intervals contain the "
+        "exact area.",
+        stop="Check",
     ),
 }
 
@@ -50,7 +53,7 @@ PHASES = {
 @dataclass(frozen=True)
 class Settings:
     shape: str = kit.choice("Shape", SHAPE_NAMES)
-    darts: int = kit.ladder("Darts N in each run", 1000, [100, 200, 500, 1000, 2000])
+    darts: int = kit.ladder("Number of samples N in each run", 1000, [100, 200, 500, 1000, 2000])
     seed: int = kit.random_seed()
 
 
@@ -75,21 +78,26 @@ def draw(darts: Darts) -> Scene:
         Axis(shape.area - half, shape.area + half, "area")
         for half in shape.dart_spread * np.array([0.65, min(0.65, 11 / n**0.5)])
     )
-    counts = kit.count_axis(FEWEST_DARTS, n, "darts N", spare=0.14)
-    title = "Their intervals now: × misses the exact area"
+    counts = kit.count_axis(FEWEST_DARTS, n, "number of samples N", spare=0.14)
+    title = "95% intervals (× does not contain the exact area)"
     return Scene(
         timeline,
         {
-            "fan": Panel(fan, counts, wide, "Each line is one run"),
+            "fan": Panel(fan, counts, wide, "Estimated area (one line for each run)"),
             "intervals": Panel(intervals, Axis(0, runs + 1, "run"), near, title),
         },
         grid=["fan", "intervals"],
         phone_grid=["fan", "intervals"],
         opening=timeline.after(18) - 1,  # The intervals are made, but not yet judged.
         readouts=[
-            Readout("darts N", "{darts:,}"),
-            Readout("spread of the runs", "{spread:.3f}", "{expected:.3f}"),
-            Readout("hold the truth", "{covered:,.0f} of {runs:,}", "95%", "promised"),
+            Readout("number of samples N", "{darts:,}"),
+            Readout("standard deviation of the estimates", "{spread:.3f}", "{expected:.3f}"),
+            Readout(
+                "intervals containing the exact area",
+                "{covered:,.0f} of {runs:,}",
+                "95%",
+                "expected",
+            ),
         ],
         fields={
             "runs": runs,
@@ -132,23 +140,34 @@ def _intervals(
 
 VIEW = kit.View(
     id="runs",
-    tagline="An estimate is itself random. Repeat it a hundred times to see how random.",
+    tagline="A Monte Carlo estimate is random, so each run gives a different value. The "
+    "**standard error** is the standard deviation of the estimate. A **95% confidence interval** "
+    "is the range from 1.96 standard errors below the estimate to 1.96 standard errors above it.",
     settings=Settings,
     run=run,
     draw=draw,
-    why=r"""
-        An average of many independent draws of finite variance is close to Gaussian: that is the
-        central limit theorem. A Gaussian falls within 1.96 standard deviations of its mean 95% of
-        the time.
+    why="""
+        The **central limit theorem** says that the average of many independent samples has
+        approximately a Gaussian distribution, if the samples have a finite variance. A Gaussian
+        variable is within 1.96 standard deviations of its mean with probability 95%.
 
-        The standard deviation of an estimate is called its **standard error**. A run can judge it
-        from the scatter of its own darts, so a single run gives an answer *and* an error bar.
+        The standard deviation of an estimate is called its **standard error**. So, in about 95% of
+        runs, the estimate is within 1.96 standard errors of the exact value. In those runs, the
+        interval “estimate ± 1.96 standard errors” contains the exact value. This interval is called
+        a **95% confidence interval**.
+
+        We can estimate the standard error from the variance of the samples in one run. So a single
+        run gives both an estimate and a confidence interval.
     """,
     fails="""
-        The 95% holds for large $N$. With a few darts, or only a few hits, the usual formula
-        gives intervals that are too short, so ours are a little wider there. A run whose darts
-        are all alike has no error bar at all, and counts as a miss.
+        The figure of 95% is accurate only when the number of samples $N$ is large. If a run has few
+        samples, or few samples inside the shape, the usual formula gives an interval that is too
+        narrow. We therefore make such intervals slightly wider.
 
-        Among a hundred runs the number of misses is random too. Try some other seeds.
+        If the samples of a run are all inside the shape, or all outside it, we cannot estimate the
+        standard error. We count that run as one whose interval does not contain the exact area.
+
+        The number of intervals that contain the exact area is also random. Change the random seed
+        to see how much this number varies.
     """,
 )

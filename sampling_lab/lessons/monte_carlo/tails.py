@@ -24,16 +24,21 @@ NAMES = {"cauchy": "Cauchy", "student": "Student's t"}
 DEGREES_OF_FREEDOM = {"cauchy": 1, "student": 1.5}
 
 PHASES = {
-    "start": Phase("", "Both densities are symmetric about 0. One of them has heavy tails."),
+    "start": Phase(
+        "",
+        "Both densities are symmetric about 0. The second density has heavy tails, so it "
+        "sometimes gives a value very far from 0.",
+    ),
     "draw": Phase(
-        "draw one more value",
-        "Draw {n:,} of the bold runs: {light:.2f} from the Gaussian, and {heavy:.2f} from heavy "
-        "tails.",
-        stop="Draw",
+        "take one more sample in every run",
+        "In the two runs shown with thick lines, sample {n:,} is {light:.2f} for the Gaussian and "
+        "{heavy:.2f} for the heavy-tailed distribution.",
+        stop="Sample",
     ),
     "average": Phase(
-        "update the average",
-        "After {n:,} draws the bold runs average {light_mean:.2f} (Gaussian) and {heavy_mean:.2f}.",
+        "update the average of every run",
+        "After sample {n:,}, the two runs shown with thick lines have the averages "
+        "{light_mean:.2f} (Gaussian) and {heavy_mean:.2f} (heavy-tailed).",
         stop="Average",
     ),
 }
@@ -41,8 +46,8 @@ PHASES = {
 
 @dataclass(frozen=True)
 class Settings:
-    tails: str = kit.choice("Heavy-tailed density", NAMES)
-    draws: int = kit.ladder("Draws N", 2000, [100, 200, 500, 1000, 2000])
+    tails: str = kit.choice("Heavy-tailed distribution", NAMES)
+    draws: int = kit.ladder("Number of samples N", 2000, [100, 200, 500, 1000, 2000])
     seed: int = kit.random_seed()
 
 
@@ -84,21 +89,28 @@ def draw(trace: TailDraws) -> Scene:
     return Scene(
         timeline,
         {
-            "light": averages("light", "estimate", f"Gaussian: {runs} runs in their 95% band"),
+            "light": averages(
+                "light", "estimate", f"Gaussian: {runs} runs (shaded: 95% of Gaussian runs)"
+            ),
             "heavy": averages(
-                "heavy", "wrong", f"{name}: {runs} runs, and the same band", "draws N"
+                "heavy",
+                "wrong",
+                f"{name}: {runs} runs, with the same shaded band",
+                "number of samples N",
             ),
         },
         grid=grid,
         phone_grid=grid,
         opening=timeline.after(4),
         setup=["light", "heavy"],
-        stops=timeline.milestones("draws", 100)
-        | {timeline.at("draw")[wildness.argmax()]: "The largest draw"},
+        stops=timeline.milestones("samples", 100)
+        | {timeline.at("draw")[wildness.argmax()]: "The most extreme sample"},
         readouts=[
-            Readout("Gaussian averages", "{light_low:.2f} to {light_high:.2f}", "0", "mean:"),
-            Readout("heavy-tailed averages", "{heavy_low:.2f} to {heavy_high:.2f}", limit, "mean:"),
-            Readout("the bold run's wildest draw", "{largest:,.1f} from 0"),
+            Readout("Gaussian averages", "{light_low:.2f} to {light_high:.2f}", "0", "exact mean:"),
+            Readout(
+                "heavy-tailed averages", "{heavy_low:.2f} to {heavy_high:.2f}", limit, "exact mean:"
+            ),
+            Readout("most extreme sample (thick line)", "{largest:,.1f} from 0"),
         ],
         fields=fields,
         samples={"gaussian": trace.light[0], "heavy_tailed": trace.heavy[0]}
@@ -110,22 +122,34 @@ def draw(trace: TailDraws) -> Scene:
 
 VIEW = kit.View(
     id="tails",
-    tagline="More samples help only if no single sample can outweigh the rest.",
+    tagline="A distribution has **heavy tails** if it often gives values very far from its "
+    "centre. We compare the average of Gaussian samples with the average of heavy-tailed samples, "
+    "as the number of samples grows.",
     settings=Settings,
     run=run,
     draw=draw,
     why=r"""
-        The standard error is $\sqrt{\operatorname{Var} f / N}$, where $f$ is what we average and
-        $N$ the number of draws. For the Gaussian the variance is 1, and at any $N$, 95% of runs
-        are in the shaded band. The same band is drawn behind the heavy-tailed runs, to compare.
+        The standard error of an average is $\sqrt{\operatorname{Var} f / N}$, where $f$ is the
+        quantity that we average and $N$ is the number of samples. The standard Gaussian has
+        variance 1, so the standard error is $1/\sqrt{N}$.
+
+        The shaded band extends 1.96 standard errors above and below 0. For any $N$, the average of
+        a Gaussian run is inside this band with probability 95%. For comparison, the plot of the
+        heavy-tailed runs shows the same band.
     """,
     fails=r"""
-        With an infinite variance there is no standard error, so none is shown. The usual formula
-        would still give a number, and that number would mislead.
+        Neither of the heavy-tailed distributions on this page has a finite variance. So their
+        averages have no standard error, and we do not show one. The usual formula would still give
+        a number, but that number would be misleading.
 
-        Student's $t$ with 1.5 degrees of freedom has a mean. Its average gets there, but in jumps
-        and more slowly than $1/\sqrt{N}$. The Cauchy density has no mean to get to.
+        Student's $t$ distribution with 1.5 degrees of freedom has the mean 0. The average of its
+        samples converges to 0, but it makes sudden jumps, and its error falls more slowly than
+        $1/\sqrt{N}$.
 
-        This is no mere curiosity: the weights of importance sampling can have such tails.
+        The Cauchy distribution has no mean. The average of $N$ Cauchy samples has the same
+        distribution as one sample, so more samples do not help.
+
+        This problem occurs in practice, because the weights in importance sampling can have heavy
+        tails.
     """,
 )
