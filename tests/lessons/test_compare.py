@@ -76,11 +76,11 @@ def made_up_race(*misses):
 @pytest.mark.parametrize(
     ("misses", "sentence"),
     [
-        ((0.4, 0.1, 0.2), "Likelihood weighting won, with 50% of the error of Gibbs."),
-        ((0.1, 0.4, 0.11), "No clear winner: rejection and Gibbs are within chance"),
-        ((0.1, 0.1, 0.1), "No clear winner: all three"),
-        ((np.nan, np.nan, 0.1), "Gibbs won: no other method had an estimate in every run."),
-        ((np.nan, np.nan, np.nan), "Nobody won"),
+        ((0.4, 0.1, 0.2), "Likelihood weighting won. Its error was 50% of the error of Gibbs,"),
+        ((0.1, 0.4, 0.11), "There is no clear winner. The errors of rejection and Gibbs are so"),
+        ((0.1, 0.1, 0.1), "There is no clear winner. The errors of the three methods"),
+        ((np.nan, np.nan, 0.1), "Gibbs won, because no other method produced an estimate"),
+        ((np.nan, np.nan, np.nan), "There is no winner"),
     ],
 )
 def test_the_sentence_follows_the_result(misses, sentence):
@@ -92,7 +92,7 @@ def test_an_ess_that_flatters_weighting_is_not_given_as_the_cause():
         sc.example_network("burglary"), "Burglary", {"JohnCalls": "yes"}, budget=20_000, rng=0
     )
     assert result.weighting.useful_share > 0.5
-    assert "a few heavy weights" in causes(result)
+    assert "a few large weights" in causes(result)
 
 
 def test_impossible_evidence_is_named():

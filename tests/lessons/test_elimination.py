@@ -28,7 +28,7 @@ def test_the_query_by_hand_has_the_textbooks_numbers():
     assert list(sheet_at(scene, 2))[-1] == "product"
     sums = sheet_at(scene, 3)["sum of 2 rows: f₁(Burglary, Alarm)"]
     assert sums == ["0.94", "0.06", "0.00158", "0.998"]
-    assert sheet_at(scene, scene.steps)["÷ their sum"] == ["0.284", "0.716"]
+    assert sheet_at(scene, scene.steps)["normalised"] == ["0.284", "0.716"]
     assert "P(evidence) = 0.00208" in scene.text_at(scene.caption, scene.steps)
     assert readouts(scene, scene.steps - 1)["P(Burglary = yes | evidence)"] == "?"
 
@@ -66,7 +66,7 @@ def test_two_orders_show_their_answer_and_claim_none_that_they_lack():
     with pytest.raises(sc.ImpossibleEvidence):
         LESSON.scene(view="orders", network="asia", evidence="lung=yes,either=no", query="smoke")
     abandoned = LESSON.scene("grid", rival="random").facts
-    assert abandoned["B_width"].startswith("at least") and "given up" in abandoned["B_going"]
+    assert abandoned["B_width"].startswith("at least") and "was stopped" in abandoned["B_going"]
 
 
 def test_the_chain_is_easy_and_the_grid_is_refused_at_once_with_its_cost():
@@ -74,16 +74,21 @@ def test_the_chain_is_easy_and_the_grid_is_refused_at_once_with_its_cost():
     assert (chain["largest_factor"], chain["answer"]) == (4, pytest.approx(0.5 - 0.2 * 0.998**999))
     selection = LESSON.select({"network": "grid", "query": "24,24", "rule": "parents-first"})
     assert not selection.view.heavy(selection.settings)
-    with pytest.raises(sc.TooLargeForExact, match="This order needs a table of 33,554,432 entries"):
+    with pytest.raises(
+        sc.TooLargeForExact, match="This order needs a factor with 33,554,432 entries"
+    ):
         selection.build()
-    assert "neither would be run" in LESSON.scene("grid").facts["ending"]
+    assert "would run neither order" in LESSON.scene("grid").facts["ending"]
 
 
 def test_an_order_in_a_link_is_checked_and_keeps_odd_names():
     link = {"network": "grid", "query": "3,3", "first": "2%2C2, 1%2C1"}
     assert LESSON.select(link).settings.first == ("2,2", "1,1")
-    assert "asked about" in LESSON.select({"first": "Burglary"}).problems["first"]
-    assert "not needed" in LESSON.select({"evidence": "", "first": "Alarm"}).problems["first"]
+    assert "query variable" in LESSON.select({"first": "Burglary"}).problems["first"]
+    assert (
+        "does not depend on it"
+        in LESSON.select({"evidence": "", "first": "Alarm"}).problems["first"]
+    )
     assert "Nobody" in LESSON.select({"first": "Nobody"}).problems["first"]
 
 
@@ -99,7 +104,7 @@ def test_any_network_gives_a_scene_of_modest_size_or_a_refusal(kind):
         try:
             scene = view.VIEW.build(settings)
         except sc.InputError as refusal:
-            assert kind == "past exact" or "No variable needs summing out" in str(refusal)
+            assert kind == "past exact" or "No variable needs to be summed out" in str(refusal)
         else:
             assert len(json.dumps(pack(scene), allow_nan=False)) < 600_000
             assert all(scene.text_at(scene.caption, step) for step in range(scene.steps + 1))

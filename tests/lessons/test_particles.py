@@ -23,16 +23,17 @@ def test_the_table_can_be_checked_by_hand(seed):
     stays = {"": 0.5, "rain": 0.7, "dry": 0.3}
     for step, has_umbrella in zip(scene.timeline.ends, [1, 1, 0, 1, 1], strict=True):
         rows = sheet(scene, "particles", step)
-        assert copied in (None, rows["was"])
-        for was, u, now, weight in zip(*map(rows.get, ["was", "u", "now", "weight"]), strict=True):
+        assert copied in (None, rows["old state"])
+        columns = map(rows.get, ["old state", "u", "new state", "weight"])
+        for was, u, now, weight in zip(*columns, strict=True):
             assert now == ("rain" if float(u) < stays[was] else "dry")
             assert float(weight) == {"rain": [0.1, 0.9], "dry": [0.8, 0.2]}[now][has_umbrella]
-        weights, is_rain = np.array(rows["weight"], float), np.equal(rows["now"], "rain")
+        weights, is_rain = np.array(rows["weight"], float), np.equal(rows["new state"], "rain")
         assert value_at(scene.values["chance"], step) == pytest.approx(
             weights[is_rain].sum() / weights.sum()
         )
-        copied = np.repeat(rows["now"], np.array(rows["copies"], int)).tolist()
-    assert sheet(scene, "forward", scene.steps)["scaled"][0] == pytest.approx(0.867339)
+        copied = np.repeat(rows["new state"], np.array(rows["copies"], int)).tolist()
+    assert sheet(scene, "forward", scene.steps)["normalised"][0] == pytest.approx(0.867339)
 
 
 @pytest.mark.parametrize(
@@ -51,7 +52,7 @@ def test_the_model_may_be_typed_in_many_ways(typed):
 @pytest.mark.parametrize(
     ("typed", "words"),
     [
-        ({"states": "a, b, c"}, "3 states .* start needs 3 chances"),
+        ({"states": "a, b, c"}, "3 states .* initial distribution needs 3 probabilities"),
         ({"observations": "umbrella, hat"}, "Observation 2 is “hat”"),
         ({"transition": "0,7 0,3; 0,3 0,7"}, "decimals with a point"),
         ({"emission": "1 0; 1 0"}, "observation 3 .* is impossible"),

@@ -3,65 +3,72 @@
 from sampling_lab import kit
 from sampling_lab.lessons.compare import grids, mean_field, race
 
-METHODS = ["Rejection", "Weighting", "Gibbs"]
+METHODS = ["Rejection sampling", "Likelihood weighting", "Gibbs sampling"]
 
 LESSON = kit.Lesson(
     path="compare",
     title="Compare",
     cover=kit.Cover(
-        "Samplers race, beside exact and variational methods.", "leaves", "errors", 241
+        "Compare samplers with each other, and with exact and variational methods.",
+        "leaves",
+        "errors",
+        241,
     ),
     methods=[
         kit.Method(
             "Mean-field (variational)",
             "mean-field",
-            suits="A quick fit, with no noise",
-            formula=r"In turn, $q_i \propto \exp E_{q}[\log p \mid z_i]$",
-            cost="A few sweeps",
-            failure="Too narrow, and more work does not mend that",
+            suits="A fast approximation with no random error",
+            formula=r"For each $i$ in turn, set $q_i \propto \exp E_{q}[\log p \mid z_i]$",
+            cost="Usually a small number of sweeps",
+            failure="It underestimates the variance, and more sweeps do not help",
         ),
     ],
     views=[race.VIEW, grids.VIEW, mean_field.VIEW],
     experiments=[
         kit.Experiment(
             "common",
-            "Common evidence",
-            words="which sampler, benchmark",
-            question="The grass is wet, as on {evidence} of days. How will rejection's error "
-            "compare with the best?",
-            choices=["Ten times as large", "Much the same"],
+            "Probable evidence",
+            words="which sampler, benchmark, common evidence",
+            question="We observe that the grass is wet. This evidence has probability {evidence}. "
+            "How will the error of rejection sampling compare with the error of the best of the "
+            "three methods?",
+            choices=["About ten times as large", "About the same"],
             usual=1,
             judge=lambda run: kit.nearest_in_size(run.errors[0] / run.errors.min(), [10, 1]),
-            result="Rejection kept {kept} of its samples. {outcome}",
-            moral="With common evidence, the simplest method is hard to beat.",
+            result="{final_errors} Rejection sampling accepted {kept} of its samples.",
+            moral="When the evidence is probable, few samples are rejected, so the simplest "
+            "method works about as well as the others.",
         ),
         kit.Experiment(
             "rare-root",
             "Rare evidence at a root",
             words="upstream evidence",
             settings={"network": "burglary", "evidence": "Earthquake=yes", "query": "MaryCalls"},
-            question="An earthquake has struck, which had a chance of {evidence}. Which method "
-            "will fall far behind?",
+            question="We observe an earthquake, which has probability {evidence}. Earthquake is a "
+            "root of the network: it has no parents. Which method will have the largest error?",
             choices=METHODS,
             usual=0,
             judge=lambda run: int(run.errors.argmax()),
-            result="Rejection kept {kept} of its samples.",
-            moral="Weighting just sets the root and draws what follows: every weight is the "
-            "same, so nothing is wasted.",
+            result="{final_errors} Rejection sampling accepted {kept} of its samples.",
+            moral="Likelihood weighting fixes the observed root and samples the other variables. "
+            "All its weights are equal, so it wastes no samples.",
         ),
         kit.Experiment(
             "leaves",
             "Unusual evidence at the leaves",
             words="diagnosis",
             settings={"network": "asia", "evidence": "xray=yes,dysp=yes", "query": "smoke"},
-            question="A patient has two symptoms, as {evidence} of patients do. Which method "
-            "will win?",
+            question="A patient has an abnormal X-ray and is short of breath. This evidence has "
+            "probability {evidence}, and it is at the leaves: the variables with no children. "
+            "Which method will have the smallest error?",
             choices=METHODS,
             usual=2,
             judge=lambda run: run.winners[0] if len(run.winners) == 1 else None,
             result="{outcome}",
-            moral="Weighting draws the causes before it meets the symptoms, so only {ess} of "
-            "its samples count. Gibbs lets the symptoms steer the causes.",
+            moral="Likelihood weighting samples the diseases without using the evidence, so its "
+            "effective sample size is only {ess} of its number of samples. Gibbs sampling uses "
+            "the evidence when it samples the diseases.",
         ),
         kit.Experiment(
             "rare-leaves",
@@ -72,43 +79,53 @@ LESSON = kit.Lesson(
                 "evidence": "JohnCalls=yes,MaryCalls=yes",
                 "query": "Burglary",
             },
-            question="Both neighbours call, a chance of {evidence}. Weighting keeps every "
-            "sample. Its error will be…",
-            choices=["Near rejection's", "Near that of Gibbs"],
+            question="John and Mary both call. This evidence has probability {evidence}. "
+            "Likelihood weighting rejects no samples. Will its error be closer to the error of "
+            "rejection sampling, or to the error of Gibbs sampling?",
+            choices=["Closer to rejection sampling", "Closer to Gibbs sampling"],
             usual=0,
             judge=lambda run: kit.nearest_in_size(run.errors[1], run.errors[[0, 2]]),
-            result="Rejection kept {kept} of its samples, and weighting's were worth {ess}.",
-            moral="Nearly all have no alarm and weigh next to nothing. Gibbs stays where the "
-            "evidence is likely.",
+            result="{final_errors}",
+            moral="In likelihood weighting, almost every sample has no alarm and gets a tiny "
+            "weight. So its effective sample size is only {ess} of its number of samples. Gibbs "
+            "sampling uses the calls when it samples Alarm.",
         ),
         kit.Experiment(
             "grids",
             "Why sample at all?",
             words="exact or approximate inference",
             view="grids",
-            question="How much work is the exact answer on {variables} variables, beside "
-            "{samples:,} samples?",
-            choices=["Less work", "A hundred times more", "A million times more"],
+            question="The largest grid has {variables} variables. How much work does variable "
+            "elimination need for the exact answer, compared with making {samples:,} samples of "
+            "the whole grid?",
+            choices=[
+                "Less work than sampling",
+                "About 100 times as much",
+                "About a million times as much",
+            ],
             usual=2,
             judge=lambda run: kit.nearest_in_size(run.work / run.draws, [0.5, 100, 1e6]),
-            result="Exact: {work:.1e} table entries. Sampling: {draws:,} draws.",
-            moral="The first more than doubles with each row. The second keeps in step with the "
-            "number of variables.",
+            result="Variable elimination would calculate {work:,} factor entries. Sampling "
+            "generates {draws:,} values.",
+            moral="The cost of elimination grows exponentially with the number of rows in the "
+            "grid. The cost of sampling is only proportional to the number of variables.",
         ),
         kit.Experiment(
             "mean-field",
-            "Mean-field beside Gibbs",
+            "Mean-field compared with Gibbs",
             words="variational inference, mean field, KL divergence, ELBO, coordinate ascent",
             view="mean-field",
-            question="The fit q to the target p is off centre and too narrow. What will sweeps "
-            "mend?",
-            choices=["Its centre", "Its width", "Both"],
+            question="The mean-field approximation q starts with the wrong mean, and its variance "
+            "is smaller than the variance of the target p. Which of these two errors will "
+            "repeated updates of q correct?",
+            choices=["Only the mean", "Only the variance", "Both the mean and the variance"],
             usual=0,
             judge=lambda run: max(abs(run.m1), abs(run.m2)) < 0.01 and run.variance < 0.5,
-            result="Mean-field's variance ends at {variance:.2f}, for the true 1. Gibbs gives "
-            "{gibbs_variance}.",
-            moral="Mean-field finds the mean without noise. Gibbs is noisy, but right in the "
-            "limit.",
+            result="For z₁, the approximation ends with mean {m1:.2f} and variance "
+            "{variance:.2f}. The exact values are 0 and 1. Gibbs sampling estimates the variance "
+            "as {gibbs_variance}.",
+            moral="The approximation treats z₁ and z₂ as independent. It fits inside the narrow, "
+            "correlated target only by having a small variance.",
         ),
     ],
 )

@@ -33,22 +33,26 @@ MOST_WORK = 2_000_000
 
 PHASES = {
     "start": Phase(
-        "", "In a grid, each variable has two parents: the one above it and the one to its left."
+        "",
+        "In this Bayesian network, each variable is either on or off. Its parents are the "
+        "variable above it and the variable to its left, where these exist.",
     ),
     "grow": Phase(
-        "grow the grid",
-        "A {side} × {side} grid has {variables} variables. How likely is the last one to be on?",
+        "make the grid larger",
+        "The {side} × {side} grid has {variables} variables. We want the probability that the last "
+        "variable, at the bottom right, is on.",
         stop="A larger grid",
     ),
     "exact": Phase(
-        "exact: sum out the variables",
-        "Summing out ties at least a whole row together. The largest table covers {joined} "
-        "variables, so it has {largest:,} entries.",
+        "exact: variable elimination",
+        "Variable elimination must build a factor (a table) with at least as many variables as "
+        "one row. Here the largest factor has {joined} variables, so it has {largest:,} entries.",
         stop="The exact answer",
     ),
     "sampling": Phase(
-        "sample: draw each in turn",
-        "A sample visits each of the {variables} variables once. Here is one; filled means on.",
+        "estimate: ancestral sampling",
+        "To make one sample of the grid, we sample each of the {variables} variables once. The "
+        "picture shows one sample, with a filled circle for each variable that is on.",
         stop="A sample",
     ),
 }
@@ -56,7 +60,7 @@ PHASES = {
 
 @dataclass(frozen=True)
 class Settings:
-    samples: int = kit.ladder("Samples", 1000, [100, 200, 500, 1000, 2000, 5000])
+    samples: int = kit.ladder("Number of samples", 1000, [100, 200, 500, 1000, 2000, 5000])
     seed: int = kit.random_seed()
 
 
@@ -87,7 +91,7 @@ def draw(trace: NetworkSamples) -> Scene:
     plans, exact = zip(*map(_elimination, SIDES.tolist()), strict=True)
     work, draws = np.array([plan.total_entries for plan in plans]), n * SIDES**2
     estimates = counted_share(hits, n)
-    share = kit.estimate_readout("P(last is on)", "estimate", estimates, sampled, exact)
+    share = kit.estimate_readout("P(last variable is on)", "estimate", estimates, sampled, exact)
     exact_texts = ["too costly" if math.isnan(p) else f"{p:.3f}" for p in exact]
     return Scene(
         timeline,
@@ -98,8 +102,8 @@ def draw(trace: NetworkSamples) -> Scene:
         setup=["grid"],
         stops={int(sampled[np.argmax(work > draws)]): "Sampling is cheaper"},
         readouts=[
-            Readout("table entries, exact", "{work:,}"),
-            Readout("draws, {samples:,} samples", "{draws:,}"),
+            Readout("factor entries for the exact answer", "{work:,}"),
+            Readout("values generated for {samples:,} samples", "{draws:,}"),
             replace(share, exact=Track(exact_texts, sampled)),
         ],
         fields={
@@ -116,10 +120,10 @@ def draw(trace: NetworkSamples) -> Scene:
         },
         samples={
             "side": SIDES,
-            "table entries": work,
-            "draws": draws,
+            "factor entries": work,
+            "sampled values": draws,
             "samples": np.full(len(hits), n),
-            "last is on": hits,
+            "samples with the last variable on": hits,
         },
         code=[sc.exact_posterior, sc.ancestral_sample],
     )
@@ -136,8 +140,10 @@ def _work_panel(work: Ints, draws: Ints, timeline: Timeline) -> Panel:
             *kit.named_line(SIDES**2, cost, at, method, color, width=3, dash=method == "exact"),
             Points(SIDES**2, cost, born=at, color=color, symbol=symbol, size=10),
         ]
-    across = Axis(3, 9 * SIDES[-1] ** 2, "variables", log=True)
-    return Panel(marks, across, Axis(1, 30 * work[-1], "work (table entries or draws)", log=True))
+    across = Axis(3, 9 * SIDES[-1] ** 2, "number of variables", log=True)
+    return Panel(
+        marks, across, Axis(1, 30 * work[-1], "work (entries or sampled values)", log=True)
+    )
 
 
 def _grid_panel(on: Bools, timeline: Timeline) -> Panel:
@@ -167,28 +173,36 @@ def _grid_panel(on: Bools, timeline: Timeline) -> Panel:
 
 VIEW = kit.View(
     id="grids",
-    tagline="Exact inference is best, until its tables outgrow any computer.",
+    tagline="Variable elimination gives an exact answer, but in some networks it needs more "
+    "memory than any computer has. Here we compare its cost with the cost of sampling, on larger "
+    "and larger grids.",
     settings=Settings,
     run=run,
     draw=draw,
     why="""
-        Variable elimination sums out one variable at a time. Each sum leaves a table over that
-        variable's remaining neighbours, and a table over $w$ two-state variables has $2^w$ entries.
-        Take the order whose largest such table is smallest: its $w$ is the graph's *treewidth*.
+        Variable elimination sums out one variable at a time. Each sum creates a **factor**, which
+        is a table that depends on the remaining neighbours of that variable. A factor with $w$
+        two-state variables has $2^w$ entries. Suppose that we choose the elimination order that
+        makes the largest $w$ as small as possible. This value of $w$ is called the **treewidth** of
+        the graph.
 
-        So it is treewidth, and not size, that makes the exact cost explode: a chain of a million
-        variables is easy.
-        A grid is hard, because its treewidth grows with its side. At {side} × {side} the
-        largest table would fill {gigabytes:.0f} GB. This page runs elimination up to {most_work:,}
-        entries, and past that only counts them.
+        The cost of the exact answer grows exponentially with the treewidth. A chain has treewidth
+        1, so even a chain of a million variables is easy. A grid is hard, because its treewidth
+        grows with the number of rows. For the {side} × {side} grid, the largest factor would need
+        {gigabytes:.0f} GB of memory. This page runs variable elimination only if it needs at most
+        {most_work:,} entries in total. For larger grids, the page counts the entries without
+        calculating them.
 
-        A forward sample visits each variable once, whatever the graph. With {samples:,} samples,
-        the standard error of a probability is at most {error:.3f}, on every grid.
+        Ancestral sampling makes one sample by sampling each variable once, whatever the treewidth
+        is. With {samples:,} samples, the standard error of an estimated probability is at most
+        {error:.3f}, for a grid of any size.
     """,
     fails="""
-        Sampling gives an estimate, and on small grids the exact answer is cheaper as well.
+        Sampling gives only an estimate. On small grids, variable elimination is exact and also
+        cheaper.
 
-        There is no evidence here. With rare evidence, or a tiny probability to estimate, the
-        number of samples needed can grow exponentially too.
+        This example has no evidence, which makes sampling easy. If the evidence is very improbable,
+        or if we want to estimate a tiny probability, the number of samples that we need can also
+        grow exponentially with the size of the network.
     """,
 )

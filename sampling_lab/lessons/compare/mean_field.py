@@ -36,32 +36,36 @@ START = (-2.5, 2.6)
 PHASES = {
     "start": Phase(
         "",
-        "Mean-field fits q = q₁(z₁) q₂(z₂) to the target p. Gibbs samples p. "
-        "Both start at one point.",
+        "The mean-field method fits a product q = q₁(z₁) q₂(z₂) to the target p. Gibbs sampling "
+        "produces samples from p. Both methods start at the same point.",
     ),
     "move q1": Phase(
-        "mean-field: centre q₁ given q₂",
-        "Sweep {n}: mean-field moves q₁ to the middle of the slice of p, {m1:.2f}.",
-        stop="Move q₁",
+        "mean-field: update q₁ given q₂",
+        "Sweep {n}. The mean-field method sets the mean of q₁ to {m1:.2f}. This is the "
+        "conditional mean of z₁ under p, when z₂ is fixed at the mean of q₂.",
+        stop="Update q₁",
     ),
     "draw z1": Phase(
-        "Gibbs: draw z₁ given z₂",
-        "Gibbs draws from its own slice of p, and gets z₁ = {z1:.2f}.",
-        stop="Draw z₁",
+        "Gibbs: sample z₁ given z₂",
+        "The Gibbs sampler samples z₁ from its conditional distribution, given the current value "
+        "of z₂. The new value is z₁ = {z1:.2f}.",
+        stop="Sample z₁",
     ),
     "move q2": Phase(
-        "mean-field: centre q₂ given q₁",
-        "Mean-field moves q₂ to the middle of the slice of p, {m2:.2f}.",
-        stop="Move q₂",
+        "mean-field: update q₂ given q₁",
+        "The mean-field method sets the mean of q₂ to {m2:.2f}. This is the conditional mean of "
+        "z₂ under p, when z₁ is fixed at the mean of q₁.",
+        stop="Update q₂",
     ),
     "draw z2": Phase(
-        "Gibbs: draw z₂ given z₁",
-        "Gibbs draws from its own slice of p, and gets z₂ = {z2:.2f}.",
+        "Gibbs: sample z₂ given z₁",
+        "The Gibbs sampler samples z₂ from its conditional distribution, given the current value "
+        "of z₁. The new value is z₂ = {z2:.2f}.",
         when={
-            "late": "Sweep {n:,}: q is centred at ({m1:.2f}, {m2:.2f}), "
-            "and Gibbs is at ({z1:.2f}, {z2:.2f})."
+            "late": "After sweep {n:,}, the mean of the approximation q is ({m1:.2f}, {m2:.2f}). "
+            "The latest Gibbs sample is ({z1:.2f}, {z2:.2f})."
         },
-        stop="Draw z₂",
+        stop="Sample z₂",
     ),
 }
 
@@ -69,7 +73,7 @@ PHASES = {
 @dataclass(frozen=True)
 class Settings:
     correlation: float = kit.slider("Correlation", 0.9, 0.0, 0.99, 0.01)
-    sweeps: int = kit.ladder("Sweeps", 2000, [200, 500, 1000, 2000, 5000, 10_000])
+    sweeps: int = kit.ladder("Number of sweeps", 2000, [200, 500, 1000, 2000, 5000, 10_000])
     seed: int = kit.random_seed()
 
 
@@ -116,8 +120,8 @@ def draw(both: FitAndChain) -> Scene:
     return Scene(
         timeline,
         {
-            "fit": _bare_plane(variational, target, "Mean-field"),
-            "chain": _bare_plane(sampled, target, "Gibbs"),
+            "fit": _bare_plane(variational, target, "Mean-field fit"),
+            "chain": _bare_plane(sampled, target, "Gibbs sampling"),
             "marginal": _marginal_panel(target, bars, centres[:, 0], since, sd),
         },
         grid=["fit chain"] * 2 + ["marginal marginal"],
@@ -126,9 +130,9 @@ def draw(both: FitAndChain) -> Scene:
         stops=timeline.milestones("sweeps", DETAILED, 100),
         readouts=[
             Readout("mean-field: mean of z₁", "{m1:.2f}", "0"),
-            Readout("mean-field: variance", "{variance:.2f}", "1"),
+            Readout("mean-field: variance of z₁", "{variance:.2f}", "1"),
             mean.mean("Gibbs: mean of z₁", "mean", 0),
-            spread.mean("Gibbs: variance about 0", "gibbs_variance", 1),
+            spread.mean("Gibbs: variance of z₁ (mean of z₁²)", "gibbs_variance", 1),
         ],
         fields={
             "m1": m1,
@@ -188,34 +192,44 @@ def _marginal_panel(
         Path(Track(means[:, None] + offsets, since), bump, color="proposal", width=3, dash=True),
         label(beside, 0.7 * top, "mean-field q₁", "proposal", align="right"),
         label(-2.6, 0.05, "exact", "target"),
-        label(3.2, 0.1 * top, "Gibbs samples", "kept"),
+        label(np.inf, np.inf, "Gibbs samples", "kept", align="right"),
     ]
     return Panel(marks, Axis(*target.span, "z₁"), Axis(0, 1.15 * top, "density"))
 
 
 VIEW = kit.View(
     id="mean-field",
-    tagline="Two ways to approximate a target p: fit a simpler distribution q, or draw samples.",
+    tagline="We can approximate a target distribution p with samples, or with a simpler "
+    "distribution q. The **mean-field approximation** chooses a q in which the variables z₁ and "
+    "z₂ are independent. Here we compare it with Gibbs sampling. A **sweep** updates each "
+    "variable once.",
     settings=Settings,
     run=run,
     draw=draw,
     why=r"""
-        **Variational** inference turns inference into optimisation. It picks the member $q$ of a
-        simple family that is closest to $p$, by the divergence
-        $\mathrm{KL}(q \,\|\, p) = E_q[\log q - \log p]$. **Mean-field** takes the family in which
-        the coordinates are independent: $q(z) = q_1(z_1)\,q_2(z_2)$.
+        **Variational inference** treats inference as an optimisation problem. From a family of
+        simple distributions, it chooses the distribution $q$ that is closest to the target $p$. It
+        measures closeness by the Kullback–Leibler (KL) divergence, $\mathrm{KL}(q \,\|\, p) =
+        E_q[\log q - \log p]$. The **mean-field approximation** uses the family in which the
+        variables are independent: $q(z) = q_1(z_1)\,q_2(z_2)$.
 
-        Coordinate ascent improves one factor at a time. On a Gaussian, the best $q_1$ is the slice
-        of $p$ at the mean of $q_2$. So it makes the moves of Gibbs, without the noise. Each sweep
-        multiplies its distance from the true mean by {rate:.2f}. The picture outlines $q$ at two
-        standard deviations, to match the middle contour of $p$.
+        We improve $q_1$ and $q_2$ in turn, which is called coordinate ascent. For a Gaussian
+        target, the best $q_1$ is the conditional distribution of $z_1$ under $p$, with $z_2$ fixed
+        at the mean of $q_2$. So the updates are like those of Gibbs sampling, but they use the
+        conditional mean instead of a random sample. After the first sweep, each sweep multiplies
+        the distance between the mean of $q$ and the exact mean by {rate:.2f}.
+
+        The picture shows the contour of $q$ at two standard deviations from its mean. Compare it
+        with the middle contour of $p$, which is also at two standard deviations.
     """,
     fails="""
-        **Mean-field is too narrow.** The divergence punishes q for going where p is small, so q
-        stays inside the ridge. Its variance is {variance:.2f}, where the truth is 1. More sweeps do
-        not help: the family holds nothing better.
+        **The mean-field approximation underestimates the variance when the variables are
+        correlated.** The KL divergence is large if $q$ puts probability where $p$ is small. So $q$
+        stays inside the narrow region where $p$ is large. Here the variance of $z_1$ under $q$ is
+        {variance:.2f}, and the exact variance is 1. More sweeps do not help, because no
+        distribution with independent variables has a smaller KL divergence.
 
-        **Gibbs is noisy.** Each seed gives another answer. But its error shrinks to nothing as the
-        run grows.
+        **Gibbs sampling has random error.** Each seed gives a different estimate. But the estimate
+        converges to the exact value as the number of sweeps grows.
     """,
 )

@@ -12,7 +12,7 @@ from sampling_lab.kit.networks import control
 from sampling_lab.kit.networks.graph import SMALL, graph_panel
 from sampling_lab.kit.networks.handles import node_spots
 from sampling_lab.lessons.compare.race_panels import errors_panel, methods, runs_panel
-from sampling_lab.lessons.compare.verdict import causes, outcome
+from sampling_lab.lessons.compare.verdict import causes, final_errors, outcome
 from sampling_lab.scene import Phase, Phases, Readout, Scene, Timeline
 from sampling_lab.scene.numbers import percent
 
@@ -29,7 +29,8 @@ class Settings:
         "Cost of a run",
         QUICK_BUDGET,
         [2_000, 5_000, 10_000, 20_000, 50_000, 100_000, 200_000],
-        help="How many times a run may draw, weight or redraw a variable.",
+        help="The cost is the number of times that a run may sample a variable, or calculate a "
+        "weight for an observed variable.",
     )
     seed: int = kit.random_seed()
 
@@ -55,24 +56,28 @@ def _phases(result: Race) -> Phases:
     def turn(method: str, runner: Runner) -> Phase:
         """A method's error is the field of its name."""
         name, waiting = runner.name, f"{method}_waiting"
-        lack = f"{{{waiting}}} of the {{repeats}} runs of {name} have no usable sample"
-        lack = "Gibbs has not finished a sweep" if runner is result.gibbs else lack
+        lack = f"there is no usable sample in {{{waiting}}} of the {{repeats}} runs of {name}"
+        lack = "the Gibbs sampler has not finished a sweep" if runner is result.gibbs else lack
         return Phase(
             f"{name}: {result.repeats} runs",
-            f"At cost {{cost:,}}, the runs of {name} miss the exact answer by about "
-            f"{{{method}:.2g}}.",
-            when={waiting: f"At cost {{cost:,}}, {lack}, so there is no error to plot."},
+            f"At a cost of {{cost:,}} per run, the root mean square error of the {{repeats}} "
+            f"estimates from {name} is {{{method}:.2g}}.",
+            when={waiting: f"At a cost of {{cost:,}}, {lack}, so there is no error to plot."},
         )
 
     return {
-        "start": Phase("", "Three samplers estimate the same probability, {repeats} times each."),
+        "start": Phase(
+            "",
+            "Three sampling methods estimate the same probability. We run each method {repeats} "
+            "times, and compare its estimates with the exact value.",
+        ),
         "raise": Phase(
-            "raise the cost of a run",
-            "Each run may now visit {cost:,} variables. "
-            "Every draw, weighting or redraw is one visit.",
+            "increase the cost of each run",
+            "Each run may now have a cost of {cost:,}. Sampling one variable costs 1, and "
+            "calculating the weight for one observed variable also costs 1.",
         ),
         **{method: turn(method, runner) for method, runner in methods(result).items()},
-        "verdict": Phase("", "{outcome} {causes}"),
+        "verdict": Phase("", "{outcome}"),
     }
 
 
@@ -95,7 +100,7 @@ def draw(result: Race) -> Scene:
         stops={timeline.after(i + 1): f"Cost {costs[i]:,}" for i in later},
         readouts=[
             Readout("P(evidence)", "{evidence}"),
-            *(Readout(f"error of {method}", f"{{{method}:.2g}}") for method in runners),
+            *(Readout(f"error of {each.name}", f"{{{m}:.2g}}") for m, each in runners.items()),
         ],
         fields={
             "cost": timeline.track(costs),
@@ -106,6 +111,7 @@ def draw(result: Race) -> Scene:
             "start_draws": START_DRAWS,
             "outcome": outcome(result),
             "causes": causes(result),
+            "final_errors": final_errors(result),
             "evidence": percent(result.evidence_probability),
             "kept": percent(result.rejection.useful_share),
             "ess": percent(result.weighting.useful_share),
@@ -113,7 +119,7 @@ def draw(result: Race) -> Scene:
             # A method that ends some runs with no estimate is as far off as can be.
             "errors": np.nan_to_num([runner.error[-1] for runner in result.runners], nan=1),
         },
-        warning=f"Gibbs is out of this race. {declined}" if declined else "",
+        warning=f"Gibbs sampling could not run. {declined}" if declined else "",
         samples={"cost": costs, **{f"error of {each.name}": each.error for each in result.runners}},
         code=[race],
     )
@@ -121,8 +127,9 @@ def draw(result: Race) -> Scene:
 
 VIEW = kit.View(
     id="race",
-    tagline="Which sampler should answer a question about a network, given some evidence? Here "
-    "three race at equal cost, and the one with the lowest error wins.",
+    tagline="Rejection sampling, likelihood weighting and Gibbs sampling can all estimate a "
+    "probability in a Bayesian network, given some evidence. We give each method the same amount "
+    "of computation. The method with the smallest error wins.",
     settings=Settings,
     run=run,
     draw=draw,
@@ -131,36 +138,46 @@ VIEW = kit.View(
     why="""
         **{outcome}** {causes}
 
-        One run can be lucky, so each method runs {repeats} times. Its *typical error* is the root
-        mean square of the gaps between those runs and the exact answer. With more than two
-        states, a run's squared gaps are summed over the states and halved.
+        A single run can be accurate by luck, so we run each method {repeats} times. The **error**
+        of a method is its root mean square error. To calculate it, we square the difference between
+        each run's estimate and the exact value, average these squares, and take the square root. If
+        the query variable has more than two states, we add the squared differences over all its
+        states and divide by two.
 
-        A run's *cost* is the number of times it draws, weights or redraws a variable.
+        The **cost** of a run is the number of times that it samples a variable, or calculates a
+        weight for an observed variable.
 
-        - **Rejection** stops a sample at the first variable that contradicts the evidence. It keeps
-          a share P(evidence) of its samples, which is {evidence} here.
-        - **Likelihood weighting** keeps every sample, but the evidence steers only the variables
-          below it. The effective sample size (ESS) says how many equal weights its uneven ones are
-          worth: {ess} of the samples here.
-        - **Gibbs** lets the evidence steer every variable, but each sweep resembles the last. A run
-          has {chains} chains. It pays for {start_draws} weighted draws to start each one, and for
-          the first fifth of its sweeps, which it leaves out.
+        - **Rejection sampling** rejects a sample as soon as one variable disagrees with the
+          evidence. Its acceptance rate is the probability of the evidence, which is {evidence}
+          here.
+        - **Likelihood weighting** rejects no samples, but the evidence affects only how it samples
+          the descendants of the observed variables. The effective sample size (ESS) is roughly the
+          number of equally weighted samples that would give the same accuracy. Here the ESS is
+          {ess} of the number of samples.
+        - **Gibbs sampling** lets the evidence affect every variable, but consecutive samples are
+          correlated. Each run has {chains} chains. The cost includes {start_draws} weighted samples
+          to choose the starting state of each chain. It also includes the first fifth of the
+          sweeps, which are discarded as burn-in.
 
-        In the end the curves fall at the same slope: a hundred times the cost gives a tenth of the
-        error. The methods differ in how high they start.
+        When the cost is large, the curves normally fall with the same slope: multiplying the cost
+        by 100 divides the error by 10. So the errors of the methods differ by a constant multiple.
     """,
     fails="""
-        A winner here need not win on another network, or with other evidence.
+        The best method for this query may not be the best method for another network, or for other
+        evidence.
 
-        A visit is not a fixed time. A Gibbs redraw reads the tables of a variable's children too,
-        so it takes longer than a plain draw. All three methods skip the variables that are no
-        ancestor of the query or the evidence.
+        Equal cost does not mean exactly equal running time. To sample one variable, Gibbs sampling
+        also reads the conditional probability tables of the variable's children, so it takes longer
+        than the other methods. All three methods use only the query variable, the observed
+        variables and their ancestors.
 
-        A curve begins only once all {repeats} runs have an estimate. With very rare evidence,
-        rejection may never appear.
+        The curve of a method begins only when all {repeats} runs have an estimate. If the evidence
+        is very improbable, some runs of rejection sampling may accept no samples, and then its
+        curve does not appear.
 
-        A flat Gibbs curve means that its chains have not forgotten where they started. The race
-        plots their error all the same, since it knows the exact answer. In real use nobody does,
-        and [the Gibbs lesson](gibbs?experiment=markov-blanket) checks whether the chains agree.
+        If the curve for Gibbs sampling is flat, its chains have not converged: they still depend on
+        their starting states. We can see this problem here because we know the exact answer. In a
+        real application the exact answer is unknown, so we must check whether several chains agree,
+        as [the lesson on Gibbs sampling](gibbs?experiment=markov-blanket) does.
     """,
 )

@@ -30,7 +30,7 @@ def errors_panel(result: Race, timeline: Timeline) -> Panel:
             Points(costs[sixth], error[sixth], born=at[sixth], color=color, symbol=symbol, size=10),
         ]
     ticks = {10.0**power: f"{10**power:,}" for power in range(2, 6) if 10**power <= costs[-1]}
-    title = "cost of a run (variables visited)"
+    title = "cost of a run (variables sampled or weighted)"
     return Panel(
         marks, Axis(costs[0], 10 * costs[-1], title, log=True, ticks=ticks), _error_axis(result)
     )
@@ -44,7 +44,7 @@ def _error_axis(result: Race) -> Axis:
     places = [digit * 10.0**power for power in range(-4, 1) for digit in (1, 3)]
     ticks = {place: f"{place:g}" for place in places if low <= place <= high}
     are_enough = low > 1e-4 and len(ticks) > 1
-    return Axis(low, high, "typical error", log=True, ticks=ticks if are_enough else True)
+    return Axis(low, high, "root mean square error", log=True, ticks=ticks if are_enough else True)
 
 
 def runs_panel(result: Race, timeline: Timeline) -> Panel:

@@ -9,15 +9,17 @@ LESSON = Lesson(
     title="Variable elimination",
     short_title="Elimination",
     by_hand="by-hand",
-    cover=Cover("The exact answer, and why it can cost too much.", "by-hand", "graph", 1),
+    cover=Cover(
+        "Calculate an exact answer, and see why it can be too expensive.", "by-hand", "graph", 1
+    ),
     methods=[
         Method(
             "Variable elimination",
             "by-hand",
-            suits="An exact answer in a sparse network",
-            formula=r"Repeat $\tau = \sum_{x} \prod \text{tables with } x$",
+            suits="An exact answer in a network with small treewidth",
+            formula=r"Repeat $\tau = \sum_{x} \prod \text{factors that contain } x$",
             cost="Exponential in the treewidth",
-            failure="A tangled graph needs a table too large to hold",
+            failure="A densely connected network needs a factor too large to store",
         ),
     ],
     views=[steps.VIEW, orders.VIEW],
@@ -28,28 +30,35 @@ LESSON = Lesson(
             "One query by hand",
             words="variable elimination, exact inference, sum-product, bucket elimination, "
             "marginalisation, marginalization, factor, enumeration",
-            question="Earthquake is summed out first. Which variables will the new table be over?",
-            choices=["Alarm", "Alarm and Burglary", "All the others"],
+            question="We sum out Earthquake first: we multiply the factors that contain it, and "
+            "add over its values. Which variables will the new factor depend on?",
+            choices=["Only Alarm", "Alarm and Burglary", "All the other variables"],
             usual=1,
             judge=lambda run: nearest(run.first_neighbours, [1, 2, 4]),
-            result="{asked} is {answer:.3f}.",
-            moral="Earthquake shared a table with Alarm and Burglary, so both stay in the new one.",
+            result="The new factor depends on {first_scope}.",
+            moral="Earthquake appears in P(Alarm | Burglary, Earthquake), and summing out "
+            "Earthquake leaves the other two variables of this factor. At the end, we find that "
+            "{asked} = {answer:.3f}.",
         ),
         Experiment(
             "fill-edge",
             "A fill edge",
             words="fill-in, induced graph, moral graph, triangulation",
             settings={"network": "asia", "evidence": "dysp=yes", "query": "lung", "first": "smoke"},
-            question="No table has both lung and bronc. Will one, once smoke is summed out?",
+            question="In this network, smoking (smoke) can cause lung cancer (lung) and "
+            "bronchitis (bronc). At first, no factor contains both lung and bronc. Will a factor "
+            "contain both after we sum out smoke?",
             choices=["Yes", "No"],
             usual=0,
             judge=lambda run: nearest(run.first_fills, [1, 0]),
-            result="{asked} is {answer:.3f}. The largest product has {largest} entries.",
-            moral="With their common cause gone, lung and bronc depend on each other directly.",
+            result="Summing out smoke creates a new factor that depends on {first_scope}.",
+            moral="Each of these two variables appeared in a factor with smoke, so both appear in "
+            "the product of those factors. This new connection between lung and bronc is called a "
+            "fill edge.",
         ),
         Experiment(
             "bad-order",
-            "A bad order",
+            "A bad elimination order",
             words="elimination ordering, min-fill, min-degree, heuristic",
             view="orders",
             settings={
@@ -59,24 +68,33 @@ LESSON = Lesson(
                 "first": "hub",
                 "rival": "cheapest",
             },
-            question="A takes the hub first, and B last. How much larger is A's largest product?",
-            choices=["No larger", "4 times", "16 times"],
+            question="The variable called hub is connected to many others. Order A sums out the "
+            "hub first, and order B sums it out last. How large will the largest product of "
+            "factors be in order A, compared with order B?",
+            choices=["The same size", "4 times as large", "16 times as large"],
             usual=2,
             judge=lambda run: nearest_in_size(run.A / run.B, [1, 4, 16]),
-            result="It has {A_largest} entries, against {B_largest}.",
-            moral="Taking the hub first ties all its arms into one table.",
+            result="The largest product has {A_largest} entries in order A, and {B_largest} "
+            "entries in order B.",
+            moral="To sum out the hub first, we must build one factor that contains the hub and "
+            "all its children. Each child doubles the size of that factor.",
         ),
         Experiment(
             "chain",
             "A long chain",
             words="dynamic programming, polytree",
             settings={"network": "chain", "query": f"x{CHAIN_ROWS * CHAIN_COLUMNS}"},
-            question="This chain's joint has {joint} entries. How large is the largest product?",
-            choices=["4", "About 1,000", "About a million"],
+            question=f"This network is a chain of {CHAIN_ROWS * CHAIN_COLUMNS:,} variables. A "
+            f"table of its joint distribution would have {{joint}} entries. How many entries will "
+            "the largest product of factors have?",
+            choices=["4 entries", "About 1,000 entries", "About a million entries"],
             usual=0,
             judge=lambda run: nearest_in_size(run.largest_factor, [4, 1e3, 1e6]),
-            result="The largest has {largest} entries, and all together have {total:,}.",
-            moral="Each variable has one neighbour in its turn. Long does not mean hard.",
+            result="The largest product has {largest} entries, and all the products together have "
+            "{total:,} entries.",
+            moral="We sum out the variables from one end of the chain, so each product contains "
+            "at most two variables. The total cost is only proportional to the length of the "
+            "chain.",
         ),
         Experiment(
             "grid",
@@ -89,13 +107,17 @@ LESSON = Lesson(
                 "rule": "parents-first",
                 "rival": "children-first",
             },
-            question="This grid has fewer variables than the chain. How large will its largest "
-            "product be?",
-            choices=["Under 100 entries", "Thousands", "Millions or more"],
+            question=f"This network is a grid of {GRID_SIDE**2} variables, each with two states. "
+            "We try two elimination orders. In the better order, how many entries will the "
+            "largest product of factors have?",
+            choices=["Fewer than 100", "A few thousand", "Millions or more"],
             usual=2,
             judge=lambda run: nearest_in_size(min(run.A, run.B), [10, 3e3, 1e6]),
-            result="It has {A_largest} entries in A, and {B_largest} in B.",
-            moral="Every order must hold a whole cut across the grid at once. So we sample.",
+            result="The largest product has {A_largest} entries in order A, and {B_largest} "
+            "entries in order B.",
+            moral="In a grid, every order creates a factor with at least as many variables as one "
+            "row of the grid. So the cost grows exponentially with the length of a row. For large "
+            "grids, we use sampling instead.",
         ),
     ],
 )

@@ -23,15 +23,20 @@ SHOWN_TURNS = 24
 QUICK_ENTRIES = 500_000
 COLORS = {"A": "target", "B": "chain1"}
 PHASES = {
-    "start": Phase("", "Orders A and B must sum out the same variables. Only the order differs."),
+    "start": Phase(
+        "",
+        "The elimination orders A and B sum out the same variables, but they may do so in a "
+        "different sequence.",
+    ),
     "pick": Phase(
-        "pick the next variable",
-        "Turn {n:,}: A takes {A_going}, and B takes {B_going}.",
-        stop="Pick a variable",
+        "choose the next variable",
+        "Elimination step {n:,}. Order A sums out {A_going}, and order B sums out {B_going}.",
+        stop="Choose a variable",
     ),
     "join": Phase(
-        "sum it out; join its neighbours",
-        "The product has {A_entries} entries in A, and {B_entries} in B.",
+        "sum it out, and connect its neighbours",
+        "Each order multiplies the factors that contain its chosen variable. This product has "
+        "{A_entries} entries in order A, and {B_entries} entries in order B.",
         when={"last": "{ending}"},
         stop="Sum it out",
     ),
@@ -41,7 +46,7 @@ PHASES = {
 @dataclass(frozen=True)
 class Settings(Ordered):
     rival: str = kit.choice("Order B", RULES, "most-neighbours")
-    rival_first: tuple[str, ...] = control.variables("B sums out first", tucked=True)
+    rival_first: tuple[str, ...] = control.variables("In order B, sum out first", tucked=True)
 
 
 @dataclass(frozen=True)
@@ -70,7 +75,10 @@ def run(settings: Settings) -> TwoOrders:
 def draw(two: TwoOrders) -> Scene:
     count = max(len(plan.order) for plan in two.plans)
     if not count:
-        raise sc.InputError("No variable needs summing out here. Observe or ask about another.")
+        raise sc.InputError(
+            "No variable needs to be summed out for this query. Change the evidence, or choose "
+            "another query variable."
+        )
     peaks = [int(np.argmax([0, *plan.entries])) for plan in two.plans]
     turns = turns_to_show(count, SHOWN_TURNS, *peaks)
     timeline = Timeline.of(PHASES, [(turn, p, 0) for turn in turns for p in ("pick", "join")])
@@ -85,7 +93,7 @@ def draw(two: TwoOrders) -> Scene:
     panels = {"sizes": sizes({COLORS[side]: sides[side] for side in sides}, "join")}
     for (side, progress), name in zip(sides.items(), two.names, strict=True):
         panels[side] = progress.graph(
-            f"{side} ({'blue' if side == 'A' else 'green'}): {name.lower()}"
+            f"Order {side} ({'blue' if side == 'A' else 'green'}): {name.lower()}"
         )
         fields |= _fields(side, progress)
     return Scene(
@@ -97,9 +105,9 @@ def draw(two: TwoOrders) -> Scene:
         setup=["A", "B"],
         stops={timeline.after(max(peaks)): "The largest product"},
         readouts=[
-            Readout("largest product in A", "{A_largest}"),
-            Readout("largest product in B", "{B_largest}"),
-            Readout("the full joint", "{joint}"),
+            Readout("entries in A's largest product", "{A_largest}"),
+            Readout("entries in B's largest product", "{B_largest}"),
+            Readout("entries in the full joint table", "{joint}"),
         ],
         fields=fields,
         samples={
@@ -109,18 +117,19 @@ def draw(two: TwoOrders) -> Scene:
             ]
             for side, plan in zip(sides, two.plans, strict=True)
         },
-        samples_note="Nothing is sampled here. A row is a turn.",
+        samples_note="Variable elimination does not sample. Each row describes one elimination "
+        "step.",
         code=[sc.elimination_plan, sc.eliminate],
     )
 
 
 def _fields(side: str, progress: Progress) -> dict[str, Any]:
     plan = progress.plan
-    names = [short(progress.net.nodes[variable].name) for variable in plan.order]
+    names = [f"“{short(progress.net.nodes[variable].name)}”" for variable in plan.order]
     largest = list(map(large_count, accumulate(plan.entries, max)))
-    final = "over " * (not plan.is_whole) + large_count(plan.largest_factor)
+    final = "more than " * (not plan.is_whole) + large_count(plan.largest_factor)
     return {
-        f"{side}_going": progress.track(names, "nothing: it has given up"),
+        f"{side}_going": progress.track(names, "nothing (it became too expensive and was stopped)"),
         f"{side}_entries": progress.track(list(map(large_count, plan.entries)), final),
         f"{side}_largest": progress.track(largest, final, "join"),
         side: float(plan.largest_factor),
@@ -132,46 +141,60 @@ def _ending(two: TwoOrders) -> str:
     refused = [side for side, plan in zip(COLORS, two.plans, strict=True) if past_the_limit(plan)]
     limit = f"the limit of {large_count(MAX_FACTOR)} entries"
     if len(refused) == 2:
-        return f"Both orders exceed {limit}, so neither would be run. Sampling still works."
+        return (
+            f"Both orders need a factor larger than {limit}, so this app would run neither order. "
+            "We could still sample from this network."
+        )
     if refused:
-        return f"Order {refused[0]} exceeds {limit}, so it would not be run."
+        return (
+            f"Order {refused[0]} needs a factor larger than {limit}, so this app would not run "
+            "that order."
+        )
     first, second = (large_count(plan.total_entries) for plan in two.plans)
-    cost = f"In all, A builds {first} entries and B {second}."
+    cost = f"In total, order A calculates {first} entries and order B calculates {second} entries."
     if not two.posterior:
         return cost
     query = Query.answered(two.query, two.evidence, two.posterior)
-    return f"{cost} Either way, {query.name} = {exact_text(query.truth)}."
+    return f"{cost} Both orders give {query.name} = {exact_text(query.truth)}."
 
 
 VIEW = kit.View(
     id="orders",
-    tagline="Every order gives the same answer. The cost can differ enormously.",
+    tagline="Variable elimination multiplies tables of numbers, called **factors**, and sums out "
+    "one variable at a time. The sequence of variables is the **elimination order**. Every order "
+    "gives the same answer, but a bad order can create much larger factors.",
     settings=Settings,
     run=run,
     draw=draw,
     heavy=lambda settings: len(settings.network) > 1_000,
-    why=r"""
-        When a variable is summed out, the product is a table over it and its **neighbours**, the
-        variables that share a table with it. They are lit in blue. With two states each, a variable
-        with $k$ neighbours needs $2^{k+1}$ entries.
+    why="""
+        The **neighbours** of a variable are the variables that appear in a factor with it. The
+        picture shows the neighbours of the current variable in blue. To sum out a variable, we
+        first multiply all the factors that contain it. This product depends on the variable and on
+        all its neighbours. If every variable has two states, then a variable with $k$ neighbours
+        gives a product with $2^{k+1}$ entries.
 
-        Afterwards those neighbours all share the new table, so amber **fill edges** join them. That
-        gives them more neighbours when their own turn comes. A good order takes variables whose
-        neighbours are few, or joined already.
+        After the sum, all those neighbours appear together in one new factor, so they become
+        neighbours of each other. The picture shows each new connection as an orange **fill edge**.
+        Fill edges make later products larger. So a good order chooses variables that have few
+        neighbours, or whose neighbours are already connected.
 
-        The most neighbours that any variable has in its turn is the order's **width**. Here that is
-        {A_width} for A and {B_width} for B. The smallest width that any order
-        can reach is the graph's **treewidth**. A chain has treewidth 1, however long. An $n$ by $n$
-        grid has at least $n$.
+        The **induced width** of an order is the largest number of neighbours that any variable has
+        when it is summed out. Here the induced width is {A_width} for order A, and {B_width} for
+        order B. The **treewidth** of a graph is the smallest induced width of any order. A chain of
+        any length has treewidth 1. An $n$ by $n$ grid has a treewidth of at least $n$.
 
-        The heuristic tries two orders, and keeps the cheaper. One prefers variables that need few
-        fill edges. The other takes parents first.
+        The heuristic in this app tries two orders, and uses the cheaper one. The first order
+        prefers variables that add few fill edges (the min-fill rule). The second order sums out
+        parents before their children.
     """,
     fails="""
-        Finding the best order is NP-hard, so a heuristic can miss it. And where the treewidth is
-        large, even the best order is too costly: each further neighbour at least doubles a table.
+        Finding the best elimination order is an NP-hard problem, so we use a heuristic, which may
+        not find the best order. If the treewidth is large, even the best order is too expensive,
+        because each extra variable in a factor at least doubles the size of that factor.
 
-        A sample from the same network costs one draw per variable, however tangled the graph. See
-        [sampling overtake elimination](compare?experiment=grids) as a grid grows.
+        Ancestral sampling does not have this problem. To make one sample, it samples each variable
+        once, whatever the treewidth is. You can see [sampling become cheaper than
+        elimination](compare?experiment=grids) as a grid grows.
     """,
 )

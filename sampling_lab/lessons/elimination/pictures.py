@@ -16,7 +16,19 @@ from sampling_core.networks.orders import EliminationPlan
 from sampling_core.type_aliases import Ints
 from sampling_lab import kit
 from sampling_lab.kit.networks.graph import MAX_WHOLE, NEIGHBOURHOOD, Drawing, short, some
-from sampling_lab.scene import Axis, Bars, Coded, Links, Mark, Panel, Path, Timeline, Track, label
+from sampling_lab.scene import (
+    Axis,
+    Bars,
+    Coded,
+    Links,
+    Mark,
+    Panel,
+    Path,
+    Segments,
+    Timeline,
+    Track,
+    label,
+)
 from sampling_lab.scene.numbers import large_count, power_of_ten
 
 NEVER = 60_000
@@ -83,8 +95,10 @@ class Progress:
             [is_out, in_hand[:, shown], is_near[:, shown], is_seen, is_asked], range(5), 5
         )
         idle = "paper" if self.drawing.has_names else "muted"
-        notes = [f"seen: {short(self.evidence[n])}" if n in self.evidence else "" for n in names]
-        roles = np.select([is_asked, ~is_needed], ["asked about", "not needed"], notes)
+        notes = [
+            f"observed: {short(self.evidence[n])}" if n in self.evidence else "" for n in names
+        ]
+        roles = np.select([is_asked, ~is_needed], ["query", "not needed"], notes)
         tails, heads = self.drawing.edges.T
         return self.drawing.panel(
             title,
@@ -136,13 +150,17 @@ def sizes(orders: Mapping[str, Progress], *phases: str) -> Panel:
             marks.append(Path(turn, heights, born=born, color=color, width=3, dash=side > 0))
         else:
             marks.append(Bars(left, 0, left + width, heights, born=born, color=color))
-    name = f"full joint: {large_count(joint)}"
+    name = f"joint table: {large_count(joint)}"
     if math.log10(joint) <= highest:
         marks += kit.level(math.log10(joint), name, "exact")
     else:
         marks.append(label(np.inf, np.inf, f"↑ {name}", "exact", align="right"))
     if math.log10(MAX_FACTOR) <= highest:
-        marks += kit.level(math.log10(MAX_FACTOR), "the limit", "wrong")
+        limit = math.log10(MAX_FACTOR)
+        marks += [
+            Segments(-np.inf, limit, np.inf, limit, color="wrong", dash=True),
+            label(-np.inf, np.inf, " - - size limit", "wrong", align="left"),
+        ]
     powers = range(0, int(highest) + 1, math.ceil(highest / 4))
     ticks: dict[float, str] = {p: f"{10**p:,}" if p < 4 else power_of_ten(p) for p in powers}
     turns: dict[float, str] | bool = (

@@ -8,13 +8,13 @@ from sampling_lab import kit
 from sampling_lab.kit.networks import control
 
 RULES = {
-    "cheapest": "By a heuristic",
+    "cheapest": "Chosen by a heuristic",
     "parents-first": "Parents first",
     "children-first": "Children first",
     "most-neighbours": "Most neighbours first",
-    "random": "At random",
+    "random": "Random order",
 }
-SEED_HELP = "Elimination draws nothing. The seed only shuffles a random order."
+SEED_HELP = "Variable elimination does not sample. The seed matters only for a random order."
 
 
 @dataclass(frozen=True)
@@ -23,9 +23,9 @@ class Ordered:
     evidence: control.Observations = control.evidence("JohnCalls=yes,MaryCalls=yes")
     query: str = control.query("Burglary")
     first: tuple[str, ...] = control.variables(
-        "Sum out first", help="Pick variables in the order in which they should go."
+        "Sum out first", help="Choose the variables to sum out first, in the order that you want."
     )
-    rule: str = kit.choice("Then the rest", RULES)
+    rule: str = kit.choice("Order of the other variables", RULES)
     seed: int = kit.random_seed(tucked=True, help=SEED_HELP)
 
     def plan(self, rule: str, first: tuple[str, ...], limit: float) -> EliminationPlan:

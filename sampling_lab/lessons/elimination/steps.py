@@ -21,47 +21,63 @@ from sampling_lab.scene.numbers import exact_text, from_log, large_count
 
 SHOWN_TURNS = 24
 QUICK_ENTRIES = 2_000_000
-MULTIPLY = "multiply the tables it is in"
+MULTIPLY = "multiply the factors that contain it"
 PHASES = {
     "start": Phase(
         "",
-        "The question needs these tables. Variables that share one have an arrow or a dashed line.",
+        "The first factors are the conditional probability tables of the network. An arrow or a "
+        "dashed line connects two variables that appear in the same factor.",
     ),
     "pick": Phase(
-        "pick the next variable",
-        "{going} is next. Only the tables that mention it are needed.",
-        when={"skipped": "{skipped:,} more variables have gone in the same way. {going} is next."},
-        stop="Pick a variable",
+        "choose the next variable",
+        "The next variable to sum out is {going}. For this step, we need only the factors that "
+        "contain {going}.",
+        when={
+            "skipped": "We have summed out {skipped:,} more of the variables in the same way. The "
+            "next variable to sum out is {going}."
+        },
+        stop="Choose a variable",
     ),
     "multiply": Phase(
         MULTIPLY,
-        "Their product has a row for each way that its variables can turn out: {entries} rows.",
+        "We multiply the factors that contain {going}. The product has one entry for each "
+        "combination of the values of its variables, so it has {entries} entries.",
         stop="Multiply",
     ),
     "sum": Phase(
-        "sum the variable out",
-        "Adding the rows that differ only in {going} leaves a table over {neighbours}.",
-        when={"is_alone": "Adding the rows leaves a single number, with no trace of {going}."},
+        "sum out the variable",
+        "To sum out {going}, we add the rows that differ only in the value of {going}. The result "
+        "is a new factor that depends on {neighbours}.",
+        when={
+            "is_alone": "To sum out {going}, we add all the rows. The result is a single number, "
+            "because the product depends on no other variable."
+        },
         stop="Sum out",
     ),
     "join": Phase(
-        "join its neighbours",
-        "{going} is gone, and the new table takes the place of those used. No new edge is needed.",
+        "connect its neighbours",
+        "We remove {going} from the graph. The new factor replaces the factors that we "
+        "multiplied. The graph does not need any new edge.",
         when={
-            "fills": "Now {neighbours} share a table. An amber fill edge joins each pair that did "
-            "not before."
+            "fills": "Now {neighbours} appear in the same factor. We connect each pair of them "
+            "that was not already connected. Such a new edge is called a fill edge."
         },
-        stop="Join the neighbours",
+        stop="Connect the neighbours",
     ),
     "finish": Phase(
         "at the end, normalise",
-        "Only {query} is left. The product of the last tables is P({query}{and_evidence}).",
+        "Only the query variable, {query}, remains. We multiply the remaining factors, and their "
+        "product is P({query}{and_evidence}).",
         stop="The last product",
     ),
     "normalise": Phase(
         "at the end, normalise",
-        "The products add up to P(evidence) = {p_evidence}. Dividing by that gives the answer.",
-        when={"has_no_evidence": "With no evidence the products add up to 1 already."},
+        "The entries of the product add up to P(evidence) = {p_evidence}. We divide each entry by "
+        "this sum, which gives the posterior distribution of {query}.",
+        when={
+            "has_no_evidence": "There is no evidence, so the entries of the product already add "
+            "up to 1. They are the distribution of {query}."
+        },
     ),
 }
 TURN = ["pick", "multiply", "sum", "join"]
@@ -74,7 +90,9 @@ def run(settings: Ordered) -> Elimination:
             net, query, evidence, settings.first, rule=settings.rule, rng=settings.seed
         )
     except sc.TooLargeForExact as refusal:
-        advice = "Try another order, or choose “Two orders” to watch this one grow."
+        advice = (
+            "Try another elimination order, or choose “Two orders” to see how the factors grow."
+        )
         raise sc.TooLargeForExact(f"{refusal} {advice}") from None
 
 
@@ -84,7 +102,9 @@ def handles(settings: Ordered, scene: Scene) -> Handles:
 
 def draw(run: Elimination) -> Scene:
     if run.query is None or not run.joint.scope:
-        raise sc.InputError("Ask about a variable that is not observed and has several states.")
+        raise sc.InputError(
+            "Choose a query variable that is unobserved and has at least two states."
+        )
     net, plan, count = run.net, run.plan, len(run.steps)
     turns = turns_to_show(count, SHOWN_TURNS, int(np.argmax([0, *plan.entries])))
     events = [(turn, phase, 0) for turn in turns for phase in TURN]
@@ -115,8 +135,8 @@ def draw(run: Elimination) -> Scene:
         else {},
         readouts=[
             Readout("entries in the latest product", "{entries}"),
-            Readout("in the largest so far", "{largest}"),
-            Readout("in the full joint", "{joint}"),
+            Readout("entries in the largest product so far", "{largest}"),
+            Readout("entries in the full joint table", "{joint}"),
             Readout("{asked}", answer),
         ],
         fields={
@@ -137,6 +157,7 @@ def draw(run: Elimination) -> Scene:
             "largest_factor": run.largest_factor,
             "total": plan.total_entries + run.joint.log_table.size,
             "first_neighbours": sum(map(len, plan.neighbours[:1])),
+            "first_scope": progress.names(plan.neighbours[0]) if count else "",
             "first_fills": sum(map(len, progress.fills[:1])),
         },
         samples={
@@ -144,7 +165,8 @@ def draw(run: Elimination) -> Scene:
             "entries in the product": [*plan.entries, run.joint.log_table.size],
             "fill edges": [*map(len, progress.fills), 0],
         },
-        samples_note="Nothing is sampled here. A row is a variable, in the order in which they go.",
+        samples_note="Variable elimination does not sample. There is one row for each variable, "
+        "in the elimination order. The query variable comes last.",
         code=[sc.eliminate, product, Factor.sum_out],
         turns=lambda: your_turns(run, timeline),
     )
@@ -152,15 +174,15 @@ def draw(run: Elimination) -> Scene:
 
 def _tables(run: Elimination, timeline: Timeline) -> Panel:
     """The list of tables between products, and a product's numbers while it is worked on."""
-    sheets, picks = [tables.in_play(run, 0, (), "The tables")], [0]
+    sheets, picks = [tables.in_play(run, 0, (), "The initial factors")], [0]
     for turn in timeline.shown[:-1].tolist():
         going = short(run.order[turn - 1])
         sheets += [
             tables.in_play(
-                run, turn - 1, run.steps[turn - 1].tables, f"Tables that mention {going}"
+                run, turn - 1, run.steps[turn - 1].tables, f"Factors (those with {going} in blue)"
             ),
             tables.summing(run, turn),
-            tables.in_play(run, turn, [-turn], f"The tables without {going}"),
+            tables.in_play(run, turn, [-turn], f"Factors after summing out {going}"),
         ]
         picks += [len(sheets) - back for back in (3, 2, 2, 1)]
     sheets.append(tables.normalising(run))
@@ -178,48 +200,60 @@ def is_slow(settings: Ordered) -> bool:
 
 VIEW = kit.View(
     id="steps",
-    tagline="To find the exact chance of something in a network, we must add up every way that the "
-    "other variables could turn out. Summing them out one at a time keeps the tables small.",
+    tagline="**Variable elimination** calculates an exact probability in a Bayesian network. It "
+    "works with **factors**: tables with a number for each combination of values of some "
+    "variables. It removes one variable at a time by **summing it out**, which means adding over "
+    "its values.",
     settings=Ordered,
     run=run,
     draw=draw,
     handles=handles,
     heavy=is_slow,
     why=r"""
-        A Bayesian network writes the joint distribution as a product of tables, also called
-        **factors**. An observed variable is fixed at the state that was seen. To ask about one
-        variable, we must sum the product over all the others. Here the full joint, as one table,
-        would have {joint} entries.
+        A Bayesian network writes the joint distribution as a product of conditional probability
+        tables (CPTs). Each CPT is a **factor**: a table with one number for each combination of the
+        values of its variables. We fix each observed variable at its observed value. To find the
+        distribution of the **query variable**, we must sum the product of the factors over all the
+        other unobserved variables. For this network, a table of the full joint distribution would
+        have {joint} entries.
 
-        But a table that does not mention a variable can be moved outside the sum over it. For
-        three variables $a \to b \to c$:
+        We can avoid building that table. A factor that does not contain a variable can be moved
+        outside the sum over that variable. For example, in the network $a \to b \to c$,
 
         $$
         P(c) = \sum_b P(c \mid b) \underbrace{\sum_a P(a)\,P(b \mid a)}_{f_1(b)}.
         $$
 
-        So **variable elimination** takes one variable at a time. It multiplies only the tables that
-        mention it, and adds up the rows that differ only in it. That leaves a new table $f$ over
-        its **neighbours**: the variables that shared a table with it. The numbers in $f$ need not
-        sum to 1.
+        So **variable elimination** removes one variable at a time. It multiplies only the factors
+        that contain the variable. Then it **sums out** the variable, by adding the rows that differ
+        only in the value of that variable. The result is a new factor $f$, whose entries do not
+        have to add up to 1. The new factor depends on the **neighbours** of the removed variable,
+        which are the variables that appeared in a factor with it.
 
-        In the graph, an arrow or a dashed line joins variables that share a table. A grey one joins
-        two parents of one child. An amber **fill edge** joins two that share only a new table. A
-        variable is not needed if neither it nor any of its descendants is observed or asked about,
-        since its rows sum to 1.
+        In the graph, an arrow or a dashed line connects two variables that appear in the same
+        factor. A grey dashed line connects two parents of the same child. An orange dashed line is
+        a **fill edge**. It connects two variables that first appear together in a new factor.
 
-        Here the largest product has {largest} entries, and all together have {total:,}. There is
-        no error bar, because nothing is random.
+        A variable is marked “not needed” if it is not the query variable, is not observed, and is
+        not an ancestor of the query variable or of an observed variable. We can ignore all such
+        variables, because summing them out gives 1.
+
+        Here the largest product has {largest} entries, and all the products together have {total:,}
+        entries. The answer is exact, so it has no standard error.
     """,
     fails="""
-        - **A bad order.** A variable with many neighbours leaves one table over all of them. The
-          answer is the same, but [the cost is not](elimination?experiment=bad-order).
-        - **A tangled graph.** A table over $k$ two-state variables has $2^k$ entries. In some
-          graphs, [such as a grid](elimination?experiment=grid), every order must build a large one.
-          This page refuses a product of over ten million entries.
-        - **Continuous variables** have integrals in place of sums, and few can be done exactly.
+        - **The elimination order may be bad.** The elimination order is the sequence in which we
+          sum out the variables. Summing out a variable with many neighbours creates one large
+          factor that contains all of them. Every order gives the same answer, but [the cost can be
+          very different](elimination?experiment=bad-order).
+        - **The network may have no good order.** A factor with $k$ two-state variables has $2^k$
+          entries. In some networks, [such as a grid](elimination?experiment=grid), every order
+          creates a large factor. This app does not calculate a product with more than ten million
+          entries.
+        - **The variables may be continuous.** The sums then become integrals, and most of these
+          integrals cannot be calculated exactly.
 
-        Sampling gives up exactness, and in return builds no table. It starts with
-        [throwing darts](monte-carlo?experiment=circle).
+        Sampling gives only an approximate answer, but it does not need to build large factors. The
+        first sampling method is [simple Monte Carlo estimation](monte-carlo?experiment=circle).
     """,
 )

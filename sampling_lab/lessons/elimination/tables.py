@@ -46,7 +46,7 @@ def in_play(run: Elimination, done: int, lit: Iterable[int], title: str) -> Shee
     )
     tint = ["target" if origin in lit else "none" for origin in listed]
     entries = [f"{_entries(run, scope_of(run, origin)):,}" for origin in listed]
-    names = Column("table", [name_of(run, origin) for origin in listed], tint=tint, align="left")
+    names = Column("factor", [name_of(run, origin) for origin in listed], tint=tint, align="left")
     return Sheet(title, [names, Column("entries", entries, tint=tint)], rows=len(origins))
 
 
@@ -62,15 +62,15 @@ def summing(run: Elimination, turn: int) -> Sheet:
     entries, count = run.plan.entries[turn - 1], len(scope_of(run, origin)) + 1
     title = f"Summing out {short(run.net.nodes[going].name)}"
     if count > VARIABLES or count > len(scope):
-        title += f": a table over {count} variables. Those not shown have their first state"
+        title += f" ({count} variables; those not shown are fixed at their first state)"
     return Sheet(title, [*_multiplied(run, step.tables, step.product, scope), total], rows=entries)
 
 
 def normalising(run: Elimination) -> Sheet:
     shares = [f"{p:.3g}" for p in run.posterior.values()]
-    answer = Column("÷ their sum", shares[:ROWS], tint="estimate", bold=True)
+    answer = Column("normalised", shares[:ROWS], tint="estimate", bold=True)
     columns = _multiplied(run, run.left, run.joint, run.joint.scope)
-    return Sheet("The tables that are left", [*columns, answer], rows=len(shares))
+    return Sheet("The remaining factors", [*columns, answer], rows=len(shares))
 
 
 def _multiplied(
@@ -87,7 +87,7 @@ def _multiplied(
     named = [(name_of(run, origin), table) for origin, table in tables.items()]
     if len(named) > TABLES:
         rest = [table for _, table in named[TABLES - 1 :]]
-        named[TABLES - 1 :] = [(f"{len(rest)} more tables", product(rest, scope))]
+        named[TABLES - 1 :] = [(f"{len(rest)} more factors", product(rest, scope))]
     for place, (name, table) in enumerate(named):
         head = "× " * bool(place) + name
         columns.append(Column(head, _numbers(table, scope, shape), head_color="target"))

@@ -35,21 +35,27 @@ def _scope(run: Elimination, turn: int) -> Task:
     right = places(np.isin(offered, left))
     own = set(scope_of(run, next(iter(tables)))) - {going}
     return Task(
-        f"We multiply {', '.join(name_of(run, t) for t in tables)}, and sum out {name}. Which "
-        "variables, if any, is the new table over?",
+        f"We multiply the factors that contain {name}: "
+        f"{', '.join(name_of(run, t) for t in tables)}. Then we sum out {name}. Which variables, "
+        "if any, does the new factor depend on?",
         right,
         choices=names,
         several=True,
         mistakes=[
             (
                 places(np.isin(offered, [going, *left])),
-                f"That is the product. The sum removes {name}.",
+                f"Those are the variables of the product. Summing out {name} removes that "
+                "variable.",
             ),
-            (places(np.isin(offered, list(own))), "You used only one of the tables."),
+            (
+                places(np.isin(offered, list(own))),
+                "You used only one of the factors. Include the variables of all of them.",
+            ),
         ],
-        hint="Take every unobserved variable in those tables, except the one that is summed out.",
-        solution=f"Without {name}, they mention: "
-        f"{', '.join(names[i] for i in right) or 'nothing'}.",
+        hint="List every unobserved variable in these factors, except the variable that we sum "
+        "out.",
+        solution=f"We list the unobserved variables in these factors, and remove {name}. The new "
+        f"factor depends on {', '.join(names[i] for i in right) or 'no variables'}.",
     )
 
 
@@ -70,14 +76,23 @@ def _entry(run: Elimination, turn: int) -> Task:
     held = [f"{short(n.name)} = {short(n.states[s])}" for n, s in zip(others, cell, strict=True)]
     terms = " + ".join(joined(column, " × ") for column in numbers.T)
     return Task(
-        f"What is the new table's entry{' for ' * bool(held)}{', '.join(held[:4])}?",
+        f"We multiply these factors and sum out {short(node.name)}. What is the entry of the new "
+        f"factor{' for ' * bool(held)}{', '.join(held[:4])}?",
         total,
         tables=[rows([f"{short(node.name)} =", *map(short, node.states)], **entries)],
         mistakes=[
-            (numbers.sum(axis=1).prod(), "You summed each table before multiplying."),
-            (numbers[:, 0].prod(), f"That is for one state of {short(node.name)}. Add them all."),
-            (numbers.prod(axis=0).max(), "That is the largest term, not the sum."),
+            (
+                numbers.sum(axis=1).prod(),
+                "You summed each factor before multiplying. Multiply first, and then add.",
+            ),
+            (
+                numbers[:, 0].prod(),
+                f"That is the product for only one value of {short(node.name)}. Add the products "
+                "for all its values.",
+            ),
+            (numbers.prod(axis=0).max(), "That is only the largest product. Add all the products."),
         ],
-        hint="For each state of the variable that goes, multiply down its column. Then add.",
+        hint=f"For each value of {short(node.name)}, multiply the numbers in its column. Then add "
+        "these products.",
         solution=f"{terms} = {said(total)}.",
     )

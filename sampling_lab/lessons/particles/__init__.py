@@ -4,20 +4,24 @@ from sampling_lab import kit
 from sampling_lab.lessons.particles import by_hand, corridor, family, tempered, tracking
 
 KIDNAPPED = {"kidnap": 30, "to": 2}
+NEAR_AT_THE_END = "At the end, the filter gives probability {near:.0%} to the cells near the robot."
 EXPERIMENTS = [
     kit.Experiment(
         "by-hand",
         "Ten particles, by hand",
-        group="Move, weigh, resample",
+        group="Move, weight, resample",
         words="particle filter, particle filtering, bootstrap filter, hidden Markov model, HMM, "
-        "forward algorithm, elapse time, umbrella world, dynamic Bayesian network, DBN",
-        question="Ten particles will estimate the chance of rain, five times. How large will their "
-        "worst gap from the exact chance be?",
-        choices=["Under 0.01", "0.01 to 0.05", "Over 0.05"],
+        "forward algorithm, elapse time, umbrella world, dynamic Bayesian network, DBN, "
+        "transition model, sensor model, emission probabilities, filtering distribution",
+        question="A filter with ten particles estimates the probability of rain on each of five "
+        "days. How large will the largest of its five errors be?",
+        choices=["Less than 0.01", "Between 0.01 and 0.05", "More than 0.05"],
         usual=2,
         judge=lambda run: int(run.gap > 0.01) + int(run.gap > 0.05),
-        result="It was {gap:.3f}.",
-        moral="Ten are rough, but they take the same steps as the exact algorithm.",
+        result="The largest difference between the estimate and the exact probability was "
+        "{gap:.3f}.",
+        moral="Ten particles are too few for an accurate estimate. The error becomes smaller when "
+        "we use more particles.",
     ),
     kit.Experiment(
         "corridor",
@@ -25,114 +29,139 @@ EXPERIMENTS = [
         words="robot localisation, localization, Monte Carlo localization, MCL, belief, "
         "multimodal belief",
         view="corridor",
-        question="The doors all look alike. When the robot has passed the first, where will the "
-        "particles be?",
-        choices=["All at that door", "At all three doors", "Still everywhere"],
+        question="The robot does not know where it is, and the three doors look the same to its "
+        "sensor. Where will the particles be just after the robot has observed the first door?",
+        choices=[
+            "All at the first door",
+            "In three groups, one at each door",
+            "Still spread along the corridor",
+        ],
         usual=1,
         judge=lambda run: run.least_door > 0.1,
-        result="At time 5 the three doors held {doors} of the belief. At the end, {near:.0%} of it "
-        "is near the robot.{excuse}",
-        moral="Only the gaps between the doors can tell them apart.",
+        result="At time 5, the probabilities near the three doors were {doors}. At the end, the "
+        "filter gives probability {near:.0%} to the cells near the robot.{excuse}",
+        moral="Every door explains the first observations equally well. Only the distances "
+        "between the doors show which door it was.",
     ),
     kit.Experiment(
         "tracking",
-        "Tracking",
+        "Tracking a moving object",
         words="Kalman filter, state space model, linear Gaussian, sequential importance "
         "resampling, filtering",
         view="tracking",
-        question="Which will be nearer to the true position: the latest reading, or the "
-        "particles' mean?",
-        choices=["The reading", "The particles' mean"],
+        question="A noisy sensor observes the position of a moving object. Which will usually be "
+        "nearer to the true position: the latest observation, or the weighted mean of the "
+        "particles?",
+        choices=["The latest observation", "The mean of the particles"],
         usual=1,
         judge=lambda run: int(run.filter_off < run.sensor_off),
-        result="The readings were typically {sensor_off:.2f} off, the particles {filter_off:.2f}, "
-        "and the Kalman filter {kalman_off:.2f}. It is best on average, not on each path.",
-        moral="A filter uses all the earlier readings too.",
+        result="The root mean square error was {sensor_off:.2f} for the observations, "
+        "{filter_off:.2f} for the mean of the particles, and {kalman_off:.2f} for the Kalman "
+        "filter, which is best on average but not in every run.",
+        moral="A filter combines the latest observation with all the earlier observations, so the "
+        "errors of the sensor partly cancel.",
     ),
     kit.Experiment(
         "kidnapped",
         "A kidnapped robot",
-        group="Where it breaks",
+        group="Where the filter fails",
         words="kidnapped robot problem, particle deprivation",
         view="corridor",
         settings=KIDNAPPED,
-        question="At time 30 the robot is carried elsewhere. It then passes three doors. At the "
-        "end, will most of the belief be near it?",
+        question="At time 30, someone carries the robot to another cell without telling the "
+        "filter. The robot then drives past the doors again. At the end, will most of the "
+        "probability be near the robot's true position?",
         choices=["Yes", "No"],
         usual=1,
         judge=lambda run: int(run.near < 0.5),
-        result="At the end, {near:.0%} of the belief is near the robot.",
-        moral="Resampling only copies. With no particle near the truth, none can be rewarded.",
+        result=NEAR_AT_THE_END,
+        moral="Resampling can only copy particles that already exist. If no particle is near the "
+        "robot's new position, the filter cannot give that position any probability.",
     ),
     kit.Experiment(
         "rescued",
-        "The rescue",
+        "Recovering from a kidnapping",
         words="random particle injection, augmented MCL, recovery",
         view="corridor",
         settings=KIDNAPPED | {"scatter": 0.02},
-        question="Now 2 in 100 particles jump to a random cell at each move. At the end, will most "
-        "of the belief be near the kidnapped robot?",
+        question="The robot is carried to another cell at time 30. In this filter, about 2% of "
+        "the particles jump to a random cell at every move. At the end, will most of the "
+        "probability be near the robot's true position?",
         choices=["Yes", "No"],
         usual=0,
         judge=lambda run: int(run.near < 0.5),
-        result="At the end, {near:.0%} of the belief is near the robot.",
-        moral="One lucky particle is enough: each door multiplies its copies.",
+        result=NEAR_AT_THE_END,
+        moral="A few of the random jumps land near the robot. Those particles explain the next "
+        "observations well, so resampling makes many copies of them.",
     ),
     kit.Experiment(
         "never-resample",
-        "Never resample",
+        "A filter without resampling",
         words="weight degeneracy, sequential importance sampling, SIS",
         view="tracking",
         settings={"never": True, "sensor": 0.5},
-        question="The {size} particles keep their weights, and are never resampled. How many will "
-        "they be worth at the end?",
-        choices=["About 100", "About 20", "One or two"],
+        question="This filter never resamples its {size} particles. The effective sample size "
+        "(ESS) is {size} if all the weights are equal, and 1 if one particle has all the weight. "
+        "What will the ESS be at the end?",
+        choices=["About 100", "About 20", "About 1 or 2"],
         usual=2,
         judge=lambda run: kit.nearest_in_size(run.ess, [100, 20, 1.5]),
-        result="Their effective sample size (ESS) ends at {ess:.1f}.",
-        moral="Each weight is a product over all readings, and products drift ever further apart.",
+        result="At the end, the ESS is {ess:.1f}.",
+        moral="Without resampling, each weight is a product of one likelihood for every "
+        "observation. These products become more and more unequal, until one or two particles "
+        "have almost all the weight.",
     ),
     kit.Experiment(
         "sharp-sensor",
-        "A sensor too sharp",
+        "A very accurate sensor",
         words="peaked likelihood, sample impoverishment, informative observations",
         view="tracking",
         settings={"sensor": 0.01},
-        question="The sensor is now 150 times as exact. What will the {size} particles be worth at "
-        "each reading?",
-        choices=["Nearly all of them", "About 50", "A handful"],
+        question="This sensor is very accurate: its noise has a standard deviation of only 0.01. "
+        "There are {size} particles. What will their effective sample size (ESS) typically be "
+        "after an observation?",
+        choices=["Nearly {size}", "About 50", "About 10 or less"],
         usual=2,
         judge=lambda run: kit.nearest_in_size(run.usual_ess, [200, 50, 3]),
-        result="Their effective sample size (ESS) is typically {usual_ess:.1f}.",
-        moral="They move before they look, so hardly any land where the sensor allows.",
+        result="The median ESS over all the observations was {usual_ess:.1f}.",
+        moral="The particles move without using the new observation. Very few of them land close "
+        "enough to the observation to get a large weight.",
     ),
     kit.Experiment(
         "family-tree",
-        "The family tree",
+        "The ancestors of the particles",
         words="path degeneracy, genealogy, coalescence, smoothing, common ancestor",
         view="family",
-        question="After 50 readings, how many of the first {size} particles will have descendants?",
-        choices=["Most", "About five", "One"],
+        question="Resampling copies some particles and removes others. The filter starts with "
+        "{size} particles. After 50 observations, how many of these initial particles will still "
+        "have descendants?",
+        choices=["Most of them", "About five of them", "Only one of them"],
         usual=2,
         judge=lambda run: kit.nearest_in_size(run.founders, [15, 5, 1]),
-        result="{founders} of {size}.",
-        moral="The filter knows the present well, but has only one story of the distant past.",
+        result="At the end, the particles are all descended from {founders} of the {size} initial "
+        "particles.",
+        moral="Each resampling step can remove all the descendants of an initial particle. So the "
+        "filter has many samples of the current position, but only one sample of the initial "
+        "position.",
     ),
     kit.Experiment(
         "tempered",
-        "Two modes, and Z",
-        group="With no time series",
+        "Two modes and a normalising constant",
+        group="Without a time series",
         words="sequential Monte Carlo sampler, SMC, tempering, annealed importance sampling, AIS, "
         "marginal likelihood, evidence, normalising constant",
         view="tempered",
-        question="Once the valley forms, short steps cannot cross it. How will the particles end "
-        "up?",
-        choices=["All in one hump", "Half in each", "In proportion to area"],
+        question="The target has two modes (peaks), and the right mode has more probability. In "
+        "the later stages, a particle cannot move from one mode to the other. How will the "
+        "particles be divided at the end?",
+        choices=["All in one mode", "Half in each mode", "In proportion to probability"],
         usual=2,
         judge=lambda run: kit.nearest(run.right.value, [1, 0.5, 0.75]),
-        result="A share {right} is on the right, for the exact {right_exact:.2f}. The area is "
-        "{area}, for the exact {area_exact:.2f}.",
-        moral="Resampling moves weight between the humps, so no particle has to.",
+        result="The fraction of the weight in the right mode is {right} (exact value "
+        "{right_exact:.2f}). The estimate of the normalising constant Z is {area} (exact value "
+        "{area_exact:.2f}).",
+        moral="Resampling makes more copies in the mode that has more weight, so no particle "
+        "needs to move between the modes.",
     ),
 ]
 
@@ -141,15 +170,15 @@ LESSON = kit.Lesson(
     title="Particle filters",
     short_title="Particles",
     by_hand="by-hand",
-    cover=kit.Cover("Follow a hidden state with a crowd of guesses.", "tracking", "track", 80),
+    cover=kit.Cover("Track a hidden state with many weighted samples.", "tracking", "track", 80),
     methods=[
         kit.Method(
             "Particle filter",
             "by-hand",
-            suits="A state that changes with time",
-            formula=r"Move by $P(x_t \mid x_{t-1})$, weigh by $P(y_t \mid x_t)$, resample",
-            cost="$N$ moves for each observation",
-            failure="No particle is near the truth",
+            suits="A hidden state that changes over time",
+            formula=r"Move by $P(x_t \mid x_{t-1})$, weight by $P(y_t \mid x_t)$, resample",
+            cost="Each observation needs $N$ particles to be moved and weighted",
+            failure="No particle is near the true state",
         ),
     ],
     views=[by_hand.VIEW, corridor.VIEW, tracking.VIEW, family.VIEW, tempered.VIEW],

@@ -19,38 +19,49 @@ from sampling_lab.lessons.particles.loop import MOVE, RESAMPLE, SCHEMES, WEIGH, 
 from sampling_lab.scene import Coded, Phase, Readout, Scene, Spot, Timeline, Turn
 
 PHASES = {
-    "start": Phase("", "The state is hidden. Each particle will be one guess at it."),
+    "start": Phase(
+        "",
+        "We cannot observe the state directly. Each particle will be one sample of the state, and "
+        "together the particles will approximate its distribution.",
+    ),
     "first": Phase(
         MOVE,
-        "Time {n}. Particle 1 was {was}, so it uses that row. Its u = {u:.3f} lands on {now}.",
-        when={"is_first": "Time 1. Particle 1 draws u = {u:.3f}, which lands on {now}."},
-        stop="One moves",
+        "Time {n}. Particle 1 was in the state “{was}”, so we use that row of the transition "
+        "model. The uniform random number u = {u:.3f} selects the new state “{now}”.",
+        when={
+            "is_first": "Time 1. We sample the state of particle 1 from the initial distribution. "
+            "The uniform random number u = {u:.3f} selects the state “{now}”."
+        },
+        stop="Move one particle",
     ),
     "move": Phase(
         MOVE,
-        "The others do the same, each with its own u. Now {count} of {size} are {state}. The exact "
-        "chance, before looking, is {predicted:.3f}.",
+        "The other particles move in the same way. Now the state is “{state}” for {count} of the "
+        "{size} particles. Before the new observation, the exact probability of “{state}” is "
+        "{predicted:.3f}.",
         when={
-            "is_first": "Time 1. Each particle draws a number u from 0 to 1. Below {predicted:.3g} "
-            "it starts as {state}, as {count} of {size} do."
+            "is_first": "Time 1. Each particle gets a uniform random number u between 0 and 1. It "
+            "starts in the state “{state}” if u is less than {predicted:.3g}. This happens for "
+            "{count} of the {size} particles."
         },
-        stop="All move",
+        stop="Move all particles",
     ),
     "weigh": Phase(
         WEIGH,
-        "We see {seen}. A particle's weight is the chance of that in its state. Those that are "
-        "{state} hold {held:.3g} of the total {total:.3g}, which is {belief:.3f}.",
-        stop="Weigh",
+        "We observe “{seen}”. A particle's weight is the probability of this observation, given "
+        "its state. We estimate P({state}) as the weight in that state over the total weight: "
+        "{held:.3g} / {total:.3g} = {belief:.3f}.",
+        stop="Weight",
     ),
     "resample": Phase(
         RESAMPLE,
-        "The weights lie end to end on a bar. {size} arrows land on it, and each copies the "
-        "particle under it. Of the copies, {copied} are {state}. "
-        "All count the same again.",
+        "We sample {size} new particles in proportion to the weights: each arrow copies the "
+        "particle below it. The copies have equal weights, and the state is “{state}” for "
+        "{copied} of them.",
         stop="Resample",
     ),
 }
-ROWS = "A row for each state (rain, then dry, unless you rename them), with semicolons between."
+ROWS = "Type one row for each state, and separate the rows with semicolons."
 
 
 @dataclass(frozen=True)
@@ -61,26 +72,30 @@ class Settings:
         "Observations",
         "umbrella, umbrella, none, umbrella, umbrella",
         kit.checked_by(typed.read_words),
-        help="You can also click one in the picture, to change it.",
+        help="Type the observations in time order, separated by commas. You can also click an "
+        "observation in the picture to change it.",
     )
     transition: str = kit.typed(
-        "Transition table", "0.7 0.3; 0.3 0.7", kit.checked_by(read_rows),
-        help=f"{ROWS} It holds the chances of the next state.",
+        "Transition model", "0.7 0.3; 0.3 0.7", kit.checked_by(read_rows),
+        help=f"{ROWS} A row gives the probability of each next state, given the current state.",
     )  # fmt: skip
     emission: str = kit.typed(
-        "Emission table", "0.9 0.1; 0.2 0.8", kit.checked_by(read_rows),
-        help=f"{ROWS} It holds the chances of each observation.",
+        "Sensor model", "0.9 0.1; 0.2 0.8", kit.checked_by(read_rows),
+        help=f"{ROWS} A row gives the probability of each observation, given the state. These are "
+        "also called emission probabilities.",
     )  # fmt: skip
-    prior: str = kit.typed("Chances at time 1", "0.5 0.5", kit.checked_by(read_rows), tucked=True)
+    prior: str = kit.typed(
+        "Initial distribution", "0.5 0.5", kit.checked_by(read_rows), tucked=True
+    )
     states: str = kit.typed(
         "Names of the states", "rain, dry", kit.checked_by(typed.read_names), tucked=True
     )
     signs: str = kit.typed(
         "Names of the observations", "umbrella, none", kit.checked_by(typed.read_names), tucked=True
     )
-    particles: int = kit.slider("Particles N", 10, 2, 20, tucked=True)
+    particles: int = kit.slider("Number of particles N", 10, 2, 20, tucked=True)
     scheme: str = kit.choice(
-        "Pointers",
+        "Resampling method",
         SCHEMES,
         tucked=True,
     )
@@ -133,9 +148,9 @@ def draw(named: NamedRun) -> Scene:
         entrances={"forward": 2, "bar": int(weighed[0]) + 1},
         readouts=[
             kit.estimate_readout(
-                "chance of {state}", "chance", chance, weighed, exact.filtered[:, 0]
+                "probability of {state}", "chance", chance, weighed, exact.filtered[:, 0]
             ),
-            Readout("largest gap so far", "{gap:.3f}").since(int(weighed[0])),
+            Readout("largest error so far", "{gap:.3f}").since(int(weighed[0])),
         ],
         fields={
             "state": states[0],
@@ -169,14 +184,15 @@ def _turns(picture: Picture) -> Iterator[Turn]:
     for time, step in enumerate(picture.timeline.starts.tolist()):
         was, u, sign = picture.was[time, 0], picture.u[time, 0], picture.seen[time]
         if time and is_clear_of_borders(u, hmm.transition[was]):
-            task = landing("its next state", states, hmm.transition[was], u, moved[time, 0])
-            yield Turn(step - 1, step, replace(task, setting=f"Particle 1 is now {states[was]}."))
+            task = landing("the next state", states, hmm.transition[was], u, moved[time, 0])
+            setting = f"Particle 1 is in the state “{states[was]}”, and is about to move."
+            yield Turn(step - 1, step, replace(task, setting=setting))
         share = picture.trace.filtered[time, 0]
         task = particle_share(states[0], moved[time] == 0, picture.weights[time], share)
         table = rows(
-            ["state", *states], **{f"chance of {picture.signs[sign]}": hmm.emission[:, sign]}
+            ["state", *states], **{f"P({picture.signs[sign]} | state)": hmm.emission[:, sign]}
         )
-        setting = f"The observation is: {picture.signs[sign]}."
+        setting = f"We observe “{picture.signs[sign]}”."
         yield Turn(step + 1, step + 2, replace(task, setting=setting, tables=[table]))
 
 
@@ -208,45 +224,59 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
 
 VIEW = kit.View(
     id="by-hand",
-    tagline="A hidden **state**, such as the weather, changes with time, and we get only clues: "
-    "**observations**, such as an umbrella, which is likelier in rain. A **particle filter** "
-    "follows it with a crowd of "
-    "guesses, the **particles**.",
+    tagline="A hidden **state**, such as the weather, changes over time. We get only "
+    "**observations** that depend on it, such as whether someone carries an umbrella. A "
+    "**particle filter** estimates the distribution of the state with a set of samples, called "
+    "**particles**.",
     settings=Settings,
     caveat=rescaling,
     run=run,
     draw=draw,
     handles=handles,
     why=r"""
-        We want the chance of each state $x_t$, given the observations $y_1, \dots, y_t$ so far. The
-        exact **forward algorithm** gets it from the last such chances, $b(x_{t-1})$, in two steps.
-        **Move** them one step on:
+        This is a **hidden Markov model**. At time $t$, the hidden state is $x_t$ and the
+        observation is $y_t$. The **transition model** $P(x_t \mid x_{t-1})$ says how the state
+        changes. The **sensor model** $P(y_t \mid x_t)$, also called the observation model, says how
+        probable each observation is in each state.
+
+        We want the **filtering distribution** $b(x_t) = P(x_t \mid y_1, \dots, y_t)$. This is the
+        distribution of the current state, given all the observations so far. The **forward
+        algorithm** calculates it exactly from the previous filtering distribution, in two steps.
+        First, it uses the transition model to **predict** the new state:
 
         $$
         m(x_t) = \sum_{x_{t-1}} P(x_t \mid x_{t-1})\, b(x_{t-1}).
         $$
 
-        Then **weigh** them by the new observation, and normalise:
+        Second, it **weights** the prediction $m$ by the probability of the new observation, and
+        normalises the result:
 
         $$
         b(x_t) \;\propto\; P(y_t \mid x_t)\, m(x_t).
         $$
 
-        The **transition table** holds $P(x_t \mid x_{t-1})$, and the **emission table**
-        $P(y_t \mid x_t)$. A particle filter does the same two steps on samples. Moving is
-        [a draw from a table](monte-carlo?experiment=table), and weighing is
-        [likelihood weighting](ancestral?experiment=weighting). Then it
-        [resamples](importance?experiment=resampling), so that the next step spends its particles
-        where the state is likely to be.
+        A particle filter does the same two steps with samples, and adds a third step.
 
-        The forward algorithm needs a sum over every state. The filter never lists them, so it works
-        as well for a position, which has infinitely many.
+        - It **moves** each particle, by [sampling a new state](monte-carlo?experiment=table) from
+          the transition model.
+        - It **weights** each particle by the probability of the observation, as in [likelihood
+          weighting](ancestral?experiment=weighting).
+        - It [**resamples**](importance?experiment=resampling) the particles in proportion to their
+          weights, so that most particles are in probable states. Multinomial resampling chooses
+          each copy with an independent uniform number. Systematic resampling uses evenly spaced
+          numbers instead, which usually adds less noise.
+
+        The forward algorithm needs a sum over all the states. The particle filter does not need
+        this sum, so it also works when the state is continuous, such as a position.
     """,
     fails=r"""
-        - **{size} particles are rough.** The error falls as $1/\sqrt{N}$. With so few, the
-          estimate is also biased, since it is a ratio.
-        - **All may die.** If no particle's state can cause an observation, every weight is 0. Put
-          a 0 in the emission table, use 2 particles, and try some seeds.
-        - With a few states, as here, the forward algorithm is both exact and cheaper.
+        - **With only {size} particles, the estimate is not accurate.** For $N$ particles, the error
+          is proportional to $1/\sqrt{N}$. The estimate is a ratio of two random sums, so it also
+          has a bias, which matters when $N$ is small.
+        - **Every weight can be 0.** This happens when the observation is impossible in the state of
+          every particle. The filter then cannot continue. To see this failure, put a 0 in the
+          sensor model, use 2 particles, and try several seeds.
+        - **A small model does not need particles.** With only a few states, the forward algorithm
+          is exact and also faster.
     """,
 )

@@ -67,9 +67,9 @@ class Picture:
 
         columns = [
             Column("", [str(i + 1) for i in range(n)], color="muted"),
-            state_column("was", was),
+            state_column("old state", was),
             Column("u", texts(self.u, "%.3f", has_moved)),
-            state_column("now", now),
+            state_column("new state", now),
             Column("weight", texts(self.weights, "%.3g", timeline.has_reached("weigh")[:, None])),
             Column("copies", texts(copies, "%d", timeline.has_reached("resample")[:, None])),
         ]
@@ -85,12 +85,12 @@ class Picture:
             for kind, sign in enumerate(self.signs)
         ]  # fmt: skip
         sheets = [
-            Sheet("Chances at time 1", [Shares("", hmm.prior[None], names=states)]),
+            Sheet("Initial distribution", [Shares("", hmm.prior[None], names=states)]),
             Sheet(
-                "Transition table",
-                [Column("was", states), Shares("", hmm.transition, names=states)],
+                "Transition model: P(new state | old state)",
+                [Column("old state", states), Shares("", hmm.transition, names=states)],
             ),
-            Sheet("Emission table", [Column("", states), *signs]),
+            Sheet("Sensor model: P(observation | state)", [Column("", states), *signs]),
         ]
         is_first = timeline.is_in("first")
         table = Table(
@@ -105,11 +105,11 @@ class Picture:
     def forward(self) -> Panel:
         timeline, exact = self.timeline, self.exact
         products = exact.predicted * self.hmm.emission.T[self.seen]
-        numbers = {"moved": exact.predicted, "weighed": products, "scaled": exact.filtered}
+        numbers = {"predicted": exact.predicted, "weighted": products, "normalised": exact.filtered}
         columns = [
             Column(head, timeline.track(rows), format=".3f") for head, rows in numbers.items()
         ]
-        sheet = Sheet("Exact: the forward algorithm", [Column("", self.states), *columns])
+        sheet = Sheet("Exact values (forward algorithm)", [Column("", self.states), *columns])
         shown = 1 + timeline.has_reached("move") + 2 * timeline.has_reached("weigh")
         return Panel([Table([sheet], columns_shown=Track(shown))])
 
@@ -133,5 +133,5 @@ class Picture:
             Points(times, exact, born=born, color="exact", symbol="diamond", size=7),
         ]
         x = Axis(0.5, len(times) + 0.5, ticks={time: str(time) for time in times.tolist()})
-        title = f"Chance of {self.states[0]}: ● particles, ◆ exact"
+        title = f"P({self.states[0]}) at each time: ● estimate, ◆ exact"
         return Panel(marks, x, Axis(-0.1, 1.5, ticks={0: "0", 1: "1"}), title)

@@ -37,27 +37,33 @@ POINTS = 250
 LANES = 5
 """Places across a cell, so that its particles do not all stand on one line."""
 PHASES = {
-    "start": Phase("", "The robot has a map of the doors, and no idea where it is."),
+    "start": Phase(
+        "",
+        "The robot has a map of the doors, but it does not know which cell it is in. Each particle "
+        "will be one sample of the robot's position.",
+    ),
     "move": Phase(
         MOVE,
-        "Time {n}. The robot drives about one cell to the right, and so does each particle.",
+        "Time {n}. The robot tries to drive one cell to the right. Each particle moves in the "
+        "same way: usually by one cell, but sometimes by zero or two cells.",
         when={
-            "is_carried": "Time {n}. The robot is carried to cell {cell}. The particles are not "
-            "told, and drive on.",
-            "is_first": "The robot could be anywhere, so the particles start everywhere.",
+            "is_carried": "Time {n}. Someone carries the robot to cell {cell}. The filter does "
+            "not know this, so the particles move as usual.",
+            "is_first": "The robot is equally likely to be in any cell, so we sample the initial "
+            "particles uniformly along the corridor.",
         },
         stop="Move",
     ),
     "weigh": Phase(
         WEIGH,
-        "The sensor says “{reading}”{error}. Particles at a {reading} get the weight "
-        "{accuracy:.2g}, and the others {inaccuracy:.2g}.",
-        stop="Weigh",
+        "The sensor reports “{reading}”{error}. Each particle that is beside a {reading} gets the "
+        "weight {accuracy:.2g}, and every other particle gets the weight {inaccuracy:.2g}.",
+        stop="Weight",
     ),
     "resample": Phase(
         RESAMPLE,
-        "Heavy particles are copied, and light ones dropped. {near:.0%} of the belief is within "
-        f"{NEAR} cells of the robot.",
+        "Resampling tends to copy particles with large weights and to remove the others. The "
+        f"filter gives probability {{near:.0%}} to the positions within {NEAR} cells of the robot.",
         stop="Resample",
     ),
 }
@@ -65,14 +71,20 @@ PHASES = {
 
 @dataclass(frozen=True)
 class Settings:
-    particles: int = kit.ladder("Particles N", 400, [20, 50, 100, 200, 400, 800])
-    accuracy: float = kit.slider("Chance that the sensor is right", 0.9, 0.6, 0.99, 0.01)
+    particles: int = kit.ladder("Number of particles N", 400, [20, 50, 100, 200, 400, 800])
+    accuracy: float = kit.slider("Probability that the sensor is right", 0.9, 0.6, 0.99, 0.01)
     scatter: float = kit.slider(
-        "Share to scatter", 0, 0.0, 0.2, 0.01,
-        help="At each move, this share of the particles jumps to a random cell.",
+        "Probability of a random jump", 0, 0.0, 0.2, 0.01,
+        help="At each move, each particle jumps to a random cell with this probability.",
     )  # fmt: skip
-    kidnap: int = kit.slider("Carry the robot off at time", 0, 0, STEPS, help="0 is never.")
-    to: int = kit.slider("Put it down in cell", 2, 0, LENGTH - 1, when=lambda e: e.kidnap > 0)
+    kidnap: int = kit.slider(
+        "Kidnap the robot at time",
+        0,
+        0,
+        STEPS,
+        help="At this time, someone carries the robot to another cell. Choose 0 for no kidnapping.",
+    )
+    to: int = kit.slider("Carry the robot to cell", 2, 0, LENGTH - 1, when=lambda e: e.kidnap > 0)
     seed: int = kit.random_seed()
 
 
@@ -119,7 +131,7 @@ def draw(search: Search) -> Scene:
         Bars(-np.inf, 0, np.inf, 0.62, color="faint"),
         Bars(doors - 0.52, 0, doors + 0.52, 0.56, color="proposal"),
         Points(robot, 0.2, symbol="square", size=20, color="active"),
-        Text(robot, 0.82, "robot sees: {reading}", template=True, color="active", bold=True,
+        Text(robot, 0.82, "sensor: {reading}", template=True, color="active", bold=True,
              shown=timeline.since("weigh")),
     ]  # fmt: skip
     bars, dashes = over_time(ours, _in_points), over_time(theirs, _in_points)
@@ -132,13 +144,13 @@ def draw(search: Search) -> Scene:
     return Scene(
         timeline,
         {
-            "hall": Panel(hall, x, Axis(0, 1, ticks=False), "A ring corridor with three doors"),
+            "hall": Panel(hall, x, Axis(0, 1, ticks=False), "A circular corridor with three doors"),
             "particles": _particles(cloud, timeline, stripes),
             "belief": Panel(
                 belief,
                 x,
                 Axis(0, POINTS, ticks=False),
-                "Belief: bars, on a √ scale. Exact: the thin steps",
+                "Belief (√ scale): bars estimated, lines exact",
             ),
             "history": _history(trace.filtered, cells, timeline, x),
         },
@@ -147,8 +159,8 @@ def draw(search: Search) -> Scene:
         opening=1,
         setup=["hall", "particles"],
         entrances={"belief": 2, "history": timeline.after(6)},
-        stops={timeline.after(t): name for t, name in [(5, "One door"), (14, "Two doors")]}
-        | ({timeline.after(search.kidnap - 1) + 1: "Carried off"} if search.kidnap else {}),
+        stops={timeline.after(t): name for t, name in [(5, "First door"), (14, "Second door")]}
+        | ({timeline.after(search.kidnap - 1) + 1: "Kidnapping"} if search.kidnap else {}),
         readouts=[
             Readout(
                 f"belief within {NEAR} cells of the robot", "{near:.0%}", "{exact_near:.0%}"
@@ -160,13 +172,15 @@ def draw(search: Search) -> Scene:
             "is_first": timeline.track(timeline.shown == 1),
             "is_carried": timeline.track(timeline.shown == search.kidnap),
             "reading": timeline.track(Coded(["wall", "door"], seen)),
-            "error": timeline.track(Coded(["", ", wrongly"], seen != corridor.is_door[cells])),
+            "error": timeline.track(
+                Coded(["", ", which is wrong"], seen != corridor.is_door[cells])
+            ),
             "accuracy": corridor.accuracy,
             "inaccuracy": 1 - corridor.accuracy,
             "near": over_time(ours, lambda belief: (belief * is_near).sum(axis=1)),
             "exact_near": over_time(theirs, lambda belief: (belief * is_near).sum(axis=1)),
             "least_door": float(by_door.min()),
-            "doors": ", ".join(f"{share:.0%}" for share in by_door),
+            "doors": "{:.0%}, {:.0%} and {:.0%}".format(*by_door),
             "excuse": _excuse(near[-1], exact.filtered[-1] @ is_near[-1]),
         },
         samples=loop.columns(trace),
@@ -178,8 +192,11 @@ def _excuse(near: float, exact: float) -> str:
     if near >= 0.5:
         return ""
     if exact < 0.5:
-        return f" The sensor and the wheels misled even the exact filter, which has {exact:.0%}."
-    return f" The exact filter has {exact:.0%}, so the particles were too few."
+        return (
+            f" Even the exact filter gives only {exact:.0%}, because of sensor errors and wheel "
+            "slips."
+        )
+    return f" The exact filter gives {exact:.0%}, so there were too few particles."
 
 
 def _in_points(chances: Floats) -> Ints:
@@ -197,7 +214,7 @@ def _particles(cloud: Cloud, timeline: Timeline, doors: Bars) -> Panel:
     left = LANES * (np.asarray(doors.x0) + 0.5) - 0.5
     x = Axis(-0.5, LANES * LENGTH - 0.5, ticks=False)
     marks: list[Mark] = [replace(doors, x0=left, x1=left + LANES), dots]
-    return Panel(marks, x, Axis(-0.05, 1.05, ticks=False), "The particles: guesses at its place")
+    return Panel(marks, x, Axis(-0.05, 1.05, ticks=False), "The particles: samples of the position")
 
 
 def _history(beliefs: Floats, cells: Ints, timeline: Timeline, x: Axis) -> Panel:
@@ -211,7 +228,7 @@ def _history(beliefs: Floats, cells: Ints, timeline: Timeline, x: Axis) -> Panel
                  color="active"),
     ]  # fmt: skip
     y = Axis(len(cells) + 1, 0, ticks=False)
-    return Panel(marks, x, y, "Time runs down: the belief, and the robot's line")
+    return Panel(marks, x, y, "Belief and true path (time runs downwards)")
 
 
 def handles(settings: Settings, scene: Scene) -> kit.Handles:
@@ -233,29 +250,42 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
 
 VIEW = kit.View(
     id="corridor",
-    tagline="A robot knows the map, but not its place on it. Its wheels slip, and its sensor can "
-    "only say “door” or “wall”, and not always rightly.",
+    tagline="A robot has a map of a corridor, but does not know its own position. Its wheels "
+    "sometimes slip, and its sensor reports only “door” or “wall”, sometimes wrongly. The robot's "
+    "**belief** is the probability of each position, given the observations so far.",
     settings=Settings,
     run=run,
     draw=draw,
     handles=handles,
     why="""
-        The hidden state is the robot's cell. Each particle is a guess at it, which drives as the
-        robot was told to: one cell, and now and then none or two. The **belief** in a cell is the
-        share of the weight there. The bars' heights go by its square root, so that small beliefs
-        show.
+        The hidden state is the cell that the robot is in. Each particle is one sample of that cell.
+        The **transition model** says how the robot moves: usually one cell to the right, but
+        sometimes zero or two cells. The **sensor model** gives the probability of observing “door”
+        or “wall” in each cell.
 
-        One door could be any door, so the belief splits. Only one guess also explains the gap to
-        the next door, and its copies take over. A filter that kept one best guess, or one Gaussian,
-        could not wait like that. Robotics calls this **Monte Carlo localisation**.
+        The **belief**, also called the filtering distribution, is the probability of each cell
+        given the observations so far. The filter estimates the belief in a cell by the fraction of
+        the total weight that is in that cell. The height of each bar is the square root of the
+        belief, so that small probabilities are visible.
+
+        The doors look the same, so after the first door the belief usually has three modes (peaks).
+        The distances between the doors are different, so only one of these modes predicts the next
+        door at the correct time. The particles in that mode get large weights, and resampling
+        copies them.
+
+        A filter that stored only one best position, or one Gaussian distribution, could not
+        represent three separate modes. In robotics, using a particle filter to find a robot's
+        position is called **Monte Carlo localisation**.
     """,
     fails="""
-        **Resampling copies, and never invents.** Once no particle is near the truth, as when the
-        robot is [carried off](particles?experiment=kidnapped), the weights can only choose among
-        wrong guesses. The exact belief keeps a tiny chance everywhere, so it can come back, slowly.
+        **Resampling only copies existing particles.** If the robot is [carried to another
+        place](particles?experiment=kidnapped), there may be no particle near its true position. The
+        weights can then only choose between wrong positions. The exact belief still gives a tiny
+        probability to every cell, so the exact filter can slowly recover.
 
-        The model was wrong: it said that robots are never carried.
-        [Scattering a few particles](particles?experiment=rescued) at each move puts that chance
-        into the model. The price is a belief that is never quite as sharp.
+        The cause of this failure is the transition model, which assumes that nobody ever carries
+        the robot. We can correct the model by letting [a few particles jump to a random
+        cell](particles?experiment=rescued) at each move. The disadvantage is that some of the
+        belief is then always far from the robot.
     """,
 )

@@ -26,14 +26,20 @@ from sampling_lab.scene import (
 
 STEPS = 50
 PHASES = {
-    "start": Phase("", "A line will join each particle to the one that it was copied from."),
+    "start": Phase(
+        "",
+        "Resampling makes each new particle by copying an earlier particle, called its parent. A "
+        "line will join each particle to its parent.",
+    ),
     "grow": Phase(
-        "resample, move and weigh",
-        "Time {n}. Of the {size} first particles, {founders} still have descendants. Grey lines "
-        "have died out.",
+        "resample, move and weight",
+        "Time {n}. Of the {size} initial particles, {founders} still have descendants. A grey "
+        "line leads to a particle that has no descendants now.",
         when={
-            "is_first": "Time 1. There are {size} particles, and each starts a family.",
-            "is_one": "Time {n}. All {size} particles have the same ancestors up to time {trunk}.",
+            "is_first": "Time 1. The filter starts with {size} particles. We will follow the "
+            "descendants of each of these initial particles.",
+            "is_one": "Time {n}. All {size} particles are descended from one particle at time "
+            "{trunk}, so their paths are identical up to that time.",
         },
     ),
 }
@@ -41,8 +47,8 @@ PHASES = {
 
 @dataclass(frozen=True)
 class Settings:
-    particles: int = kit.ladder("Particles N", 20, [5, 10, 20, 50, 100])
-    scheme: str = kit.choice("Pointers", loop.SCHEMES)
+    particles: int = kit.ladder("Number of particles N", 20, [5, 10, 20, 50, 100])
+    scheme: str = kit.choice("Resampling method", loop.SCHEMES)
     seed: int = kit.random_seed()
 
 
@@ -76,15 +82,15 @@ def draw(trace: FilterTrace) -> Scene:
                 tree,
                 replace(x, title=""),
                 Axis(places.min() - 0.3, places.max() + 0.3, "position"),
-                "Who was copied from whom",
+                "Each particle, joined to its parent",
             ),
-            "founders": Panel(founders, x, y, "First particles with descendants"),
+            "founders": Panel(founders, x, y, "Initial particles that still have descendants"),
         },
         grid=grid,
         phone_grid=grid,
         opening=2,
-        stops=timeline.milestones("readings", 5, 15),
-        readouts=[Readout("first particles with descendants", "{founders} of {size}")],
+        stops=timeline.milestones("observations", 5, 15),
+        readouts=[Readout("initial particles with descendants", "{founders} of {size}")],
         fields={
             "size": trace.n,
             "founders": timeline.track(ancestors[:, 0]),
@@ -100,23 +106,34 @@ def draw(trace: FilterTrace) -> Scene:
 
 VIEW = kit.View(
     id="family",
-    tagline="Every particle was copied from an earlier one. Follow those lines back, and each "
-    "particle is a guess at the whole path so far.",
+    tagline="In a particle filter, resampling copies each particle from an earlier particle, its "
+    "**parent**. If we follow the parents back to time 1, each particle gives one sample of the "
+    "whole path of the hidden state.",
     settings=Settings,
     run=run,
     draw=draw,
     why="""
-        Each resampling drops some particles, and with them any family that had no other member. A
-        family that is gone never comes back, so their number can only fall. Random pointers leave
-        one family after about $2N$ steps, on average, even when all weights are equal. Uneven
-        weights are quicker.
+        Each resampling step copies some particles and removes others. When the last descendant of
+        an initial particle is removed, that initial particle can never have descendants again. So
+        the number of initial particles with descendants can only decrease.
+
+        This happens even when all the weights are equal, if we use **multinomial resampling**,
+        which chooses each copy independently. With $N$ particles, it then takes about $2N$
+        resampling steps on average until all the particles have the same initial ancestor. With
+        unequal weights, it takes fewer steps.
     """,
     fails="""
-        The newest positions are still well spread, so **filtering**, the question “where is it
-        now?”, is fine. But **smoothing**, “where was it at the start?”, rests on a single sample.
-        This is called **path degeneracy**.
+        **Filtering** means estimating the current state. Filtering still works well, because the
+        particles have many different current positions. **Smoothing** means estimating an earlier
+        state from all the observations. Smoothing works badly, because all the particles soon have
+        the same early path, so the estimate is based on a single sample. This problem is called
+        **path degeneracy**.
 
-        It also spoils a filter that carries a fixed, unknown parameter: its copies never move
-        apart, so one value is soon all that is left. More particles, or a comb, only put that off.
+        The same problem occurs if each particle includes a value for an unknown parameter that does
+        not change over time. Copies of a particle have the same value of the parameter, so soon
+        only one value remains.
+
+        We can delay path degeneracy by using more particles, or by using **systematic resampling**,
+        which chooses the copies with evenly spaced numbers. But neither change prevents it.
     """,
 )

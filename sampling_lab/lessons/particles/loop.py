@@ -11,8 +11,10 @@ from sampling_core.particles.trace import FilterTrace
 from sampling_lab import kit
 from sampling_lab.scene import Axis, Mark, Panel, Path, Readout, Timeline, Track
 
-MOVE, WEIGH, RESAMPLE = "move each particle", "weigh it by what is seen", "resample by weight"
-SCHEMES = {"multinomial": "Random (multinomial)", "systematic": "A comb (systematic)"}
+MOVE = "move each particle at random"
+WEIGH = "weight it by the observation"
+RESAMPLE = "resample in proportion to weight"
+SCHEMES = {"multinomial": "Multinomial (independent)", "systematic": "Systematic (evenly spaced)"}
 CODE: list[Callable[..., Any]] = [filter_steps, resampling.systematic]
 
 
@@ -57,11 +59,11 @@ def ess_readout(trace: FilterTrace, timeline: Timeline) -> Readout:
 
 def ess_panel(trace: FilterTrace, timeline: Timeline, x: Axis) -> Panel:
     marks: list[Mark] = [
-        *kit.level(1, "one particle"),
+        *kit.level(1, "ESS = 1"),
         Path(timeline.shown, trace.ess, born=timeline.at("weigh"), color="estimate", width=3),
     ]
     y = Axis(0.7, 1.3 * trace.n, log=True, ticks={1: "1", 10: "10", trace.n: f"{trace.n:,}"})
-    return Panel(marks, x, y, "What the particles are worth (ESS)")
+    return Panel(marks, x, y, "Effective sample size (ESS)")
 
 
 def columns(trace: FilterTrace, **more: Any) -> dict[str, Any]:
@@ -69,5 +71,5 @@ def columns(trace: FilterTrace, **more: Any) -> dict[str, Any]:
     cloud = Cloud(trace)
     time, particle = np.indices(cloud.shares.shape) + 1
     every = {"observation": time, "particle": particle, "state": cloud.moved, **more}
-    every |= {"share of the weight": cloud.shares, "resampled from": cloud.parents + 1}
+    every |= {"normalised weight": cloud.shares, "resampled from": cloud.parents + 1}
     return {name: values.ravel() for name, values in every.items()}

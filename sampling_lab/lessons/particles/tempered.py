@@ -29,7 +29,7 @@ from sampling_lab.scene import (
 
 TARGETS = {
     "uneven": smooth_density(
-        "Two far modes, one larger",
+        "Two distant, unequal modes",
         r"e^{-2(z+5)^2} + 3e^{-2(z-5)^2}",
         lambda z: np.logaddexp(-2 * (z + 5) ** 2, np.log(3) - 2 * (z - 5) ** 2),
         (-9, 9),
@@ -38,24 +38,31 @@ TARGETS = {
 }
 PHASES = {
     "start": Phase(
-        "", "We can draw from q, whose area is 1. We want draws from p, and its area Z."
+        "",
+        "We can sample from the normalised density q. We want samples from the target, and we "
+        "want the normalising constant Z of its unnormalised density p̃.",
     ),
     "move": Phase(
-        "move by Metropolis steps",
-        "A few Metropolis steps spread the copies apart, and keep them true to this stage.",
-        when={"is_first": "The particles start as draws from q, which is stage β = 0."},
+        "move by Metropolis updates",
+        "Each particle makes a few Metropolis updates. These updates separate the copies from "
+        "each other, and leave the distribution of this stage invariant.",
+        when={
+            "is_first": "We sample the initial particles from q. This is the distribution of "
+            "stage 0, where β = 0."
+        },
         stop="Move",
     ),
     "weigh": Phase(
-        "raise β, and weigh",
-        "β rises to {beta:.3f}. Each weight is the new stage's height over the old one's. Their "
-        "mean, {ratio:.3f}, estimates the ratio of the two areas.",
-        stop="Weigh",
+        "increase β, and weight",
+        "β increases to {beta:.3f}. Each weight is the new unnormalised density divided by the "
+        "old one. The mean weight, {ratio:.3f}, estimates the ratio of their normalising "
+        "constants.",
+        stop="Weight",
     ),
     "resample": Phase(
         RESAMPLE,
-        "Now the particles stand for stage β = {beta:.3f}. The ratios so far multiply to "
-        "{area:.3g}.",
+        "After resampling, the particles represent the stage with β = {beta:.3f}. The product of "
+        "the mean weights so far, {area:.3g}, estimates the normalising constant of this stage.",
         stop="Resample",
     ),
 }
@@ -63,10 +70,12 @@ PHASES = {
 
 @dataclass(frozen=True)
 class Settings:
-    target: str = kit.choice("Target p", {key: each.name for key, each in TARGETS.items()})
-    width: float = kit.slider("Width of q", 5, 1.0, 8.0, 0.5)
-    stages: int = kit.slider("Stages", 6, 1, 10)
-    particles: int = kit.ladder("Particles N", 400, [50, 100, 200, 400, 800])
+    target: str = kit.choice(
+        "Target distribution", {key: each.name for key, each in TARGETS.items()}
+    )
+    width: float = kit.slider("Standard deviation of q", 5, 1.0, 8.0, 0.5)
+    stages: int = kit.slider("Number of stages", 6, 1, 10)
+    particles: int = kit.ladder("Number of particles N", 400, [50, 100, 200, 400, 800])
     seed: int = kit.random_seed()
 
 
@@ -121,17 +130,21 @@ def draw(tempered: TemperedRun) -> Scene:
                 marks,
                 window.axis(),
                 Axis(-0.45 * top, top, ticks=False),
-                "This stage, and its particles",
+                "The density of this stage, and its particles",
             ),
-            "product": Panel(product, x, y, "Area of each stage: estimated, and ◆ exact"),
+            "product": Panel(product, x, y, "Normalising constant: — estimate, ◆ exact"),
         },
         grid=grid,
         phone_grid=grid,
         opening=1,
         entrances={"product": 3},
         readouts=[
-            kit.estimate_readout("area of this stage", "area", area, weighed, areas[1:]),
-            kit.estimate_readout("share right of 0", "right", right, weighed, (rights / areas)[1:]),
+            kit.estimate_readout(
+                "normalising constant of this stage", "area", area, weighed, areas[1:]
+            ),
+            kit.estimate_readout(
+                "probability that z > 0", "right", right, weighed, (rights / areas)[1:]
+            ),
             loop.ess_readout(trace, timeline).since(2),
         ],
         fields={
@@ -146,31 +159,42 @@ def draw(tempered: TemperedRun) -> Scene:
 
 VIEW = kit.View(
     id="tempered",
-    tagline="A filter needs no time series. Let its steps be **stages** that turn an easy curve "
-    "**q** into the target **p**, as a number **β** rises from 0 to 1.",
+    tagline="A particle filter can also sample from one fixed target distribution. The particles "
+    "pass through several **stages**. As a number **β** increases from 0 to 1, their distribution "
+    "changes gradually from a simple Gaussian **q** to the target **p**.",
     settings=Settings,
     run=run,
     draw=draw,
     why=r"""
-        Stage $\beta$ has the height $q^{1-\beta} p^{\beta}$, and some area $Z_\beta$. Neighbouring
-        stages are alike, so [importance sampling](importance?experiment=weights) from one to the
-        next works well, with the weight $(p/q)^{\beta' - \beta}$. The mean weight estimates
-        $Z_{\beta'} / Z_\beta$. The first area is 1, so
+        We know the target only through its unnormalised density $\tilde p$. The stage with a given
+        $\beta$ has the unnormalised density $q^{1-\beta}\, \tilde p^{\,\beta}$, and we write
+        $Z_\beta$ for its normalising constant. So $\beta = 0$ gives $q$, and $\beta = 1$ gives the
+        target.
+
+        Consecutive stages $\beta$ and $\beta'$ have similar distributions, so [importance
+        sampling](importance?experiment=weights) from one stage to the next works well. The
+        importance weight is $(\tilde p/q)^{\beta' - \beta}$, and the mean weight estimates
+        $Z_{\beta'} / Z_\beta$. Because $q$ is normalised, $Z_0 = 1$. So with $K$ stages, the
+        normalising constant of the target is
 
         $$
         Z = \frac{Z_{\beta_1}}{Z_0} \cdot \frac{Z_{\beta_2}}{Z_{\beta_1}} \cdots
         \frac{Z_1}{Z_{\beta_{K-1}}}.
         $$
 
-        That is the counting lesson's [product of ratios](counting?experiment=nested-regions),
-        where a weight is only 0 or 1. Here it is called tempered **sequential Monte Carlo** (SMC).
+        This method is called tempered **sequential Monte Carlo** (SMC). The lesson on counting uses
+        the same [product of ratios](counting?experiment=nested-regions), but there every weight is
+        0 or 1.
 
-        No particle has to cross the valley. They are on both sides before it forms, and resampling
-        gives each side its due.
+        No particle has to cross the region of low density between two modes. The early stages are
+        wide, so they put particles near both modes. Weighting and resampling then give each mode
+        approximately the correct fraction of the particles.
     """,
     fails="""
-        - **$q$ must reach every mode.** Make it narrow, and a mode is found late or never.
-        - **Too few stages** make the weights uneven. One stage is plain importance sampling, which
-          does well enough in one dimension, but [not in many](importance?experiment=dimension).
+        - **The initial distribution $q$ must cover every mode.** If $q$ is too narrow, the
+          particles find a distant mode late, or they never find it.
+        - **With too few stages, the weights are very unequal.** With only one stage, the method is
+          simply importance sampling. Importance sampling can work well in one dimension, but it
+          [fails in many dimensions](importance?experiment=dimension).
     """,
 )

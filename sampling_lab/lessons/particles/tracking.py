@@ -32,24 +32,33 @@ from sampling_lab.scene import (
 
 STEPS, ODD_TIME = 40, 20
 PHASES = {
-    "start": Phase("", "Something drifts up and down. The crosses are a sensor's readings of it."),
+    "start": Phase(
+        "",
+        "An object moves up and down at random. Each cross is a noisy observation of its position.",
+    ),
     "move": Phase(
         MOVE,
-        "Time {n}. Each particle drifts at random, as the thing itself does.",
-        when={"is_first": "Time 1. The particles start where the thing might."},
+        "Time {n}. Each particle makes a random move, sampled from the transition model. This "
+        "model describes how the object itself moves.",
+        when={
+            "is_first": "Time 1. We sample the particles from the initial distribution of the "
+            "object's position."
+        },
         stop="Move",
     ),
     "weigh": Phase(
         WEIGH,
-        "The sensor reads {reading:.2f}. Particles near that gain weight, and their weighted mean "
-        "is {mean:.2f}.",
-        stop="Weigh",
+        "The sensor observes the position {reading:.2f}. Particles nearer to this observation get "
+        "larger weights. The weighted mean of the particles is {mean:.2f}.",
+        stop="Weight",
     ),
     "resample": Phase(
         RESAMPLE,
-        "Resampling keeps {distinct:,} different particles, and copies them up to {size:,}.",
+        "Resampling selects {distinct:,} of the particles, and copies them to make {size:,} "
+        "particles with equal weights.",
         when={
-            "is_skipped": "No resampling. Each particle keeps its weight, to be multiplied again."
+            "is_skipped": "This filter does not resample. Each particle's weight will be "
+            "multiplied by the likelihood of the next observation."
         },
         stop="Resample",
     ),
@@ -58,14 +67,23 @@ PHASES = {
 
 @dataclass(frozen=True)
 class Settings:
-    particles: int = kit.ladder("Particles N", 200, [10, 20, 50, 100, 200, 500])
+    particles: int = kit.ladder("Number of particles N", 200, [10, 20, 50, 100, 200, 500])
     sensor: float = kit.ladder(
-        "Sensor's error", 1.5, [0.002, 0.01, 0.03, 0.1, 0.3, 0.5, 1.0, 1.5, 2.0, 3.0],
-        help="Its standard deviation.",
+        "Sensor noise", 1.5, [0.002, 0.01, 0.03, 0.1, 0.3, 0.5, 1.0, 1.5, 2.0, 3.0],
+        help="The standard deviation of the error in each observation.",
     )  # fmt: skip
-    drift: float = kit.slider("Size of a drift", 0.6, 0.1, 2.0, 0.1, help="Its standard deviation.")
-    never: bool = kit.switch("Broken: never resample")
-    outlier: float = kit.slider(f"Add to reading {ODD_TIME}", 0, -10.0, 10.0, 0.25, tucked=True)
+    drift: float = kit.slider(
+        "Transition noise",
+        0.6,
+        0.1,
+        2.0,
+        0.1,
+        help="The standard deviation of each random move of the object.",
+    )
+    never: bool = kit.switch("Never resample (broken)")
+    outlier: float = kit.slider(
+        f"Add an error to observation {ODD_TIME}", 0, -10.0, 10.0, 0.25, tucked=True
+    )
     seed: int = kit.random_seed()
 
 
@@ -107,19 +125,19 @@ def draw(tracked: Tracked) -> Scene:
         Path(times, edges, born=weighed, color="estimate", width=1),
         Path(times, mean, born=weighed, color="estimate", width=3),
         Path(times, truth, born=weighed, color="target", width=2),
-        label(timeline.track(times - 1), timeline.track(truth), "truth", "target", align="right"),
         kit.end_label(len(times), exact.mean[-1], "Kalman", "exact"),
-        label(times[readings.argmax()], readings.max(), "readings", "evidence"),
+        label(0.3 * len(times), np.inf, "× observations", "evidence"),
+        label(0.8 * len(times), np.inf, "— true position", "target"),
     ]
-    x, every = Axis(0, 1.15 * len(times), "time"), np.r_[readings, truth, low, high]
-    y = Axis(every.min() - 1.5, every.max() + 1.5, "position")
+    x, every = Axis(0, 1.22 * len(times), "time"), np.r_[readings, truth, low, high]
+    y = Axis(every.min() - 1.5, every.max() + 1.5 + 0.1 * np.ptp(every), "position")
     never = not cloud.is_resampled.any()
     grid = ["track"] * 7 + ["ess"] * 3
     return Scene(
         timeline,
         {
             "track": Panel(
-                marks, replace(x, title=""), y, "95% bands: exact in grey, the particles' in green"
+                marks, replace(x, title=""), y, "95% intervals: exact (grey), particles (green)"
             ),
             "ess": loop.ess_panel(trace, timeline, x),
         },
@@ -127,10 +145,10 @@ def draw(tracked: Tracked) -> Scene:
         phone_grid=grid,
         opening=1,
         entrances={"ess": timeline.after(2)},
-        stops=timeline.milestones("readings", 10),
+        stops=timeline.milestones("observations", 10),
         readouts=[
             kit.estimate_readout("mean position", "mean", trace.running(), weighed, exact.mean),
-            Readout("its spread (sd)", "{sd:.3g}", "{exact_sd:.3g}").since(2),
+            Readout("standard deviation of the position", "{sd:.3g}", "{exact_sd:.3g}").since(2),
             loop.ess_readout(trace, timeline).since(2),
         ],
         fields={
@@ -146,7 +164,7 @@ def draw(tracked: Tracked) -> Scene:
             "filter_off": _typical(mean - truth),
             "kalman_off": _typical(exact.mean - truth),
         },
-        warning="Broken on purpose: the particles are never resampled." * never,
+        warning="Broken on purpose: this filter never resamples the particles." * never,
         samples=loop.columns(trace),
         code=[*loop.CODE, sc.LinearGaussian],
     )
@@ -161,38 +179,51 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
     up = kit.notches(settings, "outlier", lambda added: reading - settings.outlier + added)
     return {
         "track": [
-            Knob("outlier", "a reading", ODD_TIME, reading, up=up, label="", color="evidence")
+            Knob("outlier", "an observation", ODD_TIME, reading, up=up, label="", color="evidence")
         ]
     }
 
 
 VIEW = kit.View(
     id="tracking",
-    tagline="Something drifts at random, and a noisy sensor reads its position. Here all the noise "
-    "is Gaussian, so the **Kalman filter** gives the exact answer to compare with.",
+    tagline="An object moves at random, and a noisy sensor observes its position. A particle "
+    "filter estimates where the object is. This model is linear with Gaussian noise, so we can "
+    "compare the estimate with the exact answer, which the **Kalman filter** calculates.",
     settings=Settings,
     run=run,
     draw=draw,
     handles=handles,
     why=r"""
-        The position moves as $x_t = 0.97\,x_{t-1} + \text{drift}$, and the sensor reads
-        $y_t = x_t + \text{error}$. The belief then stays Gaussian, and the Kalman filter updates
-        its mean and spread by formula. The particles get there with no formula, so they would do as
-        well with any other motion or sensor.
+        Let $x_t$ be the position at time $t$, and let $y_t$ be the observation. The **transition
+        model** is $x_t = 0.97\,x_{t-1} + \text{noise}$, and the **sensor model** is $y_t = x_t +
+        \text{noise}$. Both noise terms are Gaussian.
 
-        There are two uncertainties. The **band** says where the thing may be, and more particles do
-        not narrow it. The **±** says how far the particles' mean may be from the exact one, and
-        falls as $1/\sqrt{N}$. It comes from reruns, since particles that share ancestors are not
-        independent.
+        The **filtering distribution** is the distribution of $x_t$, given the observations so far.
+        In this model it is always Gaussian, and the Kalman filter calculates its mean and variance
+        exactly. The particle filter does not assume a Gaussian distribution, so it can also be used
+        with other transition models and sensor models.
+
+        The screen shows two different kinds of uncertainty.
+
+        - The **95% interval** in the picture shows our uncertainty about the position of the
+          object. Using more particles does not make this interval narrower.
+        - The **standard error**, after the ± sign, shows how far the mean of the particles may be
+          from the exact mean. With $N$ particles, it is proportional to $1/\sqrt{N}$. Particles
+          with a common ancestor are not independent, so we estimate the standard error by running
+          the filter several times.
     """,
     fails="""
-        Watch the **effective sample size** (ESS): how many equal particles these are worth.
+        The **effective sample size** (ESS) is roughly the number of equally weighted particles that
+        would give the same accuracy. The filter is unreliable when the ESS is small. This happens
+        in three situations.
 
-        - [Without resampling](particles?experiment=never-resample) the weights multiply, and one
-          particle soon has them all.
-        - [A very sharp sensor](particles?experiment=sharp-sensor) is hard, not easy. The particles
-          move before they look, so few land near the reading. The cure is a proposal that looks.
-        - **An outlier** does the same for a step. Drag the marked reading far off, and see the
-          particles fall short of the exact band.
+        - **The filter [never resamples](particles?experiment=never-resample).** Each weight is then
+          a product of many likelihoods, and soon one particle has almost all the weight.
+        - **The sensor is [very accurate](particles?experiment=sharp-sensor).** The particles move
+          without using the new observation, so few of them land near it. The solution is to move
+          the particles with a proposal distribution that depends on the observation.
+        - **An observation is an outlier.** Few particles are near such an observation, so the ESS
+          is small at that time. Drag the marked observation far from the others. The particles then
+          do not move as far as the exact interval does.
     """,
 )

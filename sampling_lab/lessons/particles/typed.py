@@ -18,7 +18,9 @@ def _words(text: str) -> list[str]:
 def read_names(text: str) -> list[str]:
     names = _words(text)
     if not 2 <= len(names) <= MOST_NAMES or len({name.casefold() for name in names}) < len(names):
-        raise sc.InputError(f"Give 2 to {MOST_NAMES} different names, with commas between.")
+        raise sc.InputError(
+            f"Type between 2 and {MOST_NAMES} different names, separated by commas."
+        )
     if max(map(len, names)) > LONGEST_NAME:
         raise sc.InputError(f"A name may have at most {LONGEST_NAME} letters.")
     return names
@@ -26,7 +28,9 @@ def read_names(text: str) -> list[str]:
 
 def read_words(text: str) -> list[str]:
     if not 1 <= len(words := _words(text)) <= MOST_OBSERVATIONS:
-        raise sc.InputError(f"Give 1 to {MOST_OBSERVATIONS} observations, with commas between.")
+        raise sc.InputError(
+            f"Type between 1 and {MOST_OBSERVATIONS} observations, separated by commas."
+        )
     return words
 
 
@@ -36,7 +40,8 @@ def read_observations(text: str, signs: list[str]) -> list[int]:
     for number, word in enumerate(words, start=1):
         if word.casefold() not in known:
             raise sc.InputError(
-                f"Observation {number} is “{word[:20]}”, and must be one of: {', '.join(signs)}."
+                f"Observation {number} is “{word[:20]}”, but it must be one of these: "
+                f"{', '.join(signs)}."
             )
     return [known.index(word.casefold()) for word in words]
 
@@ -45,9 +50,9 @@ def read_tables(prior: str, moves: str, signs: str, shape: tuple[int, int]) -> d
     """`shape` counts the names of the states and of the observations."""
     states, kinds = shape
     tables = {
-        "start": (prior.replace(";", " "), 1, states),
-        "transition table": (moves, states, states),
-        "emission table": (signs, states, kinds),
+        "initial distribution": (prior.replace(";", " "), 1, states),
+        "transition model": (moves, states, states),
+        "sensor model": (signs, states, kinds),
     }
     read = {}
     for name, (text, height, width) in tables.items():
@@ -55,10 +60,11 @@ def read_tables(prior: str, moves: str, signs: str, shape: tuple[int, int]) -> d
         if len(rows) == 1 and len(rows[0]) == height * width:
             rows = [rows[0][i : i + width] for i in range(0, height * width, width)]
         if [len(row) for row in rows] != [width] * height:
-            size = f"{height} rows of " * (height > 1) + f"{width} chances"
+            size = f"{height} rows of " * (height > 1) + f"{width} probabilities"
             raise sc.InputError(
-                f"{states} states and {kinds} kinds of observation are named, so the {name} needs "
-                f"{size}. Put semicolons between rows, and write decimals with a point."
+                f"You have named {states} states and {kinds} possible observations, so the {name} "
+                f"needs {size}. Separate the rows with semicolons, and write decimals with a "
+                "point, as in 0.7."
             )
         read[name] = rows
     return read
