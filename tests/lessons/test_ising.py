@@ -59,7 +59,9 @@ def test_a_frozen_lattice_is_undefined():
     scenes = (LESSON.scene(beta=1, sweeps=200, seed=seed) for seed in range(40))
     frozen = next(scene for scene in scenes if (np.abs(scene.samples["m"]) == 1).all())
     assert np.isnan(value_at(frozen.values["ess"], frozen.steps))
-    assert notes(frozen) == ["no error bar: constant chain"]
+    assert notes(frozen) == [
+        "No standard error: a chain has given the same value in every sample so far"
+    ]
 
 
 def test_the_large_lattice_and_its_read_out_are_one_run():

@@ -28,7 +28,7 @@ PLANES = {
     "ring": "Ring",
     "two-modes": "Two modes",
     "funnel": "Neal's funnel",
-    "regression": "A line through points",
+    "regression": "Fit a line to data",
     "typed": "Type your own",
 }
 NAMES = {key: f"1-D: {each.name}" for key, each in LINES.items()}
@@ -80,7 +80,7 @@ def _range(name: str, default: str) -> Any:
 
 
 def _point(number: int, default: float) -> Any:
-    label = f"Height of point {number}"
+    label = f"y value of point {number}"
     return slider(label, default, -4.0, 4.0, 0.1, when=_is("regression"), tucked=True)
 
 
@@ -106,7 +106,7 @@ def _usual_percent(axis: int, earlier: Earlier) -> float:
 
 def _start(axis: int, name: str) -> Any:
     return slider(
-        f"Start, % of the way {name}",
+        f"Start: {name} position (%)",
         lambda e: (
             worked_out(_usual_percent, e, axis) if e.target == "typed" else _usual_percent(axis, e)
         ),
@@ -127,11 +127,12 @@ class ChosenShape:
     x_range: str = _range("x", "-5 to 5")
     y_range: str = _range("y", "-5 to 5")
     joint: str = typed(
-        "p(x, y), up to a constant",
+        "Unnormalised density p̃(x, y)",
         "exp(-x^2/2 - 2(y - sin(2x))^2)",
         lambda text, earlier: _typed(text, earlier.x_range, earlier.y_range).latex,
         when=_is("typed"),
-        help="Outside the ranges, under More settings, p is zero.",
+        help="The density is zero outside the ranges of x and y. You can change the ranges under "
+        "More settings.",
     )
     correlation: float = slider("Correlation", 0.8, -0.99, 0.99, 0.01, when=_is("correlated"))
     offset: float = slider("Modes at ±", 2, 0.0, 5.0, 0.1, when=_is("two-modes"))
@@ -155,8 +156,9 @@ def _cut_off_note(target: Typed) -> str:
     if (share := share_cut_off(target)) < WORTH_A_NOTE:
         return ""
     return (
-        f"The ranges cut off {f'about {share:.0%}' if share < 0.99 else 'over 99%'} of this "
-        "formula's volume, and p is what is left. You can widen them under More settings."
+        f"The ranges leave out {f'about {share:.0%}' if share < 0.99 else 'over 99%'} of the "
+        "volume under this formula. The target p is only the part inside the ranges. You can "
+        "widen the ranges under More settings."
     )
 
 
@@ -164,8 +166,8 @@ def _cut_off_note(target: Typed) -> str:
 class Chosen(ChosenShape):
     """A view's settings extend these, and may declare `target` again with other options."""
 
-    start_x: int = _start(0, "across")
-    start_y: int = _start(1, "up")
+    start_x: int = _start(0, "horizontal")
+    start_y: int = _start(1, "vertical")
 
     @property
     def start(self) -> Floats:
@@ -192,11 +194,5 @@ class Chosen(ChosenShape):
         x, y, *_ = *self.start, 0
         sizes = notches(self, name, lambda steps: x + steps)
         at = x + getattr(self, name), y
-        return Knob(
-            name,
-            "size of a move",
-            *at,
-            across=sizes,
-            color="proposal",
-            label=name.replace("stride", "step"),
-        )
+        words = name.replace("stride", "step size")
+        return Knob(name, words, *at, across=sizes, color="proposal", label=words)

@@ -1,4 +1,4 @@
-"""A proposal, and the uniform number that accepts or refuses it."""
+"""A proposal, and the uniform number that accepts or rejects it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,19 +10,26 @@ import numpy as np
 from sampling_core.chains.kernels.hastings import Decision
 from sampling_core.chains.target import Line
 from sampling_core.type_aliases import Floats
+from sampling_lab.kit.chains.shapes import frame, outline
 from sampling_lab.kit.chains.stage import Stage
 from sampling_lab.scene import Axis, Bars, Coded, Mark, Panel, Phase, Points, Segments, Text, Track
 
 DETAILED = 24
+CORRECTED = Phase(
+    "ratio = p̃(z′) / p̃(z) × Hastings correction",
+    "The ratio of the densities is {p_there:.3g} / {p_here:.3g}. We multiply it by the Hastings "
+    "correction, q(z | z′) / q(z′ | z) = {hastings:.3g}, and get the acceptance ratio {ratio:.3g}.",
+    stop="Ratio",
+)
 DECIDE = Phase(
-    "accept if u < ratio; else stay",
-    "The uniform number u = {u:.2f} is not below the ratio {ratio:.3g}, so the move is refused. "
-    "The chain stays at {now}.",
+    "accept if u < ratio, else reject",
+    "The uniform random number u = {u:.2f} is not below the ratio {ratio:.3g}, so the proposal is "
+    "rejected. The chain stays at {now}.",
     when={
-        "is_accepted": "The uniform number u = {u:.2f} is below the ratio {ratio:.3g}, so the "
-        "chain moves to {now}."
+        "is_accepted": "The uniform random number u = {u:.2f} is below the ratio {ratio:.3g}, so "
+        "the proposal is accepted. The chain moves to {now}."
     },
-    stop="Accept or refuse",
+    stop="Accept or reject",
 )
 
 
@@ -49,13 +56,13 @@ def bar(stage: Stage, ratio: Floats, u: Floats, known: Sequence[str]) -> Panel:
         Bars(0, 0, 1, 0.6, color="faint"),
         Bars(0, 0, Track(chance, at), 0.6, color="kept", opacity=0.5, shown=shown),
         name("accept", chance / 2, chance),
-        name("refuse", (1 + chance) / 2, 1 - chance),
+        name("reject", (1 + chance) / 2, 1 - chance),
         Segments(Track(u, at), 0.75, Track(u, at), 0.45, color="active", width=3, shown=landed),
         Text(Track(u, at), 0.9, "u", color="active", bold=True, shown=landed),
         Bars(0, 0, share, 0.6, color="kept", opacity=0.5, born=detailed),
-        Text(0.5, 0.3, "on average, so far", born=detailed),
+        Text(0.5, 0.3, "average so far", born=detailed),
     ]
-    return Panel(marks, Axis(0, 1), Axis(0, 1, ticks=False), "The chance of accepting")
+    return Panel(marks, Axis(0, 1), Axis(0, 1, ticks=False), "Acceptance probability")
 
 
 @dataclass(frozen=True)
@@ -78,7 +85,7 @@ class Proposals:
 
     @cached_property
     def _numbers(self) -> Floats:
-        """Rows: log p here, log p there, the log of the Hastings term, and u."""
+        """Rows: log p here, log p there, the log of the Hastings correction, and u."""
         parts = [(d.here.log_p, d.proposed.log_p, d.log_hastings, d.u) for d in self.decisions]
         return np.array([[np.ravel(each)[0] for each in row] for row in parts]).T
 
@@ -92,6 +99,13 @@ class Proposals:
         """Where one point for each detailed draw is drawn."""
         return self.stage.following(z, self.stage.timeline.starts[: len(z)])
 
+    def _above(self, z: Floats) -> tuple[Track, Track]:
+        """Places for names, clear of the points' markers."""
+        target, (x, y) = self.stage.target, self.stage.place(z)
+        top = np.max(outline(target).y) if isinstance(target, Line) else np.ptp(frame(target)[1])
+        at = self.stage.timeline.starts[: len(z)]
+        return Track(x, at), Track(y + 0.025 * top, at)
+
     def marks(self) -> list[Mark]:
         stage, timeline, count = self.stage, self.stage.timeline, len(self.decisions)
         here, there, accepted = self.each(self.here), self.each(self.there), stage.trace.accepted[0]
@@ -103,7 +117,15 @@ class Proposals:
         marks: list[Mark] = [
             Segments(*here, *there, color="proposal", width=3, arrow=True, shown=open_),
             Points(*there, symbol="diamond", size=11, color="proposal", shown=open_),
-            Text(*there, "z′", color="proposal", bold=True, side="above", dodge=True, shown=open_),
+            Text(
+                *self._above(self.there),
+                "z′",
+                color="proposal",
+                bold=True,
+                side="above",
+                dodge=True,
+                shown=open_,
+            ),
             Segments(*here, *there, color=color, width=2, dash=True, shown=decided),
             Points(*there, symbol=symbol, size=12, color=color, shown=decided),
         ]

@@ -53,7 +53,7 @@ class Reading:
 
     def rhat(self, label: str) -> Readout:
         fields = {"rhat": Track(self.shown.rhat, self.at)}
-        return Readout(label, "{rhat:.2f}", "1.05", "chains agree if under", fields=fields)
+        return Readout(label, "{rhat:.2f}", "1.05", "should be below", fields=fields)
 
 
 def checkpoints(kept: int, needed: float = 0, earliest: float = 20) -> list[int]:

@@ -41,9 +41,10 @@ from sampling_lab.scene.timeline import reworded
 
 TRACED, SHAPES, NUMBERS = 1000, 20, 100
 """The draws that the trace shows, and those after which it comes in, and then the numbers."""
+START = Phase("", "The small circle marks the state where the chain starts.")
 RECORD = Phase(
-    "record the point",
-    "Sample {n:,} is {now}.",
+    "record the state as a sample",
+    "The current state, {now}, is recorded as sample {n:,}.",
     when={"late": "Sample {n:,} is {now}.{thinning}"},
     stop="Record",
 )
@@ -129,8 +130,14 @@ class Stage:
         x = Axis(box[0, 0], box[0, 1], self.target.names[0])
         if isinstance(self.target, Line):
             z, p = np.asarray(shape.x), np.asarray(shape.y)
-            flank = np.argmax(p > 0.9 * p.max())
-            name = label(z[flank], p[flank], "target p  ", "target", align="right")
+            if not with_samples:
+                name = label(z[p.argmax()], 1.06 * p.max(), "target p", "target")
+            elif self._limit_is_taller:
+                flank = np.flatnonzero(p > 0.6 * p.max())[-1]
+                name = label(z[flank], p[flank], "  target p", "target", align="left")
+            else:
+                flank = np.flatnonzero(p > 0.9 * p.max())[0]
+                name = label(z[flank], p[flank], "target p  ", "target", align="right")
             samples = self._bars(40) if with_samples else []
             return Panel(
                 [shape, *samples, name, *marks, ring],
@@ -150,6 +157,14 @@ class Stage:
             [shape, *[dots] * with_samples, *marks, ring], x, y, title, to_scale=bool(is_square)
         )
 
+    @property
+    def _limit_is_taller(self) -> bool:
+        """Then its bars cover the usual places of the two curves' names."""
+        if not self.limit:
+            return False
+        z, chances = self.limit
+        return bool(chances.max() / (z[1] - z[0]) > np.max(outline(self.target).y))
+
     def _bars(self, bins: int) -> list[Mark]:
         counted = slice(None) if self.counted is None else self.counted
         values, span = self.states[1:, self.axis][counted], tuple(frame(self.target)[self.axis])
@@ -159,7 +174,7 @@ class Stage:
         if self.limit:
             z, chances = self.limit
             p = chances / (z[1] - z[0])
-            flank = np.flatnonzero(p > 0.3 * p.max())[-1]
+            flank = np.flatnonzero(p > (0.88 if self._limit_is_taller else 0.3) * p.max())[-1]
             curve = Path(z, p, color="wrong", width=3, dash=True)
             name = label(z[flank], p[flank], " wrong limit", "wrong", align="left")
             marks += revealed(self.timeline.after(NUMBERS), curve, name)
@@ -171,7 +186,7 @@ class Stage:
         density = np.bincount(place, chances) / np.diff(places).min()
         marks = [Curve(places, density, "target", width=2), *self._bars(28)]
         heights = Axis(0, 1.6 * density.max(), ticks=False)
-        return Panel(marks, Axis(*span), heights, f"Samples of {self.name}, and its exact curve")
+        return Panel(marks, Axis(*span), heights, f"Samples and exact density of {self.name}")
 
     def trace_panel(self, title: str = "") -> Panel:
         values = self.states[1 : TRACED + 1, self.axis]
@@ -179,8 +194,12 @@ class Stage:
             1 + np.arange(len(values)), values, born=self.born[:TRACED], color="kept", width=1
         )
         heights = Axis(*frame(self.target)[self.axis])
-        draws = Axis(0, len(values), "draw" if self.trace.draws <= TRACED else "the first draws")
-        return Panel([line], draws, heights, title or f"Trace of {self.name}")
+        draws = Axis(
+            0,
+            len(values),
+            "iteration" if self.trace.draws <= TRACED else "iteration (start of the run)",
+        )
+        return Panel([line], draws, heights, title or f"Trace plot of {self.name}")
 
     def data_panel(self, regression: sc.Regression) -> Panel:
         """Each sample is a line. The latest few stay."""
@@ -206,7 +225,7 @@ class Stage:
             Segments(-3, now[0], 3, now[1], width=3),
             Points(regression.x, regression.y, size=9, color="evidence"),
         ]
-        return Panel(marks, Axis(-3, 3), Axis(-4.5, 4.5), "The data. Each sample is a line")
+        return Panel(marks, Axis(-3, 3), Axis(-4.5, 4.5), "The data, and one line for each sample")
 
     def _reading(self, f: Function) -> Reading:
         checks = checkpoints(self.trace.draws, earliest=NUMBERS)
@@ -237,7 +256,9 @@ class Stage:
         if self.limit:
             z, chances = self.limit
             moments = (exact_text(round(float(chances @ z**power), 9)) for power in (1, 2))
-            shown[-1] = wrong_limit(" and ".join(moments), 0)
+            shown[-1] = replace(
+                wrong_limit(" and ".join(moments), 0), label="the two estimates converge to"
+            )
         return [each.since(self.timeline.after(NUMBERS)) for each in shown]
 
     def scene(
@@ -266,12 +287,12 @@ class Stage:
             phone_grid=["target"] * 12 + [side for side in rows if side in list(sides)[:2]],
             setup=["target", *sides.keys() & {"data"}],
             entrances=dict.fromkeys(["marginal", "trace"], timeline.after(SHAPES)),
-            stops=timeline.milestones("draws", SHAPES, 2 * NUMBERS),
+            stops=timeline.milestones("iterations", SHAPES, 2 * NUMBERS),
             readouts=[*readouts, *self.readouts()],
             fields={
                 **self.point_fields("now", self.visited, self.moved),
                 "acceptance": Track(shares, timeline.ends),
-                "thinning": thinning(timeline, "draw"),
+                "thinning": thinning(timeline, "iteration"),
                 "jump": np.linalg.norm(np.diff(self.states, axis=0), axis=1).mean(),
                 "divergences": Track(trace.diverged[0].cumsum()[timeline.shown - 1], timeline.ends),
                 **(fields or {}),
@@ -284,8 +305,10 @@ class Stage:
 def first_chain(trace: ChainTrace) -> Any:
     """What a view draws of a notebook's trace."""
     if not trace.target.grid or not trace.details:
-        raise sc.InputError("To be drawn, a target needs one or two dimensions, and finite bounds.")
+        raise sc.InputError(
+            "To be plotted, a target must have one or two dimensions and finite bounds."
+        )
     return trace.chain(0)
 
 
-ACCEPTED = Readout("moves accepted", "{acceptance:.0%}")
+ACCEPTED = Readout("acceptance rate", "{acceptance:.0%}")

@@ -32,4 +32,7 @@ def thinning(timeline: Timeline, unit: str = "sweep") -> str:
     if gaps.max() == 1:
         return ""
     unbroken = np.argmax(gaps > 1)
-    return f" Past {unit} {unbroken}, one in {gaps.max()} is shown; the estimates use all."
+    return (
+        f" After {unit} {unbroken}, we show only one {unit} in {gaps.max()}, but the estimates "
+        "also use the others."
+    )

@@ -6,56 +6,65 @@ from sampling_lab.lessons.hamiltonian import doubling, drift, flight, race
 EXPERIMENTS = [
     kit.Experiment(
         "langevin",
-        "Drift uphill",
+        "Langevin proposals",
         group="Follow the gradient",
         words="Langevin dynamics, MALA, Metropolis-adjusted Langevin algorithm, gradient",
-        question="Every proposal drifts uphill. Where will the samples end up?",
-        choices=["Bunched at the peak", "Spread like p"],
+        question="Each proposal first drifts towards higher density, and then Gaussian noise is "
+        "added. How will the samples be distributed?",
+        choices=["Crowded close to the mode", "Spread out like the target p"],
         usual=1,
         judge=lambda run: int(run.second.value > run.second_exact / 2),
-        result="The mean of x² is {second}, for the exact {second_exact:.0f}.",
-        moral="The noise spreads them out as fast as the drift gathers them.",
+        result="The mean of x² measures how widely the samples are spread. The estimate is "
+        "{second}, and the exact value is {second_exact:.0f}.",
+        moral="The drift pulls the samples towards the mode, but the noise spreads them out. The "
+        "acceptance rule makes the target exactly invariant.",
     ),
     kit.Experiment(
         "uncorrected",
-        "No correction (broken)",
+        "Accept every proposal (broken)",
         words="unadjusted Langevin, ULA, discretisation bias",
         settings={"target": "gaussian", "stride": 1, "uncorrected": True, "draws": 5000},
-        question="Accept every move. How will the samples differ from p?",
-        choices=["Too narrow", "No different", "Too wide"],
+        question="This Langevin chain skips the acceptance rule, and accepts every proposal. How "
+        "will its histogram compare with the target p?",
+        choices=["It will be narrower than p", "It will match p", "It will be wider than p"],
         usual=2,
         judge=lambda run: kit.nearest(run.second.value, [0.7, 1, 1.3]),
-        result="Their mean square is {second}, where it should be {second_exact:.0f}.",
-        moral="A smaller step shrinks the bias, but only refusing some moves removes it.",
+        result="The mean of z² measures the width of the histogram. The estimate is {second}, and "
+        "the exact value is {second_exact:.0f}.",
+        moral="Without the acceptance rule, the chain converges to the wrong distribution. A "
+        "smaller step size reduces this bias, but does not remove it.",
     ),
     kit.Experiment(
         "leapfrog",
-        "Flick a puck",
-        words="Hamiltonian Monte Carlo, hybrid Monte Carlo, HMC, leapfrog integrator, momentum",
+        "Hamiltonian Monte Carlo",
+        words="Hamiltonian Monte Carlo, hybrid Monte Carlo, HMC, leapfrog integrator, momentum, "
+        "potential energy, kinetic energy",
         view="leapfrog",
-        question="The puck will slide right across the target. What share of such long moves will "
-        "be accepted?",
-        choices=["A few", "About half", "Nearly all"],
+        question="Each proposal is the end of a simulated path, and it is often far from the "
+        "current state. What fraction of these proposals will be accepted?",
+        choices=["Only a few", "About half", "Nearly all"],
         usual=2,
         judge=lambda run: kit.nearest(run.acceptance, [0.1, 0.5, 0.9]),
-        result="{acceptance:.0%} were accepted, and {n:,} draws are worth about {ess:,.0f}.",
-        moral="Height in the bowl turns into motion and back, so the energy hardly changes. Now "
-        "drag the "
-        "flick.",
+        result="The chain accepted {acceptance:.0%} of the proposals. Its {n:,} samples have an "
+        "effective sample size of about {ess:,.0f}.",
+        moral="The total energy hardly changes along a path, so the acceptance probability is "
+        "close to 1. Now drag the momentum arrow.",
     ),
     kit.Experiment(
         "too-large",
-        "A step too large",
+        "The step size is too large",
         words="unstable integrator, energy error",
         view="leapfrog",
         settings={"stride": 1},
-        question="The step is now over twice the target's narrowest width. What will the energy "
-        "do?",
-        choices=["Wobble more", "Blow up", "Fall to 0"],
+        question="The step size is more than twice the standard deviation of the target in its "
+        "narrowest direction. What will the total energy do along a path?",
+        choices=["Go up and down a little", "Grow very large (diverge)", "Fall to 0"],
         usual=1,
         judge=lambda run: int(run.divergences > run.n / 2),
-        result="{divergences:,} of {n:,} paths blew up, and {acceptance:.0%} were accepted.",
-        moral="Each leapfrog overshoots by more than the last. Try a step of 0.85.",
+        result="The energy diverged on {divergences:,} of the {n:,} paths, and the acceptance "
+        "rate was {acceptance:.0%}.",
+        moral="Each leapfrog step jumps across the narrow direction of the target, and lands "
+        "further out than the previous step. Now try a step size of 0.85.",
     ),
     kit.Experiment(
         "comes-home",
@@ -63,28 +72,33 @@ EXPERIMENTS = [
         words="trajectory length, periodicity, resonance",
         view="leapfrog",
         settings={"correlation": 0, "stride": 0.31, "leapfrogs": 20},
-        question="The path is three times as long as before, in a round bowl. How far will a move "
-        "go?",
-        choices=["Hardly anywhere", "As far as before", "Much further"],
+        question="The target is a Gaussian with standard deviation 1 in every direction. Each "
+        "path is long: it has {leap} leapfrog steps of size {epsilon:g}. How far will the chain "
+        "move in one iteration?",
+        choices=["Almost no distance", "A distance of about 2", "A distance of about 6"],
         usual=0,
         judge=lambda run: kit.nearest_in_size(run.jump, [0.1, 2, 6]),
-        result="The moves average {jump:.2f}, though {acceptance:.0%} are accepted.",
-        moral="The puck goes once round, and comes home.",
+        result="The chain moved an average distance of {jump:.2f} per iteration. The acceptance "
+        "rate was {acceptance:.0%}.",
+        moral="Each path makes almost exactly one orbit around the mode, so it ends close to "
+        "where it began. A longer path is not always better.",
     ),
     kit.Experiment(
         "nuts",
-        "Double until it turns",
-        group="NUTS, and a race",
+        "The No-U-Turn sampler",
+        group="NUTS, and comparing the methods",
         words="NUTS, No-U-Turn sampler, dual averaging, adaptation, Stan, PyMC",
         view="nuts",
         settings={"seed": 29},
-        question="Each path grows until it turns back. Will they all be equally long?",
+        question="The No-U-Turn sampler (NUTS) extends each path until the path starts to turn "
+        "back. Will every path have the same number of leapfrog steps?",
         choices=["Yes", "No"],
         usual=1,
         judge=lambda run: int(run.longest > run.shortest),
-        result="They took from {shortest} to {longest} leapfrogs, and {n:,} draws are worth about "
-        "{ess:,.0f}.",
-        moral="Each fits where the puck is, and how it was flicked.",
+        result="The number of leapfrog steps in a path ranged from {shortest} to {longest}. The "
+        "{n:,} samples have an effective sample size of about {ess:,.0f}.",
+        moral="The time until a path turns back depends on its starting position and its random "
+        "momentum. So NUTS chooses a new length in each iteration.",
     ),
     kit.Experiment(
         "funnel",
@@ -92,53 +106,65 @@ EXPERIMENTS = [
         words="divergences, divergent transitions, hierarchical model",
         view="nuts",
         settings={"target": "funnel", "draws": 4000, "seed": 3},
-        question="The funnel has a wide mouth and a thin neck. Where will paths blow up?",
-        choices=["In the neck", "In the mouth", "Nowhere"],
+        question="This target is shaped like a funnel: it is wide where v is high, and very "
+        "narrow where v is low. A path diverges if its energy grows very large. Where will paths "
+        "diverge?",
+        choices=["Towards the narrow end", "Towards the wide end", "Nowhere"],
         usual=0,
         judge=lambda run: int(run.width_there > 1) if run.divergences else 2,
-        result="{divergences:,} did. P(v < −5) comes out as {second}, where it is "
-        "{second_exact:.3f}.",
-        moral="The step that suits the mouth is too large for the neck. The chain seldom gets in, "
-        "and when it does, it sticks.",
+        result="Of the {n:,} paths, {divergences:,} diverged.{started} The estimate of P(v < −5) "
+        "is {second}, and the exact value is {second_exact:.3f}.",
+        moral="A step size that suits the wide end is too large for the narrow end. The chain "
+        "rarely enters the narrow end, and gets stuck when it does.",
     ),
     kit.Experiment(
         "unbent",
-        "Change the variables",
+        "Reparameterise the funnel",
         words="reparameterisation, reparameterization, non-centred, non-centered",
         view="nuts",
         settings={"target": "funnel", "unbent": True, "draws": 4000},
-        question="Sample x divided by the funnel's width, in place of x. Will it reach the neck?",
+        question="In the funnel, the standard deviation of x depends on v. We now sample x "
+        "divided by this standard deviation, instead of x. Will the chain explore the narrow end "
+        "(v < −5) correctly?",
         choices=["Yes", "No"],
         usual=0,
         judge=lambda run: int(not kit.agrees(run.second, run.second_exact)),
-        result="{divergences} paths diverged, and P(v < −5) is {second}, for the exact "
-        "{second_exact:.3f}.",
-        moral="The model is the same, but one step now suits all of it.",
+        result="The estimate of P(v < −5) is {second}, and the exact value is {second_exact:.3f}. "
+        "Of the {n:,} paths, {divergences} diverged.",
+        moral="The model is the same, but the two new variables are independent Gaussians. So one "
+        "step size suits the whole target.",
     ),
     kit.Experiment(
         "race",
-        "Six kernels race",
+        "Compare six methods",
         words="which MCMC method, efficiency, ESS per evaluation",
         view="race",
         settings={"correlation": 0.97},
-        question="On this thin ridge, at equal cost, which will be worth more?",
+        question="The two variables are strongly correlated, and each method gets the same number "
+        "of evaluations. Which will have the larger effective sample size: Metropolis or "
+        "Hamiltonian Monte Carlo (HMC)?",
         choices=["Metropolis", "HMC"],
         usual=1,
         judge=lambda run: int(run.Metropolis < run.HMC),
-        result="Metropolis is worth {Metropolis:,.0f} draws, and HMC {HMC:,.0f}.",
-        moral="HMC makes fewer draws, but slides along the ridge. Now flatten the ridge.",
+        result="The effective sample size is {Metropolis:,.0f} for Metropolis and {HMC:,.0f} for "
+        "HMC.",
+        moral="HMC produces fewer samples, but each path travels a long way, so the samples are "
+        "much less correlated. Now set the target's correlation to 0.",
     ),
     kit.Experiment(
         "dimension",
         "Up to 100 dimensions",
         words="scaling with dimension",
         view="dimension",
-        question="In {dimension} dimensions, how many times as costly as HMC will Metropolis be?",
-        choices=["About the same", "Dozens of times", "Thousands"],
+        question="We count the evaluations needed for one effective sample. In {dimension} "
+        "dimensions, how many will Metropolis need, compared with Hamiltonian Monte Carlo (HMC)?",
+        choices=["About the same number", "Dozens of times as many", "Thousands of times as many"],
         usual=1,
         judge=lambda run: kit.nearest_in_size(run.Metropolis / run.HMC, [1, 40, 3000]),
-        result="An effective sample takes it {Metropolis:,.0f} evaluations, and HMC {HMC:,.0f}.",
-        moral="That is why large continuous models are sampled with gradients.",
+        result="For one effective sample, Metropolis needed {Metropolis:,.0f} evaluations and HMC "
+        "needed {HMC:,.0f}.",
+        moral="The cost of a random walk grows much faster with the dimension. This is why large "
+        "continuous models are usually sampled with methods that use the gradient.",
     ),
 ]
 
@@ -146,25 +172,26 @@ LESSON = kit.Lesson(
     path="hamiltonian",
     title="Gradients and HMC",
     short_title="Hamiltonian",
-    cover=kit.Cover("Let the slope steer: Langevin, HMC and NUTS.", "leapfrog", "target", 63),
+    cover=kit.Cover("Use the gradient to make better proposals.", "leapfrog", "target", 63),
     methods=[
         kit.Method(
             "Langevin",
             "langevin",
-            suits="A smooth $p$ with a gradient",
-            formula=r"Propose $z + \frac{\varepsilon^2}{2}\nabla \log p + \varepsilon \cdot$ noise"
-            ", then accept or reject as Metropolis–Hastings does",
-            cost="About $D^{1/3}$ steps",
-            failure="Biased unless moves may be refused",
+            suits="A smooth density whose gradient you can calculate",
+            formula=r"Propose $z + \frac{\varepsilon^2}{2}\nabla \log \tilde p + \varepsilon "
+            r"\cdot$ noise, then accept or reject as Metropolis–Hastings does",
+            cost="About $D^{1/3}$ iterations per effective sample, in $D$ dimensions",
+            failure="It is biased if the acceptance rule is left out",
         ),
         kit.Method(
             "HMC, NUTS",
             "leapfrog",
-            suits="The same, in many dimensions",
-            formula="Draw a momentum, take leapfrog steps, and accept with probability "
-            r"$\min(1, e^{-\Delta H})$. NUTS chooses the number of steps.",
-            cost="About $D^{1/4}$ leapfrogs",
-            failure="Paths diverge in a funnel",
+            suits="A smooth density with a gradient, in many dimensions",
+            formula=r"Sample a momentum, take leapfrog steps, and accept with probability "
+            r"$\min(1, e^{-\Delta H})$, where $\Delta H$ is the change in energy. NUTS chooses "
+            r"the number of steps.",
+            cost="About $D^{1/4}$ leapfrog steps per effective sample",
+            failure="Paths diverge where the target is very narrow, as in a funnel",
         ),
     ],
     views=[drift.VIEW, flight.VIEW, doubling.VIEW, race.RACE, race.GROWTH],

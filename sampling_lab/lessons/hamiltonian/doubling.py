@@ -26,33 +26,50 @@ from sampling_lab.scene import (
     Track,
     label,
 )
+from sampling_lab.scene.numbers import typeset
 
 DETAILED, FUNNEL = 12, sc.Funnel()
-DOUBLE = "double the path, either way"
+DOUBLE = "double the path, forward or backward"
 PHASES = {
-    "start": Phase("", "A warm-up has tuned the step to {step:.2f}. The puck rests at the ring."),
-    "flick": Phase("flick: a random momentum", "Draw {n}: the puck is flicked.", stop="Flick"),
+    "start": Phase(
+        "",
+        "The warm-up has tuned the step size to {step:.2f}. The small circle marks the state of "
+        "the chain at the end of the warm-up.",
+    ),
+    "flick": Phase(
+        "sample a random momentum",
+        "Iteration {n}: we sample a random momentum, and start a new path at the current state.",
+        stop="Momentum",
+    ),
     "double": Phase(
-        DOUBLE, "A coin says {way}, so the path grows by {leaps} at that end.", stop="Double"
+        DOUBLE,
+        "We choose at random whether to extend the path forward or backward in time. The choice "
+        "is {way}, so we add {leaps} at that end.",
+        stop="Double",
     ),
     "spoilt": Phase(
         DOUBLE,
-        "Going {way}, the new part turns back within itself. It is dropped, and the path ends.",
+        "We extend the path {way} in time, but the new part contains a U-turn of its own. So we "
+        "discard the new part, and stop extending the path.",
         when={
-            "blew_up": "Going {way}, the energy blows up. The new part is dropped, and the path "
-            "ends.",
-            "hit_wall": "Going {way}, the path reaches a place where p is zero. The new part is "
-            "dropped, and the path ends.",
+            "blew_up": "We extend the path {way} in time, but the energy diverges (grows very "
+            "large). So we discard the new part, and stop extending the path.",
+            "hit_wall": "We extend the path {way} in time, but it reaches a point where the "
+            "density is zero. So we discard the new part, and stop extending the path.",
         },
-        stop="Dropped",
+        stop="Discard",
     ),
     "turned": Phase(
-        "stop when it turns back", "The ends have begun to come closer: a U-turn.", stop="A U-turn"
+        "stop when the path makes a U-turn",
+        "The two ends of the path have started to move towards each other. This is a U-turn, so "
+        "we stop extending the path.",
+        stop="U-turn",
     ),
     "pick": Phase(
-        "pick one of its points",
-        "One of its points is picked at random, and the chain moves there: {now}.",
-        stop="Pick",
+        "choose a point on the path at random",
+        "We choose one point on the path at random. This point, {now}, is the next state of the "
+        "chain.",
+        stop="Choose",
     ),
     "record": RECORD,
 }
@@ -61,11 +78,17 @@ PHASES = {
 @dataclass(frozen=True)
 class Settings(Chosen):
     target: str = targets("correlated", PLANES)
-    unbent: bool = kit.switch("Change variables", when=lambda earlier: earlier.target == "funnel")
+    unbent: bool = kit.switch("Reparameterise", when=lambda earlier: earlier.target == "funnel")
     aim: float = kit.slider(
-        "Aim to accept", 0.8, 0.5, 0.99, 0.01, help="Higher gives a smaller step."
+        "Desired acceptance rate",
+        0.8,
+        0.5,
+        0.99,
+        0.01,
+        help="The warm-up tunes the step size to reach this rate. A higher rate gives a smaller "
+        "step size.",
     )
-    draws: int = kit.ladder("Draws", 400, [200, 400, 1500, 4000])
+    draws: int = kit.ladder("Iterations", 400, [200, 400, 1500, 4000])
     seed: int = kit.random_seed()
 
 
@@ -83,7 +106,7 @@ def _own(doublings: list[Doubling]) -> list[tuple[Doubling, Floats]]:
 def draw(whole: NutsTrace) -> Scene:
     trace, target = first_chain(whole), whole.target
     if target.dimension != 2:
-        raise sc.InputError("To draw the puck, give it a target of two variables.")
+        raise sc.InputError("The paths can be plotted only for a target with two variables.")
     paths, events, marks = list(map(_own, trace.details[:DETAILED])), [], list[Mark]()
     for number, path in enumerate(paths, start=1):
         phases = ["flick", *("double" if each.is_sound[0] else "spoilt" for each, _ in path)]
@@ -110,8 +133,10 @@ def draw(whole: NutsTrace) -> Scene:
         symbol="cross",
         color="wrong",
         size=11,
-        tip="A path from here diverged.",
+        tip="A path that started here diverged.",
     )
+    middle = np.median(stage.states[diverged, 1]) if len(diverged) else np.nan
+    started = f" Their median starting point was at {target.names[1]} = {middle:.1f}."
     doublings = [pair for path in paths for pair in path]
     costs = trace.costs[0].cumsum()[timeline.shown - 1] / timeline.shown
     beside = (
@@ -124,7 +149,10 @@ def draw(whole: NutsTrace) -> Scene:
         beside=beside,
         readouts=[
             Readout(
-                "leapfrogs per draw", "{cost:.1f}", "{divergences:,}", "paths that blew up (×):"
+                "leapfrog steps per iteration",
+                "{cost:.1f}",
+                "{divergences:,}",
+                "divergent paths (×):",
             ).since(timeline.after(1))
         ],
         fields={
@@ -132,7 +160,9 @@ def draw(whole: NutsTrace) -> Scene:
             "way": Track(
                 ["forward" if each.is_forward[0] else "backward" for each, _ in doublings], grown
             ),
-            "leaps": Track([f"{len(z)} leapfrog{'s' * (len(z) > 1)}" for _, z in doublings], grown),
+            "leaps": Track(
+                [f"{len(z)} leapfrog step{'s' * (len(z) > 1)}" for _, z in doublings], grown
+            ),
             "blew_up": Track(
                 [any(x.diverged[0] & x.counts[0] for x in each.leaps) for each, _ in doublings],
                 grown,
@@ -143,9 +173,8 @@ def draw(whole: NutsTrace) -> Scene:
             "shortest": trace.costs.min(),
             "longest": trace.costs.max(),
             "lowest": stage.states[:, 1].min(),
-            "width_there": np.exp(np.median(stage.states[diverged, 1]) / 2)
-            if len(diverged)
-            else np.nan,
+            "width_there": np.exp(middle / 2),
+            "started": typeset(started) if len(diverged) else "",
         },
         opening=2,
         code=[nuts_step, has_turned, tune],
@@ -156,11 +185,14 @@ def _tuning(steps: Floats) -> Panel:
     marks: list[Mark] = [
         Curve(np.arange(len(steps)), steps, "proposal", width=2),
         Points(len(steps) - 1, steps[-1], color="proposal", size=10),
-        label(len(steps) - 1, 2 * steps[-1], f"kept: {steps[-1]:.2f}", "proposal", align="right"),
+        label(len(steps) - 1, 2 * steps[-1], f"final: {steps[-1]:.2f}", "proposal", align="right"),
     ]
     heights = Axis(steps[-1] / 12, steps[-1] * 12, log=True)
     return Panel(
-        marks, Axis(0, 1.05 * len(steps), "warm-up draw"), heights, "The step, as it was tuned"
+        marks,
+        Axis(0, 1.05 * len(steps), "warm-up iteration"),
+        heights,
+        "Step size during the warm-up",
     )
 
 
@@ -173,21 +205,23 @@ def _bent_back(stage: Stage) -> Panel:
         opacity=0.5,
     )
     x, v = (Axis(low, high) for low, high in frame(FUNNEL))
-    return Panel([outline(FUNNEL), dots], x, v, "The same samples, as x and v")
+    return Panel([outline(FUNNEL), dots], x, v, "The same samples, converted to x and v")
 
 
 def handles(settings: Settings, scene: Scene) -> kit.Handles:
     knobs = settings.knobs()
     named = [
-        replace(k, name="warm-up's start") if k.name == "start" else k for k in knobs["target"]
+        replace(k, name="start of warm-up") if k.name == "start" else k for k in knobs["target"]
     ]
     return {**knobs, "target": [] if settings.unbent else named}
 
 
 VIEW = kit.View(
     id="nuts",
-    tagline="HMC needs a step and a path length. The **No-U-Turn sampler** tunes the step in a "
-    "**warm-up**, and doubles each path until it starts to come back.",
+    tagline="Hamiltonian Monte Carlo (HMC) needs a step size and a path length. The **No-U-Turn "
+    "sampler (NUTS)** chooses both automatically. It tunes the step size in some early "
+    "iterations, called the **warm-up**. It doubles the length of each path until the path starts "
+    "to turn back.",
     settings=Settings,
     caveat=Settings.range_note,
     run=run,
@@ -195,24 +229,33 @@ VIEW = kit.View(
     handles=handles,
     main=["aim"],
     heavy=lambda s: s.draws > 400 or s.target not in ("correlated", "regression", "two-modes"),
-    why=r"""
-        Stopping at the first U-turn would be unfair: from the far end, the rule would stop
-        elsewhere. So **NUTS** doubles the path forward or backward in time, by the toss of a coin.
-        Any point of the finished path could then have grown the same path. It picks one of them,
-        with weight $e^{-H}$ and favouring the newer half, and needs no step that accepts or
-        refuses.
+    why="""
+        Suppose that we simply ran each path forward and stopped at its first U-turn. A path that
+        started from the far end would usually stop somewhere else, so the chain would not satisfy
+        detailed balance.
 
-        In the warm-up the step shrinks whenever the energy changes too much, and grows otherwise.
-        Those draws are thrown away, since a chain that keeps changing its rule need not follow $p$.
-        Here it settled on {step:.2f}, and a path took {cost:.1f} leapfrogs on average.
+        Instead, **NUTS** repeatedly doubles the path, and chooses at random whether to extend it
+        forward or backward in time. The same finished path could then have been built from any of
+        its points. NUTS chooses one of these points as the next state. Each point has the weight
+        $e^{-H}$, where $H$ is its total energy, and the newer half of the path is preferred. There
+        is no separate decision to accept or reject.
+
+        During the warm-up, the step size is reduced when the energy changes too much along a path,
+        and is increased otherwise. We discard the samples from the warm-up, because $p$ may not be
+        invariant while the step size is still changing. In this run, the final step size was
+        {step:.2f}, and the average path had {cost:.1f} leapfrog steps.
     """,
     fails=r"""
-        One step must suit the whole target. In **Neal's funnel**, $v$ has width 3 and $x$ has width
-        $e^{v/2}$, so the neck is a thousand times as narrow as the mouth. Paths that enter it
-        **diverge**. The chain seldom gets in, and when it does, it sticks. That is why one
-        divergence takes the error bar away.
+        NUTS uses one step size for the whole target. In **Neal's funnel**, $v$ has standard
+        deviation 3, and $x$ given $v$ has standard deviation $e^{v/2}$. So the funnel is about a
+        thousand times as wide at $v = 7$ as at $v = -7$.
 
-        Hierarchical models have such funnels. The cure is to sample $x\,e^{-v/2}$ in place of $x$,
-        which is Gaussian whatever $v$ is, and to multiply back afterwards.
+        Paths that enter the narrow end often **diverge**, which means that their energy grows very
+        large. The chain rarely enters the narrow end, and gets stuck when it does. The estimates
+        can then be badly wrong, so this page shows no standard error after even one divergence.
+
+        Hierarchical models often have this funnel shape. The solution is to **reparameterise** the
+        model: we sample $x\,e^{-v/2}$ instead of $x$. This new variable is a standard Gaussian for
+        every value of $v$. Afterwards, we multiply it by $e^{v/2}$ to get $x$.
     """,
 )

@@ -11,10 +11,11 @@ from sampling_core.chains.trace import ChainTrace
 from sampling_core.chains.wrong_limits import uncorrected_gaussian
 from sampling_lab import kit
 from sampling_lab.kit.chains.choices import Chosen, targets
-from sampling_lab.kit.chains.deciding import DECIDE, DETAILED, Proposals
+from sampling_lab.kit.chains.deciding import CORRECTED, DECIDE, DETAILED, Proposals
 from sampling_lab.kit.chains.stage import (
     ACCEPTED,
     RECORD,
+    START,
     Stage,
     first_chain,
     with_late_draws,
@@ -23,30 +24,28 @@ from sampling_lab.kit.chains.stage import (
 from sampling_lab.scene import Phase, Scene, Segments, Text, Timeline
 
 PHASES = {
-    "start": Phase("", "The chain starts at the ring."),
+    "start": START,
     "drift": Phase(
-        "drift up the gradient",
-        "Draw {n}: from {here} the proposal drifts up the slope of log p. The steeper, the "
-        "further.",
+        "drift along the gradient of log p",
+        "Iteration {n}: we start at {here} and drift along the gradient of log p, towards higher "
+        "density. A steeper gradient gives a longer drift.",
         stop="Drift",
     ),
     "propose": Phase(
-        "add noise: that is z′", "Noise is added, which proposes z′ = {there}.", stop="Noise"
+        "add Gaussian noise to get the proposal z′",
+        "After the drift, we add Gaussian noise. This gives the proposal z′ = {there}.",
+        stop="Noise",
     ),
-    "ratio": Phase(
-        "ratio = p(z′) / p(z) × back / there",
-        "The heights give {p_there:.3g} / {p_here:.3g}. The way back is {hastings:.3g} times as "
-        "likely as the way there, so the ratio is {ratio:.3g}.",
-        stop="The ratio",
-    ),
+    "ratio": CORRECTED,
     "decide": DECIDE,
     "record": RECORD,
 }
 UNCORRECTED = PHASES | {
     "decide": replace(
         DECIDE,
-        line="move, whatever the ratio",
-        caption="The ratio is ignored, and the chain is at {now}.",
+        line="always accept, ignoring the ratio",
+        caption="This chain ignores the acceptance ratio and accepts every proposal. It is now at "
+        "{now}.",
         when={},
     )
 }
@@ -55,9 +54,9 @@ UNCORRECTED = PHASES | {
 @dataclass(frozen=True)
 class Settings(Chosen):
     target: str = targets("correlated")
-    stride: float = kit.slider("Step", 0.7, 0.05, 1.9, 0.05)
-    uncorrected: bool = kit.switch("Accept every move (broken)")
-    draws: int = kit.ladder("Draws", 1000, [300, 1000, 5000, 20_000])
+    stride: float = kit.slider("Step size", 0.7, 0.05, 1.9, 0.05)
+    uncorrected: bool = kit.switch("Accept every proposal (broken)")
+    draws: int = kit.ladder("Iterations", 1000, [300, 1000, 5000, 20_000])
     seed: int = kit.random_seed()
 
 
@@ -109,7 +108,7 @@ def draw(run: Run) -> Scene:
         readouts=[ACCEPTED.since(timeline.after(3))],
         fields=proposals.fields(),
         opening=2,
-        warning="Broken on purpose: no move is refused." * is_broken,
+        warning="Broken on purpose: every proposal is accepted." * is_broken,
         code=[langevin_step, sc.langevin],
     )
 
@@ -120,8 +119,9 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
 
 VIEW = kit.View(
     id="langevin",
-    tagline="A random walk on a **target p** proposes blindly, and in many dimensions nearly every "
-    "long step lowers p. The **gradient** of log p points uphill, so we let it steer.",
+    tagline="A random walk ignores the shape of the **target p**, so in many dimensions its long "
+    "moves are nearly always rejected. The **gradient** of log p points towards higher density. "
+    "The **Langevin** method shifts each proposal in that direction.",
     settings=Settings,
     caveat=Settings.range_note,
     run=run,
@@ -130,25 +130,32 @@ VIEW = kit.View(
     main=["stride"],
     heavy=lambda settings: settings.draws > 1000,
     why=r"""
-        With a step $\varepsilon$, the **Langevin** proposal is
+        With step size $\varepsilon$ and standard Gaussian noise, the **Langevin** proposal is
 
         $$
         z' = z + \tfrac{\varepsilon^2}{2} \nabla \log p(z) + \varepsilon \cdot \text{noise}.
         $$
 
-        The drift gathers points where $p$ is high, and the noise spreads them out. With infinitely
-        small steps the two would balance at exactly $p$. The gradient of $\log p$ needs no
-        normalising constant.
+        The gradient term is called the **drift**. It pulls the chain towards high density, and the
+        noise spreads the samples out. With an infinitely small step size, these two effects would
+        make $p$ exactly invariant. We do not need the normalising constant, because
+        $\nabla \log p = \nabla \log \tilde p$ for the unnormalised density $\tilde p$.
 
-        Real steps are not infinitely small, so each is accepted or refused by the
-        [Metropolis–Hastings rule](metropolis?experiment=walk). The drift makes the way back differ
-        from the way there, and the Hastings term measures that. This is often called MALA.
+        A real step size is not infinitely small, so we accept or reject each proposal with the
+        [Metropolis–Hastings rule](metropolis?experiment=walk). The drift makes the proposal
+        distribution $q$ asymmetric, so we need the Hastings correction
+        $q(z \mid z') / q(z' \mid z)$. The full method is called the Metropolis-adjusted Langevin
+        algorithm (MALA).
     """,
     fails=r"""
-        Without the correction, any step is biased. On a Gaussian of width 1 the variance comes out
-        as $1/(1 - \varepsilon^2/4)$, and no number of draws mends it.
+        If we accept every proposal, the chain converges to the wrong distribution. For example, if
+        the target is a Gaussian with variance 1, the samples have variance
+        $1/(1 - \varepsilon^2/4)$. Running the chain for longer does not remove this bias.
 
-        Where $p$ is steep the drift overshoots, and the chain sticks. And it is still a random
-        walk: each step forgets which way the last one went.
+        Where the gradient is very steep, the drift goes too far. Most proposals are then rejected,
+        and the chain gets stuck.
+
+        The chain also still behaves like a random walk, because it has no momentum to carry it in
+        the same direction from one iteration to the next.
     """,
 )

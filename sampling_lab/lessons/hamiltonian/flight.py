@@ -39,31 +39,38 @@ from sampling_lab.scene import (
 DETAILED_STEPS, SHOWN_LEAPS = 80, 500
 PHASES = {
     "start": Phase(
-        "", "Think of −log p as a bowl, lowest where p is highest. A puck rests at the ring."
+        "",
+        "The potential energy is −log p, so it is lowest where the density is highest. The small "
+        "circle marks the state where the chain starts.",
     ),
     "flick": Phase(
-        "flick: a random momentum",
-        "Draw {n}: the puck is flicked. Its energy is height in the bowl {height:.2f} + motion "
-        "{motion:.2f} = "
-        "{energy:.2f}.",
-        stop="Flick",
+        "sample a random momentum r",
+        "Iteration {n}: the puck gets a new momentum r. Its potential energy is {height:.2f} and "
+        "its kinetic energy is {motion:.2f}, so its total energy is {energy:.2f}.",
+        stop="Momentum",
     ),
     "leap": Phase(
-        "leapfrog: push, glide, push",
-        "Leapfrog {leap}, with ε = {epsilon:g}: add (ε/2)∇log p to r, then εr to z, then "
-        "(ε/2)∇log p at the new z to r.",
-        when={"is_out": "Leapfrog {leap}: here p is zero, so the puck is out of the bowl."},
-        stop="A leapfrog",
+        "leapfrog steps: update r, then z, then r",
+        "Leapfrog step {leap} has step size ε = {epsilon:g}. First add (ε/2)∇log p to the "
+        "momentum r. Then add εr to the position z. Finally, add (ε/2)∇log p to r again, using "
+        "the new z.",
+        when={
+            "is_out": "After leapfrog step {leap}, the puck is at a point where the density is "
+            "zero, so its potential energy is infinite."
+        },
+        stop="Leapfrog step",
     ),
     "ratio": Phase(
-        "ratio = exp(−rise in energy)",
-        "The energy should not have changed. It rose by {rise:.3g}, so the ratio is {ratio:.3g}.",
+        "ratio = exp(old energy − new energy)",
+        "An exact simulation would not change the total energy. On this path it rose by "
+        "{rise:.3g}, so the acceptance ratio is {ratio:.3g}.",
         when={
-            "fell": "The energy should not have changed. It fell by {rise:.3g}, so the ratio is "
-            "{ratio:.3g}.",
-            "is_out": "The path ended where p is zero, so the ratio is 0.",
+            "fell": "An exact simulation would not change the total energy. On this path it fell "
+            "by {rise:.3g}, so the acceptance ratio is {ratio:.3g}.",
+            "is_out": "The path ended at a point where the density is zero, so the acceptance "
+            "ratio is 0.",
         },
-        stop="The energy",
+        stop="Energy",
     ),
     "decide": DECIDE,
     "record": RECORD,
@@ -73,11 +80,11 @@ PHASES = {
 @dataclass(frozen=True)
 class Settings(Chosen):
     target: str = targets("correlated", PLANES)
-    stride: float = kit.slider("Step", 0.3, 0.01, 1.5, 0.01)
-    leapfrogs: int = kit.slider("Leapfrogs", 7, 1, 40)
-    flick_x: float = kit.slider("First flick, across", 1.5, -3.0, 3.0, 0.1, tucked=True)
-    flick_y: float = kit.slider("First flick, up", -0.5, -3.0, 3.0, 0.1, tucked=True)
-    draws: int = kit.ladder("Draws", 400, [200, 400, 1000, 3000], tucked=True)
+    stride: float = kit.slider("Step size", 0.3, 0.01, 1.5, 0.01)
+    leapfrogs: int = kit.slider("Leapfrog steps", 7, 1, 40)
+    flick_x: float = kit.slider("First momentum, horizontal", 1.5, -3.0, 3.0, 0.1, tucked=True)
+    flick_y: float = kit.slider("First momentum, vertical", -0.5, -3.0, 3.0, 0.1, tucked=True)
+    draws: int = kit.ladder("Iterations", 400, [200, 400, 1000, 3000], tucked=True)
     seed: int = kit.random_seed()
 
 
@@ -94,7 +101,7 @@ def _arrow_scale(target: sc.Target) -> Floats:
 def draw(whole: ChainTrace) -> Scene:
     trace, target = first_chain(whole), whole.target
     if target.dimension != 2:
-        raise sc.InputError("To draw the puck, give it a target of two variables.")
+        raise sc.InputError("The paths can be plotted only for a target with two variables.")
     leaps = len(trace.details[0].path) - 1
     flights = trace.details[: max(SHOWN_LEAPS // leaps, 2)]
     detailed = min(max(DETAILED_STEPS // (leaps + 4), 2), len(flights))
@@ -151,7 +158,7 @@ def draw(whole: ChainTrace) -> Scene:
             _vector("momentum r", "r", momentum[:detailed], timeline),
             _vector("gradient ∇log p", "g", gradient[:detailed], timeline),
             ACCEPTED.since(timeline.after(3)),
-            *[Readout("paths that blew up", "{divergences:,}")] * bool(trace.divergences),
+            *[Readout("divergent paths", "{divergences:,}")] * bool(trace.divergences),
         ],
         fields={
             **{name: Track(values[:detailed].ravel(), at) for name, values in parts.items()},
@@ -198,14 +205,15 @@ def _energy_panel(parts: dict[str, Floats], born: Ints, until: Ints, detailed: i
     until = np.where(until == until.max(), 10**6, until)
     looks = {"height": ("target", 2), "motion": ("proposal", 2), "energy": ("ink", 4)}
     marks: list[Mark] = [_joined(leap, parts[name], born, until, *looks[name]) for name in parts]
+    words = {"height": "potential", "motion": "kinetic", "energy": "total"}
     for name, (color, _) in looks.items():
         tip = (
             Track(leap.ravel(), born.ravel()),
             Track(np.fmin(parts[name], top).ravel(), born.ravel()),
         )
-        marks.append(label(*tip, f" {name}", color, align="left", side="middle"))
+        marks.append(label(*tip, f" {words[name]}", color, align="left", side="middle"))
     return Panel(
-        marks, Axis(0, 1.35 * leap.max(), "leapfrog"), Axis(0, top), "Energy along the path"
+        marks, Axis(0, 1.35 * leap.max(), "leapfrog step"), Axis(0, top), "Energy along the path"
     )
 
 
@@ -215,14 +223,16 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
     up = kit.notches(settings, "flick_y", lambda values: y + tall * values)
     tip = x + wide * settings.flick_x, y + tall * settings.flick_y
     landing = int(scene.timeline.at("ratio")[0]) - 1
-    flick = Knob("flick_x", "flick", *tip, across=across, up=up, color="active", step=landing)
+    flick = Knob("flick_x", "momentum", *tip, across=across, up=up, color="active", step=landing)
     return settings.knobs(flick)
 
 
 VIEW = kit.View(
     id="leapfrog",
-    tagline="Turn p upside down into a bowl, flick a puck, and let it slide. Its **momentum** "
-    "carries it far, in small steps called **leapfrogs**, and its **energy** judges the move.",
+    tagline="Imagine a puck that slides in a bowl whose height is −log p. **Hamiltonian Monte "
+    "Carlo (HMC)** gives the puck a random **momentum**, and simulates its path in small "
+    "**leapfrog steps**. The end of the path is the proposal. The change in total **energy** "
+    "gives the acceptance probability.",
     settings=Settings,
     caveat=Settings.range_note,
     run=run,
@@ -231,30 +241,43 @@ VIEW = kit.View(
     main=["stride"],
     heavy=lambda settings: settings.draws * settings.leapfrogs > 9000,
     why=r"""
-        The bowl is lowest where $p$ is highest. Give the point $z$ a random Gaussian momentum $r$,
-        as if it were a puck that has been flicked. Their total energy is
+        **Hamiltonian Monte Carlo** (HMC) treats the state $z$ as the position of a puck. In each
+        iteration, we sample a **momentum** $r$ from a standard Gaussian. The total energy of the
+        puck is
 
         $$
-        H = -\log p(z) + \tfrac{1}{2} |r|^2,
+        H = -\log p(z) + \tfrac{1}{2} |r|^2.
         $$
 
-        and under the density $e^{-H}$, $z$ follows $p$. A puck that slides with no friction keeps
-        $H$ the same, so the pair $(z, r)$ is just as probable at the end as at the start.
+        The first term is the **potential energy**, and the second term is the **kinetic energy**.
+        Adding a constant to $H$ changes nothing, so we do not need the normalising constant of $p$.
+        On this page, the potential energy is measured from its lowest point.
 
-        A computer slides it in **leapfrogs** of size $\varepsilon$: half a push from the gradient,
-        a glide, and half a push. That changes $H$ a little. But it can be run exactly backward, and
-        it never bunches paths together, so accepting with probability $\min(1, e^{-\Delta H})$
-        makes up for the change $\Delta H$.
+        If the pair $(z, r)$ has a density proportional to $e^{-H}$, then $z$ follows $p$. When a
+        puck slides without friction, $H$ stays constant. So the pair has the same density at the
+        end of the path as at the start.
 
-        This is **Hamiltonian Monte Carlo** (HMC). Here its moves average {jump:.2f}, and
-        {acceptance:.0%} are accepted. The first flick is yours, and the rest are random.
+        We simulate the path with **leapfrog steps** of size $\varepsilon$. Each step makes half an
+        update of the momentum, a full update of the position, and another half update of the
+        momentum. The simulation is not exact, so the energy changes by an amount $\Delta H$. We
+        correct this error by accepting the end of the path with probability
+        $\min(1, e^{-\Delta H})$. This rule is valid because leapfrog steps are reversible and
+        preserve volume in the space of $(z, r)$.
+
+        In this run, the chain moved an average distance of {jump:.2f} per iteration, and the
+        acceptance rate was {acceptance:.0%}. You choose the momentum of the first iteration, and
+        all the later momenta are random.
     """,
     fails=r"""
-        - **Too large a step.** In a direction where $p$ has width $s$, leapfrog is stable only for
-          $\varepsilon < 2s$. Past that the energy explodes: the path **diverges**.
-        - **Too long a path.** On a Gaussian of width $s$, a path of length $2\pi s$ ends where it
-          began. [NUTS](hamiltonian?experiment=nuts) chooses the length for you.
-        - **It needs a gradient**, so it cannot move discrete variables, and a flick seldom has the
-          energy to cross between far modes.
+        - **The step size can be too large.** If a Gaussian target has standard deviation $s$ in its
+          narrowest direction, the leapfrog steps are stable only when $\varepsilon < 2s$. With a
+          larger step size, the energy grows very quickly, and we say that the path **diverges**.
+        - **The path can be too long.** The length of a path is the step size times the number of
+          steps. On a Gaussian with standard deviation $s$, a path of length $2\pi s$ ends where it
+          began. [The No-U-Turn sampler](hamiltonian?experiment=nuts) chooses the length
+          automatically.
+        - **HMC needs a gradient**, so it cannot update discrete variables.
+        - **HMC can miss a distant mode.** The random momentum rarely gives enough energy to cross a
+          region of very low density.
     """,
 )

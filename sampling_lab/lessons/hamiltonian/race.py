@@ -39,29 +39,37 @@ COLORS = dict(
 DIMENSIONS = [2, 5, 10, 20, 50, 100]
 RACING = {
     "start": Phase(
-        "", "Each kernel is tuned, and may look at p or its gradient {budget:,} times a chain."
+        "",
+        "Each method has already been tuned. Each of its chains may evaluate the density or its "
+        "gradient {budget:,} times.",
     ),
     "run": Phase(
-        "spend evaluations of p",
-        "Each chain has made {spent:,} evaluations. Cheap steps give many samples, but alike ones.",
-        when={"last": "The bars count what the samples of all {chains} chains are worth."},
+        "run each method at the same cost",
+        "Each chain has used about {spent:,} evaluations. A method with cheap iterations produces "
+        "more samples, but those samples may be strongly correlated.",
+        when={
+            "last": "Each bar shows the effective sample size of one method, for its {chains} "
+            "chains together."
+        },
     ),
 }
 GROWING = {
     "start": Phase(
-        "", "The target is a Gaussian with independent coordinates. Each kernel is tuned anew."
+        "",
+        "The target is a Gaussian with independent variables. We tune each method again for each "
+        "number of dimensions.",
     ),
     "run": Phase(
-        "add dimensions; run them all",
-        "In {dimension} dimensions one effective sample costs Metropolis {Metropolis:,.0f} "
-        "evaluations, and NUTS {NUTS:,.0f}.",
+        "add dimensions, and run every method",
+        "In {dimension} dimensions, Metropolis needs {Metropolis:,.0f} evaluations for one "
+        "effective sample. The No-U-Turn sampler (NUTS) needs {NUTS:,.0f}.",
     ),
 }
 
 
 @dataclass(frozen=True)
 class Race(TargetSettings):
-    budget: int = kit.ladder("Evaluations", 600, [300, 600, 2000, 10_000])
+    budget: int = kit.ladder("Evaluations per chain", 600, [300, 600, 2000, 10_000])
     seed: int = kit.random_seed()
 
 
@@ -89,7 +97,7 @@ def draw_race(run: KernelRace) -> Scene:
     ]
     names = Axis(len(worths) - 0.5, -0.5, ticks=dict(enumerate(worths)))
     panels["worth"] = Panel(
-        bars, Axis(0, 1.3 * lengths.max() + 1, ticks=False), names, "Effective samples"
+        bars, Axis(0, 1.3 * lengths.max() + 1, ticks=False), names, "Effective sample size"
     )
     top, bottom = " ".join(KERNELS[:3]), " ".join(KERNELS[3:])
     return Scene(
@@ -99,7 +107,7 @@ def draw_race(run: KernelRace) -> Scene:
         phone_grid=[top, bottom, "worth worth worth"],
         setup=KERNELS,
         entrances={"worth": LAPS},
-        readouts=[Readout("evaluations, each chain", "{spent:,}")],
+        readouts=[Readout("evaluations per chain", "{spent:,}")],
         fields={
             **worths,
             "budget": run.budget,
@@ -107,7 +115,7 @@ def draw_race(run: KernelRace) -> Scene:
             "spent": Track(np.arange(LAPS + 1) * run.budget // LAPS),
         },
         samples={"kernel": list(worths), "effective samples": lengths},
-        samples_note="The picture shows the first chain of each kernel.",
+        samples_note="The picture shows only the first chain of each method.",
         code=[kernel_race, worth],
     )
 
@@ -118,7 +126,7 @@ def race_handles(settings: Race, scene: Scene) -> kit.Handles:
 
 @dataclass(frozen=True)
 class Growth:
-    dimension: int = kit.ladder("Dimension D, up to", 100, DIMENSIONS[1:])
+    dimension: int = kit.ladder("Largest dimension D", 100, DIMENSIONS[1:])
     seed: int = kit.random_seed()
 
 
@@ -137,7 +145,7 @@ def draw_growth(run: CostByDimension) -> Scene:
     x = Axis(
         1.7, 3 * DIMENSIONS[-1], "dimension D", log=True, ticks={d: str(d) for d in DIMENSIONS}
     )
-    title = "Evaluations for one effective sample. Lower is better"
+    title = "Evaluations per effective sample (lower is better)"
     return Scene(
         timeline,
         {"costs": Panel(marks, x, Axis(1, 2000, log=True), title)},
@@ -152,56 +160,71 @@ def draw_growth(run: CostByDimension) -> Scene:
 
 def growth_handles(settings: Growth, scene: Scene) -> kit.Handles:
     sizes = Notches(DIMENSIONS[1:], [f"dimension={each}" for each in DIMENSIONS[1:]])
-    return {"costs": [Knob("dimension", "up to", settings.dimension, 1.3, across=sizes)]}
+    return {"costs": [Knob("dimension", "largest D", settings.dimension, 1.3, across=sizes)]}
 
 
 RACE = kit.View(
     id="race",
-    tagline="A draw of HMC costs several looks at p, and a draw of Metropolis one. So give each "
-    "kernel the same number of **evaluations**, and count the independent draws that they are "
-    "worth.",
+    tagline="One Metropolis iteration evaluates the target once, but one iteration of Hamiltonian "
+    "Monte Carlo (HMC) evaluates it several times. For a fair comparison, we give each method the "
+    "same number of **evaluations**, and then compare their **effective sample sizes**.",
     settings=Race,
     run=race,
     draw=draw_race,
     handles=race_handles,
     heavy=lambda settings: settings.budget > 600 or settings.target != "gaussian",
     why="""
-        An evaluation is one look at the target at one point: its height, its gradient, or both.
-        For Gibbs it is one draw from a slice. Tuning is not counted, and every chain starts from an
-        exact draw.
+        One evaluation means calculating the density, its gradient, or both, at one point. For Gibbs
+        sampling, it means sampling once from a conditional distribution. We do not count the
+        evaluations that were used for tuning. Every chain starts at a sample from the target, so no
+        burn-in is needed.
 
-        A run's worth is the effective sample size of a coordinate or of its square, whichever is
-        smaller. Here that is {Metropolis:,.0f} for Metropolis, {Gibbs:,.0f} for Gibbs and
-        {HMC:,.0f} for HMC.
+        We calculate the effective sample size (ESS) for the variables and for their squares, and
+        report the smaller result. In this run, the ESS is {Metropolis:,.0f} for Metropolis,
+        {Gibbs:,.0f} for Gibbs sampling and {HMC:,.0f} for HMC.
     """,
     fails="""
-        Evaluations are not seconds. A gradient may cost a few times as much as a height, and exact
-        slices are seldom to be had. The figures for slow kernels rest on few effective samples, so
-        they change with the seed. On two far modes, all of them fail.
+        The same number of evaluations does not always take the same time. A gradient may take a few
+        times as long to calculate as a density. Also, many models have conditional distributions
+        that we cannot sample from, so Gibbs sampling is not always possible.
+
+        A small effective sample size is hard to estimate, so the results for the slow methods
+        change a lot with the seed. If the target has two modes that are far apart, all six methods
+        fail.
     """,
 )
 GROWTH = kit.View(
     id="dimension",
-    tagline="In two dimensions almost anything works. What sets the kernels apart is how their "
-    "cost "
-    "grows with the **dimension D**.",
+    tagline="In two dimensions, most of these methods work well. The important difference is how "
+    "quickly their cost grows with the **dimension D**, the number of variables. We measure cost "
+    "by the number of evaluations of the target that give one effective sample.",
     settings=Growth,
     run=grow,
     draw=draw_growth,
     handles=growth_handles,
     heavy=lambda settings: True,
     why=r"""
-        To keep its moves accepted, a random walk must shrink its step like $1/\sqrt{D}$, and then
-        needs about $D$ steps to cross the target. Langevin needs about $D^{1/3}$, and HMC about
-        $D^{1/4}$ leapfrogs. Gibbs and slice sampling visit every coordinate, so they cost $D$ and
-        several times $D$. On these axes a power of $D$ is a straight line.
+        As the dimension $D$ grows, Metropolis must reduce its step size in proportion to
+        $1/\sqrt{D}$, or nearly all its proposals will be rejected. The number of evaluations for
+        one effective sample then grows as follows.
 
-        In {dimension} dimensions, one effective sample took Metropolis {Metropolis:,.0f}
-        evaluations, Langevin {Langevin:,.0f} and HMC {HMC:,.0f}.
+        - For Metropolis, it is proportional to $D$.
+        - For the Langevin method, it is proportional to $D^{1/3}$.
+        - For Hamiltonian Monte Carlo (HMC), it is proportional to $D^{1/4}$.
+        - For Gibbs sampling and slice sampling, it is proportional to $D$, because they update one
+          variable at a time. Slice sampling needs several evaluations for each variable.
+
+        Both axes are logarithmic, so each power of $D$ appears as a straight line.
+
+        In {dimension} dimensions, one effective sample needed {Metropolis:,.0f} evaluations with
+        Metropolis, {Langevin:,.0f} with Langevin and {HMC:,.0f} with HMC.
     """,
     fails="""
-        This is the easiest of targets: round, with one mode. And a draw from one slice often needs
-        only a small part of a model, which this count does not reward, so Gibbs does better in
-        seconds than it does here.
+        This target is very easy: it has one mode, and its variables are independent and have the
+        same standard deviation. A real model is usually harder for every method.
+
+        The comparison is also unfair to Gibbs sampling. We count each of its updates as a full
+        evaluation, but an update often uses only a small part of the model. So Gibbs sampling is
+        often faster than this plot suggests.
     """,
 )

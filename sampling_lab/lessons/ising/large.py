@@ -6,7 +6,7 @@ from sampling_core.chains.ising import IsingTrace
 from sampling_lab.scene import Axis, Cells, Panel, Timeline
 
 SIZE = 64
-SWEEP = "redraw every site: one sweep"
+SWEEP = "resample every spin (one sweep)"
 ORDER = Axis(0, 1.2, ticks={0: "0", 0.5: "0.5", 1: "1"})
 
 

@@ -22,38 +22,61 @@ from sampling_lab.scene import Phase, Scene, Spot, Timeline, Track
 DETAILED = 2
 OPENING_SITE = 2
 """The first whose neighbours do not wrap round the edges."""
-STOPS = {"add": "Neighbours", "chance": "P(up)", "draw": "Draw"}
+STOPS = {"add": "Neighbours", "chance": "P(up)", "draw": "Sample"}
 
 PHASES = {
-    "start": Phase("", "Each site holds a spin: up is +1 and down is −1. The edges wrap round."),
+    "start": Phase(
+        "",
+        "Each site has a spin, which is up (+1) or down (−1). Opposite edges of the lattice are "
+        "joined, so every site has four neighbours.",
+    ),
     "add": Phase(
-        "add up the site's 4 neighbours",
-        "Up is +1 and down is −1, so the four neighbours add up to h = {pull}. "
-        "The edges wrap round.",
+        "h = sum of the 4 neighbours",
+        "Up counts as +1 and down counts as −1, so the four neighbouring spins add up to h = "
+        "{pull}. Sites on opposite edges of the lattice are neighbours too.",
     ),
     "chance": Phase(
-        "turn that into P(up)",
-        "With h = {pull}, at coldness β = {beta:g}, P(up) = 1 / (1 + exp(−2βh)) = {chance:.2f}.",
+        "calculate P(up) from h",
+        "With h = {pull}, and inverse temperature β = {beta:g}, the conditional probability that "
+        "this spin is up is P(up) = 1 / (1 + exp(−2βh)) = {chance:.2f}.",
     ),
     "draw": Phase(
-        "draw u; spin up if u < P(up)",
-        "The uniform number u = {u:.2f} is not below {chance:.2f}, so the spin is down.",
-        when={"is_up": "The uniform number u = {u:.2f} is below {chance:.2f}, so the spin is up."},
+        "spin is up if u < P(up), else down",
+        "The uniform random number u = {u:.2f} is not below P(up) = {chance:.2f}, so the new spin "
+        "is down.",
+        when={
+            "is_up": "The uniform random number u = {u:.2f} is below P(up) = {chance:.2f}, so the "
+            "new spin is up."
+        },
     ),
     "record": Phase(
         "after all 16 sites, record |m|",
-        "Sweep {n:,} is over. The mean spin m is {m:.2f}, and |m| is its size.",
+        "Sweep {n:,} has updated every spin once. The magnetisation, which is the average of all "
+        "the spins, is m = {m:.2f}. We record its absolute value |m|.",
     ),
 }
 
 
 @dataclass(frozen=True)
 class Settings:
-    beta: float = kit.slider("Coldness β", 0.3, 0.0, 1.0, 0.01, help="One over the temperature.")
+    beta: float = kit.slider(
+        "Inverse temperature β",
+        0.3,
+        0.0,
+        1.0,
+        0.01,
+        help="β is 1 divided by the temperature, so a larger β means a colder lattice.",
+    )
     sweeps: int = kit.ladder("Sweeps", 500, [200, 500, 1000, 2000, 5000, 10_000])
     seed: int = kit.random_seed()
     flipped: int = kit.number(
-        "Spins flipped by hand", 0, 0, 2**SITES - 1, tucked=True, help="One bit for each site."
+        "Spins flipped by hand",
+        0,
+        0,
+        2**SITES - 1,
+        tucked=True,
+        help="Click a spin in the picture to flip it at the start. This number stores your flips, "
+        "with one binary digit for each site.",
     )
 
 
@@ -70,13 +93,13 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
         name = f"spin in row {SIZE - row}, column {column + 1}"
         flip = ["Flip"], [f"flipped={settings.flipped ^ 1 << site}"]
         spot = Spot("flipped", name, column + 0.5, row + 0.5, *flip, side=1, until=redrawn)
-        spots.append(replace(spot, hint="Click a spin"))
+        spots.append(replace(spot, hint="Click a spin to flip it"))
     return {"lattice": spots}
 
 
 def draw(trace: IsingTrace) -> Scene:
     if trace.size != SIZE or np.ptp(trace.beta):
-        raise sc.InputError(f"To draw site by site, run a lattice of size {SIZE} at one β.")
+        raise sc.InputError(f"To plot each update, use a lattice of size {SIZE} at one β.")
     beta, m, detailed = float(trace.beta[0]), trace.magnetisation, min(DETAILED, trace.sweeps)
     opening = Timeline.repeating(PHASES, detailed, [*UPDATE * SITES, "record"])
     timeline = opening.then(later_sweeps(opening, trace.sweeps, unbroken=100, most=2000), "record")
@@ -101,7 +124,7 @@ def draw(trace: IsingTrace) -> Scene:
         entrances={"sizes": counting},
         stops=stops | timeline.milestones("sweeps", DETAILED, 100),
         readouts=[
-            reading.mean("average size of the mean spin, |m|", "size", exact).since(counting),
+            reading.mean("mean absolute magnetisation |m|", "size", exact).since(counting),
             reading.ess().since(counting),
         ],
         fields={
@@ -123,38 +146,46 @@ def draw(trace: IsingTrace) -> Scene:
 
 VIEW = kit.View(
     id="one-site",
-    tagline="Tiny magnets, or **spins**, point up or down and like to match their neighbours, the "
-    "more so the larger the **coldness β**. None comes first, so Gibbs redraws one at a time.",
+    tagline="The **Ising model** is a lattice of tiny magnets, called **spins**, that point up or "
+    "down. Neighbouring spins tend to match, especially when the **inverse temperature β** is "
+    "large. Gibbs sampling resamples one spin at a time, given its four neighbours.",
     settings=Settings,
     run=run,
     draw=draw,
     handles=handles,
     why=r"""
-        Each site $i$ holds a spin $s_i = \pm 1$. A lattice is more probable the more neighbours
-        agree, and $\beta$, one over the temperature, says how much:
+        Each site $i$ has a spin $s_i$, which is $+1$ (up) or $-1$ (down). A state $s$ of the
+        lattice is more probable when more pairs of neighbours match. The inverse temperature
+        $\beta$ sets the strength of this effect:
 
         $$
         p(s) = \frac{1}{Z} \exp\Big(\beta \sum_{\text{neighbours } i, j} s_i s_j\Big)
         $$
 
-        This model is **undirected**. No site comes first and none has parents, so ancestral
-        sampling has nowhere to start. The constant $Z$ is a sum over every lattice.
+        This model is **undirected**: no variable has parents, so we cannot use ancestral sampling.
+        The normalising constant $Z$ is a sum over all possible states, which is far too slow to
+        calculate for a large lattice.
 
-        Gibbs needs neither an order nor $Z$. Compare a site up with the same site down: all cancels
-        but its four neighbours, whose spins add up to $h$.
+        Gibbs sampling does not need $Z$. Compare two states that differ only in the spin $s_i$. In
+        the ratio of their probabilities, everything cancels except the terms for the four
+        neighbours of site $i$. If $h$ is the sum of those four spins, the conditional distribution
+        is
 
         $$
-        P(s_i = +1 \mid \text{the rest}) = \frac{1}{1 + e^{-2\beta h}}
+        P(s_i = +1 \mid \text{all other spins}) = \frac{1}{1 + e^{-2\beta h}}.
         $$
 
-        The exact answer here comes from listing all {lattices:,} lattices.
+        The **magnetisation** $m$ is the average of all the spins. This lattice is small, so we can
+        calculate the exact mean of $|m|$ by summing over all {lattices:,} states.
     """,
     fails="""
-        Up and down are equally probable, so the true mean of m is 0. A cold chain seldom turns the
-        whole lattice over, and would report nearly +1 or −1. That is why this page follows |m|.
+        Up and down are equally probable, so the exact mean of the magnetisation m is 0. But at a
+        low temperature, the chain rarely reverses the whole lattice, so its estimate would be close
+        to +1 or −1. This is why we estimate the mean of the absolute value |m| instead.
 
-        Even |m| gets hard in the cold. Here all the spins agree {largest_share:.1%} of the time.
-        The nearer that is to 100%, the more the mean rests on rare excursions, and the longer the
-        run that an error bar needs. A chain that never moves has no effective sample size at all.
+        Even |m| is hard to estimate at a low temperature. With the current β, the probability that
+        all the spins match is {largest_share:.1%}. When this probability is close to 100%, the
+        chain rarely visits any other state, so we need a long run to get a reliable standard error.
+        If |m| never changes during a run, we cannot estimate the effective sample size.
     """,
 )

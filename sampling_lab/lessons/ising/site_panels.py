@@ -95,9 +95,9 @@ def conditional(updates: Updates, timeline: Timeline) -> Panel:
         Text(0.5, 0.3, "P(up) = ?", shown=timeline.during("add")),
         Segments(u, 0.75, u, 0, color="active", width=3, shown=drawn),
         Text(u, 0.88, "u", color="active", bold=True, shown=drawn),
-        Text(0.5, 0.3, "each step is now a sweep", color="muted", born=timeline.detailed),
+        Text(0.5, 0.3, "now one sweep per frame", color="muted", born=timeline.detailed),
     ]
-    return Panel(marks, Axis(0, 1), Axis(0, 1, ticks=False), "The site's chances")
+    return Panel(marks, Axis(0, 1), Axis(0, 1, ticks=False), "Conditional distribution")
 
 
 def tally(sizes: Floats, shares: Floats, timeline: Timeline) -> Panel:
@@ -109,5 +109,5 @@ def tally(sizes: Floats, shares: Floats, timeline: Timeline) -> Panel:
         label(0, 7.9 * top, "◆ exact", align="left", side="below"),
     ]
     ticks = {0.8 * tenth: f"{10 * tenth}%" for tenth in range(0, 11, 1 if top < 0.5 else 2)}
-    axes = Axis(*span, "size of the mean spin, |m|"), Axis(0, 8 * top, ticks=ticks)
-    return Panel(marks, *axes, "Sweeps with each |m|")
+    axes = Axis(*span, "absolute magnetisation |m|"), Axis(0, 8 * top, ticks=ticks)
+    return Panel(marks, *axes, "Histogram of |m|")

@@ -27,18 +27,23 @@ COLD, HOT = 0.6, 0.25
 LANDMARKS = {0.5: "Cold", CRITICAL_BETA: "Critical", 0.4: "Warm", 0.35: "Hot"}
 WORDS = [
     [
-        "Hot: the patches are small, and up and down nearly cancel",
-        *["Hot, but at this moment one direction has the lead"] * 2,
+        "The lattice is hot. The patches are small, and about half of the spins point each way",
+        *["The lattice is hot, but at this moment clearly more spins point one way than the other"]
+        * 2,
     ],
     [
-        "Near the critical point: there are patches of every size, and the chain is slow",
-        "Near the critical point: one direction leads, and the chain is slow",
-        "Near the critical point, but one direction fills most of the lattice: the chain is slow",
+        "The temperature is near its critical value. There are patches of many sizes, and the "
+        "chain mixes slowly",
+        "The temperature is near its critical value. More spins point one way than the other, and "
+        "the chain mixes slowly",
+        "The temperature is near its critical value. Most spins point the same way, and the chain "
+        "mixes slowly",
     ],
     [
-        "Cold, but neither direction has won: the patches grow slowly",
-        "Cold: one direction leads, but large patches of the other are left",
-        "Cold: one direction holds, but for small islands",
+        "The lattice is cold, but about half of the spins point each way, because the patches "
+        "grow slowly",
+        "The lattice is cold. Most spins point one way, but some large patches point the other way",
+        "The lattice is cold. The spins point the same way, except in small patches",
     ],
 ]
 """By the temperature, and then by how large |m| really is."""
@@ -61,12 +66,12 @@ def run(settings: Settings) -> IsingTrace:
 
 def draw(trace: IsingTrace) -> Scene:
     betas, m, heating = trace.beta, trace.magnetisation, trace.beta[0] > trace.beta[-1]
-    start = "up" if trace.spins[0].min() > 0 else "at random"
+    start = "by pointing up" if trace.spins[0].min() > 0 else "in random directions"
     phases = {
         "start": Phase("", f"All {{sites:,}} spins start {start}."),
         # A step is a whole sweep, so this line is listed but never lit.
         "change": Phase("lower β a little" if heating else "raise β a little", ""),
-        "sweep": Phase(SWEEP, "Sweep {n:,}, β = {beta:.3f}. {words}."),
+        "sweep": Phase(SWEEP, "Sweep {n:,} has β = {beta:.3f}. {words}."),
     }
     timeline = Timeline.thinned(phases, trace.sweeps, detailed=0, unbroken=1, most=400)
     sizes, shown = abs(m), timeline.shown - 1
@@ -84,8 +89,8 @@ def draw(trace: IsingTrace) -> Scene:
         opening=_step_at(0.53 if heating else 0.32, betas[shown], timeline),
         stops={_step_at(beta, betas[shown], timeline): name for beta, name in LANDMARKS.items()},
         readouts=[
-            Readout("coldness β", "{beta:.3f}", "{critical:.3f}", "critical"),
-            Readout("|m| now", "{size:.2f}", "{limit:.2f}", "infinite lattice"),
+            Readout("inverse temperature β", "{beta:.3f}", "{critical:.3f}", "critical value:"),
+            Readout("absolute magnetisation |m|", "{size:.2f}", "{limit:.2f}", "infinite lattice:"),
         ],
         fields={
             "beta": timeline.track(betas),
@@ -127,30 +132,39 @@ def _order_panel(betas: Floats, sizes: Floats, timeline: Timeline) -> Panel:
         ),
     ]
     across = Axis(HOT, COLD, "← hot    β    cold →")
-    return Panel(marks, across, ORDER, "Size of the mean spin, |m|")
+    return Panel(marks, across, ORDER, "Absolute magnetisation |m|")
 
 
 VIEW = kit.View(
     id="temperature",
-    tagline="Change the temperature while the chain runs. β is one over the temperature.",
+    tagline="We change the temperature while Gibbs sampling runs on a large lattice. **β** is the "
+    "inverse temperature, so a larger β is colder. The **magnetisation m** is the average of all "
+    "the spins. Its absolute value |m| is 1 when all the spins point the same way.",
     settings=Settings,
     run=run,
     draw=draw,
     why="""
-        Each of the {sites:,} spins sees only four others. Yet past the **critical** value
-        β = {critical:.4f}, one direction takes over the whole lattice. The mean spin m shows it:
-        its size |m| is near 0 in the heat and near 1 in the cold. The dashed curve is exact for an
-        infinite lattice.
+        Each of the {sites:,} spins interacts with only its four neighbours. But when β is above the
+        **critical value** {critical:.4f}, most of the spins in a typical sample point the same way.
+        This sudden change is called a **phase transition**.
 
-        Colour the lattice like a checkerboard. No site has a neighbour of its own colour, so all
-        the sites of one colour can be redrawn together. That is still exact Gibbs sampling.
+        The magnetisation m is the average of all the spins. Its absolute value |m| is near 0 when
+        the lattice is hot, and near 1 when the lattice is cold and the chain has converged. The
+        dashed curve shows the exact value for an infinite lattice.
+
+        To make each sweep fast, we colour the sites like a chessboard. No site has a neighbour of
+        its own colour, so the spins of one colour are conditionally independent, given the spins of
+        the other colour. We can therefore resample all the spins of one colour at the same time,
+        and this is still exact Gibbs sampling.
     """,
     fails="""
-        Near the critical point the patches are huge, and flipping single spins moves them slowly.
-        The chain lags behind the temperature. Cool it fast, and it freezes into patches that the
-        target would hardly ever show.
+        Near the critical temperature, the patches of matching spins are very large. Updates of
+        single spins change these patches slowly, so the chain cannot adapt as quickly as the
+        temperature changes. If we cool the lattice quickly, the chain gets stuck with large patches
+        that are very improbable under the target.
 
-        Each point of the curve is one lattice, not an average, so it has no error bar. A finite
-        lattice also rounds off the sharp corner of the infinite one.
+        Each point on the solid curve comes from a single state, not from an average of many states,
+        so it has no standard error. Also, |m| changes more gradually near the critical value in a
+        finite lattice than in an infinite lattice.
     """,
 )

@@ -15,18 +15,32 @@ from sampling_lab.kit.chains.sweeps import later_sweeps
 from sampling_lab.lessons.ising.large import ORDER, SIZE, SWEEP, lattice
 from sampling_lab.scene import Axis, Bars, Mark, Panel, Phase, Scene, Text, Timeline
 
-SIZES = "Sweep {n:,}: the size of the mean spin, |m|, is {ordered:.2f} and {scrambled:.2f}."
-WHEN_HOT = {"is_hot": f"{SIZES} A finite lattice keeps some |m| when hot."}
+SIZES = (
+    "After sweep {n:,}, |m| is {ordered:.2f} in the left chain and {scrambled:.2f} in the right "
+    "chain."
+)
+WHEN_HOT = {"is_hot": f"{SIZES} Even when a finite lattice is hot, its mean |m| is above 0."}
 PHASES = {
-    "start": Phase("", "Two chains have one target. Blue spins are up, and m is the mean spin."),
+    "start": Phase(
+        "",
+        "The two chains have the same target, but different starting states. Blue spins are up, "
+        "and grey spins are down.",
+    ),
     "burn-in": Phase(SWEEP, SIZES, when=WHEN_HOT),
-    "record": Phase("past the burn-in, record |m|", SIZES, when=WHEN_HOT),
+    "record": Phase("after the burn-in, record |m|", SIZES, when=WHEN_HOT),
 }
 
 
 @dataclass(frozen=True)
 class Settings:
-    beta: float = kit.slider("Coldness β", 0.6, 0.0, 1.0, 0.01, help="One over the temperature.")
+    beta: float = kit.slider(
+        "Inverse temperature β",
+        0.6,
+        0.0,
+        1.0,
+        0.01,
+        help="β is 1 divided by the temperature, so a larger β means a colder lattice.",
+    )
     sweeps: int = kit.ladder("Sweeps", 200, [100, 200, 500, 1000])
     seed: int = kit.random_seed()
 
@@ -54,12 +68,12 @@ def draw(chains: TwoStarts) -> Scene:
     sizes, checks = abs(m), checkpoints(sweeps - burn_in, earliest=10)
     reading = Reading(timeline, running_chain_mean(sizes[:, burn_in:], checks=checks), burn_in)
     limit = sc.infinite_magnetisation(ordered.beta[0])
-    burnt_in = {timeline.after(burn_in): "Burnt in"}
+    burnt_in = {timeline.after(burn_in): "End of burn-in"}
     return Scene(
         timeline,
         {
-            "ordered": lattice(ordered, timeline, "Started all up"),
-            "scrambled": lattice(scrambled, timeline, "Started at random"),
+            "ordered": lattice(ordered, timeline, "Started with all spins up"),
+            "scrambled": lattice(scrambled, timeline, "Started with random spins"),
             "traces": _traces_panel(sizes, timeline, burn_in),
         },
         grid=["ordered scrambled"] * 2 + ["traces traces"],
@@ -68,7 +82,7 @@ def draw(chains: TwoStarts) -> Scene:
         setup=["ordered", "scrambled"],
         stops=timeline.milestones("sweeps", 5, 20, sweeps // 2) | burnt_in,
         readouts=[
-            reading.mean("mean of |m|", "size", limit, "infinite lattice"),
+            reading.mean("mean of |m|", "size", limit, "infinite lattice:"),
             reading.rhat("R-hat"),
             reading.ess(chains=2),
         ],
@@ -98,23 +112,29 @@ def _traces_panel(sizes: Floats, timeline: Timeline, burn_in: int) -> Panel:
 
 VIEW = kit.View(
     id="two-starts",
-    tagline="Run two chains at one temperature: one from all spins up, one from random spins.",
+    tagline="We run two Gibbs chains at the same temperature, from different starting states. If "
+    "both have converged, they should give similar estimates. We compare their values of **|m|**, "
+    "where the **magnetisation m** is the average of all the spins.",
     settings=Settings,
     run=run,
     draw=draw,
     why="""
-        Both chains have the same target, so in the long run they must agree on |m|, the size of the
-        mean spin. The first quarter of each run is left out as burn-in. After it they average
-        {ordered_mean:.2f} and {scrambled_mean:.2f}.
+        Both chains have the same target, so in a long enough run they must agree on the mean of
+        |m|, the absolute magnetisation. We discard the first quarter of each run as burn-in. After
+        the burn-in, the mean of |m| is {ordered_mean:.2f} for the chain that started with all spins
+        up, and {scrambled_mean:.2f} for the chain that started with random spins.
 
-        R-hat is the spread of all the samples over the spread within half a chain. It tends to 1 as
-        the chains come to agree. Lower β to 0.3, and they do so within a few sweeps.
+        **R-hat** checks whether the chains agree. We split each chain into two halves. R-hat is
+        roughly the standard deviation of all the samples together, divided by the standard
+        deviation within one half. It approaches 1 as the chains converge. If you lower β to 0.3,
+        the chains agree after a small number of sweeps.
     """,
     fails="""
-        In the cold, a spin inside a patch almost never flips. Only the borders move, and they
-        wander. A stripe that wraps round the lattice can last for many thousands of sweeps.
+        At a low temperature, a spin inside a patch of matching spins almost never flips. Only the
+        borders of the patches move, and they move slowly and randomly. A stripe that goes all the
+        way across the lattice can last for many thousands of sweeps.
 
-        A chain with such a stripe looks steady on its own. Only the second start shows that it has
-        not arrived.
+        A chain with such a stripe can have a steady value of |m|, so it seems to have converged. We
+        notice the problem only when we compare it with a chain that has a different starting state.
     """,
 )

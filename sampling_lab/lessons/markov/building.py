@@ -28,30 +28,36 @@ from sampling_lab.scene import (
 )
 
 STEPS = 30
-ARROWS = ["Arrows: the flows, if the walker follows the target", "Arrows: the flows in this step"]
+ARROWS = ["Arrows: flows if the state follows the target", "Arrows: flows in this iteration"]
 PHASES = {
     "start": Phase(
         "",
-        "Suppose the walker follows the target, and takes every move proposed. The flows are "
-        "uneven.",
+        "Suppose that the state follows the target, and that we accept every proposal. Each arrow "
+        "shows a flow: the probability of being in one state and then moving to the other.",
     ),
     "compare": Phase(
-        "compare the flows on an edge",
-        "{more:.3f} flows from {tail} to {head}, and only {less:.3f} back.",
-        when={"is_even": "{more:.3f} flows each way between {tail} and {head}."},
+        "compare the flows between two states",
+        "The flow from {tail} to {head} is {more:.3f}, but the flow from {head} to {tail} is only "
+        "{less:.3f}.",
+        when={"is_even": "The flow between {tail} and {head} is {more:.3f} in each direction."},
         stop="Compare",
     ),
     "thin": Phase(
-        "refuse part of the larger",
-        "So accept {tail} → {head} only with chance {less:.3g} / {more:.3g} = {chance:.3g}. The "
-        "rest stays at {tail}.",
-        when={"is_even": "They are even already, so both moves are always accepted."},
-        stop="Refuse some",
+        "reject part of the larger flow",
+        "To make the flows equal, we accept a move from {tail} to {head} with probability "
+        "{less:.3g} / {more:.3g} = {chance:.3g}. If the move is rejected, the chain stays in "
+        "{tail}.",
+        when={
+            "is_even": "The two flows are already equal, so we always accept moves between {tail} "
+            "and {head}."
+        },
+        stop="Reject some",
     ),
     "run": Phase(
-        "run it, from A",
-        "The new chain starts at A. At step {step} it is {distance:.3f} from the target.",
-        stop="Run it",
+        "run the new chain, starting in A",
+        "The new chain starts in A. At iteration {step}, the distance between its distribution "
+        "and the target is {distance:.3f}.",
+        stop="Run the chain",
     ),
 }
 
@@ -59,15 +65,19 @@ PHASES = {
 @dataclass(frozen=True)
 class Settings:
     weights: str = kit.typed(
-        "Target, as weights",
+        "Target weights",
         "2 3 5",
         kit.checked_by(read_weights),
-        help="One for each of 2 to 6 states.",
+        help="Type one positive number for each state. You can have 2 to 6 states. The weights do "
+        "not need to add up to 1.",
     )
     proposal: str = kit.choice(
-        "Propose", {"any": "Any other state", "next": "A neighbour", "lopsided": "Mostly clockwise"}
+        "Proposal distribution",
+        {"any": "Any other state", "next": "A neighbouring state", "lopsided": "Mostly clockwise"},
     )
-    seed: int = kit.random_seed(tucked=True, help="Nothing here is random.")
+    seed: int = kit.random_seed(
+        tucked=True, help="This view uses no random numbers, so the seed has no effect."
+    )
 
 
 @dataclass(frozen=True)
@@ -140,7 +150,7 @@ def draw(built: Built) -> Scene:
         },
         samples={"from": list(NAMES[: len(target)])}
         | {f"to {NAMES[j]}": column for j, column in enumerate(chain.matrix.T)},
-        samples_note="It holds the new chain's matrix.",
+        samples_note="The file contains the transition matrix of the new chain.",
         code=[sc.MarkovChain.accepting, sc.MarkovChain.thinned],
     )
 
@@ -152,11 +162,16 @@ def _target_panel(weights: Floats, now: Track) -> Panel:
         Bars(x - 0.4, 0, x + 0.4, weights, color="target", outline=True),
         Segments(x - 0.4, weights, x + 0.4, weights, color="target", width=4),
         label(
-            -0.5, 1.45 * weights.max(), "filled: the chain", "estimate", align="left", side="below"
+            -0.5,
+            1.45 * weights.max(),
+            "filled bars: the chain",
+            "estimate",
+            align="left",
+            side="below",
         ),
     ]
     states = Axis(-0.6, len(x) - 0.4, ticks=dict(enumerate(NAMES[: len(x)])))
-    return Panel(marks, states, Axis(0, 1.5 * weights.max()), "The target's weights")
+    return Panel(marks, states, Axis(0, 1.5 * weights.max()), "Target weights")
 
 
 def handles(settings: Settings, scene: Scene) -> kit.Handles:
@@ -184,30 +199,40 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
 
 VIEW = kit.View(
     id="build",
-    tagline="Now turn it round: we have a **target**, and want a chain that settles on it. Propose "
-    "any moves, and refuse just enough of them that each edge carries as much one way as the "
-    "other.",
+    tagline="We have a **target** distribution, and we want a chain that converges to it. We "
+    "propose moves, and reject just enough of them to make the flow of probability between any "
+    "two states equal in both directions. This condition is called **detailed balance**.",
     settings=Settings,
     run=run,
     draw=draw,
     handles=handles,
     why=r"""
-        Say that the walker follows the target $p$, and that from $i$ we propose $j$ with chance
-        $q_{ij}$. The flow from $i$ to $j$ is $p_i\,q_{ij}$. Accept that move with chance
+        Suppose that the state follows the target $p$. When the chain is in state $i$, we propose
+        state $j$ with probability $q_{ij}$. If we accepted every proposal, the **flow** of
+        probability from $i$ to $j$ would be $p_i\,q_{ij}$. Instead, we accept the proposal with
+        probability
 
         $$
-        \min\Big(1,\ \frac{p_j\,q_{ji}}{p_i\,q_{ij}}\Big),
+        \min\Big(1,\ \frac{p_j\,q_{ji}}{p_i\,q_{ij}}\Big).
         $$
 
-        and otherwise stay. The larger flow is then cut down to the smaller, so the chain has
-        **detailed balance**, and $p$ is stationary. Only ratios of $p$ appear, so the weights need
-        not sum to 1.
+        If the proposal is rejected, the chain stays in state $i$. This rule reduces the larger of
+        the two flows between $i$ and $j$ until it equals the smaller flow. So the chain satisfies
+        **detailed balance**, and $p$ is invariant. The rule uses only ratios of $p$, so the weights
+        do not need to be normalised.
 
-        This is the rule of [Metropolis–Hastings](metropolis?experiment=walk).
+        This is the acceptance rule of [Metropolis–Hastings](metropolis?experiment=walk).
+
+        The distance on this page is the total variation distance. To calculate it, add up the
+        absolute differences between the probabilities in the two distributions, and divide by 2.
     """,
     fails="""
-        Balance makes the target stationary, but does not make the chain get there. The proposals
-        must connect all the states, and must not keep a fixed beat: try two equal weights. And a
-        light state between two heavy ones is a valley, which is seldom crossed.
+        Detailed balance makes the target invariant, but it does not guarantee that the chain
+        converges to the target. The chain must also be irreducible (able to reach every state) and
+        aperiodic (not moving in a fixed cycle). For example, type just two weights, and make them
+        equal. The chain then alternates between the two states for ever.
+
+        The chain can also converge slowly. If the only route between two probable states goes
+        through an improbable state, the chain rarely moves between them.
     """,
 )

@@ -38,26 +38,28 @@ from sampling_lab.scene import (
 )
 
 DETAILED, WATCHED, STEPS = 8, 40, 2000
-ARROWS = ["Arrows: the chance of each move", "Arrows: the probability that flows in this step"]
+ARROWS = ["Arrows: transition probabilities", "Arrows: flows in this iteration"]
 PHASES = {
     "start": Phase(
-        "", "The walker ◆ starts at {state}. Each disc shows the chance that it is there."
+        "",
+        "The diamond ◆ marks the current state of one run, which starts in {state}. The number in "
+        "each circle is the probability that the chain is in that state.",
     ),
     "walk": Phase(
-        "the walker draws from its row",
-        "Step {n}: the uniform number u = {u:.2f} lands in row {before}, and takes the walker to "
-        "{state}.",
-        stop="The walker moves",
+        "sample the next state from the current row",
+        "Iteration {n}: the chain is in {before}, so we use row {before} of the transition "
+        "matrix. The uniform random number u = {u:.2f} selects {state} as the next state.",
+        stop="Next state",
     ),
     "flow": Phase(
-        "all the chances flow at once",
-        "Each state sends its chance out along its arrows. After step {n}, the chance of being at "
-        "A is {chance:.3f}.",
+        "update the probabilities of all the states",
+        "The probability of each state is divided among its arrows, and flows along them. After "
+        "iteration {n}, the probability of being in A is {chance:.3f}.",
         when={
-            "late": "After step {n:,} the walker is at {state}. The chance of being at A is "
-            "{chance:.3f}. {no_limit}"
+            "late": "After iteration {n:,}, this run is in state {state}. Over all possible runs, "
+            "the probability of being in A is {chance:.3f}. {no_limit}"
         },
-        stop="The chances flow",
+        stop="Probabilities",
     ),
 }
 
@@ -65,21 +67,24 @@ PHASES = {
 @dataclass(frozen=True)
 class Settings:
     matrix: str = kit.typed(
-        "Matrix",
+        "Transition matrix",
         "0.6 0.3 0.1; 0.2 0.5 0.3; 0.4 0.1 0.5",
         kit.checked_by(read_matrix),
-        help="A row for each of 2 to 6 states, with semicolons between. A row has the chances of "
-        "going to A, B, C and so on, and sums to 1. Fractions such as 1/3 work too.",
+        help="Type one row for each of 2 to 6 states, with semicolons between the rows. A row "
+        "lists the probabilities of moving to A, B, C and so on, and must add up to 1. You can "
+        "also type fractions such as 1/3.",
     )
-    start: str = kit.choice("Start at", {name: name for name in NAMES})
-    steps: int = kit.ladder("Steps", STEPS, [100, 500, STEPS, 10_000])
+    start: str = kit.choice("Start in", {name: name for name in NAMES})
+    steps: int = kit.ladder("Iterations", STEPS, [100, 500, STEPS, 10_000])
     seed: int = kit.random_seed()
 
 
 def run(settings: Settings) -> Walk:
     chain, start = read_matrix(settings.matrix), NAMES.index(settings.start)
     if start >= len(chain):
-        raise sc.InputError(f"This chain has no state {settings.start}. Choose another start.")
+        raise sc.InputError(
+            f"This chain has no state {settings.start}. Choose another starting state."
+        )
     return chain.walk(settings.steps, start=start, rng=settings.seed)
 
 
@@ -91,7 +96,7 @@ def rescaling(settings: Settings) -> str:
 def draw(walk: Walk) -> Scene:
     chain, states, count = walk.chain, walk.states, len(walk.uniforms)
     if not 2 <= len(chain) <= len(NAMES):
-        raise sc.InputError(f"To be drawn, a chain needs 2 to {len(NAMES)} states.")
+        raise sc.InputError(f"To be plotted, a chain must have 2 to {len(NAMES)} states.")
     timeline = Timeline.thinned(
         PHASES, count, detailed=min(DETAILED, count), unbroken=WATCHED, most=60
     )
@@ -122,7 +127,7 @@ def draw(walk: Walk) -> Scene:
     balance, rate = chain.flows(limit), chain.rate_from(states[0])
     cycles = chain.period > 1 and rate > 1 - 1e-9
     exact_label = "time average:" if cycles else "limit:"
-    no_limit = "There is no limit, because the chain is periodic." * cycles
+    no_limit = "The distribution does not converge, because the chain is periodic." * cycles
     return Scene(
         timeline,
         {
@@ -134,12 +139,14 @@ def draw(walk: Walk) -> Scene:
         grid=[f"{'graph ' * 4}{f'{side} ' * 3}" for side in ("matrix", "distance", "visits")],
         phone_grid=["graph"] * 5 + ["matrix"] * 3 + ["distance"] * 3,
         entrances={"distance": timeline.after(3), "visits": timeline.after(WATCHED // 2)},
-        stops=timeline.milestones("steps", DETAILED, WATCHED),
+        stops=timeline.milestones("iterations", DETAILED, WATCHED),
         readouts=[
-            Readout("chance of being at A", "{chance:.3f}", "{limit:.3f}", exact_label, no_limit),
-            Readout("second eigenvalue's size", "{size}").since(timeline.after(3)),
+            Readout(
+                "probability of being in A", "{chance:.3f}", "{limit:.3f}", exact_label, no_limit
+            ),
+            Readout("absolute value of 2nd eigenvalue", "{size}").since(timeline.after(3)),
             kit.estimate_readout(
-                "the walker's share of time at A",
+                "fraction of this run spent in A",
                 "share",
                 walk.running(0)[shown - 1],
                 timeline.ends,
@@ -205,7 +212,7 @@ def _matrix_panel(walk: Walk, timeline: Timeline) -> Panel:
         ),
     ]
     rows = Axis(len(matrix) - 0.3, -0.5, ticks={i: f"from {NAMES[i]}" for i in range(len(matrix))})
-    return Panel(marks, Axis(0, 1, ticks=False), rows, "The matrix: a bar for each row")
+    return Panel(marks, Axis(0, 1, ticks=False), rows, "Transition matrix: one bar for each row")
 
 
 def _distance_panel(distance: Floats, rate: float, cycles: bool, timeline: Timeline) -> Panel:
@@ -216,9 +223,9 @@ def _distance_panel(distance: Floats, rate: float, cycles: bool, timeline: Timel
     marks: list[Mark] = [
         Curve(steps, fading, "exact", width=2, dash="dash"),
         Path(steps, np.maximum(distance, floor / 10), born=born, color="estimate", width=3),
-        label(named, fading[named], f"  × {_factor(rate)} a step", "exact", align="left"),
+        label(named, fading[named], f"  × {_factor(rate)} per iteration", "exact", align="left"),
     ]
-    title = f"Distance from the {'time average' if cycles else 'limit'}, by step"
+    title = f"Distance from the {'time average' if cycles else 'limit'}, by iteration"
     return Panel(marks, Axis(0, WATCHED), Axis(floor, 8, log=True), title)
 
 
@@ -228,7 +235,7 @@ def _visits_panel(visits: Track, limit: Floats) -> Panel:
         Shares("", visits, color="estimate", exact=limit),
         Column("", visits, format=".3f", align="right"),
     ]
-    return Panel([Table([Sheet("The walker's time. The tick is exact", columns)])])
+    return Panel([Table([Sheet("Fraction of time in each state (tick: exact)", columns)])])
 
 
 def handles(settings: Settings, scene: Scene) -> kit.Handles:
@@ -254,7 +261,7 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
             name,
             at.real,
             at.imag,
-            ["Start at"],
+            ["Start in"],
             [f"start={name}"],
             side=0.5,
             hint="Click a state to start there",
@@ -267,39 +274,53 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
 
 VIEW = kit.View(
     id="chain",
-    tagline="In a **Markov chain**, a walker's next state depends only on the one that it is in. "
-    "Gibbs and its relatives are such walkers, so we need to know where one ends up, and how soon.",
+    tagline="In a **Markov chain**, the distribution of the next state depends only on the "
+    "current state. Gibbs sampling and Metropolis–Hastings are both Markov chains. So we need to "
+    "know which distribution a chain converges to, and how quickly.",
     settings=Settings,
     run=run,
     draw=draw,
     handles=handles,
     caveat=rescaling,
     why=r"""
-        Where the walker goes next depends only on where it is now. This is the **Markov property**.
-        It does not by itself make the chain forget its start: that takes the two conditions below.
+        Given the current state, the next state does not depend on any earlier state. This is the
+        **Markov property**.
 
-        Row $i$ of the **transition matrix** $T$ has the chances of going from state $i$ to each
-        state. If the walker's distribution is the row $\pi$, then one step later it is $\pi T$.
+        Row $i$ of the **transition matrix** $T$ lists the probabilities of moving from state $i$ to
+        each state. Write the distribution of the current state as a row vector $\pi$. Then the
+        distribution after one more iteration is $\pi T$. The **flow** from state $i$ to state $j$
+        is $\pi_i T_{ij}$, the probability of being in $i$ and then moving to $j$.
 
-        A distribution with $\pi T = \pi$ is **stationary**: as much flows into each state as out
-        of it. If every state leads to every other (**irreducible**) and the chain has no fixed beat
-        (**aperiodic**), there is just one, and the chain reaches it from any start. One walker's
-        share of time in each state tends to it too, so one long walk can stand in for many
-        samples. That is **Markov chain Monte Carlo** (MCMC).
+        A distribution with $\pi T = \pi$ is called **invariant**, or **stationary**. The Markov
+        property alone does not guarantee that the chain converges to such a distribution. Two more
+        conditions do guarantee it:
 
-        The **distance** here is the total variation: half the sum of the differences between two
-        distributions. In an irreducible, aperiodic chain, each step in the long run multiplies it
-        by at most the size of the **second eigenvalue** of $T$. Here that size is
-        {size}, and from this start the factor is {factor}.
+        - The chain is **irreducible**: it can reach every state from every other state.
+        - The chain is **aperiodic**: it does not move in a fixed cycle.
 
-        If the flow along each edge equals the flow back, the chain has **detailed balance**. That
-        is enough for $\pi$ to be stationary, but it is not needed.
+        Then there is exactly one invariant distribution, and the chain converges to it from any
+        starting state. The fraction of time that a single run spends in each state converges to the
+        same distribution. So we can use one long run in place of many independent samples. This is
+        the idea of **Markov chain Monte Carlo** (MCMC).
+
+        The distance on this page is the **total variation distance**. To calculate it, add up the
+        absolute differences between the probabilities in two distributions, and divide by 2. For an
+        irreducible and aperiodic chain, the distance from the limit eventually shrinks by a roughly
+        constant factor in each iteration. This factor is at most the absolute value of the **second
+        eigenvalue** of $T$, when the eigenvalues are sorted from largest to smallest absolute
+        value. Here that absolute value is {size}, and the factor for this starting state is
+        {factor}.
+
+        If the flow between every two states is equal in both directions, the chain satisfies
+        **detailed balance**. Detailed balance implies that $\pi$ is invariant, but $\pi$ can also
+        be invariant without it.
     """,
     fails="""
-        - **A periodic chain** has a stationary distribution, and never settles on it. Its averages
-          over time are still right.
-        - **A reducible chain** can have several, and then the start decides.
-        - **A sticky chain** gets there, but slowly. With a second eigenvalue near 1, a long run is
-          worth few independent samples.
+        - **A periodic chain may never converge**, although it has an invariant distribution. If the
+          chain is irreducible, averages over one long run still converge to the exact values.
+        - **A reducible chain can have several invariant distributions.** Its long-run behaviour
+          then depends on the starting state.
+        - **A slowly mixing chain needs many iterations to converge.** If the second eigenvalue is
+          close to 1, even a long run has a small effective sample size.
     """,
 )

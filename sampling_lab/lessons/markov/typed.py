@@ -18,12 +18,12 @@ def matrix_rows(text: str) -> list[list[float]]:
     rows = read_rows(text)
     if len(rows) == 1 and (side := round(len(rows[0]) ** 0.5)) ** 2 == len(rows[0]):
         rows = np.reshape(rows, (side, side)).tolist()
-    _check_count(len(rows), "rows, with semicolons between")
+    _check_count(len(rows), "rows (separated by semicolons)")
     for name, row in zip(NAMES, rows, strict=False):
         if len(row) != len(rows):
             raise sc.InputError(
-                f"Row {name} has {len(row)} numbers, and needs one for each of the {len(rows)} "
-                "states. Write decimals with a point."
+                f"Row {name} needs one number for each of the {len(rows)} states, but it has "
+                f"{len(row)}. Write decimals with a point, as in 0.5."
             )
     return rows
 
@@ -32,7 +32,9 @@ def read_weights(text: str) -> Floats:
     weights = np.array(read_numbers(text.replace(";", " ")))
     _check_count(len(weights), "weights")
     if not weights.min() > 1e-6 * weights.max():
-        raise sc.InputError("Each weight must be above 0, and over a millionth of the largest.")
+        raise sc.InputError(
+            "Each weight must be above 0, and more than a millionth of the largest weight."
+        )
     return weights
 
 

@@ -8,88 +8,104 @@ RIGHTWARD = {"start_x": 68}
 EXPERIMENTS = [
     kit.Experiment(
         "walk",
-        "Propose, then decide",
-        group="Accept or refuse",
+        "Propose, then accept or reject",
+        group="The Metropolis algorithm",
         words="Metropolis-Hastings, random walk Metropolis, MH, MCMC, Markov chain Monte Carlo, "
-        "acceptance ratio",
-        question="A proposal leads downhill, to where p is lower. Should the chain go?",
-        choices=["Never", "Sometimes", "Always"],
+        "acceptance ratio, acceptance probability",
+        question="Many proposals will have a lower density than the current state. Roughly what "
+        "fraction of these proposals will the chain accept?",
+        choices=["About one in twenty", "About one in three", "About three in four"],
         usual=1,
-        judge=lambda run: kit.nearest(run.downhill / (run.downhill + run.refused), [0, 0.3, 1]),
-        result="It went downhill {downhill:,} times, and refused {refused:,} times. The mean is "
-        "{mean}, for the exact {mean_exact:.2f}.",
-        moral="A chain that only climbed would never leave the peak.",
+        judge=lambda run: kit.nearest(run.downhill_rate, [0.05, 0.33, 0.75]),
+        result="The chain accepted {downhill:,} of these proposals ({downhill_rate:.0%}) and "
+        "rejected {refused:,}. Its estimate of the mean is {mean}, and the exact value is "
+        "{mean_exact:.2f}.",
+        moral="A proposal with slightly lower density is usually accepted, but a proposal with "
+        "much lower density is usually rejected.",
     ),
     kit.Experiment(
         "steps",
         "Three step sizes",
         words="step size, tuning, optimal scaling, optimal acceptance rate",
         view="steps",
-        question="Which step will give the most effective samples?",
-        choices=["The short", "The middle", "The long"],
+        question="Three chains sample the same target with different step sizes. Which step size "
+        "will give the largest effective sample size (ESS)?",
+        choices=["The small step size", "The medium step size", "The large step size"],
         usual=1,
         judge=lambda run: max(
             range(3), key=[run.short_ess, run.middle_ess, run.long_ess].__getitem__
         ),
-        result="The short one accepts {short:.0%} and has an ESS of {short_ess:,.0f}; the middle, "
-        "{middle:.0%} and {middle_ess:,.0f}; the long, {long:.0%} and {long_ess:,.0f}.",
-        moral="More acceptance is not better.",
+        result="The ESS is {short_ess:,.0f} for the small step size, {middle_ess:,.0f} for the "
+        "medium one and {long_ess:,.0f} for the large one. Their acceptance rates are "
+        "{short:.0%}, {middle:.0%} and {long:.0%}.",
+        moral="A high acceptance rate is not enough. Small moves are usually accepted, but they "
+        "explore the target slowly.",
     ),
     kit.Experiment(
         "ring",
         "In two dimensions",
         words="ring, donut",
         settings={"target": "ring", "stride": 1.5, "draws": 5000},
-        question="Steps go every way, but p is a thin ring. What share will be accepted?",
-        choices=["A quarter", "Two thirds", "Nearly all"],
+        question="The target density is high only on a thin ring, but the chain proposes moves in "
+        "every direction. What fraction of the proposals will be accepted?",
+        choices=["About a quarter", "About two thirds", "Nearly all"],
         usual=0,
         judge=lambda run: kit.nearest(run.acceptance, [0.25, 0.67, 0.95]),
-        result="{acceptance:.0%} were, and the {n:,} draws are worth about {ess:,.0f}.",
-        moral="A blind step mostly falls off the ring.",
+        result="The chain accepted {acceptance:.0%} of the proposals. Its {n:,} samples have an "
+        "effective sample size of about {ess:,.0f}.",
+        moral="The proposal distribution ignores the shape of the target. So most proposals land "
+        "away from the ring, where the density is low.",
     ),
     kit.Experiment(
         "regression",
         "Fit a line",
         words="Bayesian linear regression, posterior, robust regression, outlier",
         settings={"target": "regression", "stride": 0.3},
-        question="p is now the probability of a slope and an intercept, given six points. What "
-        "will "
-        "the chain's lines do?",
-        choices=["Settle on the best line", "Keep wobbling"],
+        question="The target is the posterior distribution of a line's slope and intercept, given "
+        "six data points. So each sample is a line. What will the sampled lines do in a long run?",
+        choices=["Converge to the single best line", "Continue to vary"],
         usual=1,
         judge=lambda run: int(run.second.value - run.mean.value**2 > 0.002),
-        result="The slope averages {mean}, for the exact {mean_exact:.2f}.",
-        moral="The wobble is the answer: it shows what the data leave open. Now drag a point.",
+        result="The sampled slopes have a standard deviation of {spread:.2f}. Their mean is "
+        "{mean}, and the exact posterior mean is {mean_exact:.2f}.",
+        moral="Many lines fit the data fairly well, so the variation between the samples shows "
+        "our uncertainty. Now drag a data point.",
     ),
     kit.Experiment(
         "typed",
-        "Type your own p(x, y)",
+        "Type your own density",
         words="joint density, formula in x and y",
         settings={"target": "typed", "stride": 1.2, "draws": 5000},
-        question="Does the chain need the volume under this formula?",
+        question="This formula is an unnormalised density p̃(x, y). Does the chain need to know "
+        "the normalising constant to sample from it?",
         choices=["Yes", "No"],
         usual=1,
         judge=lambda run: abs(run.second.value - run.second_exact) < 0.3,
-        result="The mean of x² is {second}, for the exact {second_exact:.2f}.",
-        moral="It only ever divides one height by another. Now type a formula of your own.",
+        result="The chain never used the normalising constant. Its estimate of the mean of x² is "
+        "{second}, and the exact value is {second_exact:.2f}.",
+        moral="The acceptance probability uses only a ratio of two densities, so the constant "
+        "cancels. Now type a formula of your own.",
     ),
     kit.Experiment(
         "no-repeats",
-        "No repeats (broken)",
-        group="Getting the rule right",
+        "No repeated samples (broken)",
+        group="Details of the acceptance rule",
         words="repeated samples, rejected proposals",
         settings={"target": "gaussian", "omit": "repeats", "draws": 20_000},
-        question="Record nothing when a move is refused. How will the samples differ from p?",
-        choices=["Too narrow", "No different", "Too wide"],
+        question="After a rejection, a correct chain records its current state again. This chain "
+        "records nothing instead. How will its histogram compare with the target p?",
+        choices=["It will be narrower than p", "It will match p", "It will be wider than p"],
         usual=2,
         judge=lambda run: kit.nearest(run.second.value, [0.87, 1, 1.13]),
-        result="Their mean square is {second}, where it should be {second_exact:.0f}.",
-        moral="Most refusals happen near the peak, and those repeats are what fills it.",
+        result="The mean of z² measures the width of the histogram. The estimate is {second}, and "
+        "the exact value is {second_exact:.0f}.",
+        moral="Here a rejection is most likely when the chain is near the mode. Without the "
+        "repeated samples, there are too few samples near the mode.",
     ),
     kit.Experiment(
         "no-hastings",
-        "No Hastings term (broken)",
-        words="Hastings correction, asymmetric proposal",
+        "No Hastings correction (broken)",
+        words="Hastings correction, Hastings term, asymmetric proposal",
         settings={
             "target": "gamma-3",
             "proposal": "scale",
@@ -97,25 +113,29 @@ EXPERIMENTS = [
             "omit": "hastings",
             "draws": 5000,
         },
-        question="Multiply z by a random factor, and compare only the heights. Where will the mean "
-        "end up?",
-        choices=["Too low", "On the mark", "Too high"],
+        question="This chain proposes z′ by multiplying z by a random factor, but it leaves out "
+        "the Hastings correction. How will its estimate of the mean compare with the exact value?",
+        choices=["It will be too low", "It will be about right", "It will be too high"],
         usual=0,
         judge=lambda run: kit.nearest(run.mean.value - run.mean_exact, [-1, 0, 1]),
-        result="It is {mean}, where it should be {mean_exact:.0f}.",
-        moral="This proposal crowds the small values. The Hastings term, z′/z, makes up for that.",
+        result="The estimate of the mean is {mean}, and the exact value is {mean_exact:.0f}.",
+        moral="Here the Hastings correction is z′/z. Without it, the chain accepts too few moves "
+        "to larger values and too many moves to smaller values.",
     ),
     kit.Experiment(
         "gibbs",
-        "Gibbs as a proposal",
+        "Gibbs as a special case",
         words="Gibbs as a special case",
         settings={"target": "correlated", "proposal": "conditional"},
-        question="Propose a new coordinate from its own slice of p. What share will be accepted?",
-        choices=["About half", "Most", "All"],
+        question="This chain proposes a new value for one variable by sampling from its "
+        "conditional distribution, as Gibbs sampling does. What fraction of the proposals will be "
+        "accepted?",
+        choices=["About half", "Most, but not all", "All of them"],
         usual=2,
         judge=lambda run: 2 if not run.refused else kit.nearest(run.acceptance, [0.5, 0.9]),
-        result="{refused} of {n:,} were refused.",
-        moral="The Hastings term cancels the heights, so the ratio is exactly 1.",
+        result="The chain accepted {acceptance:.0%} of its {n:,} proposals.",
+        moral="For this proposal distribution, the Hastings correction cancels the ratio of the "
+        "densities. So the acceptance probability is always 1.",
     ),
     kit.Experiment(
         "slice",
@@ -123,50 +143,62 @@ EXPERIMENTS = [
         group="Beyond a random walk",
         words="slice sampler, stepping out, shrinkage, auxiliary variable",
         view="slice",
-        question="A point that is tried may be off the slice. How often will the chain stay put?",
-        choices=["Never", "Now and then", "Half the time"],
+        question="Slice sampling tries random points, and some of them are outside the slice. How "
+        "often will an iteration end with the chain still at its old state?",
+        choices=["Never", "In about 5% of the iterations", "In about half of the iterations"],
         usual=0,
         judge=lambda run: kit.nearest_in_size(run.repeats / run.n, [1e-5, 0.05, 0.5]),
-        result="It stayed {repeats} times, and took {cost:.1f} looks at p for each draw.",
-        moral="It shrinks the interval until it finds a point. Any width works.",
+        result="The chain stayed at its old state in {repeats} of the {n:,} iterations. On "
+        "average, an iteration evaluated the density {cost:.1f} times.",
+        moral="After each failed try, the sampler shrinks the interval and tries again. The "
+        "iteration ends only when a point is inside the slice.",
     ),
     kit.Experiment(
         "stuck",
-        "A deep valley",
+        "Two separated modes",
         words="multimodal target, mode hopping",
         view="tempering",
         settings={"levels": 1, "stride": 1},
-        question="One chain, and two equal modes. How often will it cross in {n:,} draws?",
-        choices=["Hardly ever", "A few times", "Dozens or more"],
+        question="The target has two equal modes, with very low density between them. How often "
+        "will one Metropolis chain cross from one mode to the other in {n:,} iterations?",
+        choices=["Never, or almost never", "A few times", "Dozens of times, or more"],
         usual=0,
         judge=lambda run: kit.nearest_in_size(run.crossings + 0.1, [0.2, 4, 60]),
-        result="It crossed {crossings} times. The mean is {mean}, for the exact {mean_exact:.0f}.",
-        moral="Its trace looks healthy, and nothing in the run tells of the other mode.",
+        result="The number of crossings was {crossings}. The estimate of the mean is {mean}, and "
+        "the exact value is {mean_exact:.0f}.",
+        moral="Proposals between the modes are almost always rejected. The trace plot looks "
+        "normal, so it does not warn us that a mode is missing.",
     ),
     kit.Experiment(
         "tempering",
         "Parallel tempering",
         words="replica exchange, simulated tempering, Metropolis-coupled MCMC, temperature",
         view="tempering",
-        question="Now three hotter chains may swap points with it. How often will it cross?",
-        choices=["Hardly ever", "A few times", "Dozens or more"],
+        question="The main chain can swap states with hotter chains, which sample flatter "
+        "versions of the target. How often will the main chain cross between the two modes in "
+        "{n:,} iterations?",
+        choices=["Never, or almost never", "A few times", "Dozens of times, or more"],
         usual=2,
         judge=lambda run: kit.nearest_in_size(run.crossings + 0.1, [0.2, 4, 60]),
-        result="It crossed {crossings} times. The mean is {mean}, for the exact {mean_exact:.0f}.",
-        moral="The hot chains do the crossing, and swaps bring their points down.",
+        result="The number of crossings was {crossings}. The estimate of the mean is {mean}, and "
+        "the exact value is {mean_exact:.0f}.",
+        moral="The hot chains move easily between the modes. The swaps then pass their states "
+        "down to the main chain.",
     ),
     kit.Experiment(
         "annealing",
-        "Anneal to the mode",
+        "Simulated annealing",
         words="simulated annealing, MAP estimate, optimisation, optimization, cooling schedule",
         view="annealing",
         settings=RIGHTWARD,
-        question="The chain starts on the lower hump, and is slowly cooled. Where will it end?",
-        choices=["On the higher hump", "On the lower hump"],
+        question="The chain starts near the lower of two modes. We raise β slowly, so the modes "
+        "become sharper and sharper. Where will the chain end?",
+        choices=["At the higher mode", "At the lower mode"],
         usual=0,
         judge=lambda run: int(abs(run.now_x - run.mode) > 1),
-        result="It ends at {now_x:.2f}, and the mode is {mode:.2f}.",
-        moral="While hot, it could cross. Now start at β = 50.",
+        result="The chain ends at z = {now_x:.2f}. The higher mode is at z = {mode:.2f}.",
+        moral="While β was small, the chain could move between the modes. As β grew, the higher "
+        "mode became much more probable. Now set the starting β to 50.",
     ),
 ]
 
@@ -175,32 +207,34 @@ LESSON = kit.Lesson(
     title="Metropolis–Hastings",
     short_title="Metropolis",
     by_hand="walk",
-    cover=kit.Cover("Propose a move; accept it or stay.", "ring", "target", 400),
+    cover=kit.Cover("Propose a move, then accept or reject it.", "ring", "target", 400),
     methods=[
         kit.Method(
             "Metropolis–Hastings",
             "walk",
-            suits="Any $p$ whose height you can compute",
-            formula=r"Accept $z'$ with probability "
-            r"$\min\big(1, \frac{p(z')\,q(z \mid z')}{p(z)\,q(z' \mid z)}\big)$",
-            cost="About $D$ steps for each effective sample",
-            failure="A wrong step size; deep valleys",
+            suits=r"Any target whose unnormalised density $\tilde p$ you can calculate",
+            formula=r"Accept $z'$ with probability $\min\big(1, \frac{\tilde p(z')\,q(z \mid "
+            r"z')}{\tilde p(z)\,q(z' \mid z)}\big)$",
+            cost="About $D$ iterations per effective sample, in $D$ dimensions",
+            failure="The step size is badly chosen, or the modes are far apart",
         ),
         kit.Method(
             "Slice",
             "slice",
-            suits="The same, with no tuning",
-            formula="Draw $u$ under $p(z)$, then $z$ where $p > u$",
-            cost="Several looks at $p$ per coordinate",
-            failure="Tilted ridges; wide valleys",
+            suits=r"Any $\tilde p$ that you can calculate, with little tuning",
+            formula=r"Sample a level $u$ uniformly below $\tilde p(z)$, then a new $z$ uniformly "
+            r"where $\tilde p(z) > u$",
+            cost=r"Several evaluations of $\tilde p$ for each variable, in each iteration",
+            failure="The variables are strongly correlated, or the modes are far apart",
         ),
         kit.Method(
             "Tempering, annealing",
             "tempering",
-            suits="Separate modes; the highest one",
-            formula=r"Run on $p^\beta$; swap levels, or raise $\beta$",
-            cost="A chain for each level",
-            failure="Levels too far apart; cooling too fast",
+            suits="Sampling from separated modes, or finding the highest mode",
+            formula=r"Sample from $\tilde p^\beta$. Tempering swaps states between values of "
+            r"$\beta$. Annealing raises $\beta$ slowly.",
+            cost="Tempering needs one chain for each temperature",
+            failure="The temperatures are too far apart, or the cooling is too fast",
         ),
     ],
     views=[walk.VIEW, steps.VIEW, slicing.VIEW, heat.TEMPERING, heat.ANNEALING],

@@ -31,33 +31,47 @@ from sampling_lab.scene import (
 
 DETAILED, CURVES = 16, 40
 SWAPPING = {
-    "start": Phase("", "Each level has p to a power β, and a chain of its own. Only β = 1 is p."),
+    "start": Phase(
+        "",
+        "Each curve is the target p raised to a power β, and each curve has its own chain. Only "
+        "the main chain, at β = 1, samples from p itself.",
+    ),
     "walk": Phase(
-        "each level: a Metropolis step",
-        "Draw {n}: each chain takes a step on its own curve. The hotter ones take longer steps.",
-        stop="Walk",
+        "update each chain by Metropolis",
+        "Iteration {n}: each chain makes one Metropolis update, with its own curve as the target. "
+        "Hotter chains use larger step sizes.",
+        stop="Update",
     ),
     "swap": Phase(
-        "neighbours offer to swap",
-        "The first pair's ratio is {ratio:.3g}, and u = {u:.2f} is not below it: they stay.",
+        "propose swaps between neighbouring chains",
+        "The coldest proposed swap has the acceptance ratio {ratio:.3g}. The uniform random "
+        "number u = {u:.2f} is not below this ratio, so the swap is rejected.",
         when={
-            "is_alone": "There is no pair to swap this time.",
-            "is_swapped": "The first pair's ratio is {ratio:.3g}, and u = {u:.2f} is below it: "
-            "they swap.",
+            "is_alone": "No swap is proposed in this iteration, because there is no pair of "
+            "chains to try.",
+            "is_swapped": "The coldest proposed swap has the acceptance ratio {ratio:.3g}. The "
+            "uniform random number u = {u:.2f} is below this ratio, so the two chains swap their "
+            "states.",
         },
         stop="Swap",
     ),
-    "record": Phase("record the point at β = 1", RECORD.caption, when=RECORD.when, stop="Record"),
+    "record": Phase(
+        "record the main chain's state", RECORD.caption, when=RECORD.when, stop="Record"
+    ),
 }
 COOLING = {
-    "start": Phase("", "We want the mode: the z at which p is highest."),
+    "start": Phase(
+        "", "We want to find the highest mode: the value of z where the density p is largest."
+    ),
     "walk": Phase(
-        "a Metropolis step on pᵝ",
-        "Draw {n}: a step on p to the power β = {beta:.3g} ends at {now}.",
+        "make a Metropolis update with target pᵝ",
+        "Iteration {n}: the target is p raised to the power β = {beta:.3g}. After one Metropolis "
+        "update, the chain is at {now}.",
     ),
     "record": Phase(
         "raise β a little",
-        "At β = {beta:.3g} the chain is at {now}. The highest point so far is {there}.",
+        "At β = {beta:.3g}, the chain is at {now}. Of all the states visited so far, {there} has "
+        "the highest density.",
     ),
 }
 
@@ -65,10 +79,12 @@ COOLING = {
 @dataclass(frozen=True)
 class Tempered(Chosen):
     target: str = targets("far-modes", LINES)
-    levels: int = kit.slider("Levels", 4, 1, 6)
-    hottest: float = kit.ladder("Hottest β", 0.02, [0.002, 0.005, 0.02, 0.05, 0.2, 0.5])
-    stride: float = kit.slider("Step at β = 1", 1.5, 0.05, 10.0, 0.05, tucked=True)
-    draws: int = kit.ladder("Draws", 1000, [300, 1000, 5000], tucked=True)
+    levels: int = kit.slider("Number of chains", 4, 1, 6)
+    hottest: float = kit.ladder(
+        "β of the hottest chain", 0.02, [0.002, 0.005, 0.02, 0.05, 0.2, 0.5]
+    )
+    stride: float = kit.slider("Step size at β = 1", 1.5, 0.05, 10.0, 0.05, tucked=True)
+    draws: int = kit.ladder("Iterations", 1000, [300, 1000, 5000], tucked=True)
     seed: int = kit.random_seed()
 
 
@@ -88,7 +104,9 @@ def _heated(target: sc.Target, z: Floats, beta: Floats | float) -> Floats:
 def draw_tempered(whole: TemperedTrace) -> Scene:
     trace, target = first_chain(whole), whole.target
     if target.dimension != 1:
-        raise sc.InputError("To draw the levels, temper a target of one variable.")
+        raise sc.InputError(
+            "Parallel tempering can be plotted only for a target with one variable."
+        )
     swaps = trace.details[:DETAILED]
     timeline = with_late_draws(
         Timeline.repeating(worded(SWAPPING, target), len(swaps)), trace.draws
@@ -104,7 +122,7 @@ def draw_tempered(whole: TemperedTrace) -> Scene:
     return stage.scene(
         [],
         beside={"ladder": _ladder(stage, trace)},
-        readouts=[Readout("crossings of the middle", "{crossings:,}")],
+        readouts=[Readout("crossings between left and right", "{crossings:,}")],
         fields={
             "ratio": of_first_pair("ratio"),
             "u": of_first_pair("u"),
@@ -141,7 +159,10 @@ def _ladder(stage: Stage, trace: TemperedTrace) -> Panel:
         marks.append(Segments(*ends, color=verdict, width=3, dash=True, born=step, until=step + 1))
     marks.append(Points(Track(places, np.sort(steps)), Track(heights, np.sort(steps)), size=13))
     return Panel(
-        marks, Axis(low, high, "z"), Axis(-0.05, len(betas), ticks=False), "Hotter is flatter"
+        marks,
+        Axis(low, high, "z"),
+        Axis(-0.05, len(betas), ticks=False),
+        "Hotter chains have flatter targets",
     )
 
 
@@ -149,7 +170,7 @@ def _ladder(stage: Stage, trace: TemperedTrace) -> Panel:
 class Cooled(Chosen):
     target: str = targets("two-humps", LINES)
     hottest: float = kit.ladder("β at the start", 0.1, [0.02, 0.1, 0.5, 2, 10, 50])
-    draws: int = kit.ladder("Draws", 600, [100, 300, 600, 2000])
+    draws: int = kit.ladder("Iterations", 600, [100, 300, 600, 2000])
     seed: int = kit.random_seed()
 
 
@@ -162,7 +183,9 @@ def cool(s: Cooled) -> AnnealedTrace:
 def draw_cooled(whole: AnnealedTrace) -> Scene:
     trace, target = first_chain(whole), whole.target
     if target.dimension != 1:
-        raise sc.InputError("To draw the cooling, anneal a target of one variable.")
+        raise sc.InputError(
+            "Simulated annealing can be plotted only for a target with one variable."
+        )
     opening = Timeline.repeating(worded(COOLING, target), min(4, trace.draws))
     timeline, shape = with_late_draws(opening, trace.draws), outline(target)
     stage, z, peak = Stage(trace, timeline, "walk"), np.asarray(shape.x), np.max(shape.y)
@@ -184,10 +207,10 @@ def draw_cooled(whole: AnnealedTrace) -> Scene:
         grid=grid,
         phone_grid=grid,
         entrances={"trace": timeline.after(20)},
-        stops=timeline.milestones("draws", trace.draws // 4, trace.draws // 2),
+        stops=timeline.milestones("iterations", trace.draws // 4, trace.draws // 2),
         readouts=[
-            Readout("coldness β", "{beta:.3g}"),
-            Readout("highest point so far", "{there_x:.2f}", "{mode:.2f}", "the mode:"),
+            Readout("inverse temperature β", "{beta:.3g}"),
+            Readout("best state so far", "{there_x:.2f}", "{mode:.2f}", "highest mode:"),
         ],
         fields={
             **stage.point_fields("now", stage.visited, stage.moved),
@@ -207,8 +230,10 @@ def handles(settings: Chosen, scene: Scene) -> kit.Handles:
 
 TEMPERING = kit.View(
     id="tempering",
-    tagline="A chain cannot cross a deep valley. Raising p to a power **β** below 1 heats it, and "
-    "flattens the valley. So run hotter chains too, and let them hand their points down.",
+    tagline="A chain rarely crosses a region of low density between two modes. Raising p to a "
+    "power **β** below 1 makes it flatter, or “hotter”, and easier to cross. **Parallel "
+    "tempering** runs hotter chains beside the main chain (β = 1), and lets neighbouring chains "
+    "swap their states.",
     settings=Tempered,
     caveat=Tempered.range_note,
     run=temper,
@@ -217,28 +242,38 @@ TEMPERING = kit.View(
     main=["levels"],
     heavy=lambda settings: settings.draws > 1000,
     why=r"""
-        In **parallel tempering**, the chain at level $i$ samples $p^{\beta_i}$. Together they
-        sample the product of those. A swap of two levels' points is one more Metropolis proposal
-        for that product, with the ratio
+        In **parallel tempering**, chain $i$ has the state $z_i$, and its target is proportional to
+        $\tilde p^{\beta_i}$. Here $\tilde p$ is the unnormalised density, and $\beta_i$ is called
+        the inverse temperature. The joint target of all the chains is the product of their separate
+        targets.
+
+        Swapping the states of chains $i$ and $j$ is a Metropolis proposal for this joint target.
+        Its acceptance ratio is
 
         $$
-        \big(p(z_j) / p(z_i)\big)^{\beta_i - \beta_j}.
+        \big(\tilde p(z_j) / \tilde p(z_i)\big)^{\beta_i - \beta_j}.
         $$
 
-        So each level keeps its own distribution, and the one at $\beta = 1$ keeps $p$. Only that
-        one gives samples. The hot chains cross the valley, and the swaps bring their points down:
-        here the cold chain crossed {crossings:,} times.
+        So the joint target is invariant, and the main chain, at $\beta = 1$, still samples from
+        $p$. We record samples only from the main chain.
+
+        The hot chains move easily between the modes, and the swaps pass their states down to the
+        main chain. In this run, the number of times that the main chain crossed the middle of the
+        plot was {crossings:,}.
     """,
     fails="""
-        Each level costs as much as the chain that you wanted. Levels too far apart refuse to swap,
-        and a hottest level that is too cold is stuck like the rest. In many dimensions the levels
-        must lie close, so there must be many.
+        Each extra chain costs as much as the main chain, but it gives no samples of the target.
+
+        If two neighbouring temperatures are too far apart, almost every swap between them is
+        rejected. If the hottest chain is not hot enough, it also stays in one mode. In many
+        dimensions, neighbouring temperatures must be close together, so we need many chains.
     """,
 )
 ANNEALING = kit.View(
     id="annealing",
-    tagline="To find the highest point of p, sample p to a power **β**, and raise β slowly. The "
-    "chain roams while it is hot, and settles as it cools.",
+    tagline="**Simulated annealing** searches for the highest mode of p. The chain samples from p "
+    "raised to a power **β**, called the inverse temperature. While β is small, the chain moves "
+    "freely. As we slowly raise β, the chain stays closer and closer to a mode.",
     settings=Cooled,
     caveat=Cooled.range_note,
     run=cool,
@@ -246,16 +281,21 @@ ANNEALING = kit.View(
     handles=handles,
     main=["hottest"],
     why=r"""
-        As $\beta$ grows, $p^\beta$ piles up on the highest peak of $p$: a peak twice as high as
-        another is $2^\beta$ times as high in $p^\beta$. A chain that keeps up with the cooling ends
-        there.
+        As $\beta$ grows, $p^\beta$ becomes concentrated at the highest mode of $p$. For example, if
+        one mode is twice as high as another in $p$, then it is $2^\beta$ times as high in
+        $p^\beta$. Raising $\beta$ is called cooling. If we cool slowly enough, the chain will
+        probably end at the highest mode.
 
-        This is **simulated annealing**. It answers the third question of inference, the most
-        probable state. It gives no samples of $p$, and so no error bar.
+        This method is called **simulated annealing**. It searches for the most probable state,
+        which for a posterior distribution is the maximum a posteriori (MAP) estimate. The states
+        that it visits are not samples from $p$, so there is no standard error.
     """,
-    fails="""
-        A chain that starts cold, or cools fast, only climbs the hill that it is on. The cooling
-        that is sure to work is too slow to use, so nothing tells you that the best point found is
-        the best there is. Run it several times.
+    fails=r"""
+        If $\beta$ starts too large or grows too quickly, the chain just climbs to a nearby mode,
+        which may not be the highest one.
+
+        Some cooling schedules are guaranteed to find the highest mode, but they are too slow to
+        use. So in practice we cannot be sure that we have found the best state. Run the method
+        several times, and compare the results.
     """,
 )

@@ -14,37 +14,51 @@ from sampling_core.type_aliases import Floats
 from sampling_lab import kit
 from sampling_lab.kit.chains.choices import Chosen
 from sampling_lab.kit.chains.shapes import outline
-from sampling_lab.kit.chains.stage import RECORD, Stage, first_chain, with_late_draws, worded
+from sampling_lab.kit.chains.stage import RECORD, START, Stage, first_chain, with_late_draws, worded
 from sampling_lab.scene import Bars, Mark, Phase, Points, Readout, Scene, Segments, Timeline, Track
 
 DETAILED = 10
-TRY = "try a point; shrink if it is off"
+TRY = "try a point; if outside the slice, shrink"
 PHASES = {
-    "start": Phase("", "The chain starts at the ring."),
+    "start": START,
     "level": Phase(
-        "draw a level under p(z)",
-        "Draw {n}: a level is drawn at {share:.0%} of the height of p here. The slice is wherever "
-        "p is above it.",
-        stop="A level",
+        "sample a level between 0 and p(z)",
+        "Iteration {n}: we sample a random level, which is {share:.0%} of the density at the "
+        "current state. The slice is the set of points where the density is above this level.",
+        stop="Level",
     ),
     "lay": Phase(
-        "lay an interval over z", "An interval is laid over z, at random.", stop="An interval"
+        "place an interval around z",
+        "We place an interval of the initial width at a random position around the current state "
+        "z.",
+        stop="Interval",
     ),
     "grow": Phase(
-        "step its ends out",
-        "An end is still on the slice, so it steps out. The interval is now {length:.2f} long.",
+        "widen it until both ends leave the slice",
+        "An end of the interval was inside the slice, so we move that end outwards. This is "
+        "called stepping out. The interval now has length {length:.2f}.",
         stop="Step out",
     ),
-    "miss": Phase(TRY, "{there} is off the slice, so the interval shrinks to it.", stop="Shrink"),
-    "hit": Phase(TRY, "{there} is on the slice, so the chain moves there.", stop="On the slice"),
+    "miss": Phase(
+        TRY,
+        "We try a random point in the interval, {there}. It is outside the slice, so we shrink "
+        "the interval until it ends at this point.",
+        stop="Shrink",
+    ),
+    "hit": Phase(
+        TRY,
+        "We try a random point in the interval, {there}. It is inside the slice, so it becomes "
+        "the next state of the chain.",
+        stop="Inside the slice",
+    ),
     "record": RECORD,
 }
 
 
 @dataclass(frozen=True)
 class Settings(Chosen):
-    width: float = kit.slider("Width of the interval", 1.5, 0.1, 10.0, 0.1)
-    draws: int = kit.ladder("Draws", 400, [200, 400, 1000, 5000])
+    width: float = kit.slider("Initial width of the interval", 1.5, 0.1, 10.0, 0.1)
+    draws: int = kit.ladder("Iterations", 400, [200, 400, 1000, 5000])
     seed: int = kit.random_seed()
 
 
@@ -142,7 +156,9 @@ def draw(whole: ChainTrace) -> Scene:
     costs = trace.costs[0].cumsum()[timeline.shown - 1] / timeline.shown
     return stage.scene(
         marks,
-        readouts=[Readout("looks at p, per draw", "{cost:.1f}").since(timeline.after(1))],
+        readouts=[
+            Readout("density evaluations per iteration", "{cost:.1f}").since(timeline.after(1))
+        ],
         fields={
             **stage.point_fields("there", tried, at),
             "share": Track(share, at),
@@ -161,9 +177,9 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
 
 VIEW = kit.View(
     id="slice",
-    tagline="A poor step size cripples Metropolis. Slice sampling finds its own each time: it "
-    "draws "
-    "a level under p, and then a point at which p is above that level.",
+    tagline="Metropolis is slow if its step size is badly chosen. **Slice sampling** adapts the "
+    "size of each move automatically. It samples a random level below the density p(z). Then it "
+    "moves to a random point in the **slice**: the region where the density is above that level.",
     settings=Settings,
     caveat=Settings.range_note,
     run=run,
@@ -172,20 +188,29 @@ VIEW = kit.View(
     main=["width"],
     heavy=lambda settings: settings.draws * settings.p.dimension**2 > 1000,
     why=r"""
-        Points spread evenly under the curve $p$ have positions that follow $p$, as in rejection
-        sampling. This is Gibbs on such a point: redraw its height given $z$, and then $z$ given its
-        height. The second draw is even over the **slice**, where $p$ is above the level.
+        Suppose that points $(z, u)$ are spread uniformly under the curve of the unnormalised
+        density $\tilde p$. Then their positions $z$ follow the target $p$, as in rejection
+        sampling. Slice sampling is Gibbs sampling for such a point:
 
-        The slice's ends are unknown. So an interval **steps out** until both its ends are off the
-        slice, and **shrinks** toward $z$ after each miss. From the new point the same interval
-        would have been as likely, which keeps the move fair.
+        - Given $z$, sample the level $u$ uniformly between 0 and $\tilde p(z)$.
+        - Given $u$, sample $z$ uniformly from the **slice**, which is the region where
+          $\tilde p(z) > u$.
 
-        Any width is right. A poor one only costs more looks at $p$: here {cost:.1f} for each draw.
-        In two dimensions, the coordinates take turns.
+        We do not know where the slice ends. So we place an interval around $z$, and widen it until
+        both ends are outside the slice. This is called **stepping out**. Then we try random points
+        in the interval, and **shrink** it towards $z$ after each point that is outside the slice.
+        The move from the new state back to the old state is just as probable as the move that we
+        made, so $p$ is invariant.
+
+        The target is invariant for any initial width, but a badly chosen width needs more
+        evaluations of the density. This run needed {cost:.1f} evaluations per iteration. In two
+        dimensions, we update one variable at a time.
     """,
     fails="""
-        Stepping out stops at the first end that is off the slice, so a wide valley is seldom
-        crossed. And since it moves along the axes, a thin, tilted ridge slows it just as it slows
-        Gibbs.
+        Each end of the interval stops moving as soon as it is outside the slice. So the interval
+        rarely reaches across a wide region of low density, and the chain can miss a distant mode.
+
+        The sampler updates one variable at a time. So, like Gibbs sampling, it mixes slowly when
+        the variables are strongly correlated.
     """,
 )

@@ -17,14 +17,18 @@ from sampling_lab.scene import Phase, Readout, Scene, Timeline, Track
 DRAWS = 1000
 SIZES = ["short", "middle", "long"]
 PHASES = {
-    "start": Phase("", "Three chains start at one point. Only their steps differ."),
+    "start": Phase(
+        "", "The three chains start at the same state. They differ only in their step size."
+    ),
     "decide": Phase(
-        "propose; accept or refuse", "Draw {n}: each chain proposes a step of its own size."
+        "propose, then accept or reject",
+        "Iteration {n}: each chain makes a proposal with its own step size, and accepts or "
+        "rejects it.",
     ),
     "record": Phase(
-        "record the point",
-        "After {n:,} draws they have accepted {short:.0%}, {middle:.0%} and {long:.0%} of their "
-        "moves.",
+        "record the state as a sample",
+        "After iteration {n:,}, the acceptance rates are {short:.0%} for the small step size, "
+        "{middle:.0%} for the medium one and {long:.0%} for the large one.",
     ),
 }
 
@@ -32,9 +36,9 @@ PHASES = {
 @dataclass(frozen=True)
 class Settings(Chosen):
     target: str = targets("gaussian")
-    short: float = kit.slider("Short step", 0.1, 0.01, 1.0, 0.01)
-    stride: float = kit.slider("Middle step", 2.4, 0.05, 10.0, 0.05)
-    long: float = kit.slider("Long step", 20, 1.0, 50.0, 1)
+    short: float = kit.slider("Small step size", 0.1, 0.01, 1.0, 0.01)
+    stride: float = kit.slider("Medium step size", 2.4, 0.05, 10.0, 0.05)
+    long: float = kit.slider("Large step size", 20, 1.0, 50.0, 1)
     seed: int = kit.random_seed()
 
 
@@ -57,7 +61,7 @@ def draw(run: Run) -> Scene:
     panels, readouts, fields, samples = {}, [], {}, {}
     for chain, (size, step) in enumerate(zip(SIZES, run.steps, strict=True)):
         stage = Stage(run.trace.chain(chain), timeline, "decide")
-        panels["target" if size == "middle" else size] = stage.picture(title=f"Step {step:g}")
+        panels["target" if size == "middle" else size] = stage.picture(title=f"Step size {step:g}")
         panels[f"{size}-trace"] = stage.trace_panel()
         values, accepted = stage.states[1:, stage.axis], stage.trace.accepted[0]
         ess = running_chain_mean(values, checks=checkpoints(len(values), earliest=100)).ess
@@ -66,7 +70,9 @@ def draw(run: Run) -> Scene:
         )
         fields[f"{size}_ess"] = Track(ess[timeline.shown - 1], timeline.ends)
         readouts.append(
-            Readout(f"step {step:g}", f"{{{size}:.0%}} accepted", f"{{{size}_ess:,.0f}}", "ESS")
+            Readout(
+                f"step size {step:g}", f"{{{size}:.0%}} accepted", f"{{{size}_ess:,.0f}}", "ESS"
+            )
         )
         samples[f"{stage.name}, {size} step"] = values
     traces = [f"{size}-trace" for size in SIZES]
@@ -76,7 +82,7 @@ def draw(run: Run) -> Scene:
         grid=["short target long"] * 5 + [" ".join(traces)] * 4,
         phone_grid=["short short-trace", "target middle-trace", "long long-trace"],
         setup=["short", "target", "long"],
-        stops=timeline.milestones("draws", 100),
+        stops=timeline.milestones("iterations", 100),
         readouts=readouts,
         fields=fields,
         samples=samples,
@@ -90,8 +96,10 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
 
 VIEW = kit.View(
     id="steps",
-    tagline="Every step size gives the right answer in the end. They differ in how soon, which the "
-    "**effective sample size (ESS)** tells: how many independent draws would do as well.",
+    tagline="The **step size** is the standard deviation of the Gaussian proposal distribution. "
+    "It decides how quickly a chain explores the target. We compare chains by their **effective "
+    "sample size (ESS)**: the number of independent samples that would give an equally accurate "
+    "estimate.",
     settings=Settings,
     caveat=Settings.range_note,
     run=run,
@@ -99,22 +107,27 @@ VIEW = kit.View(
     handles=handles,
     main=["stride"],
     why=r"""
-        A short step is nearly always accepted, since $p$ hardly changes. But it goes nowhere.
-        A long step goes far, but nearly always lands where $p$ is tiny, and is refused. Either
-        way each sample is much like the last.
+        With a small step size, nearly every proposal is accepted, because the density hardly
+        changes. But the chain moves only a short distance. With a large step size, most proposals
+        land where the density is tiny, so they are rejected. In both cases, each sample is very
+        similar to the previous sample.
 
-        On a Gaussian of width 1, a step $s$ is accepted at the rate $\frac{2}{\pi}\arctan(2/s)$.
-        The best is near $s = 2.4$, with 44% accepted. In many dimensions the best share falls to
-        about 23%, and the step shrinks like $1/\sqrt{D}$.
+        If the target is a Gaussian with standard deviation 1, then step size $s$ gives the
+        acceptance rate $\frac{2}{\pi}\arctan(2/s)$. The best step size is about $s = 2.4$, and its
+        acceptance rate is 44%. When the number of dimensions $D$ is large, the best acceptance rate
+        is about 23%, and the best step size is proportional to $1/\sqrt{D}$.
 
-        Here the three runs of {n:,} draws are worth {short_ess:,.0f}, {middle_ess:,.0f} and
-        {long_ess:,.0f}.
+        Here each chain ran for {n:,} iterations. The effective sample sizes are {short_ess:,.0f}
+        for the small step size, {middle_ess:,.0f} for the medium one and {long_ess:,.0f} for the
+        large one.
     """,
     fails="""
-        One step cannot suit a target that is narrow in one place and wide in another. Try the
-        funnel: whichever you choose is wrong for one end.
+        No single step size suits a target that is narrow in one region and wide in another. Choose
+        Neal's funnel as the target to see this. Every step size is either too large for its narrow
+        end or too small for its wide end.
 
-        An ESS under about 100 is itself a rough guess, and it cannot see a mode that the chain
-        has never visited.
+        The ESS is itself an estimate, and it is unreliable when it is below about 100. It is
+        calculated only from the samples, so it cannot warn you about a mode that the chain has
+        never visited.
     """,
 )

@@ -13,10 +13,11 @@ from sampling_core.chains.targets import JointTarget
 from sampling_core.chains.trace import ChainTrace
 from sampling_lab import kit
 from sampling_lab.kit.chains.choices import LINES, Chosen
-from sampling_lab.kit.chains.deciding import DECIDE, DETAILED, Proposals
+from sampling_lab.kit.chains.deciding import CORRECTED, DECIDE, DETAILED, Proposals
 from sampling_lab.kit.chains.stage import (
     ACCEPTED,
     RECORD,
+    START,
     Stage,
     first_chain,
     with_late_draws,
@@ -25,51 +26,65 @@ from sampling_lab.kit.chains.stage import (
 from sampling_lab.kit.decisions import acceptance, under_the_bar
 from sampling_lab.scene import Phase, Phases, Scene, Timeline, Track, Turn, value_at
 
-WAYS = {"walk": "Add noise", "scale": "Multiply by noise", "conditional": "Redraw, as Gibbs does"}
+WAYS = {
+    "walk": "Add Gaussian noise",
+    "scale": "Multiply by a random factor",
+    "conditional": "Conditional, as in Gibbs",
+}
 PROPOSING = {
-    "walk": "a random step from z = {here} proposes z′ = {there}.",
-    "scale": "z = {here} times a random factor proposes z′ = {there}.",
-    "conditional": "one coordinate of {here} is redrawn from its slice, which proposes {there}.",
+    "walk": "we add Gaussian noise to the current state z = {here}. This gives the proposal z′ = "
+    "{there}.",
+    "scale": "we multiply the current state z = {here} by a random factor. This gives the "
+    "proposal z′ = {there}.",
+    "conditional": "the current state is z = {here}. We sample one variable from its conditional "
+    "distribution. This gives the proposal z′ = {there}.",
 }
 FAULTS = {
     "none": "Nothing",
-    "repeats": "The repeats (broken)",
-    "hastings": "The Hastings term (broken)",
+    "repeats": "Repeated samples (broken)",
+    "hastings": "Hastings correction (broken)",
 }
 WARNINGS = {
-    "repeats": "Broken on purpose: a refused move records no sample.",
-    "hastings": "Broken on purpose: the ratio ignores that this proposal is lopsided.",
+    "repeats": "Broken on purpose: no sample is recorded when a proposal is rejected.",
+    "hastings": "Broken on purpose: the proposal distribution is asymmetric, but the Hastings "
+    "correction is left out.",
 }
 OF_HEIGHTS = (
-    "The ratio of the heights is p(z′) / p(z) = {p_there:.3g} / {p_here:.3g} = {ratio:.3g}."
+    "The ratio of the densities is p̃(z′) / p̃(z) = {p_there:.3g} / {p_here:.3g} = {ratio:.3g}."
 )
 
 
 def _phases(proposal: str, fault: str) -> Phases:
     ratio = Phase(
-        "ratio = p(z′) / p(z)",
-        f"{OF_HEIGHTS} Downhill, that is the chance of accepting.",
-        when={"is_uphill": f"{OF_HEIGHTS} Uphill, a move is always accepted."},
-        stop="The ratio",
+        "ratio = p̃(z′) / p̃(z)",
+        f"{OF_HEIGHTS} This ratio is below 1, so it is the acceptance probability.",
+        when={
+            "is_uphill": f"{OF_HEIGHTS} This ratio is at least 1, so the proposal is sure to be "
+            f"accepted."
+        },
+        stop="Ratio",
     )
     if proposal != "walk" and fault != "hastings":
-        ratio = Phase(
-            "ratio = p(z′) / p(z) × Hastings",
-            "The heights give {p_there:.3g} / {p_here:.3g}. The way back is {hastings:.3g} times "
-            "as likely as the way there, so the ratio is {ratio:.3g}.",
-            stop="The ratio",
-        )
-    refused = "The chain stayed, and nothing is recorded. This is the mistake."
-    repeated = "The chain stayed, so {now} is recorded again, as sample {n:,}."
+        ratio = CORRECTED
+    refused = (
+        "The proposal was rejected, and this chain records nothing. A correct chain would record "
+        "its current state again."
+    )
+    repeated = (
+        "The proposal was rejected, so the old state {now} is recorded again, as sample {n:,}."
+    )
     if fault == "repeats":
-        counted = "Draw {n:,} was accepted, so sample {recorded:,} is {now}."
+        counted = (
+            "The proposal in iteration {n:,} was accepted, so {now} is recorded as sample "
+            "{recorded:,}."
+        )
         record = replace(RECORD, caption=counted, when={"stayed": refused})
     else:
         record = replace(RECORD, when={"stayed": repeated, **RECORD.when})
     return {
-        "start": Phase("", "The chain starts at the ring."),
+        "start": START,
         "propose": Phase(
-            "propose a point z′ near z", "Draw {n}: " + PROPOSING[proposal], stop="Propose"
+            "propose a new state z′", "Iteration {n}: " + PROPOSING[proposal], stop="Propose"
         ),
         "ratio": ratio,
         "decide": DECIDE,
@@ -79,12 +94,12 @@ def _phases(proposal: str, fault: str) -> Phases:
 
 @dataclass(frozen=True)
 class Settings(Chosen):
-    proposal: str = kit.choice("Proposal", WAYS, tucked=True)
+    proposal: str = kit.choice("Proposal distribution", WAYS, tucked=True)
     stride: float = kit.slider(
-        "Step", 2.4, 0.05, 10.0, 0.05, when=lambda e: e.proposal != "conditional"
+        "Step size", 2.4, 0.05, 10.0, 0.05, when=lambda e: e.proposal != "conditional"
     )
     omit: str = kit.choice("Leave out", FAULTS, tucked=True)
-    draws: int = kit.ladder("Draws", 1200, [300, 1200, 5000, 20_000])
+    draws: int = kit.ladder("Iterations", 1200, [300, 1200, 5000, 20_000])
     seed: int = kit.random_seed(2)
 
 
@@ -99,11 +114,20 @@ class Run:
 def run(settings: Settings) -> Run:
     proposal, omit, step = settings.proposal, settings.omit, settings.stride
     if proposal == "conditional" and not isinstance(settings.p, JointTarget):
-        raise sc.InputError("Gibbs's proposal needs known slices: a 2-D Gaussian, banana or modes.")
+        raise sc.InputError(
+            "The Gibbs proposal needs a target whose conditional distributions are known. Choose "
+            "one of these 2-D targets: Gaussian, Banana or Two modes."
+        )
     if omit == "hastings" and proposal == "walk":
-        raise sc.InputError("Adding noise has no Hastings term to leave out. Multiply by noise.")
+        raise sc.InputError(
+            "Adding Gaussian noise is symmetric, so there is no Hastings correction to leave out. "
+            "Choose “Multiply by a random factor” as the proposal distribution."
+        )
     if omit == "repeats" and (settings.target not in LINES or proposal != "walk"):
-        raise sc.InputError("To leave out the repeats, add noise on a 1-D target.")
+        raise sc.InputError(
+            "To leave out the repeated samples, choose a 1-D target and the proposal distribution "
+            "“Add Gaussian noise”."
+        )
     trace = sc.metropolis(
         settings.p,
         draws=settings.draws,
@@ -128,7 +152,8 @@ def draw(given: Run | ChainTrace) -> Scene:
     opening = Timeline.repeating(phases, min(DETAILED, len(trace.details)))
     timeline, accepted = with_late_draws(opening, trace.draws), trace.accepted[0]
     stage = Stage(trace, timeline, "decide", accepted if run.omit == "repeats" else None, limit)
-    proposals = Proposals(stage)
+    proposals, is_downhill = Proposals(stage), trace.chances[0] < 1
+    downhill = np.count_nonzero(accepted & is_downhill)
     scene = stage.scene(
         proposals.marks(),
         beside=proposals.panels(),
@@ -137,7 +162,9 @@ def draw(given: Run | ChainTrace) -> Scene:
             **proposals.fields(),
             "stayed": Track(~accepted[timeline.shown - 1], timeline.starts),
             "recorded": Track(accepted.cumsum()[timeline.shown - 1], timeline.starts),
-            "downhill": np.count_nonzero(accepted & (trace.chances[0] < 1)),
+            "downhill": downhill,
+            "downhill_rate": downhill / max(np.count_nonzero(is_downhill), 1),
+            "spread": stage.states[1:, stage.axis].std(),
             "refused": np.count_nonzero(~accepted),
         },
         opening=1,
@@ -167,9 +194,9 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
 
 VIEW = kit.View(
     id="walk",
-    tagline="We can compute the height of a **target p** at any point z, but have no envelope for "
-    "it and cannot draw from its slices. So we wander: propose a nearby point **z′**, and let the "
-    "two heights decide whether to go.",
+    tagline="We want samples from a **target p**, but we can only calculate its unnormalised "
+    "density **p̃**. From the current state z, the chain proposes a new state **z′**. It compares "
+    "the densities at z and z′, and then accepts or rejects the proposal.",
     settings=Settings,
     caveat=Settings.range_note,
     run=run,
@@ -178,34 +205,37 @@ VIEW = kit.View(
     main=["stride"],
     heavy=lambda settings: settings.draws > 5000,
     why=r"""
-        From $z$, propose $z'$ with density $q(z' \mid z)$. Accept it with chance
+        From the current state $z$, we sample a proposal $z'$ from the proposal distribution
+        $q(z' \mid z)$. The **acceptance probability** is
 
         $$
-        \min\Big(1,\ \frac{p(z')}{p(z)} \cdot \frac{q(z \mid z')}{q(z' \mid z)}\Big).
+        A = \min\Big(1,\ \frac{\tilde p(z')}{\tilde p(z)}
+        \cdot \frac{q(z \mid z')}{q(z' \mid z)}\Big).
         $$
 
-        If it is refused, record $z$ again. Any constant in $p$ cancels, so its area is not needed.
-        In this run, {acceptance:.0%} of the proposals were accepted.
+        If the proposal is rejected, we record $z$ again. The normalising constant cancels, so we
+        need only the unnormalised density $\tilde p$. In this run, {acceptance:.0%} of the
+        proposals were accepted.
 
-        The second factor is the **Hastings term**. It is 1 for a step that is as likely to be
-        undone as done, such as adding noise. The method is then plain **Metropolis**.
+        The second fraction is the **Hastings correction**. It equals 1 if $q$ is symmetric, for
+        example when we add Gaussian noise. The method is then called the **Metropolis** algorithm.
 
-        Suppose that $z$ follows $p$. The flow from $z$ to $z'$ is then the smaller of
-        $p(z)\,q(z' \mid z)$ and $p(z')\,q(z \mid z')$, and so is the flow back. That is
-        [detailed balance](markov?experiment=build), and it keeps $p$ as it is.
-
-        Gibbs is the case in which $q$ is a slice of $p$ itself. The two factors then cancel, and
-        every move is accepted.
+        With this acceptance probability, the chain satisfies **detailed balance**, so the target
+        $p$ is invariant. Read [the chapter](read?chapter=metropolis) for the proof, or
+        [see an example with three states](markov?experiment=build).
     """,
     fails="""
-        - **The step must suit the target.** [Too short or too long](metropolis?experiment=steps),
-          and each sample nearly repeats the last.
-        - **It moves like a drunk.** Going ten steps' length takes about a hundred steps.
-          [Momentum](hamiltonian?experiment=leapfrog) cures that.
-        - **A deep valley stops it**, and [it looks healthy](metropolis?experiment=stuck) all the
-          same. This page knows its targets, so it gives no error bar until the chain has been to
-          every mode and both tails, several times.
-        - **The repeats are samples.** Proposals are rejected more often at some points than at
-          others. Without the repeats, those points get too few samples.
+        - **The step size must suit the target.** If it is [too small](metropolis?experiment=steps),
+          the chain hardly moves. If it is too large, most proposals are rejected. In both cases,
+          each sample is very similar to the previous sample.
+        - **A random walk explores slowly.** To travel a distance of ten step sizes, the chain needs
+          about a hundred iterations. [Hamiltonian Monte Carlo](hamiltonian?experiment=leapfrog)
+          uses momentum to travel faster.
+        - **The chain can miss a mode.** It rarely crosses a wide region of low density, and
+          [its trace plot can still look normal](metropolis?experiment=stuck). This page knows the
+          exact target. So it shows no standard error until the chain has visited every mode and
+          both tails several times.
+        - **Repeated samples must be recorded.** Proposals are rejected more often at some states
+          than at others. If we leave out the repeated samples, those states get too few samples.
     """,
 )
