@@ -8,9 +8,14 @@ from sampling_core.type_aliases import Floats, Ints
 from sampling_lab.scene import Axis, Mark, Panel, Path, Phase, Segments, Track, label
 
 INTRODUCTION = Phase(
-    "", "The target p is a Gaussian of width 1 along every axis. The proposal q has width s = {s}."
+    "",
+    "The target p is a Gaussian with standard deviation 1 in every dimension. The proposal "
+    "distribution q is a Gaussian with standard deviation s = {s}.",
 )
-WIDTH_HELP = "Along every axis. The target's width is 1."
+WIDTH_HELP = (
+    "The proposal distribution q has this standard deviation in every dimension. The standard "
+    "deviation of the target is 1."
+)
 
 
 def dimensions_up_to(last: int, count: int) -> Ints:
@@ -35,4 +40,4 @@ def decay_panel(
         label(*tip, f"{name}   ", "exact", align="right", side="below"),
     ]
     last = max(dimensions[-1], 2)
-    return Panel(marks, Axis(1 - 0.04 * last, 1.04 * last, "dimension D"), y, title)
+    return Panel(marks, Axis(1 - 0.04 * last, 1.04 * last, "number of dimensions D"), y, title)

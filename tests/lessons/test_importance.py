@@ -53,10 +53,11 @@ def test_the_scene_shows_each_draw_and_weight_of_the_trace():
     np.testing.assert_allclose(areas / areas.max(), weights[visible] / weights.max())
     for weight, step in zip(weights, discs.born, strict=True):
         assert scene.text_at(scene.caption, step).endswith(typeset(f"w = {weight:.3g}."))
-    assert mark(scene, "plain", Histogram).log_weights is None
+    assert mark(scene, "unweighted", Histogram).log_weights is None
     np.testing.assert_allclose(np.exp(mark(scene, "weighted", Histogram).log_weights), weights)
     assert last(scene, "mean") == pytest.approx(trace.expectation("z"))
     assert last(scene, "plain") == pytest.approx(np.mean(weights * trace.z))
+    assert last(scene, "mean_weight") == pytest.approx(weights.mean())
     assert last(scene, "ess") == pytest.approx(trace.ess)
     assert last(scene, "largest") == pytest.approx(trace.shares.max())
 
@@ -64,9 +65,9 @@ def test_the_scene_shows_each_draw_and_weight_of_the_trace():
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
-        ({"experiment": "uncovered"}, "does not cover"),
-        ({"experiment": "missed-mode"}, "too rare"),
-        ({"target": "gaussian", "width": 0.7}, "is infinite"),
+        ({"experiment": "uncovered"}, "q is zero in a region"),
+        ({"experiment": "missed-mode"}, "the run is too short"),
+        ({"target": "gaussian", "width": 0.7}, "infinite variance"),
         ({"target": "cauchy", "proposal": "cauchy"}, "no finite mean"),
     ],
 )
@@ -84,7 +85,7 @@ def test_only_the_plain_estimate_has_an_error_bar_for_a_rare_event():
 
 def test_intervals_that_lie_are_labelled():
     scene = LESSON.scene("narrow")
-    assert "not to be trusted" in scene.warning
+    assert "not reliable" in scene.warning
     assert not LESSON.scene("repeats").warning
     assert np.isnan(last(scene, "one_error"))
 

@@ -27,7 +27,8 @@ def test_the_scene_shows_each_decision_of_the_trace():
         verdict = "kept" if trace.kept[i] else "rejected"
         assert darts.color[i] == verdict
         caption = scene.text_at(scene.caption, step)
-        assert typeset(f"z = {trace.z[i]:.2f}.") in caption and caption.endswith(f"{verdict}.")
+        assert typeset(f"z = {trace.z[i]:.2f}.") in caption
+        assert caption.endswith("accepted." if trace.kept[i] else "rejected.")
         assert [value_at(scene.line, step + back) for back in (-2, -1, 0)] == [0, 1, 2]
     (histogram,) = layers(scene, "kept", Histogram)
     assert np.array_equal(histogram.values, trace.samples)
@@ -52,7 +53,9 @@ def test_a_high_enough_envelope_is_right_on_most_seeds(experiment):
 def test_a_low_envelope_is_labelled_and_wrong_on_every_seed():
     scenes = [LESSON.scene("low", seed=seed) for seed in SEEDS]
     assert scenes[0].warning.startswith("Broken on purpose")
-    assert notes(scenes[0]) == ["no error bar: broken sampler"]
+    assert notes(scenes[0]) == [
+        "No standard error: this sampler is broken, so its samples may not follow the target"
+    ]
     kept = [scene.samples["z"][scene.samples["kept"]] for scene in scenes]
     assert all(abs(z.mean() + 0.682815) > 3 * stats.sem(z) for z in kept)
     assert sum(abs(z.mean() - scenes[0].facts["limit"]) < 3 * stats.sem(z) for z in kept) >= 18

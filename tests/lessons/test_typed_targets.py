@@ -38,8 +38,8 @@ def test_every_proposal_gives_pictures_with_finite_axes(formula, span, proposal)
 @pytest.mark.parametrize(
     ("formula", "span", "proposal", "advice"),
     [
-        ("x^-0.5 (1-x)^-0.5", "0 to 1", "uniform", "no envelope exists. Try importance"),
-        ("-ln(1 - θ)", "0 to 1", "cauchy", "pole at z = 1"),
+        ("x^-0.5 (1-x)^-0.5", "0 to 1", "uniform", "no upper bound there. Try importance"),
+        ("-ln(1 - θ)", "0 to 1", "cauchy", "tends to infinity at z = 1"),
         ("x^2 e^-x", "0 to inf", "gaussian", "Try a Cauchy"),
         ("x^2 e^-x", "0 to inf", "uniform", "q is zero"),
         ("x^-1.9", "1 to inf", "cauchy", "finite ends"),
@@ -56,7 +56,7 @@ def test_without_an_envelope_each_k_fails_where_it_is_said_to(formula, span, pro
 
 def test_a_failing_k_beyond_the_range_of_floats_is_drawn_in_units():
     scene = chosen("rejection", "exp(900) x^-0.5", "0 to 1").build()
-    assert scene.panels["ratio"].y.title == "p/q / 10³⁹¹"
+    assert scene.panels["ratio"].y.title == "p̃/q / 10³⁹¹"
     assert np.isfinite(scene.samples["k / 10³⁹¹"]).all()
 
 

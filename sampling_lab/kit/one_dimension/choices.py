@@ -74,21 +74,25 @@ class ChosenTarget:
         {key: each.name for key, each in sc.TARGETS.items()}
         | {TYPED: "Type your own", DRAWN: "Draw your own"},
     )
-    drawn: str = setting(Drawn(label="Drawn p", when=lambda earlier: earlier.target == DRAWN))
+    drawn: str = setting(
+        Drawn(label="Hand-drawn target", when=lambda earlier: earlier.target == DRAWN)
+    )
     range: str = typed(
         "Range of z",
         "-6 to 6",
         checked_by(read_range),
         when=_is_typed,
-        help="For example `0 to 1`, `0 to inf` or `-inf to inf`. Outside the range, p is zero.",
+        help="For example, type `0 to 1`, `0 to inf` or `-inf to inf`. "
+        "The target density is zero outside this range.",
     )
     formula: str = typed(
-        "p(z), up to a constant",
+        "Unnormalised density p̃(z)",
         "exp(-z^2/2)(1 + sin(3z)^2)",
         lambda text, earlier: typed_target(text, earlier.range).latex,
         when=_is_typed,
-        help="For example `e^-|z|`, `θ^2 (1-θ)^5` or `max(0, 1 - x²)`, or paste LaTeX. "
-        "Any one letter may be the variable. The pictures call it z.",
+        help="For example, type `e^-|z|`, `θ^2 (1-θ)^5` or `max(0, 1 - x²)`, or paste LaTeX. The "
+        "area under the curve does not have to be 1. You can use any single letter as the "
+        "variable, but the pictures always call it z.",
     )
 
     @property
@@ -103,13 +107,22 @@ class ChosenTarget:
 @dataclass(frozen=True)
 class TargetAndProposal(ChosenTarget):
     proposal: str = setting(
-        FollowingChoice(label="Proposal q", options=FAMILIES, default=lambda e: _suited(e).family)
+        FollowingChoice(
+            label="Proposal distribution q", options=FAMILIES, default=lambda e: _suited(e).family
+        )
     )
     centre: float = slider(
         "Centre of q", lambda e: _suited(e).centre, -10.0, 10.0, 0.1, when=_is_built_in
     )
     width: float = slider(
-        "Width of q", lambda e: _suited(e).width, 0.3, 8.0, 0.05, when=_is_built_in
+        "Width of q",
+        lambda e: _suited(e).width,
+        0.3,
+        8.0,
+        0.05,
+        when=_is_built_in,
+        help="For a Gaussian q, the width is the standard deviation. For a Student t or Cauchy q, "
+        "it is the scale parameter. For a uniform q, it is half the length of the interval.",
     )
     # A typed target may lie anywhere and have any width, so there q is placed relative to it.
     shift: float = slider(
@@ -120,8 +133,9 @@ class TargetAndProposal(ChosenTarget):
         0.1,
         when=_follows_target,
         tucked=True,
-        help="From the mean of p, in standard deviations of p. If p has none, its median and "
-        "half its interquartile range stand in.",
+        help="This is the distance from the mean of p to the centre of q, measured in standard "
+        "deviations of p. If p has no finite standard deviation, we use its median and half of "
+        "its interquartile range instead.",
     )
     stretch: float = slider(
         "Stretch of q",
@@ -131,7 +145,7 @@ class TargetAndProposal(ChosenTarget):
         0.1,
         when=_follows_target,
         tucked=True,
-        help="The width of q, in standard deviations of p.",
+        help="This is the width of q, measured in standard deviations of the target p.",
     )
 
     def placement(self) -> tuple[float, float]:

@@ -13,7 +13,18 @@ import sampling_core as sc
 from sampling_core.densities.inputs import Distribution
 from sampling_core.densities.quadrature import Function
 from sampling_core.type_aliases import Bools, Floats
-from sampling_lab.scene import Axis, Coded, Curve, Mark, Phases, Text, Timeline, Track, label
+from sampling_lab.scene import (
+    Axis,
+    Coded,
+    Curve,
+    Mark,
+    Phases,
+    Segments,
+    Text,
+    Timeline,
+    Track,
+    label,
+)
 from sampling_lab.scene.timeline import reworded
 
 BINS = 50
@@ -91,7 +102,7 @@ class Window:
 
     def fields(self, timeline: Timeline, draws: Floats) -> dict[str, Track]:
         """`z` is the draw in hand, and `where` what a caption must add if it cannot be seen."""
-        where = Coded([", outside the picture", ""], self.holds(draws))
+        where = Coded([", which is outside the picture", ""], self.holds(draws))
         return {"z": timeline.track(draws), "where": timeline.track(where)}
 
     def axis(self, title: str = "") -> Axis:
@@ -108,35 +119,76 @@ class Window:
         return Axis(0, 1.35 * max(tops) or 1, title)
 
     def curves(
-        self, p: Floats, q: Floats, of_p: str = "target p", of_q: str = "proposal q"
+        self,
+        p: Floats,
+        q: Floats,
+        of_p: str = "target p",
+        of_q: str = "proposal distribution q",
+        *,
+        is_q_filled: bool = False,
     ) -> list[Mark]:
-        """A target and a proposal, each named on the side away from the other's peak."""
+        """A target and a proposal, each named on the side away from the other's peak.
+
+        If marks will fill the space under q, the name of p stays out of it.
+        """
         side = 1 if self.z[q.argmax()] >= self.z[p.argmax()] - self.width / 50 else -1
         return [
             Curve(self.z, p, "target", fill="tozeroy"),
             Curve(self.z, q, "proposal", dash="dash"),
-            self.name(p, of_p, "target", -side, 0.8),
-            self.name(q, of_q, "proposal", side, 0.85),
+            *(
+                self._name_from_outside(p, np.maximum(p, q), of_p, -side)
+                if is_q_filled
+                else [self.name(p, of_p, "target", -side, 0.8, past=q)]
+            ),
+            self.name(q, of_q, "proposal", side, 0.85, past=p),
             *(self._pole_label(pole, p) for pole in self.poles),
         ]
 
-    def name(self, y: Floats, text: str, color: str, side: int, share: float = 0.6) -> Text:
-        """A label beside the curve's left (−1) or right (1) flank, at a share of its height."""
-        place = np.flatnonzero(y >= share * y.max())[-1 if side > 0 else 0]
-        x = self.z[place] + side * self.width / 100
+    def name(
+        self,
+        y: Floats,
+        text: str,
+        color: str,
+        side: int,
+        share: float = 0.6,
+        past: Floats | None = None,
+    ) -> Text:
+        """A label beside the curve's left (−1) or right (1) flank, at a share of its height.
+
+        It moves out beyond the curve `past`, if that runs close by.
+        """
+        place = _flank(y, side, share)
+        gaps = side * (self.z - self.z[place])
+        crossed = gaps[past >= y[place]] if past is not None else gaps[:0]
+        gap = crossed[crossed < self.width / 15].max(initial=0)
+        x = self.z[place] + side * (gap + self.width / 100)
         return label(x, y[place], text, color, align="left" if side > 0 else "right")
+
+    def _name_from_outside(self, p: Floats, outline: Floats, text: str, side: int) -> list[Mark]:
+        """A label beside the outline's flank, with an arrow to the flank of p."""
+        outer, inner = _flank(outline, side, 0.35), _flank(p, side, 0.4)
+        x, y = np.clip(self.z[outer] + side * self.width / 25, *self.span), outline[outer]
+        return [
+            Segments(x, y, self.z[inner], p[inner], color="target", width=1.5, arrow=True),
+            label(x, y, text, "target", align="left" if side > 0 else "right"),
+        ]
 
     def _pole_label(self, pole: float, p: Floats) -> Text:
         """Where the curve of p stops although p rises without bound."""
         on_left = pole == self.p.support[0]
         z = pole + (1 if on_left else -1) * self.width / COLUMNS
         height = float(np.interp(z, self.z, p))
-        return label(z, height, " up to ∞ ", "target", align="left" if on_left else "right")
+        return label(z, height, " rises to ∞ ", "target", align="left" if on_left else "right")
 
 
 def with_z_format(phases: Phases, spec: str) -> Phases:
     """Gives `{z}` in the captions a format, as a window may be of any width."""
     return reworded(phases, {"{z}": f"{{z:{spec}}}"})
+
+
+def _flank(y: Floats, side: int, share: float) -> int:
+    """The outermost place on the left (−1) or right (1) where y reaches a share of its height."""
+    return int(np.flatnonzero(y >= share * y.max())[-1 if side > 0 else 0])
 
 
 def _reach(q: Distribution) -> float:

@@ -18,7 +18,9 @@ def drawn_target(text: str) -> sc.Density:
     try:
         heights = np.array(text.split("_"), dtype=float).reshape(PLACES.shape)
     except ValueError:
-        raise sc.InputError(f"It must be {len(PLACES)} heights, joined by underscores.") from None
+        raise sc.InputError(
+            f"A hand-drawn curve must be {len(PLACES)} heights, separated by underscores."
+        ) from None
     return sc.drawn_density(heights, SPAN)
 
 

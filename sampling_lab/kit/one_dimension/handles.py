@@ -9,9 +9,9 @@ from sampling_lab.scene import Handle, Knob, Sketch
 
 
 def curve_handles(
-    settings: TargetAndProposal, log_p_unit: float, log_q_unit: float
+    settings: TargetAndProposal, log_p_unit: float, log_q_unit: float, floor: float = 0
 ) -> list[Handle]:
-    """The picture shows p and q, each divided by its unit. The centre's knob is on the axis."""
+    """The picture shows p and q, each divided by its unit. The centre's knob is at `floor`."""
     if settings.target == TYPED and settings.proposal == "uniform":
         return []  # It fills the range.
     centre, width = settings.placement()
@@ -27,7 +27,7 @@ def curve_handles(
     flank = np.exp(settings.q.logpdf(centre + 0.999 * width) - log_q_unit)
     return [
         *sketch(settings, log_p_unit),
-        Knob(names[0], "centre", centre, 0, across=sideways, color="proposal"),
+        Knob(names[0], "centre", centre, floor, across=sideways, color="proposal"),
         Knob(names[1], "width", centre + width, flank, across=outward, color="proposal"),
     ]
 
@@ -36,4 +36,4 @@ def sketch(settings: ChosenTarget, log_p_unit: float) -> list[Handle]:
     if settings.target != DRAWN:
         return []
     heights = np.exp(settings.p.log_p(PLACES) - log_p_unit)
-    return [Sketch("drawn", "draw p here", PLACES, heights, color="target")]
+    return [Sketch("drawn", "draw the target here", PLACES, heights, color="target")]

@@ -12,7 +12,7 @@ from sampling_core.densities.typed import checked_range
 _BETWEEN_ENDS = re.compile(r" ?(?:;|\.\.+|…|\\?\bto\b|:) ?")
 WORTH_A_NOTE = 0.01
 """The share of a formula's area that a range may cut off without remark."""
-_NO_RANGE = "The range must be two numbers, as in -6 to 6 or 0 to inf."
+_NO_RANGE = "The range must be two numbers, such as -6 to 6 or 0 to inf."
 
 
 def read_range(text: str) -> tuple[float, float]:
@@ -45,8 +45,9 @@ def cut_off_note(formula: str, span: str) -> str:
     lost = cut_off(formula, read_range(span), typed_target(formula, span).log_z)
     if lost.share < WORTH_A_NOTE:
         return ""
-    share = f"{lost.share:.0%}" if lost.share < 0.99 else "over 99%"
+    share = f"{lost.share:.0%}" if lost.share < 0.99 else "more than 99%"
     return (
-        f"The range cuts off {share} of this formula's area, and p is what is left. "
-        f"For the whole of it, type the range {lost.whole[0]:.12g} to {lost.whole[1]:.12g}."
+        f"The range of z cuts off {share} of the area under this formula, so the target is only "
+        "the part inside the range. To use the whole formula, type the range "
+        f"{lost.whole[0]:.12g} to {lost.whole[1]:.12g}."
     )

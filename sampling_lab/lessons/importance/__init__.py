@@ -9,135 +9,165 @@ LESSON = kit.Lesson(
     short_title="Importance",
     is_core=True,
     by_hand="weights",
-    cover=kit.Cover("Keep every draw, and weigh it.", "weights", "curves", 300),
+    cover=kit.Cover(
+        "Sample from an easy distribution, and give each sample a weight.", "weights", "curves", 300
+    ),
     methods=[
         kit.Method(
             "Importance",
             "weights",
-            suits="An average, or a rare event",
-            formula=r"Draw $z_i \sim q$, with the weight $w_i = p(z_i)/q(z_i)$. If $Z = 1$, use "
-            r"$\frac{1}{N}\sum_i w_i f(z_i)$, which suits rare events. If $Z$ is unknown, "
-            r"self-normalise: $\sum_i w_i f(z_i) / \sum_i w_i$.",
-            cost=r"$N$ draws are worth $(\sum w)^2 / \sum w^2$",
-            failure="$q$ misses part of $p$, and a few weights take over",
+            suits="Estimating a mean, or the probability of a rare event",
+            formula=r"Sample $z_i \sim q$, and give it the weight $w_i = p(z_i)/q(z_i)$. The "
+            r"ordinary estimate is $\frac{1}{N}\sum_i w_i f(z_i)$. If $Z$ is unknown, use "
+            r"$\tilde p$ in the weights, and the self-normalised estimate "
+            r"$\sum_i w_i f(z_i) / \sum_i w_i$.",
+            cost=r"$N$ samples give an effective sample size of $(\sum w)^2 / \sum w^2$",
+            failure="$q$ is too small where $p$ is large, so a few samples get most of the weight.",
         ),
     ],
     views=[weights.VIEW, repeats.VIEW, rare.VIEW, dimension.VIEW, resampling.VIEW],
     experiments=[
         kit.Experiment(
             "weights",
-            "Weigh every draw",
+            "Give each sample a weight",
             group="Weights",
             words="importance sampling, importance weights, weighted samples, likelihood ratio, "
             "reweighting",
-            question="Which draws will get the largest weights?",
-            choices=["Where q is highest", "Where p exceeds q", "In the tails"],
+            shows="curves weighted mean mean_weight",
+            question="Some samples will get large weights, and many will get weights near 0. Both "
+            "p and q are normalised densities. What will the average of all {n:,} weights be?",
+            choices=["About 0.5", "About 1", "About 2"],
             usual=1,
-            judge=lambda run: run.heaviest > 1 and 1 < abs(run.heaviest_z) < 4,
-            result="The heaviest draw is at z = {heaviest_z:.1f}, where p is {heaviest:.1f} "
-            "times q. Uneven weights waste draws: these {n:,} are as good as {ess:,.0f} from p.",
-            moral="Where q draws too seldom, each draw must count for more.",
+            judge=lambda run: kit.nearest(run.mean_weight, [0.5, 1, 2]),
+            result="The average of the {n:,} weights is {mean_weight:.2f}.",
+            moral="The samples come from q, so the expected weight is ∫ (p/q) q dz = ∫ p dz = 1. "
+            "The large weights, where p is above q, balance the small weights, where p is below q.",
         ),
         kit.Experiment(
             "missed-mode",
             "A missed mode",
             words="effective sample size, ESS, multimodal",
+            shows="curves mean ess",
             settings={"target": "far-modes", "centre": -5, "width": 1},
-            question="q misses one hump of p. The effective sample size (ESS) is high if the "
-            "weights are even. What will it do?",
-            choices=["Stay high", "Fall by half", "Fall to 1"],
+            question="The target has two modes (peaks), and q misses one of them. The effective "
+            "sample size (ESS) measures how equal the weights are, from 1 up to the number of "
+            "samples. What will the ESS of {n:,} samples be?",
+            choices=["Close to {n:,}", "About half of {n:,}", "Close to 1"],
             usual=0,
             judge=lambda run: kit.nearest(run.ess, [run.n, run.n / 2, 1]),
-            result="The ESS is {ess:,.0f} of {n:,}. The estimate is {mean}, and the truth is "
-            "{mean_exact:.0f}.",
-            moral="The ESS cannot see where no draw has been.",
+            result="The ESS is {ess:,.0f}. The estimate of the mean is {mean}, and the exact "
+            "value is {mean_exact:.0f}.",
+            moral="All the samples came from the left mode, and they have almost equal weights. "
+            "So the ESS is high, although the estimate is wrong.",
         ),
         kit.Experiment(
             "uncovered",
             "q does not cover p",
             words="support, absolute continuity",
+            shows="curves weighted mean",
             settings={"proposal": "uniform", "centre": 1.5, "width": 2.5},
-            question="q never draws from the far left of p. Can the weights make up for that?",
-            choices=["Yes, given enough draws", "No, never"],
+            question="This q is zero on the left, where p has its highest peak. Will the weighted "
+            "samples still give the correct mean of p?",
+            choices=["Yes, with enough samples", "No, even with many samples"],
             usual=1,
             judge=lambda run: not kit.agrees(run.claimed, run.mean_exact),
-            result="The estimate ends at {mean}, and the truth is {mean_exact:.2f}.",
-            moral="A weight can only correct a draw that is made. q must be positive wherever p "
-            "is.",
+            result="The estimate of the mean is {mean}, and the exact value is {mean_exact:.2f}.",
+            moral="No sample comes from the region where q is zero, and weights cannot replace "
+            "missing samples. So q must be positive wherever p is positive.",
         ),
         kit.Experiment(
             "typed",
             "Type your own p and f",
             words="self-normalised, self-normalized, normalized importance sampling, "
             "unnormalized, ratio estimator",
+            shows="curves mean",
             settings={"target": "typed", "proposal": "student", "f": "typed"},
-            question="This formula's area is not 1. Which estimate works without knowing the area?",
-            choices=["Plain", "Self-normalised", "Either will work"],
+            question="Suppose that we know only an unnormalised density p̃, and use the weights "
+            "w = p̃/q. We add up w × f over the N samples. What must we divide this sum by to "
+            "estimate E[f]?",
+            choices=["The number of samples, N", "The sum of the weights", "Either will work"],
             usual=1,
             judge=lambda run: (
                 kit.agrees(run.mean, run.mean_exact)
                 and not kit.agrees(run.unscaled, run.mean_exact)
             ),
-            result="Self-normalised: {mean}, for the exact {mean_exact:.3f}. Plain, if it is not "
-            "told the area: {unscaled}.",
-            moral="Dividing by Σw cancels any constant in p. Now type a p and an f of your own.",
+            result="Dividing by N (the ordinary estimate) gives {unscaled}. Dividing by the sum "
+            "of the weights (the self-normalised estimate) gives {mean}. The exact value is "
+            "{mean_exact:.3f}.",
+            moral="Every weight contains the same unknown normalising constant, so that constant "
+            "cancels when we divide by the sum of the weights.",
         ),
         kit.Experiment(
             "repeats",
             "Many runs",
-            group="How good is the answer?",
-            words="variance of the estimator, error bar",
+            group="How accurate is the estimate?",
+            words="variance of the estimator, error bar, standard error, confidence interval",
             view="repeats",
             settings={"target": "gaussian", "width": 1.5, "f": "square"},
-            question="Each run will make {growth:.0f} times as many draws as so far. How much "
-            "narrower will its interval get?",
-            choices=["7 times", "25 times", "50 times"],
+            question="Each run will continue until it has {growth:.0f} times as many samples as "
+            "it has at the start. How much narrower will its 95% confidence interval become?",
+            choices=[
+                "About 7 times narrower",
+                "About 25 times narrower",
+                "About 50 times narrower",
+            ],
             usual=0,
             judge=lambda run: kit.nearest_in_size(run.narrowing, [7, 25, 50]),
-            result="The intervals got {narrowing:.1f} times narrower, and {hits} of {runs} hold "
-            "the exact mean.",
-            moral="The error falls as 1/√N, and a run can tell its size from its own draws.",
+            result="A typical interval became {narrowing:.1f} times narrower. At the end, {hits} "
+            "of the {runs} intervals contain the exact value.",
+            moral="The standard error is proportional to 1/√N, where N is the number of samples. "
+            "So the intervals become about √{growth:.0f} ≈ 7 times narrower.",
         ),
         kit.Experiment(
             "narrow",
-            "A proposal too narrow",
-            words="infinite variance, thin tails, light tails",
+            "q is too narrow",
+            words="infinite variance, thin tails, light tails, proposal too narrow",
             view="repeats",
             settings={"target": "gaussian", "width": 0.5, "f": "square"},
-            question="q is half as wide as p. How many intervals will hold after {n:,} draws?",
-            choices=["Nearly all of them", "Roughly half", "None"],
+            question="The standard deviation of q is half that of p. After {n:,} samples per run, "
+            "how many of the {runs} confidence intervals will contain the exact value?",
+            choices=["Nearly all of them", "About half of them", "None of them"],
             usual=1,
             judge=lambda run: 0 if run.hits > 0.8 * run.runs else 1 if run.hits else 2,
-            result="{hits} of {runs} hold, and {low} runs end too low.",
-            moral="They have not met the rare draws in the tails. A run that meets one jumps.",
+            result="{hits} of the {runs} intervals contain the exact value, and {low} of the "
+            "estimates are too low.",
+            moral="Samples in the tails of p have very large weights, but q rarely produces them. "
+            "A run without such a sample underestimates both E[f] and its own standard error. "
+            "When such a sample does appear, the estimate jumps up.",
         ),
         kit.Experiment(
             "rare",
             "A rare event",
             words="tail probability, variance reduction, optimal proposal",
             view="rare",
-            question="A run draws {n:,} times from p itself. How often will it find no z > {t:g} "
-            "at all?",
-            choices=["Hardly ever", "1 time in 4", "3 times in 4"],
+            shows="direct shifted",
+            question="One run takes {n:,} samples directly from p, a standard Gaussian. In what "
+            "fraction of such runs will there be no sample with z > {t:g}?",
+            choices=["Almost no runs", "About 1 run in 4", "About 3 runs in 4"],
             usual=2,
             judge=lambda run: kit.nearest(run.blind / run.runs, [0, 0.25, 0.75]),
-            result="{blind} of {runs} runs saw no hit, and answer 0. From q, moved onto the "
-            "event, the runs are typically {shifted:.1%} off.",
-            moral="The best proposal is not p.",
+            result="{blind} of the {runs} runs from p had no sample with z > {t:g}, so they "
+            "estimate the probability as 0. The runs from q have a relative error of about "
+            "{shifted:.1%}.",
+            moral="Under q, half of the samples have z > {t:g}, and their small weights correct "
+            "for this. So sampling from q can be much more accurate than sampling from p itself.",
         ),
         kit.Experiment(
             "dimension",
             "Many dimensions",
             words="weight degeneracy, weight collapse, curse of dimensionality",
             view="dimension",
-            question="We start in one dimension. In {dimension} dimensions, how many of the "
-            "draws will hold half of all the weight?",
-            choices=["About 500", "About 100", "A handful"],
+            question="In one dimension, the {draws:,} samples have similar weights. In "
+            "{dimension} dimensions, how many of the largest weights will we need to make up half "
+            "of the total weight?",
+            choices=["About 500", "About 100", "About 5"],
             usual=2,
             judge=lambda run: kit.nearest_in_size(run.few, [500, 100, 5]),
-            result="Here {few}, and the {draws:,} draws are worth about {ess:.0f} at best.",
-            moral="Each axis keeps {per_axis:.0%} of the effective sample size, and those "
-            "factors multiply.",
+            result="In {dimension} dimensions, half of the total weight belongs to {few} of the "
+            "{draws:,} samples. The effective sample size (ESS) is about {ess:.0f}.",
+            moral="A sample's weight is a product of one factor for each dimension. Small "
+            "differences between these factors multiply, so a few weights become far larger than "
+            "all the others.",
         ),
         kit.Experiment(
             "resampling",
@@ -146,28 +176,36 @@ LESSON = kit.Lesson(
             words="resampling, sampling importance resampling, SIR, weighted bootstrap, "
             "multinomial resampling",
             view="resampling",
-            question="We pick {draws} times from these {draws} draws, by weight. How many "
-            "different ones will be left?",
-            choices=["All of them", "About half", "One or two"],
+            shows="bar multinomial",
+            question="We make {draws} independent picks from these {draws} weighted samples "
+            "(multinomial resampling). How many of the samples will be picked at least once?",
+            choices=["All of them", "About half of them", "One or two of them"],
             usual=1,
             judge=lambda run: kit.nearest(run.multinomial / run.draws, [1.2, 0.5, -0.1]),
-            result="Random pointers left {multinomial}, and the comb left {systematic}.",
-            moral="Heavy draws were copied and light ones lost, so now all count the same.",
+            result="Multinomial resampling picked {multinomial} of the {draws} samples at least "
+            "once.",
+            moral="A sample with a large weight is often copied several times, and a sample with "
+            "a small weight is often lost. The copies all have equal weights.",
         ),
         kit.Experiment(
             "equal-weights",
-            "Is resampling free?",
+            "Resampling equal weights",
             words="systematic resampling, low variance resampling, stochastic universal sampling, "
             "sample impoverishment",
             view="resampling",
+            shows="multinomial systematic",
             settings={"equal": True, "draws": 1000},
-            question="All {draws:,} weights are equal. How many draws will {draws:,} random "
-            "pointers leave?",
-            choices=["All of them", "About 63%", "About 10%"],
+            question="These {draws:,} samples have equal weights. We make {draws:,} independent "
+            "picks from them (multinomial resampling). How many of the samples will be picked at "
+            "least once?",
+            choices=["All of them", "About 63% of them", "About 10% of them"],
             usual=1,
             judge=lambda run: kit.nearest(run.multinomial / run.draws, [1, 0.63, 0.1]),
-            result="They left {multinomial:,}. The comb left {systematic:,}.",
-            moral="Random pointers miss each draw with a chance near 1/e. Even spacing loses less.",
+            result="Multinomial resampling picked {multinomial:,} different samples. Systematic "
+            "resampling, which spaces its picks evenly, picked {systematic:,}.",
+            moral="With N independent picks, the probability that a sample is never picked is "
+            "(1 − 1/N)ᴺ, which is about 37%. Systematic resampling loses no samples when the "
+            "weights are equal.",
         ),
     ],
 )

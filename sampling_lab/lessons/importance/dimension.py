@@ -23,21 +23,23 @@ DETAILED = 4
 
 PHASES = {
     "start": INTRODUCTION,
-    "add": Phase("add dimensions", "Now each z has D = {dimension} coordinates."),
+    "add": Phase("add dimensions", "The number of dimensions is now D = {dimension}."),
     "draw": Phase(
-        "draw N points z from q", "Before they are weighed, all {draws:,} draws count the same."
+        "sample N points z from q",
+        "We take {draws:,} new samples from q. They have no weights yet.",
     ),
     "weigh": Phase(
-        "weigh each: w = p(z) / q(z)",
-        "In {dimension} dimensions, {few:,} of the {draws:,} draws hold half of all the weight.",
+        "give each point a weight w = p/q",
+        "With D = {dimension}, half of the total weight belongs to {few:,} of the {draws:,} "
+        "samples.",
     ),
 }
 
 
 @dataclass(frozen=True)
 class Settings:
-    dimension: int = kit.slider("Dimension D, up to", 200, 1, 500)
-    width: float = kit.slider("Width s of q", 1.2, 0.8, 2.0, 0.01, help=WIDTH_HELP)
+    dimension: int = kit.slider("Largest dimension D", 200, 1, 500)
+    width: float = kit.slider("Standard deviation s of q", 1.2, 0.8, 2.0, 0.01, help=WIDTH_HELP)
     seed: int = kit.random_seed()
 
 
@@ -60,22 +62,22 @@ def draw(trace: ImportanceByDimension) -> Scene:
         Path(dimensions, ess.T, born=weighed, color="muted", width=1, opacity=0.4),
         Points(dimensions, ess[:, 0], born=weighed, color="kept", size=9),
     ]
-    y = Axis(0.5, 1.5 * draws, "effective sample size", log=True)
-    title = f"This run, and {runs - 1} more in grey" if runs > 1 else ""
+    y = Axis(0.5, 1.5 * draws, "effective sample size (ESS)", log=True)
+    title = f"This run, and {runs - 1} other runs in grey" if runs > 1 else ""
     return Scene(
         timeline,
         {
             "discs": _discs(timeline, first),
-            "decay": decay_panel(measured, now, limits, "long-run rate", y, title),
+            "decay": decay_panel(measured, now, limits, "theoretical ESS", y, title),
         },
         grid=["discs decay"],
         phone_grid=["discs", "decay"],
         opening=timeline.after(1),
         stops={int(at): f"D = {d}" for at, d in zip(weighed[::5], dimensions[::5], strict=True)},
         readouts=[
-            Readout("dimension D", "{dimension}"),
-            Readout("effective sample size", "{ess:.3g}", "{limit:.3g}", "long-run rate"),
-            Readout("largest weight's share", "{largest:.1%}"),
+            Readout("number of dimensions D", "{dimension}"),
+            Readout("effective sample size (ESS)", "{ess:.3g}", "{limit:.3g}", "in theory"),
+            Readout("largest weight ÷ total weight", "{largest:.1%}"),
         ],
         fields={
             "s": f"{s:g}",
@@ -104,33 +106,38 @@ def _discs(timeline: Timeline, shares: Floats) -> Panel:
         Points(x, y, size=sizes, color="kept", opacity=0.6, shown=timeline.during("weigh")),
     ]
     side = Axis(-1.35, 1.35, ticks=False)
-    return Panel(marks, side, side, f"{draws:,} draws; area is weight", to_scale=True)
+    return Panel(marks, side, side, f"{draws:,} samples (disc area = weight)", to_scale=True)
 
 
 VIEW = kit.View(
     id="dimension",
-    tagline="A draw's weight is a product, with one factor for each axis.",
+    tagline="We use importance sampling in D dimensions, for larger and larger D. The **target** p "
+    "and the **proposal distribution** q are Gaussians with the same mean. In every dimension, p "
+    "has standard deviation 1, and q has standard deviation s.",
     settings=Settings,
     run=run,
     draw=draw,
+    shows="discs decay dimension ess",
     why=r"""
-        The target is a Gaussian in $D$ dimensions, of width 1 along every axis. The proposal has
-        width $s$. A draw's weight $w = p/q$ is a product of $D$ factors, one for each axis.
+        The $D$ coordinates are independent under both $p$ and $q$. So the weight $w = p/q$ of a
+        sample is a product of $D$ factors, one for each dimension.
 
-        The **effective sample size** $(\sum w)^2 / \sum w^2$ says how many equal draws the
-        weighted ones are worth. In the long run each axis multiplies it by
-        $\sqrt{2s^2 - 1}/s^2$, here {per_axis:.3f}. After {dimension} axes, a share of
-        {share:.2g} is left.
+        The **effective sample size** (ESS) is $(\sum w)^2 / \sum w^2$. It is roughly the number of
+        samples from $p$ itself that would give an equally accurate estimate. When the number of
+        samples $N$ is very large, each dimension multiplies the ESS by $\sqrt{2s^2 - 1}/s^2$. Here
+        that factor is {per_axis:.3f}. So with $D$ = {dimension}, the theoretical ESS is $N$ times
+        {share:.2g}.
 
-        A weight depends only on the draw's distance from the centre, so that one number is drawn
-        in place of all $D$ coordinates.
+        The weight of a sample depends only on its distance from the mean. To save time, this page
+        samples that distance directly, instead of sampling all $D$ coordinates.
     """,
     fails="""
-        The measured size cannot fall below 1, so it flatters the run: the dots level off while the
-        long-run rate goes on falling. The draws that would show the truth have not been made.
+        In many dimensions, the ESS that we calculate from the samples is usually too high. It can
+        never be less than 1, while the theoretical ESS continues to fall. The reason is that a run
+        of this length usually misses the rare samples that have the largest weights.
 
-        Rejection [fails in the same way](rejection?experiment=dimension). Changing one coordinate
-        at a time does not: see
+        Rejection sampling [also fails in many dimensions](rejection?experiment=dimension). A method
+        that changes one coordinate at a time can avoid this problem. For an example, see
         [Gibbs sampling in 100 dimensions](gibbs?experiment=hundred-dimensions).
     """,
 )

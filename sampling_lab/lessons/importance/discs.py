@@ -54,7 +54,9 @@ class Picture:
             *self.window.curves(*self.window.densities),
         ]
         y = Axis(-0.56 * self.top, self.top / 1.1, ticks=False)
-        return Panel(marks, self.window.axis(), y, "Each disc is a draw z; its area is its weight")
+        return Panel(
+            marks, self.window.axis(), y, "Each disc is a sample, and its area shows its weight"
+        )
 
     def weight_function(self) -> Panel:
         window, z, w = self.window, self.fields["z"], self.fields["w"]
@@ -68,7 +70,7 @@ class Picture:
             Segments(z, 0, z, w, color="active", shown=self.weighed),
             Points(z, w, size=9, color="active", shown=self.weighed),
         ]
-        return Panel(marks, window.axis(), Axis(0, top), "The weight w = p/q")
+        return Panel(marks, window.axis(), Axis(0, top), "The weight w = p/q at each z")
 
     def histogram(self, *, weighted: bool) -> Panel:
         window, (p, q) = self.window, self.window.densities
@@ -88,5 +90,5 @@ class Picture:
             if weighted
             else window.name(q, " q", "proposal", 1),
         ]
-        title = "The draws, weighted" if weighted else "The draws, unweighted"
+        title = "Histogram with weights" if weighted else "Histogram without weights"
         return Panel(marks, window.axis(), Axis(0, self.top, ticks=False), title)

@@ -33,21 +33,24 @@ GRID = ["curves curves", "direct shifted", "direct shifted"]
 
 PHASES = {
     "start": Phase(
-        "", "We want the probability that z > {t} under p. Each method gets {runs} runs."
+        "",
+        "We want the probability that z > {t} under p. We will make {runs} runs that sample from "
+        "p, and {runs} runs that sample from q.",
     ),
     # A step here covers many draws, so it always rests on the last line.
-    "draw": Phase("in each run, draw z from q", ""),
-    "weigh": Phase("weigh it: w = p(z) / q(z)", ""),
+    "draw": Phase("in each run, sample z from q", ""),
+    "weigh": Phase("give it the weight w = p(z) / q(z)", ""),
     "add": Phase(
-        "add w if z > t; divide by N",
-        "After {n:,} draws each, {blind} of {runs} runs from p have not seen the event once.",
+        "sum the weights where z > t; divide by N",
+        "After {n:,} samples per run, the event z > {t} has not occurred in {blind} of the {runs} "
+        "runs that sample from p.",
     ),
 }
 
 
 @dataclass(frozen=True)
 class Settings:
-    threshold: float = kit.slider("The event: z above t", 4, 1.0, 5.0, 0.1)
+    threshold: float = kit.slider("Threshold t of the event z > t", 4, 1.0, 5.0, 0.1)
     centre: float = kit.slider("Centre of q", 4, 0.0, 8.0, 0.1)
     seed: int = kit.random_seed()
 
@@ -72,24 +75,36 @@ def draw(trace: RareEventRuns) -> Scene:
         return Track(np.sqrt(np.mean((estimates / exact - 1) ** 2, axis=0)), steps)
 
     blind = (direct == 0).sum(axis=0)
-    tally = Track([f"{count} runs at 0" if count > 1 else "" for count in blind], steps)
+    tally = Track([f"{count} runs estimate 0" if count > 1 else "" for count in blind], steps)
     at_zero = label(timeline.fields["n"], 0, tally, "target", align="right", side="below")
     top = float(np.clip(3.3 / (length * exact), 2, 12))  # Room for a run with three hits.
     return Scene(
         timeline,
         {
             "curves": _curves(pair, trace.threshold),
-            "direct": _runs(timeline, direct / exact, top, "target", "Drawing from p", at_zero),
-            "shifted": _runs(timeline, shifted.value / exact, top, "proposal", "Drawing from q"),
+            "direct": _runs(timeline, direct / exact, top, "target", "Sampling from p", at_zero),
+            "shifted": _runs(
+                timeline, shifted.value / exact, top, "proposal", "Sampling from q, with weights"
+            ),
         },
         grid=GRID,
         phone_grid=GRID,
         entrances={"direct": 1, "shifted": 1},
-        stops=timeline.milestones("draws", length // 10, length // 4, length // 2),
+        stops=timeline.milestones("samples", length // 10, length // 4, length // 2),
         readouts=[
-            kit.estimate_readout("one run from q", "chance", one, steps, exact),
-            Readout("typical error from p", "{direct:,.0%}", "{direct_exact:,.0%}", "in theory"),
-            Readout("typical error from q", "{shifted:,.1%}", "{shifted_exact:,.1%}", "in theory"),
+            kit.estimate_readout("estimate from one run with q", "chance", one, steps, exact),
+            Readout(
+                "relative error, sampling from p",
+                "{direct:,.0%}",
+                "{direct_exact:,.0%}",
+                "in theory",
+            ),
+            Readout(
+                "relative error, sampling from q",
+                "{shifted:,.1%}",
+                "{shifted_exact:,.1%}",
+                "in theory",
+            ),
         ],
         fields={
             "t": f"{trace.threshold:g}",
@@ -138,35 +153,49 @@ def _runs(
         label(length * 0.8, 1 + top / 40, "exact", "exact"),
         *remarks,
     ]
-    x = Axis(0, 1.04 * length, "draws N", ticks={n: f"{n:,}" for n in (0, length // 2, length)})
-    return Panel(marks, x, Axis(-top / 9, top, "estimate / exact"), title)
+    x = Axis(
+        0,
+        1.04 * length,
+        "number of samples N",
+        ticks={n: f"{n:,}" for n in (0, length // 2, length)},
+    )
+    return Panel(marks, x, Axis(-top / 9, top, "estimate ÷ exact value"), title)
 
 
 VIEW = kit.View(
     id="rare",
-    tagline="To measure a rare event, make it common, and let the weights correct for that.",
+    tagline="We want the probability that z is above a threshold t, under the **target** p. One "
+    "method is to sample from p, and count how often z > t. Another method is to sample from a "
+    "shifted **proposal distribution** q, and use importance weights.",
     settings=Settings,
     run=run,
     draw=draw,
     handles=handles,
+    shows="curves direct shifted",
     why=r"""
-        Under the Gaussian target $p$, the event $z > t$ has probability {chance_exact:.2e}. A run
-        of {n:,} draws from $p$ misses it altogether with probability {chance_of_no_hit:.1%}.
+        Under the standard Gaussian target $p$, the event $z > t$ has probability
+        {chance_exact:.2e}. If we take {n:,} samples from $p$, the probability that the event never
+        occurs is {chance_of_no_hit:.1%}.
 
-        A proposal $q$ centred on the event's edge $t$ hits it half the time. Each hit counts with
-        its small weight $w = p/q$, so the sum of the hits' weights, over $N$, is still unbiased.
+        If we centre the proposal distribution $q$ at $t$, half of the samples have $z > t$. We add
+        up the weights $w = p/q$ of these samples, and divide by the total number of samples $N$.
+        This is the ordinary importance sampling estimate, so it is unbiased.
 
-        For the mean of one function $f$, the best proposal is not $p$. It is proportional to
-        $|f|\,p$, which here is the tail of $p$ alone.
+        The probability is the mean of a function $f$ that is 1 if $z > t$ and 0 otherwise. The
+        proposal distribution that gives the smallest variance is proportional to $|f|\,p$. Here
+        that is the part of $p$ to the right of $t$.
 
-        The typical error is the root mean square over the runs, as a share of the exact value.
+        The relative error on this page is the root mean square error of the runs, divided by the
+        exact probability.
     """,
     fails="""
-        Move $q$ far past the event's edge, and the hits that matter most, just above $t$, become
-        rare again.
+        Most of the event's probability lies just above the threshold $t$. If you move $q$ far to
+        the right of $t$, samples from that region become rare, and the error grows again.
 
-        This view uses the plain estimate, which needs $p$ scaled to area 1. The self-normalised
-        one would fail here: it must also estimate that area, and this $q$ hardly visits the bulk
-        of $p$. For the same reason the ESS is low, although the answer is good.
+        This experiment uses the ordinary estimate, which needs the normalised density $p$. The
+        self-normalised estimate would be poor here. It divides by the sum of all the weights, and
+        that sum depends mostly on samples near the centre of $p$. A $q$ that is centred far out in
+        the tail rarely produces such samples. For the same reason, the effective sample size is
+        low, even when the ordinary estimate is accurate.
     """,
 )

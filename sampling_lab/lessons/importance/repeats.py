@@ -28,14 +28,18 @@ from sampling_lab.scene import (
 RUNS, DRAWS = 60, 2000
 
 PHASES = {
-    "start": Phase("", "The same sampler is run {runs} times, each with its own random draws."),
+    "start": Phase("", "We run the same sampler {runs} times, with different random numbers."),
     # A step here covers many draws, so it always rests on the last line.
-    "draw": Phase("in each run, draw z from q", ""),
-    "weigh": Phase("weigh it: w = p(z) / q(z)", ""),
+    "draw": Phase("in each run, sample z from q", ""),
+    "weigh": Phase("give it the weight w = p(z) / q(z)", ""),
     "update": Phase(
-        "update Σwf / Σw",
-        "After {n:,} draws each, {hits} of {runs} claimed 95% intervals hold the exact mean.",
-        when={"has_no_mean": "After {n:,} draws each, the runs do not agree."},
+        "update the estimate Σwf / Σw",
+        "After {n:,} samples per run, {hits} of the {runs} confidence intervals contain the exact "
+        "value.",
+        when={
+            "has_no_mean": "Each run now has {n:,} samples. The function f has no finite mean "
+            "under p, so there is no exact value to compare with."
+        },
     ),
 }
 
@@ -58,7 +62,9 @@ def draw(runs: Sequence[ImportanceTrace]) -> Scene:
     steps, opening = timeline.starts, max(timeline.after(40) - 1, 1)
     claims, exact = claims_after(runs, counts), pair.target.expectation(f)
     if np.isnan(claims.value[:, -1]).any():
-        raise sc.InputError("In some runs every draw falls where p is zero. Move q toward p.")
+        raise sc.InputError(
+            "In some runs, every sample falls where p is zero. Move q closer to the target p."
+        )
 
     covers = np.abs(claims.value - exact) <= np.fmax(Z_95 * claims.error, 1e-9 * abs(exact))
     doubt = pair.judged(claims[0], f, counts).doubt
@@ -76,9 +82,14 @@ def draw(runs: Sequence[ImportanceTrace]) -> Scene:
         opening=opening,
         stops={timeline.after(n): f"N ≈ {n:,}" for n in (100, 300, 1000) if n < length},
         readouts=[
-            kit.estimate_readout("one run", "one", one, steps, exact),
-            Readout("spread of the runs", "{spread:.2g}", "{claimed:.2g}", "typical claim"),
-            Readout("intervals that hold", "{coverage:.0%}", "95%", "claimed"),
+            kit.estimate_readout("estimate from the bold run", "one", one, steps, exact),
+            Readout(
+                "standard deviation of the estimates",
+                "{spread:.2g}",
+                "{claimed:.2g}",
+                "median standard error",
+            ),
+            Readout("intervals containing the exact value", "{coverage:.0%}", "95%", "should be"),
         ],
         fields={
             "runs": len(runs),
@@ -91,7 +102,7 @@ def draw(runs: Sequence[ImportanceTrace]) -> Scene:
             "growth": length / timeline.iteration[opening],
             "narrowing": np.median(claims.error[:, opening - 1] / claims.error[:, -1]),
         },
-        warning=f"These claimed intervals are not to be trusted ({doubt})." if doubt else "",
+        warning=f"These confidence intervals are not reliable: {doubt}." if doubt else "",
         samples={"estimate": claims.value[:, -1], "claimed_error": claims.error[:, -1]},
         code=[sc.importance_sample, draw_and_weigh, claimed_weighted_mean],
     )
@@ -112,8 +123,8 @@ def _paths(
         Path(counts, estimates[followed], born=born, color="active", width=3),
         *kit.limit_level(exact, counts[-1]),
     ]
-    x = kit.count_axis(counts[0], counts[-1], "draws N", spare=0.17)
-    return Panel(marks, x, Axis(*y, "mean of f"), f"{len(estimates)} runs, one in bold")
+    x = kit.count_axis(counts[0], counts[-1], "number of samples N", spare=0.17)
+    return Panel(marks, x, Axis(*y, "estimate of E[f]"), f"{len(estimates)} runs, one in bold")
 
 
 def _intervals(
@@ -134,7 +145,7 @@ def _intervals(
         Points(place, Track(claims.value.T, steps), size=6, color=color, symbol=symbol),
         Segments(0, exact, edge, exact, color="exact", dash=True),
     ]
-    return Panel(marks, Axis(0, edge, "run"), Axis(*y), "Their claimed 95% intervals")
+    return Panel(marks, Axis(0, edge, "run"), Axis(*y), "The 95% confidence interval of each run")
 
 
 def _range_of(estimates: Floats, exact: float) -> tuple[float, float]:
@@ -146,28 +157,38 @@ def _range_of(estimates: Floats, exact: float) -> tuple[float, float]:
 
 VIEW = kit.View(
     id="repeats",
-    tagline="An error bar is a claim about other runs. Make those runs, and check it.",
+    tagline="We run importance sampling many times. Each run estimates E[f], the mean of a "
+    "function f under the **target** p, from weighted samples of q. Each run also calculates a 95% "
+    "**confidence interval**, and we check how many of these intervals contain the exact value.",
     settings=Settings,
     run=run,
     draw=draw,
     caveat=Settings.range_note,
+    shows="runs intervals coverage",
     why=r"""
-        Each run estimates the mean of $f$ by $\hat\mu = \sum w f / \sum w$, where $w = p/q$. It
-        also estimates its own **standard error** from its own draws, as
-        $\sqrt{\sum w^2 (f - \hat\mu)^2} / \sum w$.
+        Each run calculates the self-normalised estimate $\hat\mu = \sum w f / \sum w$, where
+        $w = p/q$. From the same samples, it estimates the **standard error** of $\hat\mu$ as
+        $\sqrt{\sum w^2 (f - \hat\mu)^2} / \sum w$. Its 95% confidence interval is
+        $\hat\mu \pm 1.96$ standard errors.
 
-        If that is right, it matches the spread of many runs, and $\hat\mu \pm 1.96$ standard
-        errors holds the exact mean 95 times in 100. Here the runs spread by {spread:.2g}, a
-        typical run claims {claimed:.2g}, and {hits} of {runs} intervals hold.
+        If the estimated standard errors are reliable, they are close to the standard deviation of
+        the estimates from many runs. Then about 95% of the intervals contain the exact value.
+
+        Here the standard deviation of the estimates is {spread:.2g}, and the median of the
+        estimated standard errors is {claimed:.2g}. Of the {runs} intervals, {hits} contain the
+        exact value.
     """,
     fails=r"""
-        The claim needs weights of finite variance. With a Gaussian target of width 1, a Gaussian
-        $q$ must be wider than $1/\sqrt{2}$.
+        The formula for the standard error assumes that the weights have a finite variance. For
+        example, let $p$ be a Gaussian with standard deviation 1. Then a Gaussian $q$ must have a
+        standard deviation greater than $1/\sqrt{2} \approx 0.71$.
 
-        With a narrower $q$, most runs never meet the rare draws that carry the large weights. They
-        look steady, report a small error, and are off. A run that meets one jumps. The estimate
-        still converges, but more slowly than $1/\sqrt{N}$, and the narrower $q$ is, the slower.
+        With a narrower $q$, most runs never produce the rare samples that have very large weights.
+        Such a run looks stable and reports a small standard error, but its estimate is wrong. When
+        a run does produce one of these samples, its estimate jumps. The estimate still converges
+        to the exact value, but its error falls more slowly than $1/\sqrt{N}$. A narrower $q$ makes
+        the convergence even slower.
 
-        When in doubt, give $q$ heavier tails than $p$.
+        To be safe, choose a $q$ that has heavier tails than $p$.
     """,
 )

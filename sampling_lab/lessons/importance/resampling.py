@@ -29,28 +29,34 @@ from sampling_lab.scene import (
 )
 
 FEW = 20
-SCHEMES = {"multinomial": (1, "chain3", "random"), "systematic": (-1, "chain1", "a comb")}
+SCHEMES = {
+    "multinomial": (1, "chain3", "independent numbers"),
+    "systematic": (-1, "chain1", "evenly spaced numbers"),
+}
 PHASES = {
-    "start": Phase("", "Each disc is a draw from q, and its area is its weight."),
+    "start": Phase("", "We start with {draws:,} samples from q. Each sample has a weight."),
     "lay": Phase(
-        "lay the weights end to end",
-        "Each draw gets a piece of the bar, as long as its share of the weight.",
-        stop="The bar",
+        "divide [0, 1] into pieces, by weight",
+        "We divide the interval from 0 to 1 into one piece for each sample. The length of a piece "
+        "is the sample's weight divided by the total weight.",
+        stop="Divide",
     ),
     "multinomial": Phase(
-        "place N pointers",
-        "Multinomial, above the bar: {draws:,} uniform numbers, each a pointer of its own.",
-        stop="Random",
+        "choose N numbers in [0, 1]",
+        "Multinomial resampling chooses {draws:,} independent uniform numbers between 0 and 1.",
+        stop="Multinomial",
     ),
     "systematic": Phase(
-        "place N pointers",
-        "Systematic, below: a comb with teeth 1/{draws:,} apart. One uniform number shifts it.",
-        stop="The comb",
+        "choose N numbers in [0, 1]",
+        "Systematic resampling chooses only its first number at random. The other numbers follow "
+        "at equal distances of 1/{draws:,}.",
+        stop="Systematic",
     ),
     "copy": Phase(
-        "copy the draw under each",
-        "Pointer {n:,} from the left. Above, at {multinomial_at:.3f}, it copies draw "
-        "{multinomial_pick:,}. Below, at {systematic_at:.3f}, it copies draw {systematic_pick:,}.",
+        "copy the sample that each number picks",
+        "Pick {n:,}: the multinomial number {multinomial_at:.3f} lies in the piece of sample "
+        "{multinomial_pick:,}, so that sample is copied. The systematic number "
+        "{systematic_at:.3f} picks sample {systematic_pick:,}.",
         stop="Copy",
     ),
 }
@@ -58,8 +64,11 @@ PHASES = {
 
 @dataclass(frozen=True)
 class Settings(TargetAndProposal):
-    equal: bool = kit.switch("Make the weights equal", help="Then the draws stand for q, not p.")
-    draws: int = kit.ladder("Draws N", 12, [5, 8, 12, 20, 50, 100, 200, 500, 1000])
+    equal: bool = kit.switch(
+        "Make the weights equal",
+        help="With equal weights, the samples represent q instead of the target p.",
+    )
+    draws: int = kit.ladder("Number of samples N", 12, [5, 8, 12, 20, 50, 100, 200, 500, 1000])
     seed: int = kit.random_seed()
 
 
@@ -117,10 +126,10 @@ def draw(trace: Resampling) -> Scene:
             names = (parents + 1).astype(str)
             copies.append(Text(z[parents], storey + 1, names, size=12, color="paper", born=copied))
         y = Axis(0, max(tallest, 4) + 0.8, ticks=False)
-        panels[name] = Panel(copies, window.axis(), y, f"{name.title()}: copies, ✕ lost")
+        panels[name] = Panel(copies, window.axis(), y, f"{name.title()} copies (✕ = never picked)")
         value = f"{{{name}:,}} of {n:,}"
         survivors = Readout(
-            f"{name}: different draws kept", value, f"{expected[name]:,.1f}", "on average"
+            f"{name}: distinct samples", value, f"{expected[name]:,.1f}", "on average"
         )
         readouts.append(survivors.since(int(copied[0])))
         fields |= {
@@ -138,7 +147,7 @@ def draw(trace: Resampling) -> Scene:
         entrances={"bar": 1} | dict.fromkeys(SCHEMES, int(copied[0])),
         readouts=[kit.ess_readout(f"{trace.weights.ess:,.1f} of {n:,}"), *readouts],
         fields={**fields, "draws": n},
-        samples={"z": z, "share of the weight": shares}
+        samples={"z": z, "normalised weight": shares}
         | {f"{k} copies": np.bincount(v.parents, minlength=n) for k, v in trace.picks.items()},
         code=[resampling.multinomial, resampling.systematic, resampling.borders],
     )
@@ -164,7 +173,7 @@ def _discs(trace: Resampling, window: Window, size: float) -> Panel:
     if n <= FEW:
         marks.append(Text(trace.z, depths, [str(i + 1) for i in range(n)], size=13))
     y = Axis(-top, top / 1.1, ticks=False)
-    return Panel(marks, window.axis(), y, "Each disc is a draw z; its area is its weight")
+    return Panel(marks, window.axis(), y, "Each disc is a sample, and its area shows its weight")
 
 
 def handles(settings: Settings, scene: Scene) -> kit.Handles:
@@ -173,29 +182,38 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
 
 VIEW = kit.View(
     id="resampling",
-    tagline="Weighted draws are awkward to go on with. **Resampling** turns them into equal ones: "
-    "it copies the heavy draws, and drops the light.",
+    tagline="**Resampling** turns N weighted samples into N samples with equal weights. We pick "
+    "N times from the old samples, and make a copy of each sample that we pick. The probability of "
+    "picking a sample is proportional to its weight.",
     settings=Settings,
     run=run,
     draw=draw,
     caveat=Settings.range_note,
     handles=handles,
     why=r"""
-        A draw with the share $W$ of the weight has a piece of length $W$, so on average $N W$ of
-        the $N$ pointers land on it. Counting copies then does what the weights did.
+        Let $W$ be a sample's normalised weight: its weight divided by the total weight. The sample
+        gets a piece of length $W$ in the interval from 0 to 1. We choose $N$ numbers in that
+        interval, and on average $N W$ of them fall in this piece. So the expected number of copies
+        is proportional to the weight, and the copies need no weights of their own.
 
-        - **Multinomial**: each pointer is [a draw from a table](monte-carlo?experiment=table). A
-          draw is missed with the chance $(1 - W)^N$. If all are equal that is about $1/e$, or 37%.
-        - **Systematic**: the pointers are $(u + i)/N$, for one $u$ and $i = 0, \dots, N - 1$. A
-          draw gets $N W$ copies, rounded up or down. So it is the usual choice.
+        - **Multinomial resampling** uses $N$ independent uniform numbers. Each pick is
+          [a sample from a discrete distribution](monte-carlo?experiment=table). The probability
+          that a sample is never picked is $(1 - W)^N$. If the weights are equal and $N$ is large,
+          this probability is about $1/e$, or 37%.
+        - **Systematic resampling** uses one uniform number $u$ between 0 and 1. Its $N$ numbers are
+          $(u + i)/N$, for $i = 0, \dots, N - 1$. A sample then gets $N W$ copies, rounded up or
+          down. This method usually adds less noise, so it is the usual choice.
 
         A [particle filter](particles?experiment=by-hand) resamples after each observation.
     """,
     fails="""
-        - **It adds no information**, only noise. For one estimate, use the weights as they are. It
-          pays when the draws will move on, so that copies can part and go different ways.
-        - **The copies are not independent.** Their weights are equal, but they are worth no more
-          than the weighted draws were, so an error bar made from their number would lie.
-        - It cannot bring back [a mode that was missed](importance?experiment=missed-mode).
+        - **Resampling adds noise, and no new information.** If you need only one estimate, use the
+          weighted samples directly. Resampling is useful when the samples will later move at
+          random, as in a particle filter. The copies of a sample then move to different places.
+        - **The copies are not independent.** Their weights are equal, but they contain no more
+          information than the weighted samples did. If you treat the copies as independent
+          samples, your estimated standard error will usually be too small.
+        - **Resampling only copies existing samples.** So it cannot find
+          [a mode that the samples missed](importance?experiment=missed-mode).
     """,
 )

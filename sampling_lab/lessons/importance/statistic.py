@@ -26,14 +26,14 @@ def _check(text: str, earlier: Earlier) -> str:
 
 @dataclass(frozen=True)
 class WithStatistic(TargetAndProposal):
-    f: str = kit.choice("Find the mean of", NAMES)
+    f: str = kit.choice("Estimate the mean of", NAMES)
     f_formula: str = kit.typed(
         "f(z)",
         "|z|",
         _check,
         when=lambda earlier: earlier.f == TYPED,
-        help="For example `cos z` or `e^z`. A comparison such as `z > 2` is 1 where it holds "
-        "and 0 elsewhere, so its mean is a probability.",
+        help="For example, type `cos z` or `e^z`. A condition such as `z > 2` has the value 1 "
+        "when it is true and 0 when it is false, so its mean is the probability that it is true.",
     )
 
     @property

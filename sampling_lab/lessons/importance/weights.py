@@ -21,28 +21,37 @@ from sampling_lab.scene import Phase, Readout, Scene, Timeline, Turn, value_at
 AVERAGE, HISTOGRAMS, QUALITY = 3, 30, 200
 """The draws after which the average, the histograms and the rest come in."""
 PHONE_GRID = ["curves curves"] * 6 + ["unweighted weighted"] * 4
-NO_WEIGHT = "Every draw falls where p is zero, so nothing is learnt. Move q toward p."
+NO_WEIGHT = (
+    "Every sample falls where p is zero, so all the weights are 0. Move q closer to the target p."
+)
 
 PHASES = {
-    "start": Phase("", "We want the mean of {formula} under p, but can only draw from q."),
-    "draw": Phase("draw z from q", "Draw {n:,}: the proposal q gives z = {z}{where}.", stop="Draw"),
+    "start": Phase(
+        "",
+        "We use the function f = {formula}. We want the mean of f under p, but we can sample only "
+        "from q.",
+    ),
+    "draw": Phase(
+        "sample z from q", "Sample {n:,}: we sample from q, and get z = {z}{where}.", stop="Sample"
+    ),
     "weigh": Phase(
-        "weigh it: w = p(z) / q(z)",
-        "Draw {n:,} is z = {z}. There p = {p:.3g} and q = {q:.3g}, so its weight is w = {w:.3g}.",
-        stop="Weigh",
+        "give it the weight w = p(z) / q(z)",
+        "Sample {n:,} is z = {z}. At this point, p(z) = {p:.3g} and q(z) = {q:.3g}, so the "
+        "sample gets the weight w = {w:.3g}.",
+        stop="Weight",
     ),
     "add": Phase(
-        "add it to a weighted average",
-        "We average {formula}. This draw adds the value {f:.3g}, counted {w:.3g} times. The total "
-        "is divided by the sum of the weights.",
-        stop="Add",
+        "update the estimate of E[f]",
+        "We use the function f = {formula}, so this sample has f = {f:.3g}. The self-normalised "
+        "estimate is the sum of w × f over all samples, divided by the sum of the weights.",
+        stop="Update",
     ),
 }
 
 
 @dataclass(frozen=True)
 class Settings(WithStatistic):
-    draws: int = kit.ladder("Draws N", 1000, [100, 200, 500, 1000, 2000], tucked=True)
+    draws: int = kit.ladder("Number of samples N", 1000, [100, 200, 500, 1000, 2000], tucked=True)
     seed: int = kit.random_seed()
 
 
@@ -57,10 +66,10 @@ def draw(trace: ImportanceTrace) -> Scene:
     timeline = Timeline.repeating(with_z_format(PHASES, window.format), count)
     picture, added = Picture(trace, window, timeline), timeline.at("add")
     mean, plain = trace.running(f), trace.running(f, self_normalised=False)
-    exact, values, heaviest = p.expectation(f), values_at(f, trace.z), trace.log_weights.argmax()
+    exact, values = p.expectation(f), values_at(f, trace.z)
     shapes, late = timeline.after(HISTOGRAMS), timeline.after(min(QUALITY, count // 2))
-    weighted = kit.estimate_readout("weighted average of {formula}", "mean", mean, added, exact)
-    unscaled = kit.estimate_readout("plain estimate (needs p's area)", "plain", plain, added, exact)
+    weighted = kit.estimate_readout("self-normalised estimate of E[f]", "mean", mean, added, exact)
+    unscaled = kit.estimate_readout("ordinary estimate of E[f]", "plain", plain, added, exact)
     return Scene(
         timeline,
         {
@@ -73,12 +82,13 @@ def draw(trace: ImportanceTrace) -> Scene:
         phone_grid=PHONE_GRID,
         opening=int(timeline.at("weigh")[0]),
         entrances={"unweighted": shapes, "weighted": shapes, "weight": late},
-        stops=timeline.milestones("draws", HISTOGRAMS, max(count // 2, 2)),
+        stops=timeline.milestones("samples", HISTOGRAMS, max(count // 2, 2)),
         readouts=[
             weighted.since(timeline.after(AVERAGE)),
             kit.ess_readout("{ess:,.0f} of {finished:,}").since(late),
-            Readout("largest weight's share", "{largest:.1%}").since(late),
+            Readout("largest weight ÷ total weight", "{largest:.1%}").since(late),
             unscaled.since(late),
+            Readout("average of the weights", "{mean_weight:.2f}").since(timeline.after(AVERAGE)),
         ],
         fields={
             **picture.fields,
@@ -88,8 +98,7 @@ def draw(trace: ImportanceTrace) -> Scene:
             "largest": timeline.track(running_largest_share(trace.log_weights), "add"),
             "claimed": trace.claimed(f).last,
             "unscaled": plain.last.scaled(np.exp(min(p.log_z, 300))),
-            "heaviest": picture.weights[heaviest],
-            "heaviest_z": trace.z[heaviest],
+            "mean_weight": timeline.track(picture.weights.cumsum() / timeline.shown, "add"),
         },
         warning="" if trace.ess else NO_WEIGHT,
         samples={
@@ -119,44 +128,48 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
 
 VIEW = kit.View(
     id="weights",
-    tagline="We want an average over a curve, the **target p**, but can only draw numbers z from "
-    "an easy one, the **proposal q**. So we keep every draw, and give it a **weight w** that makes "
-    "up for drawing from the wrong curve.",
+    tagline="We want E[f], the mean of a function f(z) under a **target** distribution p. But we "
+    "can sample only from an easier **proposal distribution** q. To correct for the difference "
+    "between p and q, we give each sample an **importance weight** w.",
     settings=Settings,
     run=run,
     draw=draw,
     caveat=Settings.range_note,
     handles=handles,
+    shows="curves weighted mean ess",
     why=r"""
-        If $q$ draws a place half as often as $p$ would, each draw there must count double. Then
-        every place has its fair share of the total.
+        Suppose that $q$ produces some value only half as often as $p$ would. Then each sample with
+        that value must count twice. The weight $w = p(z)/q(z)$ makes this correction at every $z$.
+        If $q$ is positive wherever $p$ is positive, we can estimate $E_p[f]$ from $N$ weighted
+        samples in two ways.
 
-        We want $E_p[f]$, the mean of a function $f(z)$ under the **target** $p$, but draw from a
-        **proposal** $q$. The **weight** $w = p/q$ makes up the difference:
+        - The **ordinary estimate** is $\frac{1}{N} \sum w f$. It is unbiased, but it needs the
+          normalised density $p$. In this run, it is {plain}.
+        - The **self-normalised estimate** is $\sum w f / \sum w$. It also works with an
+          unnormalised density $\tilde p$. It is biased but consistent: it converges to the exact
+          value as $N$ grows. In this run, it is {mean}.
 
-        $$
-        E_p[f] = \int f(z)\,\frac{p(z)}{q(z)}\,q(z)\,dz = E_q[w f].
-        $$
+        The **effective sample size** (ESS) measures how equal the weights are. It is $N$ if all
+        the weights are equal, and 1 if one sample has all the weight. Here the {n:,} samples have
+        an ESS of {ess:,.0f}.
 
-        - The **plain** estimate averages $w f$ over the $N$ draws. It is right on average
-          (*unbiased*), but needs $p$
-          scaled to area 1, as it is in the picture.
-        - The weighted average, or **self-normalised** estimate, divides by $\sum w$ instead of
-          $N$. Any constant in $p$ cancels, so it is the one to use when the area is unknown. Its
-          small bias vanishes as $N$ grows.
-
-        The **effective sample size** is $\text{ESS} = (\sum w)^2 / \sum w^2$. It is $N$ when all
-        weights are equal, and 1 when one draw has all the weight. Here it is {ess:,.0f} of {n:,}.
+        For the proofs and the formula for the ESS, read
+        [the chapter on importance sampling](read?chapter=importance).
     """,
     fails="""
-        - **$q$ must cover $p$.** Where $q$ is zero no draw lands, and no weight makes up for it.
-        - **Thin tails** in $q$ give rare, huge weights. Their variance can be infinite, and then
-          [the usual error bar lies](importance?experiment=narrow).
-        - **A high ESS proves nothing.** It describes the draws that were made, and cannot see a
-          mode that none of them reached.
-        - **In many dimensions** [a few draws take all the weight](importance?experiment=dimension).
+        - **If $q$ is zero where $p$ is positive,** no sample comes from that region. The weights
+          cannot correct for the missing samples.
+        - **If $q$ has lighter tails than $p$,** a few rare samples get very large weights. The
+          variance of the weights can then be infinite, and
+          [the estimated standard error is usually too small](importance?experiment=narrow).
+        - **A high effective sample size (ESS) does not prove that the estimate is correct.** The
+          ESS is calculated from the samples that we have, so it cannot detect
+          [a mode that no sample has reached](importance?experiment=missed-mode).
+        - **In many dimensions,**
+          [a few samples get almost all the weight](importance?experiment=dimension).
 
-        This page knows $p$ exactly, so it can work out how many draws an error bar needs, and gives
-        none before that. In real use nothing warns you.
+        This page knows $p$ exactly, so it can calculate how many samples are needed for a reliable
+        standard error. It shows no standard error until the run has that many samples. In a real
+        problem, you will not get this warning.
     """,
 )

@@ -10,16 +10,21 @@ LESSON = kit.Lesson(
     is_core=True,
     by_hand="envelope",
     cover=kit.Cover(
-        "Throw darts under an envelope; keep those under the target.", "envelope", "darts", 900
+        "Propose values from an easy distribution, and accept only some of them.",
+        "envelope",
+        "darts",
+        900,
     ),
     methods=[
         kit.Method(
             "Rejection",
             "envelope",
-            suits="A density in one or two dimensions",
-            formula=r"Draw $z \sim q$; keep it with chance $p(z) / (k\,q(z))$",
-            cost="$k/Z$ throws for each sample",
-            failure="No $k$ covers $p$, or $k$ is huge, as in many dimensions",
+            suits="Sampling from a density in one or two dimensions",
+            formula=r"Sample $z \sim q$, and accept it with probability "
+            r"$\tilde p(z) / (k\,q(z))$.",
+            cost="On average, $k/Z$ proposals for each accepted sample",
+            failure=r"No $k$ gives $k\,q \ge \tilde p$ everywhere, or $k$ must be very large, as "
+            "it must in many dimensions.",
         ),
     ],
     views=[darts.VIEW, dimension.VIEW],
@@ -29,94 +34,116 @@ LESSON = kit.Lesson(
             "Darts under an envelope",
             words="rejection sampling, accept-reject, acceptance-rejection, envelope, proposal "
             "distribution, comparison function, von Neumann",
-            question="Most darts fall near z = 0. What shape will the kept ones take?",
-            choices=["The target's", "The envelope's", "A blend of both"],
-            usual=0,
-            judge=lambda run: kit.agrees(run.mean, run.mean_exact),
-            result="{acceptance:.1%} were kept. Their mean is {mean}, and the target's is "
-            "{mean_exact:.2f}.",
-            moral="The darts fill the envelope evenly, so those under p follow p.",
+            shows="darts kept share",
+            question="Compare the area under the target curve with the area under the envelope. "
+            "What fraction of the proposals will be accepted?",
+            choices=["About 1 in 10", "About 1 in 3", "About 2 in 3"],
+            usual=1,
+            judge=lambda run: kit.nearest(run.acceptance, [1 / 10, 1 / 3, 2 / 3]),
+            result="This run accepted {acceptance:.1%} of the proposals.",
+            moral="The darts are spread uniformly under the envelope, whose area is k = {k}. We "
+            "accept the darts under the target curve, whose area is Z = {area}. So the expected "
+            "acceptance rate is Z/k = {share_exact:.1%}.",
         ),
         kit.Experiment(
             "loose",
             "A larger k",
             words="acceptance rate, acceptance probability, efficiency",
+            shows="darts kept share",
             settings={"lift": 3, "draws": 5000},
-            question="k is raised from {smallest} to {k}. What changes?",
-            choices=["The histogram's shape", "The share kept", "Both"],
+            question="We increase k from {smallest} to {k}, so the envelope is now far above the "
+            "target. What does the larger k change?",
+            choices=["The distribution of the samples", "The acceptance rate", "Both of these"],
             usual=1,
             judge=lambda run: (
                 kit.agrees(run.mean, run.mean_exact) and run.acceptance < run.best / 2
             ),
-            result="This run kept {acceptance:.1%}, where the smallest k keeps {best:.1%} in the "
-            "long run.",
-            moral="The kept darts still follow p. Too large a k costs time, not correctness.",
+            result="This run accepted {acceptance:.1%} of the proposals. With k = {smallest}, we "
+            "would expect to accept {best:.1%}.",
+            moral="The histogram of the accepted samples still matches the target. A larger k "
+            "makes the method slower, but the samples are still correct.",
         ),
         kit.Experiment(
             "low",
             "A smaller k (broken)",
             words="bias, envelope too low",
+            shows="darts kept mean limit",
             settings={"broken": True},
-            question="k is lowered from {smallest} to {k}. Where will the mean of the kept darts "
-            "end up?",
-            choices=["Too far left", "On the mark", "Too far right"],
+            question="We reduce k from {smallest} to {k}, so the envelope no longer covers the "
+            "target. Where will the mean of the accepted samples be?",
+            choices=["Left of the exact mean", "At the exact mean", "Right of the exact mean"],
             usual=2,
             judge=lambda run: kit.nearest(run.mean.value - run.mean_exact, [-0.3, 0, 0.3]),
-            result="The kept darts average {mean}, and the target's mean is {mean_exact:.2f}.",
-            moral="No dart can land in the shaded part, so the tall hump gets too few. More "
-            "darts will not help.",
+            result="The mean of the accepted samples is {mean}. The exact mean of the target is "
+            "{mean_exact:.2f}.",
+            moral="No dart can land in the shaded region above the envelope, so too few samples "
+            "come from the left peak. Taking more samples does not remove this bias.",
         ),
         kit.Experiment(
             "tails",
             "Heavy tails",
             words="fat tails, no envelope, unbounded ratio",
+            shows="curves ratio k",
             settings={"target": "cauchy", "proposal": "gaussian"},
-            question="k grows tenfold at each try. What happens to the shaded parts?",
-            choices=["They move out", "They shrink to nothing", "They stay put"],
+            question="In the shaded regions, the envelope k q is below the target p̃. We now "
+            "multiply k by 10, several times. What will happen to the shaded regions?",
+            choices=["They will move outwards", "They will disappear", "They will not change"],
             usual=0,
             judge=lambda run: run.fails > run.first_fails,
-            result="The first k fails beyond |z| = {first_fails:.1f}, and k = {k} beyond "
-            "{fails:.1f}.",
-            moral="No k will do. The tails of q must be at least as heavy as those of p.",
+            result="With the first k, the envelope is too low where |z| > {first_fails:.1f}. With "
+            "k = {k}, it is still too low where |z| > {fails:.1f}.",
+            moral="Far from the centre, q falls to zero faster than p̃ does, so no k is large "
+            "enough. The tails of q must be at least as heavy as the tails of the target.",
         ),
         kit.Experiment(
             "typed",
             "Type your own target",
-            words="formula, custom density, unnormalised target",
+            words="formula, custom density, unnormalised target, normalising constant",
+            shows="darts kept share",
             settings={"target": "typed", "proposal": "cauchy", "seed": 2},
-            question="This formula's area is not 1. Must it be rescaled before we can sample?",
-            choices=["Yes", "No"],
+            question="This target is a typed formula, and the area under it is Z = {area}. The "
+            "envelope has k = {k}. What will the acceptance rate be?",
+            choices=["About 10%", "About 40%", "About 90%"],
             usual=1,
-            judge=lambda run: kit.agrees(run.mean, run.mean_exact),
-            result="The area is {area}. The kept darts average {mean}, for the exact "
-            "{mean_exact:.2f}.",
-            moral="A constant in front of p only scales k to match. Try one, and then a formula "
-            "of your own.",
+            judge=lambda run: kit.nearest(run.acceptance, [0.1, 0.4, 0.9]),
+            result="This run accepted {acceptance:.1%} of the proposals. The expected rate is "
+            "Z/k = {share_exact:.1%}.",
+            moral="The sampler never uses Z, so the formula does not have to be normalised. Try "
+            "multiplying the formula by 10: both Z and k become 10 times larger, and the samples "
+            "stay the same.",
         ),
         kit.Experiment(
             "drawn",
             "Draw your own target",
             words="freehand, sketch",
+            shows="darts kept mean",
             settings={"target": "drawn"},
-            question="This curve was drawn by hand, and has no formula. Can we sample from it?",
-            choices=["Yes", "No"],
+            question="This target curve was drawn by hand. The proposal distribution q has mean "
+            "0. What will the mean of the accepted samples be?",
+            choices=["Clearly below 0", "Very close to 0", "Clearly above 0"],
             usual=0,
-            judge=lambda run: kit.agrees(run.mean, run.mean_exact),
-            result="The kept darts average {mean}, for the exact {mean_exact:.2f}.",
-            moral="We only need its height at each dart. Now draw over the curve.",
+            judge=lambda run: kit.nearest(run.mean.value, [-0.3, 0, 0.3]),
+            result="The mean of the accepted samples is {mean}. The exact mean of the target is "
+            "{mean_exact:.2f}.",
+            moral="The accepted samples follow the target, not q. The method needs only the "
+            "height of the curve at each proposal, so it works without a formula. Now draw your "
+            "own curve in the picture.",
         ),
         kit.Experiment(
             "dimension",
             "Many dimensions",
             words="curse of dimensionality, high dimensions",
             view="dimension",
-            question="q is only {excess} too wide, so in one dimension nearly all darts are kept. "
-            "How many are kept in {dimension:,} dimensions?",
+            question="The standard deviation of q is only {excess} larger than that of p. In one "
+            "dimension, nearly all proposals are accepted. What fraction will be accepted in "
+            "{dimension:,} dimensions?",
             choices=["Nearly all", "About 1 in 100", "About 1 in 20,000"],
             usual=2,
             judge=lambda run: kit.nearest_in_size(run.kept / run.thrown, [1, 1 / 100, 1 / 20_000]),
-            result="{kept:,.0f} of {thrown:,.0f} were kept. In the long run it is 1 in {k}.",
-            moral="The misfit multiplies over the axes, so the share falls exponentially.",
+            result="In {dimension:,} dimensions, this run accepted {kept:,.0f} of {thrown:,.0f} "
+            "proposals. The exact acceptance rate is 1 in {k}.",
+            moral="Each extra dimension multiplies the smallest valid k by {s}. So the acceptance "
+            "rate falls exponentially as the number of dimensions grows.",
         ),
     ],
 )

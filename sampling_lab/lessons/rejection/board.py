@@ -58,7 +58,7 @@ class Board:
             *(mark for touch in self.touches for mark in self._touch_marks(touch)),
             Segments(z, 0, z, timeline.track(self.height(trace.log_kq)), color="active"),
             replace(kit.pointer(z, timeline.track(u)), shown=timeline.since("draw u")),
-            *window.curves(self.p, self.kq, "target p", "envelope k q"),
+            *window.curves(self.p, self.kq, "target p̃", "envelope k q", is_q_filled=True),
             *(self._shortfall_marks() if self.is_too_low else []),
         ]
         title = f"height / {power_of_ten(self.power)}" if self.power else "height"
@@ -73,13 +73,15 @@ class Board:
         marks: list[Mark] = [
             Curve(window.z, density, "target"),
             Histogram(trace.samples, window.span, bins=BINS, born=born, color="kept"),
-            window.name(density, "shape of p", "target", -1),
+            window.name(density, "density p", "target", -1),
         ]
         if trace.limit is not trace.target:
             curve = Path(window.z, limit, color="wrong", width=3, dash=True)
-            marks += kit.revealed(reveal, curve, window.name(limit, "wrong limit", "wrong", 1))
+            marks += kit.revealed(
+                reveal, curve, window.name(limit, "what the samples follow", "wrong", 1)
+            )
         y = window.density_axis(density, limit, title="density")
-        return Panel(marks, window.axis("z"), y, "Where the kept darts landed")
+        return Panel(marks, window.axis("z"), y, "Histogram of the accepted samples")
 
     def _touch_marks(self, touch: float) -> list[Mark]:
         """Where the smallest envelope meets the target."""
@@ -89,10 +91,10 @@ class Board:
             on_right = touch > window.z[kq.argmax()]
             return [
                 Points(touch, height, symbol="diamond", size=13),
-                label(touch, height, " they touch ", align="left" if on_right else "right"),
+                label(touch, height, "  curves touch  ", align="left" if on_right else "right"),
             ]
-        text = f"they touch at z = {touch:{window.format}}"
-        text = text if abs(touch) < 1e4 else "they touch far out"
+        text = f"the curves touch at z = {touch:{window.format}}"
+        text = text if abs(touch) < 1e4 else "the curves touch far away"
         text = f"{text} →" if touch > window.z[-1] else f"← {text}"
         return [label(np.clip(touch, *window.span), 0.3 * kq.max(), text)]
 
@@ -102,5 +104,5 @@ class Board:
         marks: list[Mark] = [band(z, np.minimum(p, kq), p, "wrong", 0.7)]
         worst = np.argmax(p - kq)
         if p[worst] > kq[worst]:
-            marks.append(label(z[worst], p[worst], "no dart reaches here", "wrong"))
+            marks.append(label(z[worst], p[worst], "no dart can land here", "wrong"))
         return marks

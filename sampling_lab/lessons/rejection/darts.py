@@ -21,29 +21,37 @@ SHARE, SHAPE, MEAN = 5, 20, 200
 """The darts after which the share kept, the histogram and the mean come in."""
 FACTORS = np.r_[np.arange(5, 96), np.arange(100, 200, 2), np.arange(200, 1001, 5)] / 100
 """Where the envelope's knob rests. The gap below 1 makes the smallest k easy to find."""
+CLEAR_OF_TICKS = 0.08
+"""The height of the centre's knob, as a fraction of its panel."""
 IDENTITY = sc.parse_function("z")
 
 PHASES = {
     "start": Phase(
         "",
-        "With k = {k}, the envelope k q is never below p.",
-        when={"is_too_low": "With k = {k}, the envelope k q is below p in the shaded part."},
+        "With k = {k}, the envelope k q is never below the target curve p̃.",
+        when={
+            "is_too_low": "With k = {k}, the envelope k q is below the target curve p̃ in the "
+            "shaded region."
+        },
     ),
     "draw z": Phase(
-        "draw z from q", "Dart {n:,}: the proposal q gives z = {z}{where}.", stop="Draw z"
+        "sample a proposal z from q",
+        "Proposal {n:,}: we sample from q, and get z = {z}{where}.",
+        stop="Sample z",
     ),
     "draw u": Phase(
-        "draw a height u under k q(z)",
-        "The envelope is {kq:.3g} high there. The height drawn is u = {u:.3g}.",
-        stop="Draw u",
+        "sample a height u in [0, k q(z)]",
+        "At this z, the height of the envelope is {kq:.3g}. We sample u uniformly between 0 and "
+        "that height, and get u = {u:.3g}.",
+        stop="Sample u",
     ),
     "decide": Phase(
-        "keep z if u ≤ p(z)",
-        "Dart {n:,} is at z = {z}. Its height u = {u:.3g} is above p(z) = {p:.3g}, so it is "
-        "rejected.",
+        "accept z if u ≤ p̃(z)",
+        "Proposal {n:,} is z = {z}. The dart's height u = {u:.3g} is above p̃(z) = {p:.3g}, so the "
+        "proposal is rejected.",
         when={
-            "is_kept": "Dart {n:,} is at z = {z}. Its height u = {u:.3g} is under p(z) = {p:.3g}, "
-            "so z is kept."
+            "is_kept": "Proposal {n:,} is z = {z}. The dart's height u = {u:.3g} is below "
+            "p̃(z) = {p:.3g}, so the proposal is accepted."
         },
         stop="Decide",
     ),
@@ -52,18 +60,21 @@ PHASES = {
 
 @dataclass(frozen=True)
 class Settings(TargetAndProposal):
-    broken: bool = kit.switch("Lower k too far (broken)", tucked=True)
+    broken: bool = kit.switch("Make k too small (broken)", tucked=True)
     lift: float = kit.ladder(
-        "k, times the smallest",
+        "k ÷ smallest valid k",
         1,
         [1.0, 1.25, 1.5, 2, 3, 5, 10],
         when=lambda earlier: not earlier.broken,
-        help="k scales q up to an envelope. The smallest k just keeps k q above p everywhere.",
+        help="The envelope is k times q. A value of k is valid if the envelope is never below "
+        "the target curve p̃. Choose 1 for the smallest valid k, or 2 for twice that value.",
     )
     cut: float = kit.slider(
-        "k, times the smallest", 0.43, 0.05, 0.99, 0.01, when=lambda earlier: earlier.broken
+        "k ÷ smallest valid k", 0.43, 0.05, 0.99, 0.01, when=lambda earlier: earlier.broken
     )
-    draws: int = kit.ladder("Darts", 2000, [100, 200, 500, 1000, 2000, 5000], tucked=True)
+    draws: int = kit.ladder(
+        "Number of proposals", 2000, [100, 200, 500, 1000, 2000, 5000], tucked=True
+    )
     seed: int = kit.random_seed()
 
 
@@ -84,11 +95,13 @@ def draw(trace: RejectionTrace | FailingEnvelopes) -> Scene:
     counting = timeline.after(SHARE)
     reveal = timeline.after(count // 10)  # Until then, a wrong limit is the student's to predict.
     smallest = trace.smallest
-    kept = kit.share_readout("share kept", "share", share, decided, trace.exact_acceptance)
-    mean = kit.estimate_readout("mean of z", "mean", trace.running(IDENTITY), decided, p.mean)
+    kept = kit.share_readout("acceptance rate", "share", share, decided, trace.exact_acceptance)
+    mean = kit.estimate_readout(
+        "mean of the accepted samples", "mean", trace.running(IDENTITY), decided, p.mean
+    )
     readouts = [
-        Readout("area under the envelope, k", "{k}", "{smallest}", "least that covers p:"),
-        Readout("area under the target, Z", "{area}"),
+        Readout("area under the envelope, k", "{k}", "{smallest}", "smallest valid k:"),
+        Readout("area under the target curve, Z", "{area}"),
         replace(kept, exact_label="exact" if board.is_too_low else "Z/k =", entrance=counting),
         mean.since(timeline.after(min(MEAN, count // 2))),
     ]
@@ -101,7 +114,7 @@ def draw(trace: RejectionTrace | FailingEnvelopes) -> Scene:
         phone_grid=["darts"] * 5 + ["kept"] * 3,
         opening=timeline.after(1),
         entrances={"kept": timeline.after(SHAPE)},
-        stops=timeline.milestones("darts", SHAPE, max(count // 2, 2)),
+        stops=timeline.milestones("proposals", SHAPE, max(count // 2, 2)),
         readouts=readouts,
         fields={
             **board.window.fields(timeline, trace.z),
@@ -118,8 +131,7 @@ def draw(trace: RejectionTrace | FailingEnvelopes) -> Scene:
             "limit": trace.limit.mean,
             "log_unit": board.power * np.log(10),
             "log_k": trace.log_k,
-            "envelope": f"Here that is {percent(trace.exact_acceptance)}. "
-            f"This run kept {percent(trace.acceptance)}.",
+            "envelope": _summary(trace, is_too_low=board.is_too_low),
         },
         warning=_warning(trace, is_too_low=board.is_too_low),
         samples={"z": trace.z, "log_u": trace.log_u, "kept": trace.kept, "log_p": trace.log_p},
@@ -129,58 +141,85 @@ def draw(trace: RejectionTrace | FailingEnvelopes) -> Scene:
 
 
 def handles(settings: Settings, scene: Scene) -> kit.Handles:
-    if "darts" not in scene.panels:
-        return {"curves": curve_handles(settings, settings.p.log_z, 0)}
+    name = "darts" if "darts" in scene.panels else "curves"
+    floor = CLEAR_OF_TICKS * scene.panels[name].y.end
+    if name == "curves":
+        return {name: curve_handles(settings, settings.p.log_z, 0, floor)}
     unit, log_k, centre = scene.fields["log_unit"], scene.fields["log_k"], settings.placement()[0]
     peak = np.exp(log_k + settings.q.logpdf(centre) - unit)
     lowest = peak / (settings.cut if settings.broken else settings.lift)
     links = [f"broken=true&cut={f:g}" if f < 1 else f"broken=false&lift={f:g}" for f in FACTORS]
     height = Knob("lift", "k", centre, peak, up=Notches(lowest * FACTORS, links), color="proposal")
-    return {"darts": [*curve_handles(settings, unit, unit - log_k), height]}
+    return {name: [*curve_handles(settings, unit, unit - log_k, floor), height]}
+
+
+def _summary(trace: RejectionTrace, *, is_too_low: bool) -> str:
+    expected, found = percent(trace.exact_acceptance), percent(trace.acceptance)
+    if is_too_low:
+        return (
+            "Here k is too small, so that formula does not apply. The expected acceptance rate is "
+            f"{expected}, and this run accepted {found} of its proposals."
+        )
+    return f"Here Z/k is {expected}, and this run accepted {found} of its proposals."
 
 
 def _warning(trace: RejectionTrace, *, is_too_low: bool) -> str:
     if is_too_low:
         broken = "Broken on purpose" if trace.found else "Broken"
-        return f"{broken}: k is too small, so the kept darts follow min(p, k q), not p."
+        return (
+            f"{broken}: k is too small. The accepted samples follow the lower of the two curves, "
+            "min(p̃, k q), instead of the target."
+        )
     if not trace.kept.any():
-        return "No dart is kept, so there is no estimate. Try a Cauchy q, or a wider one."
+        return (
+            "No proposal was accepted, so there is no estimate. Try a Cauchy proposal "
+            "distribution, or change the width of q."
+        )
     if np.isnan(trace.target.mean):
-        return "This target has no mean. The darts follow it, but their average never settles."
+        return (
+            "This target has no mean. The accepted samples follow the target, but their average "
+            "does not converge."
+        )
     return ""
 
 
 VIEW = kit.View(
     id="darts",
-    tagline="We want random numbers z that follow a curve, the **target p**, but can only draw "
-    "them from an easy one, the **proposal q**. So we scale q up by a number **k** until it covers "
-    "p, throw darts under that **envelope**, and keep those that land under p.",
+    tagline="We want samples from a **target** with unnormalised density p̃, but we can sample "
+    "only from an easy **proposal distribution** q. We multiply q by a constant k to get an "
+    "**envelope** above p̃. Then we throw random darts under the envelope, and accept the darts "
+    "that land under p̃.",
     settings=Settings,
     run=run,
     draw=draw,
     caveat=Settings.range_note,
     handles=handles,
     main=["lift", "cut"],
+    shows="darts kept share mean",
     why=r"""
-        We can compute the **target** $p(z)$ but not draw from it, and we need not know its area
-        $Z$. A computer has recipes for drawing from only a few shapes, such as the Gaussian.
-        One of those is our **proposal** $q(z)$. A number $k$ scales $q$ up to an **envelope**
-        with $k\,q(z) \ge p(z)$ for every $z$.
+        The darts are spread uniformly over the region under the envelope $k\,q(z)$. If the envelope
+        covers the curve $\tilde p(z)$, then the accepted darts are spread uniformly over the region
+        under $\tilde p(z)$. Where that curve is twice as high, twice as many darts are accepted on
+        average. So the accepted values of $z$ are independent samples from the target.
 
-        Drawing $z$ from $q$, and a height $u$ between $0$ and $k\,q(z)$, spreads darts evenly
-        under the envelope. Those that are also under $p$ are spread evenly there. So their
-        positions $z$ follow $p$ exactly, and are independent. It is $z$ that is kept, not $u$.
+        The area under $\tilde p$ is the **normalising constant** $Z$, and the area under the
+        envelope is $k$. The expected **acceptance rate** is the ratio of these areas, $Z/k$.
+        {envelope}
 
-        The share **kept** is the ratio of the two areas, $Z/k$. {envelope}
+        The sampler never uses the value of $Z$. For the proof that the method is correct, read
+        [the chapter on rejection sampling](read?chapter=rejection).
     """,
     fails=r"""
-        - **A loose envelope** is right but slow: each kept dart costs $k/Z$ throws on average.
-        - **A low envelope** is fast but wrong. The kept darts follow $\min(p, k\,q)$, and more
-          darts do not help.
-        - **There may be no $k$ at all.** If the tails of $q$ fall faster than those of $p$, then
-          $p/q$ grows without bound. A search over the plotted range still finds a $k$, a false one.
-          Nor can an envelope of finite height cover a $p$ that rises to infinity.
-        - **In many dimensions** even a close fit
-          [keeps almost nothing](rejection?experiment=dimension).
+        - **If $k$ is larger than necessary,** the samples are correct, but the method is slow. On
+          average, it needs $k/Z$ proposals for each accepted sample.
+        - **If $k$ is too small,** the samples are wrong. Their density is proportional to
+          $\min(\tilde p, k\,q)$, and taking more samples does not remove the error.
+        - **Sometimes no $k$ is large enough.** If the tails of $q$ fall to zero faster than the
+          tails of $\tilde p$, then the ratio $\tilde p/q$ has no maximum. If you search for the
+          maximum only in the plotted range, you will find a $k$ that is too small. An envelope of
+          finite height also cannot cover a density that goes to infinity at some point.
+        - **In many dimensions,**
+          [almost every proposal is rejected](rejection?experiment=dimension), even when $q$ is
+          very similar to the target in each dimension.
     """,
 )

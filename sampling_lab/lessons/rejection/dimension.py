@@ -37,17 +37,21 @@ SIDE = 32
 PHASES = {
     "start": INTRODUCTION,
     "add": Phase(
-        "add dimensions; k = sᴰ",
-        "In D = {dimension:,} dimensions the smallest k is {s} to the power {dimension:,}: {k}.",
+        "add dimensions; find the smallest valid k",
+        "The number of dimensions is now D = {dimension:,}. The smallest valid k is {s} to the "
+        "power {dimension:,}, which is {k}.",
     ),
-    "throw": Phase("throw darts under k q", "Of {thrown:,.0f} darts, {kept:,.0f} are kept."),
+    "throw": Phase(
+        "accept or reject many proposals",
+        "So far, we have accepted {kept:,.0f} of {thrown:,.0f} proposals.",
+    ),
     "mark": Phase(
-        "mark the share kept",
-        "With D = {dimension:,}, {kept:,.0f} of {thrown:,.0f} darts are kept. In the long run it "
-        "is 1 in {k}.",
+        "plot the acceptance rate",
+        "With D = {dimension:,}, we accepted {kept:,.0f} of {thrown:,.0f} proposals. The exact "
+        "acceptance rate is 1 in {k}.",
         when={
-            "none": "With D = {dimension:,}, none of {thrown:,.0f} darts is kept. In the long run "
-            "it is 1 in {k}."
+            "none": "With D = {dimension:,}, we accepted none of the {thrown:,.0f} proposals. The "
+            "exact acceptance rate is 1 in {k}."
         },
     ),
 }
@@ -55,8 +59,8 @@ PHASES = {
 
 @dataclass(frozen=True)
 class Settings:
-    dimension: int = kit.slider("Dimension D, up to", 1000, 1, 1000)
-    width: float = kit.slider("Width s of q", 1.01, 1.001, 1.1, 0.001, help=WIDTH_HELP)
+    dimension: int = kit.slider("Largest dimension D", 1000, 1, 1000)
+    width: float = kit.slider("Standard deviation s of q", 1.01, 1.001, 1.1, 0.001, help=WIDTH_HELP)
     seed: int = kit.random_seed()
 
 
@@ -89,8 +93,8 @@ def draw(trace: RejectionByDimension) -> Scene:
         setup=["board"],
         stops={int(at): f"D = {d:,}" for at, d in zip(marked[::2], dimensions[::2], strict=True)},
         readouts=[
-            Readout("dimension D", "{dimension:,}"),
-            kit.estimate_readout("share kept", "share", share, counting, exact_share),
+            Readout("number of dimensions D", "{dimension:,}"),
+            kit.estimate_readout("acceptance rate", "share", share, counting, exact_share),
         ],
         fields={
             "s": f"{s:g}",
@@ -121,9 +125,9 @@ def _decay(now: Track, marked: Ints, kept: Ints, darts: int, exact: Floats) -> P
             symbol=Coded(["down", "dot"], some),
         ),
     ]
-    y = Axis(floor, 1.8, "share kept", log=True)
-    title = "" if some.all() else "▼ means that no dart was kept"
-    return decay_panel(measured, now, exact, "exact 1/sᴰ", y, title)
+    y = Axis(floor, 1.8, "acceptance rate", log=True)
+    title = "" if some.all() else "▼ means that no proposal was accepted"
+    return decay_panel(measured, now, exact, "exact rate 1/sᴰ", y, title)
 
 
 def _board(timeline: Timeline, kept: Bools) -> Panel:
@@ -141,32 +145,41 @@ def _board(timeline: Timeline, kept: Bools) -> Panel:
         ),
     ]
     x, y = Axis(-1, SIDE, ticks=False), Axis(SIDE, -1, ticks=False)
-    return Panel(marks, x, y, f"The first {len(row):,} darts")
+    return Panel(marks, x, y, f"First {len(row):,} proposals (● accepted)")
 
 
 VIEW = kit.View(
     id="dimension",
-    tagline="A small misfit along each axis multiplies up over all the axes.",
+    tagline="We use rejection sampling in D dimensions, for larger and larger D. The **target** p "
+    "and the **proposal distribution** q are Gaussians with the same mean. In every dimension, p "
+    "has standard deviation 1, and q has a slightly larger standard deviation s.",
     settings=Settings,
     run=run,
     draw=draw,
-    why="""
-        The target is a Gaussian in $D$ dimensions, of width 1 along every axis. The proposal is
-        the same but for its width $s$, which is {excess} larger.
+    why=r"""
+        The target $p$ is a Gaussian in $D$ dimensions, with standard deviation 1 in every
+        dimension. The proposal distribution $q$ has the same mean, but its standard deviation $s$
+        is {excess} larger.
 
-        Along one axis, $q$ is lower than $p$ at the centre by the factor $s$. Over $D$ axes the
-        factors multiply, so the smallest $k$ is $s^D$ and the share kept is $1/s^D$. On a log
-        axis that is a straight line.
+        The ratio $p/q$ is largest at the mean. In one dimension, that largest ratio is $s$. In $D$
+        dimensions, each density is a product of $D$ factors, so the largest ratio is $s^D$. This is
+        the smallest $k$ for which $k\,q \ge p$ everywhere.
 
-        A dart's fate depends only on its distance from the centre. So each dart here draws that
-        one number, which gives the same decisions as drawing all $D$ coordinates.
+        The target is normalised, so the acceptance rate is $1/k = 1/s^D$. The graph has a
+        logarithmic vertical axis, so this exponential decrease appears as a straight line.
+
+        The probability of accepting a proposal depends only on its distance from the mean. To save
+        time, this page samples that distance directly, instead of sampling all $D$ coordinates.
+        The acceptance rate is the same.
     """,
     fails="""
-        In {dimension:,} dimensions each kept dart costs {k} throws, with a proposal that has the
-        right centre and the right shape. Real proposals fit far worse.
+        With $D$ = {dimension:,}, we need {k} proposals on average for each accepted sample. Yet
+        this proposal distribution has exactly the right mean, and it is Gaussian like the target.
+        In a real problem, $q$ usually fits the target much less well.
 
-        Keeping every draw, with a weight, [fails in the same way](importance?experiment=dimension).
-        Changing one coordinate at a time does not: see
+        Importance sampling gives each sample a weight instead of rejecting samples, but it
+        [also fails in many dimensions](importance?experiment=dimension). A method that changes one
+        coordinate at a time can avoid this problem. For an example, see
         [Gibbs sampling in 100 dimensions](gibbs?experiment=hundred-dimensions).
     """,
 )

@@ -28,14 +28,18 @@ from sampling_lab.scene.numbers import from_log, power_of_ten
 
 PHASES = {
     "start": Phase(
-        "", "k q ≥ p means that the ratio p/q stays under the level k. Will any level do?"
+        "",
+        "The envelope k q covers p̃ only if the ratio p̃/q is never larger than k. We look for a k "
+        "that is large enough.",
     ),
-    "try": Phase("try a larger k", "Try k = {k}."),
+    "try": Phase("try a larger k", "We try k = {k}."),
     "look": Phase(
-        "look for a z with p(z) > k q(z)",
-        "At z = {z} the ratio p/q passes {k}, so there k q is below p.",
+        "look for a z where p̃(z) > k q(z)",
+        "At z = {z}, the ratio p̃/q rises above k = {k}. So the envelope k q does not cover p̃ "
+        "there.",
         when={
-            "is_gap": "Beyond z = {z}, q is zero and p is not, so k q is below p even for k = {k}."
+            "is_gap": "Beyond z = {z}, q is zero but p̃ is positive. So the envelope k q is below p̃ "
+            "there, even with k = {k}."
         },
     ),
 }
@@ -65,11 +69,11 @@ def draw(tries: FailingEnvelopes) -> Scene:
         label(
             fails[-1],
             np.exp(ceiling - room),
-            " p/q ",
+            " p̃/q ",
             align="right" if fails[-1] > centre else "left",
         ),
     ]
-    curves = [shade, *window.curves(*window.densities, "target p/Z")]
+    curves = [shade, *window.curves(*window.densities, "normalised target p")]
     return Scene(
         timeline,
         {
@@ -77,22 +81,25 @@ def draw(tries: FailingEnvelopes) -> Scene:
             "ratio": Panel(
                 ratios,
                 window.axis("z"),
-                Axis(np.exp(floor), np.exp(ceiling), f"p/q{per_unit}", log=True),
-                "The ratio p/q. Where it is shaded, k q is below p",
+                Axis(np.exp(floor), np.exp(ceiling), f"p̃/q{per_unit}", log=True),
+                "The ratio p̃/q (shaded where k is too small)",
             ),
         },
         grid=["curves", "ratio", "ratio"],
         phone_grid=["curves", "ratio", "ratio"],
         opening=timeline.after(1),
-        stops={timeline.after(n): f"Try {n}" for n in timeline.shown},
-        readouts=[Readout("k tried", "{k}"), Readout("fails at z", f"{{z:{z_format}}}")],
+        stops={timeline.after(n): f"Attempt {n}" for n in timeline.shown},
+        readouts=[
+            Readout("current value of k", "{k}"),
+            Readout("envelope is too low at z =", f"{{z:{z_format}}}"),
+        ],
         fields={
             "k": timeline.track([from_log(each) for each in log_k]),
             "z": timeline.fresh(fails, "look"),
             "is_gap": timeline.track(tries.log_ratio(fails) == np.inf),
             "first_fails": abs(fails[0]),
             "fails": abs(fails[-1]),
-            "envelope": "Here there is no such k, so no dart can be thrown.",
+            "envelope": "Here no k is large enough, so rejection sampling cannot be used.",
         },
         warning=f"{tries.reason} {_advice(window)}",
         samples={f"k{per_unit}": ks, "fails_at": fails},
@@ -127,5 +134,8 @@ def _advice(window: Window) -> str:
     if window.poles:
         return "Try importance sampling."
     if window.q.dist.name == "cauchy":
-        return "Even a Cauchy proposal is too thin here. Give the range finite ends."
-    return "Try a Cauchy proposal."
+        return (
+            "Even the tails of a Cauchy distribution are too light for this target. Choose a range "
+            "of z with finite ends."
+        )
+    return "Try a Cauchy proposal distribution."

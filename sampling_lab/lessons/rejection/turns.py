@@ -20,23 +20,28 @@ def turns(board: Board, timeline: Timeline) -> Iterator[Turn]:
             yield Turn(start, start, keep_chance(p, kq / k, k, min(1, p / kq)))
         else:
             yield Turn(start, start + 1, _height(u, p, kq / k, k))
-        outcomes = ["z is kept", "The dart is rejected"]
-        fate = under_the_bar(u, "p(z)", p, bool(trace.kept[dart]), outcomes)
+        outcomes = ["The proposal is accepted", "The proposal is rejected"]
+        fate = under_the_bar(u, "p̃(z)", p, bool(trace.kept[dart]), outcomes)
         yield Turn(start + 1, start + 2, fate)
 
 
 def _height(u: float, p: float, q: float, k: float) -> Task:
     fraction = u / (k * q)
     return Task(
-        f"At this z, p(z) = {said(p)} and q(z) = {said(q)}, and k = {said(k)}. The computer gives "
-        f"{said(fraction)}, between 0 and 1. At what height u does that put the dart?",
+        f"At this proposal, p̃(z) = {said(p)} and q(z) = {said(q)}. The constant k is {said(k)}. "
+        f"The computer generates a uniform number between 0 and 1, and gets {said(fraction)}. "
+        "What is the dart's height u?",
         u,
         mistakes=[
-            (fraction * q, "You left out k."),
-            (fraction * p, "That is under p, where every dart would be kept. Use the envelope."),
-            (fraction, "That number must still be stretched to the envelope's height."),
-            (fraction * k, "You left out q(z): the envelope's height is k q(z)."),
+            (fraction * q, "You left out k. The height of the envelope is k q(z)."),
+            (
+                fraction * p,
+                "You multiplied by p̃(z), so every proposal would be accepted. Multiply by the "
+                "height of the envelope instead.",
+            ),
+            (fraction, "You must multiply the uniform number by the height of the envelope."),
+            (fraction * k, "You left out q(z). The height of the envelope is k q(z)."),
         ],
-        hint="The heights run from 0 up to the envelope, k q(z).",
+        hint="The height u must be uniform between 0 and the height of the envelope, k q(z).",
         solution=f"u = {said(fraction)} × {said(k)} × {said(q)} = {said(u)}.",
     )
