@@ -1,3 +1,5 @@
+import re
+
 import flashcards as fc
 
 DECK = fc.builtin_deck()
@@ -34,3 +36,15 @@ def test_a_near_miss_that_means_something_else_is_wrong():
 def test_a_blank_that_another_card_hides_shows_only_its_first_answer():
     assert "filter moves its particles" in CARDS["filter-steps::2"].front
     assert not any("||" in part for card in DECK.cards for part in card.parts)
+
+
+def test_an_unnormalised_density_may_be_typed_with_or_without_its_tilde():
+    for typed in ["p/q", "p(z)/q(z)", "p~/q", "p̃/q", r"\tilde p/q"]:
+        assert fc.grade_card(CARDS["smallest-k"], [typed])[0][0] == "right"
+    assert fc.grade_card(CARDS["smallest-k"], ["q/p"])[0][0] == "wrong"
+
+
+def test_the_cards_use_the_standard_terms():
+    others = re.compile(r"\b(draws?|drawn|redraws?|chances?|shares?|refused?|kept|darts?)\b")
+    for card in DECK.cards:
+        assert not others.search(" ".join([*card.parts, *card.answers])), card.id
