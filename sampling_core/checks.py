@@ -44,7 +44,7 @@ def check_size(numbers: int) -> None:
     if numbers > MAX_NUMBERS:
         raise InputError(
             f"This run would record {numbers:,} numbers, and the limit is {MAX_NUMBERS:,}. "
-            "Ask for a shorter one."
+            "Ask for a shorter run."
         )
 
 
@@ -70,8 +70,10 @@ def chance_rows(rows: Floats, name: str) -> Floats:
     for number, row in enumerate(rows, start=1):
         which = f"{name} {number}" if len(rows) > 1 else name
         if row.min() < 0:
-            raise InputError(f"{which} has the negative chance {row.min():g}.")
+            raise InputError(f"{which} has the negative probability {row.min():g}.")
         if abs(row.sum() - 1) > 1e-6:
-            hint = " Its columns do: transpose it." * np.allclose(rows.sum(axis=0), 1)
+            hint = " The columns sum to 1, so transpose the matrix." * np.allclose(
+                rows.sum(axis=0), 1
+            )
             raise InputError(f"{which} sums to {row.sum():.7g}, and must sum to 1.{hint}")
     return np.asarray(rows / rows.sum(axis=1, keepdims=True))

@@ -24,17 +24,18 @@ LEAST_WEIGHT = 10
 LEAST_DRAWS = 100
 """A mean that must judge itself has no error bar until it rests on this many."""
 
-TOO_FEW = "too few draws"
-ALIKE = "all draws so far are alike"
-NOTHING_KEPT = "no draw counts yet"
-HEAVY_WEIGHTS = "too few heavy weights yet"
-BROKEN = "broken sampler"
-ONE_CHAIN, FEW_SCOUTS = "one chain is too few", "too few scouts"
+TOO_FEW = "there are too few samples so far"
+ALIKE = "all the samples so far give the same value"
+NOTHING_KEPT = "every sample so far has been rejected or has weight 0"
+HEAVY_WEIGHTS = "too few samples with large weights have appeared so far"
+BROKEN = "this sampler is broken, so its samples may not follow the target"
+ONE_CHAIN = "there is only one chain, and at least two are needed"
+FEW_SCOUTS = "too few extra chains were started in unlikely states to check convergence"
 UNMEASURED = ("", ALIKE, BROKEN, ONE_CHAIN, FEW_SCOUTS)
 """With these, a run has failed no check: it has no scatter, or was set up with no error bar."""
 ALL_FOUND = (
-    "the run has found every region that matters. A narrow or distant mode that no sample "
-    "reached would not show"
+    "the run has visited every important region of the target. "
+    "A narrow or distant mode that no sample reached cannot be detected"
 )
 
 V = TypeVar("V", float, Floats)
@@ -42,15 +43,15 @@ V = TypeVar("V", float, Floats)
 
 @dataclass(frozen=True, repr=False)
 class Estimate(Generic[V]):
-    """One estimate, or an array of them: entry i of a running one uses draws 0 to i."""
+    """One estimate, or an array of them. Entry i of a running estimate uses samples 0 to i."""
 
     value: V
     error: V
     """The standard error. It is NaN exactly where `withheld` gives a reason."""
     withheld: Any = ""
-    """Why there is no error bar, or "". One text for all entries, or an array of texts."""
+    """Why there is no standard error, or "". One text for all entries, or an array of texts."""
     assumes: str = ""
-    """What the error bar takes on trust, where no grid or table could check it."""
+    """What the standard error assumes, where no exact calculation could check it."""
     labels: tuple[str, ...] = field(default=(), kw_only=True)
     """What the entries are about, if they are not the steps of a run."""
 
@@ -64,7 +65,7 @@ class Estimate(Generic[V]):
             last = f" The last is {self.last}" if np.size(self.value) else ""
             return f"{np.size(self.value):,} estimates.{last}"
         if self.withheld:
-            return f"{self.value:.4g}, with no error bar: {self.withheld}."
+            return f"{self.value:.4g}, with no standard error: {self.withheld}."
         with np.errstate(all="ignore"):
             digits = np.nan_to_num(np.log10(np.divide(abs(self.value), self.error))).clip(0, 13)
         words = f"{self.value:.{int(digits) + 3}g} ± {self.error:.2g} (one standard error)."
@@ -77,7 +78,7 @@ class Estimate(Generic[V]):
         return format(float(self), spec) if spec else repr(self)
 
     def withhold(self, reason: Any, where: ArrayLike = True) -> Self:
-        """Take the error bar away in some entries. The reason replaces any earlier one."""
+        """Remove the standard error from some entries. The reason replaces any earlier one."""
         if not np.any(where):
             return self
         withheld = np.where(where, np.asarray(reason, dtype=object), self.reasons)
@@ -99,11 +100,11 @@ class Estimate(Generic[V]):
         return replace(self, labels=tuple(labels))
 
     def trusted(self) -> V:
-        """The bare value. A run that has failed a check raises `NoEstimate` instead."""
+        """The value alone. If the run has failed a check, this raises `NoEstimate` instead."""
         if reason := next((each for each in self.reasons.flat if each not in UNMEASURED), ""):
             raise NoEstimate(
-                f"This run cannot be trusted: {reason}. Draw more samples, or use another "
-                "proposal or method. To see the number all the same, call estimate."
+                f"This run cannot be trusted: {reason}. Take more samples, or use another "
+                "proposal distribution or method. To see the value anyway, call estimate()."
             )
         return self.value
 
@@ -122,7 +123,7 @@ class Estimate(Generic[V]):
 
     @property
     def doubt(self) -> str | None:
-        """Why the run ends without an error bar, if it does."""
+        """Why the run ends without a standard error, or None if it has one."""
         if self.labels:
             return max(self.reasons, key=lambda each: (each not in UNMEASURED, each != "")) or None
         return (self.last.withheld or None) if np.size(self.value) else None
@@ -148,11 +149,12 @@ def labelled(estimates: Mapping[str, Any]) -> Estimate[Floats]:
 
 @np.errstate(invalid="ignore", divide="ignore")
 def weighted_share(*sums: Any, heavy: Any = 1, partly: Any = 0) -> Estimate[Any]:
-    """The hits' share of all the weight, from the sums of w and then of w² over hits and misses.
+    """Estimate a probability as the weight of the hits divided by the total weight.
 
-    The variance includes imagined draws of the `heavy` weight that a run may not have met yet, on
-    the side that would move the share most. Where a draw is a hit to a degree v between 0 and 1,
-    `partly` is the sum of w² v (1 − v).
+    `sums` are the sums of w over the hits and over the misses, and then the same sums of w². The
+    run may not yet have met a sample with the large weight `heavy`. So the variance includes
+    imaginary samples with that weight, on the side that would change the estimate most. If a sample
+    counts as a fraction v of a hit, `partly` is the sum of w² v (1 − v).
     """
     hits, misses, hits_squared, misses_squared = sums
     total = hits + misses
@@ -171,14 +173,14 @@ def weighted_share(*sums: Any, heavy: Any = 1, partly: Any = 0) -> Estimate[Any]
 
 
 def counted_share(hits: ArrayLike, draws: ArrayLike) -> Estimate[Any]:
-    """The share of hits among so many independent draws."""
+    """The fraction of hits among a number of independent samples, with its standard error."""
     yes = np.asarray(hits, dtype=float)
     no = np.asarray(draws, dtype=float) - yes
     return weighted_share(yes, no, yes, no)
 
 
 def running_share(hits: ArrayLike) -> Running:
-    """The share of hits after each independent draw, along the last axis."""
+    """The fraction of hits after each independent sample, along the last axis."""
     so_far = np.cumsum(hits, axis=-1)
     return counted_share(so_far, np.arange(1, so_far.shape[-1] + 1))
 
@@ -206,15 +208,17 @@ def draws_for_skew(skew: Floats) -> Floats:
 
 def needs_about(length: float, unit: str) -> str:
     if length > 1e9:
-        return f"the {unit} that matter are too rare"
-    return f"needs about {float(f'{length:.2g}'):,.0f} {unit}"
+        return f"the run is too short (it needs over a billion {unit})"
+    return f"the run is too short (it needs about {float(f'{length:.2g}'):,.0f} {unit})"
 
 
-def running_mean(values: ArrayLike, *, needed: float | None = None, unit: str = "draws") -> Running:
-    """The mean after each independent draw, along the last axis.
+def running_mean(
+    values: ArrayLike, *, needed: float | None = None, unit: str = "samples"
+) -> Running:
+    """The mean and its standard error after each independent sample, along the last axis.
 
-    Give the draws `needed` for an error bar where theory knows them. Otherwise the run's own
-    skewness decides.
+    `needed` is the number of samples that a reliable standard error needs, if theory gives it.
+    Otherwise that number is estimated from the skewness of the samples.
     """
     mean, variance, skew = running_moments(np.asarray(values, dtype=float))
     count = np.arange(1, mean.shape[-1] + 1)
@@ -243,9 +247,10 @@ def running_moments(values: Floats, *, pooled: bool = False) -> tuple[Floats, Fl
 
 @np.errstate(invalid="ignore", divide="ignore")
 def claimed_weighted_mean(values: ArrayLike, log_weights: ArrayLike) -> Running:
-    """The self-normalised mean Σwf / Σw, and the textbook's error √Σw²(f − mean)² / Σw.
+    """The self-normalised mean Σwf / Σw, and its estimated standard error √Σw²(f − mean)² / Σw.
 
-    That error is only what the draws claim: the caller must judge whether the run can back it.
+    This standard error comes from the samples alone. It is too small if the run has missed the
+    samples with large weights, so the caller must check that it is reliable.
     """
     draws, log_weights = np.asarray(values, dtype=float), np.asarray(log_weights, dtype=float)
     weights = np.exp(log_weights - log_weights.max())
@@ -273,7 +278,7 @@ def after_each_draw(of_kept: Running, kept: ArrayLike) -> Running:
 
 
 def running_ess(log_weights: ArrayLike) -> Floats:
-    """The effective sample size (Σw)² / Σw² after each draw; 0 while every weight is 0."""
+    """The effective sample size (Σw)² / Σw² after each sample. It is 0 while every weight is 0."""
     log_weights = np.asarray(log_weights, dtype=float)
     with np.errstate(invalid="ignore"):
         log_total = np.logaddexp.accumulate(log_weights)

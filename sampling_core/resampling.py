@@ -22,7 +22,7 @@ class Weights:
         self.logs, heaviest = logs, float(logs.max(initial=-np.inf))
         if not math.isfinite(heaviest):
             fault = "Every weight is 0" if heaviest < 0 else "A weight is NaN or infinite"
-            raise InputError(f"{fault}, so there is nothing to pick by.")
+            raise InputError(f"{fault}, so resampling is not possible.")
         scaled = np.exp(logs - heaviest)  # The heaviest is now 1, so the sum cannot underflow.
         total = float(scaled.sum())
         self.shares: Floats = scaled / total
@@ -42,25 +42,30 @@ class Resampled(NamedTuple):
 
 
 def borders(shares: Floats) -> Floats:
-    """Lay the shares end to end, from 0 to 1. These are the places where pieces meet."""
+    """The cumulative sums of the normalised weights, which divide 0 to 1 into intervals.
+
+    Each sample has one interval, whose length is its normalised weight.
+    """
     ends = shares.cumsum()
-    return ends[: ends.searchsorted(ends[-1])]  # So rounding cannot pick a last piece of length 0.
+    # Leave out the final total, so that rounding error cannot select a last sample of weight 0.
+    return ends[: ends.searchsorted(ends[-1])]
 
 
 def piece_under(pointers: Floats, shares: Floats) -> Ints:
+    """For each number in `pointers`, the index of the interval that contains it."""
     return borders(shares).searchsorted(pointers, side="right")
 
 
 def multinomial(weights: Weights, n: int, rng: Generator) -> Resampled:
-    """Each pointer is a uniform number of its own."""
+    """Multinomial resampling: each of the n choices uses its own independent uniform number."""
     pointers = np.sort(rng.random(n))
     return Resampled(piece_under(pointers, weights.shares), pointers)
 
 
 def systematic(weights: Weights, n: int, rng: Generator) -> Resampled:
-    """One uniform number places a comb of evenly spaced pointers."""
+    """Systematic resampling: one uniform number u gives the n equally spaced points (u + i)/n."""
     u = rng.random()
-    # The teeth are evenly spaced, so no search is needed: count the borders that each has passed.
+    # The points are equally spaced, so no search is needed: count the boundaries below each point.
     next_tooth = np.ceil(n * borders(weights.shares) - u).astype(int)
     return Resampled(np.bincount(next_tooth, minlength=n)[:n].cumsum(), (u + np.arange(n)) / n)
 
@@ -69,7 +74,7 @@ def grouped(weights: Weights, n: int, rng: Generator) -> Resampled:
     """One from each of n equal groups, so that no two share a parent. It is fair only if the
     groups are large."""
     if len(weights.logs) % n:
-        raise InputError(f"{len(weights.logs):,} samples do not make {n:,} equal groups.")
+        raise InputError(f"{len(weights.logs):,} samples cannot be split into {n:,} equal groups.")
     # Adding Gumbel noise and taking the largest picks in proportion to weight.
     noisy = (weights.logs + rng.gumbel(size=len(weights.logs))).reshape(n, -1)
     picked = np.arange(n) * noisy.shape[1] + noisy.argmax(axis=1)
@@ -98,7 +103,7 @@ def resample(
     scheme: str = "systematic",
     rng: Seed = None,
 ) -> Resampled:
-    """Pick n samples, or as many as there are, each in proportion to its weight."""
+    """Choose n samples (by default, as many as there are), in proportion to their weights."""
     if scheme not in SCHEMES:
         raise InputError(f"There is no scheme {scheme!r:.40}. Choose from: {', '.join(SCHEMES)}.")
     weights = log_weights if isinstance(log_weights, Weights) else Weights(_row(log_weights))

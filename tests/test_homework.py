@@ -29,5 +29,6 @@ def test_it_runs_as_given_and_as_mended(monkeypatch):
         "passed passed passed\n",
     ]
     words = " ".join(o.data["text/plain"] for o in outputs if "data" in o)
-    assert all(cause in words for cause in ("low envelope", "Clamping", "Dropped repeats"))
+    causes = "envelope is too low", "fixed without weighting", "Repeated values were dropped"
+    assert all(cause in words for cause in causes)
     assert len(nbformat.writes(notebook)) < 1_500_000  # with four players in it

@@ -59,7 +59,7 @@ def test_each_kind_shows_what_it_says():
 def test_an_untrusted_run_gets_no_band_and_says_why():
     figure = sampling_lab.plot(sc.metropolis(BELL, draws=50, step=0.01, rng=1), "estimate")
     assert list(marks(figure)) == ["estimate"]
-    assert "no error bar" in figure.layout.xaxis.title.text
+    assert "no standard error" in figure.layout.xaxis.title.text
     assert sampling_lab.plot(sc.ancestral_sample(ASIA, X_RAY | {"asia": "yes"}, n=2, rng=1)).data
 
 

@@ -25,15 +25,21 @@ from sampling_core.type_aliases import Floats
 FEWEST_DRAWS = 8
 SPARE_ESS = 20
 LARGEST_RHAT = 1.05
-TOO_FEW_SWEEPS, DISAGREE = "too few sweeps", "chains disagree"
+TOO_FEW_SWEEPS = "the chain has not run for long enough"
+DISAGREE = "the chains disagree with each other, so they may not have converged"
+CONSTANT = "a chain has given the same value in every sample so far"
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class ChainEstimate(Estimate[V], Generic[V]):
-    """Its error is sd / √(ESS − 20): the ESS is itself measured, and roughly if it is small."""
+    """An estimate from Markov chains, with its effective sample size (ESS) and R-hat.
+
+    The standard error is sd / √(ESS − 20). Subtracting 20 allows for the fact that the ESS is
+    itself an estimate, which is inaccurate when it is small.
+    """
 
     naive_error: V
-    """sd / √N: what the error would be if the draws were independent."""
+    """sd / √N, which would be the standard error if the samples were independent."""
     ess: V
     rhat: V
 
@@ -48,10 +54,11 @@ def arviz() -> Any:
 def chain_estimate(
     values: ArrayLike, *, sweeps_needed: float | None = None
 ) -> ChainEstimate[float]:
-    """The mean of `values`, of shape (draws,) or (chains, draws), with ESS and split R-hat.
+    """The mean of `values`, with its standard error, effective sample size (ESS) and split R-hat.
 
-    Give `sweeps_needed` where theory says how long a chain must be. Otherwise the run's own ESS
-    decides, and that flatters the very runs which have missed a tail.
+    `values` has the shape (iterations,) or (chains, iterations). Give `sweeps_needed` if theory
+    says how long a chain must be. Otherwise the run's own ESS decides whether it is long enough,
+    and that ESS is too high if the run has missed a tail of the target.
     """
     draws = as_chains(values)
     if len(draws) > draws.shape[1] > 1 and lag_one_gap(draws) > 5:
@@ -92,7 +99,7 @@ def running_chain_mean(
         .withhold(TOO_FEW_SWEEPS, ~(rhat <= LARGEST_RHAT))
         .withhold(needs_about(sweeps_needed or 0, "sweeps"), done < (sweeps_needed or 0))
         .withhold(DISAGREE, (chains > 1) & (rhat > LARGEST_RHAT))
-        .withhold("constant chain", ~has_moved & (done >= FEWEST_DRAWS))
+        .withhold(CONSTANT, ~has_moved & (done >= FEWEST_DRAWS))
     )
 
 
@@ -111,7 +118,7 @@ def _worth_and_rhat(draws: Floats) -> tuple[float, float]:
 
 
 def autocorrelation(values: ArrayLike, lags: int) -> Floats:
-    """The correlation of draws 0, 1, ... `lags` sweeps apart, averaged over the chains."""
+    """The correlation of samples 0, 1, ... `lags` iterations apart, averaged over the chains."""
     draws = as_chains(values)
     lags = whole_number(lags, "The number of lags", 0, draws.shape[1] - 1)
     if is_constant(draws):
@@ -120,9 +127,9 @@ def autocorrelation(values: ArrayLike, lags: int) -> Floats:
 
 
 def as_chains(values: ArrayLike) -> Floats:
-    draws = np.atleast_2d(finite_array(values, "The draws"))
+    draws = np.atleast_2d(finite_array(values, "The samples"))
     if draws.ndim > 2 or draws.size == 0:
-        raise InputError("Give at least one draw, as one list or as one row per chain.")
+        raise InputError("Give at least one sample, as one list or as one row per chain.")
     return draws
 
 

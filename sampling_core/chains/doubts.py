@@ -18,11 +18,13 @@ from sampling_core.errors import InputError
 from sampling_core.functions import Function
 from sampling_core.type_aliases import Bools, Floats, Ints
 
-DIVERGED = "some paths diverged"
-FEW_CROSSINGS = "too few moves between modes"
-FEW_TRIPS = "too few trips into the tails"
-NECK = "p has a narrow neck that the chains have not entered"
-STICKS, LONG_STAY = "the chains stick at some points", 25
+DIVERGED = "some trajectories diverged (their energy error became very large)"
+FEW_CROSSINGS = "there have been too few moves between the modes of the target"
+FEW_TRIPS = "there have been too few visits to the tails of the target"
+NECK = "the target has a narrow region of high density that no chain has entered"
+NO_FIXED_TARGET = "the temperature changes during the run, so there is no fixed target"
+STICKS = "a chain was stuck at some points for a very long time"
+LONG_STAY = 25
 """In units of the mean stay at one point. A run with no such stay does not stick."""
 WIDEST_CLIMB = 500
 """In more dimensions, finite differences would cost too much."""

@@ -64,7 +64,9 @@ def drive(
     return path, Info(details[:room], *map(np.array, tallies))
 
 
-def run_size(target: Target, draws: int, chains: int, unit: str = "draws") -> tuple[int, int]:
+def run_size(
+    target: Target, draws: int, chains: int, unit: str = "iterations (draws)"
+) -> tuple[int, int]:
     draws = whole_number(draws, f"The number of {unit}", 1, MAX_NUMBERS)
     chains = whole_number(chains, "The number of chains", 1, 10_000)
     check_size(chains * draws * target.dimension)
@@ -100,8 +102,10 @@ def first_state(
     log_p = target.log_p(z)
     for point, value in zip(z, log_p, strict=True):
         if not np.isfinite(value):
-            fault = "infinite there" if value > 0 else "zero there: it is outside the support"
-            raise InputError(f"A chain cannot start at {described(point)}. p is {fault}.")
+            fault = (
+                "infinite there" if value > 0 else "zero there, so the point is outside the support"
+            )
+            raise InputError(f"A chain cannot start at {described(point)}. The density is {fault}.")
     if not with_gradient:
         return State(z, log_p)
     check_function(target.gradient, z[0], "The gradient", (target.dimension,))
@@ -124,7 +128,9 @@ def _spread(target: Target, chains: int, rng: np.random.Generator) -> Floats:
     check_function(target.log_density, tries[0], "The log density", ())
     inside = tries[target.log_p(tries) > -np.inf]
     if not len(inside):
-        raise InputError("p is zero wherever a start was tried. Give a start, or bounds.")
+        raise InputError(
+            "The density is zero at every starting point that was tried. Give a start, or bounds."
+        )
     return inside[np.arange(chains) % len(inside)]
 
 
@@ -133,23 +139,25 @@ def _check_slope(target: Target, z: Floats, gradient: Floats) -> None:
     nudge = 1e-5 * gradient / (1 + np.linalg.norm(gradient, axis=1, keepdims=True))
     ahead, behind = (target.log_density(z + side * nudge) for side in (1, -1))
     if np.all((-np.inf < ahead) & (ahead - behind < -1e-8)):
-        raise InputError("The gradient points downhill. Give that of log p, not of −log p.")
+        raise InputError(
+            "The gradient points towards lower density. Give the gradient of log p, not of −log p."
+        )
 
 
 def step_sizes(step: ArrayLike, chains: int, dimension: int) -> Floats:
     """A row for each chain. A list of steps is for the chains or for the coordinates, as fits."""
-    sizes = finite_array(step, "The step")
+    sizes = finite_array(step, "The step size")
     if sizes.shape == (chains,) == (dimension,) and np.ptp(sizes):
         raise InputError(
-            f"These {chains} steps may be for the {chains} coordinates or for the {chains} chains. "
-            "Give a row, [[a, b, …]], for the coordinates, or a column, [[a], [b], …], for the "
-            "chains."
+            f"These {chains} step sizes could be for the {chains} coordinates or for the {chains} "
+            "chains. Give a row, [[a, b, …]], for the coordinates, "
+            "or a column, [[a], [b], …], for the chains."
         )
     sizes = sizes[:, None] if sizes.shape == (chains,) else sizes
     shapes = (), (dimension,), (1, dimension), (chains, 1), (chains, dimension)
     if sizes.shape not in shapes or (sizes <= 0).any():
         raise InputError(
-            f"The step must be a number above 0, or one such number for each of the {dimension} "
-            "coordinates."
+            "The step size must be a number above 0, "
+            f"or one such number for each of the {dimension} coordinates."
         )
     return sizes * np.ones((chains, 1))

@@ -21,7 +21,7 @@ MOST_STATES = 500
 
 
 class MarkovChain:
-    """`matrix[i][j]` is the chance of going from state i to state j. States count from 0."""
+    """`matrix[i][j]` is the probability of moving from state i to state j. States count from 0."""
 
     def __init__(self, matrix: ArrayLike) -> None:
         rows = finite_array(matrix, "The matrix's entries")
@@ -49,16 +49,16 @@ class MarkovChain:
 
     @property
     def stationary(self) -> Floats:
-        """The distribution that a step leaves as it is."""
+        """The stationary (invariant) distribution, which is unchanged by a step of the chain."""
         if len(self.stationaries) > 1:
             raise InputError(
-                f"This chain has {len(self.stationaries)} closed classes, and so many stationary "
-                "distributions. See `stationaries`, or `long_run(start)`."
+                f"This chain has {len(self.stationaries)} closed classes, so it has many "
+                "stationary distributions. See `stationaries`, or `long_run(start)`."
             )
         return np.asarray(self.stationaries[0])
 
     def long_run(self, start: int) -> Floats:
-        """The share of its time that the chain can expect to spend in each state."""
+        """The expected fraction of time that the chain spends in each state, in the long run."""
         moves = np.vstack([self.matrix, np.eye(len(self))[self._state(start)]])
         # Each state that is left for good is bypassed in turn. This never subtracts.
         for state in np.setdiff1d(range(len(self)), np.concatenate(self.closed_classes)):
@@ -92,13 +92,13 @@ class MarkovChain:
 
     @cached_property
     def second_eigenvalue(self) -> float:
-        """Its size. In the long run, the distance from the limit shrinks by this factor a step."""
+        """Its absolute value. In the long run, each step multiplies the error by this factor."""
         if self.period > 1 or len(self.closed_classes) > 1:
             return 1.0
         return float(np.sort(np.append(0, abs(np.linalg.eigvals(self.matrix))))[-2])
 
     def distributions(self, start: int, steps: int) -> Floats:
-        """(steps + 1, states): the chance of being in each state, from the start on."""
+        """The distribution of the state at the start and after each step: (steps + 1, states)."""
         check_size(
             len(self) * (steps := whole_number(steps, "The number of steps", 0, MAX_NUMBERS))
         )
@@ -113,26 +113,32 @@ class MarkovChain:
 
     @property
     def is_balanced(self) -> bool:
-        """Detailed balance: when stationary, each edge carries as much one way as the other."""
+        """Whether detailed balance holds: p(i) T(i → j) = p(j) T(j → i) for the stationary p."""
         flows = self.flows(self.stationaries.sum(axis=0))
         return bool(np.allclose(flows, flows.T, rtol=1e-9, atol=0))
 
     def accepting(self, target: ArrayLike) -> Floats:
-        """For each move of this chain, the chance of accepting that makes a target stationary."""
+        """The Metropolis–Hastings acceptance probability of each move, for this target.
+
+        This chain is the proposal distribution q. The move from i to j is accepted with probability
+        min(1, p(j) q(i | j) / (p(i) q(j | i))), which makes the target p invariant.
+        """
         flows = self.flows(target)
         return np.divide(flows.T, flows, out=np.ones_like(flows), where=flows > flows.T)
 
     def thinned(self, accepting: Floats) -> "MarkovChain":
-        """Accepts each move with this chance, and otherwise stays put."""
+        """The chain that accepts each move with the given probability, and otherwise stays."""
         moves = self.matrix * accepting
         return MarkovChain(moves + np.diag((self.matrix - moves).sum(axis=1)))
 
     def walk(self, steps: int, *, start: int = 0, rng: Seed = None) -> "Walk":
+        """Simulate the chain, using one uniform number u for each step."""
         u = generator(rng).random(whole_number(steps, "The number of steps", 1, MAX_NUMBERS // 10))
         ends = self.matrix.cumsum(axis=1)
         rows, states = (ends / ends[:, -1:]).tolist(), [self._state(start)]
         for each in u.tolist():
-            states.append(bisect_right(rows[states[-1]], each))  # u lands on the state's row
+            # the first state whose cumulative probability, in the current row, is above u
+            states.append(bisect_right(rows[states[-1]], each))
         return Walk(self, np.array(states), u)
 
     def _state(self, state: int) -> int:
@@ -175,9 +181,9 @@ class Walk(Trace):
         return [Variable("z", self.samples[None], numbered(len(self.chain)))]
 
     def running(self, f: Statistic | int, *, burn_in: int = 0) -> Running:
-        """The mean of f so far, or the share of the steps that ended in a state.
+        """The mean of f so far, or the fraction of the steps that ended in a given state.
 
-        Its error comes from the matrix.
+        The standard error is calculated from the transition matrix.
         """
         kept = self.samples[whole_number(burn_in, "The burn-in", 0, len(self.samples) - 1) :]
         chain, count = self.chain, np.arange(1, len(kept) + 1)
@@ -187,7 +193,9 @@ class Walk(Trace):
             values = np.eye(len(chain))[chain._state(f)]
         share = np.cumsum(values[kept]) / count
         if len(chain.closed_classes) > 1:
-            return Estimate(share, share).withhold("it depends on the start")
+            return Estimate(share, share).withhold(
+                "the long-run average depends on the starting state"
+            )
         pi = chain.stationary
         offset = values - pi @ values
         # How many visits a start in each state gains, in all.
@@ -199,6 +207,8 @@ class Walk(Trace):
         # For one state, this is its share or that of all the others.
         rarest = float(pi @ offset**2 / (abs(offset).max() or 1))
         if rarest <= 1e-12 * abs(values).max():
-            return Estimate(share, share).withhold("in the long run it is never or always there")
+            return Estimate(share, share).withhold(
+                "in the long run, every sample gives the same value"
+            )
         needed = 30 * max(variance / rarest**2, np.ptp(lead) / rarest)
         return Estimate(share, error).withhold(needs_about(needed, "steps"), count < needed)

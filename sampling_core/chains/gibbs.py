@@ -23,10 +23,11 @@ from sampling_core.results.formulas import plain_names
 from sampling_core.type_aliases import Floats, Seed
 
 Point = list[float]
+SHORT_BURN_IN = "the burn-in is too short, so the starting point still affects the estimate"
 
 
 def sweep_in_turn(target: JointTarget, z: Point, uniforms: Sequence[float]) -> Point:
-    """One Gibbs sweep. Each update sees the updates before it."""
+    """One Gibbs sweep: sample each coordinate in turn, given the newest values of the others."""
     z = z.copy()
     for axis, u in enumerate(uniforms):
         z[axis] = target.conditional(axis, z).draw(u)
@@ -34,12 +35,12 @@ def sweep_in_turn(target: JointTarget, z: Point, uniforms: Sequence[float]) -> P
 
 
 def sweep_at_once(target: JointTarget, z: Point, uniforms: Sequence[float]) -> Point:
-    """Broken on purpose: every update sees only the old point."""
+    """Broken on purpose: each coordinate is sampled given the old values of the others."""
     return [target.conditional(axis, z).draw(u) for axis, u in enumerate(uniforms)]
 
 
 def sweep_as_block(target: JointTarget, z: Point, uniforms: Sequence[float]) -> Point:
-    """Draw the pair from p(z₁) p(z₂ | z₁). Nothing is left outside the block to condition on."""
+    """Sample both coordinates together: first z₁ from p(z₁), and then z₂ from p(z₂ | z₁)."""
     first = target.marginal.draw(uniforms[0])
     return [first, target.conditional(1, [first, z[1]]).draw(uniforms[1])]
 
@@ -49,7 +50,7 @@ SWEEPS = {"in-turn": sweep_in_turn, "at-once": sweep_at_once, "block": sweep_as_
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class GibbsTrace(ChainTrace):
-    """A draw is a sweep. The target knows how fast Gibbs mixes on it, which the error bars use."""
+    """Each sweep gives one sample. The standard errors use the target's known mixing rate."""
 
     target: JointTarget
     update: str
@@ -78,7 +79,7 @@ class GibbsTrace(ChainTrace):
         needed = draws_needed(spread_of(self.target.nodes(), f)) if self.target.grid else 0
         is_short = np.isfinite(run.error) & (run.ess < needed)
         run = replace(run, error=np.hypot(run.error, pull))
-        return run.withhold(TOO_FEW_SWEEPS, is_short).withhold("burn-in too short", is_early)
+        return run.withhold(TOO_FEW_SWEEPS, is_short).withhold(SHORT_BURN_IN, is_early)
 
     @property
     def second_eigenvalue(self) -> float:
@@ -122,7 +123,11 @@ def gibbs_sample(
     update: str = "in-turn",
     rng: Seed = None,
 ) -> GibbsTrace:
-    """Run chains from `start`: one point for all, one point each, or by default spread out."""
+    """Run Gibbs sampling in several chains.
+
+    `start` is one point for all the chains, or one point for each chain. By default, the starting
+    points are spread around the target.
+    """
     check_type(target, JointTarget, "The target", "CorrelatedGaussian(0.9)")
     sweeps, chains = run_size(target, sweeps, chains, "sweeps")
     if update not in SWEEPS:
@@ -134,7 +139,7 @@ def gibbs_sample(
     uniforms = np.array([each.random((sweeps, target.dimension)) for each in streams(rng, chains)])
     path, sweep = np.empty((sweeps + 1, chains, target.dimension)), partial(SWEEPS[update], target)
     for chain, z in enumerate(starts.tolist()):
-        # On plain floats: for one conditional, numpy takes ten times as long.
+        # This uses Python floats, because NumPy is ten times slower for a single number.
         points = itertools.accumulate(map(np.ndarray.tolist, uniforms[chain]), sweep, initial=z)
         numbers = np.fromiter(itertools.chain.from_iterable(points), float)
         path[:, chain] = numbers.reshape(-1, target.dimension)

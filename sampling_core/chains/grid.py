@@ -34,8 +34,8 @@ class Grid:
         axes = [low + (high - low) * (np.arange(cells) + 0.5) / cells for low, high in box]
         values = log_p(_points(axes)).reshape([cells] * len(axes))
         if not np.isfinite(values.max()):
-            fault = "infinite somewhere" if values.max() > 0 else "zero all over"
-            raise InputError(f"p is {fault} between the bounds.")
+            fault = "infinite somewhere" if values.max() > 0 else "zero everywhere"
+            raise InputError(f"The density is {fault} between the bounds.")
         return cls(box, axes, values)
 
     @classmethod

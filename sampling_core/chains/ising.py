@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import softmax
 
 from sampling_core.chains.diagnostics import ChainEstimate, running_chain_mean
+from sampling_core.chains.doubts import FEW_CROSSINGS, NO_FIXED_TARGET
 from sampling_core.checks import MAX_NUMBERS, check_number, check_size, finite_array, whole_number
 from sampling_core.densities.statistic import Statistic, as_function, values_at
 from sampling_core.errors import InputError
@@ -23,6 +24,7 @@ Spins = NDArray[np.int8]
 CRITICAL_BETA = math.log(1 + math.sqrt(2)) / 2
 LARGEST_BETA = 10
 LEAST_CROSSINGS = 50
+ONE_START = "a single chain cannot show whether the result depends on the starting state"
 DETAILED_UPDATES = 4096
 """The trace keeps the random numbers of at least this many updates, in whole sweeps."""
 
@@ -79,9 +81,9 @@ class IsingTrace(Trace):
         if (values != flipped).any():  # A cold lattice has two modes, which this f tells apart.
             is_up = self.magnetisation[burn_in:] > 0
             crossings = np.cumsum(np.r_[False, is_up[1:] != is_up[:-1]])
-            run = run.withhold("too few moves between modes", crossings < LEAST_CROSSINGS)
-        run = run.withhold("one start cannot show that it is forgotten", not is_listed)
-        return run.withhold("the temperature changes", (self.beta != beta).any())
+            run = run.withhold(FEW_CROSSINGS, crossings < LEAST_CROSSINGS)
+        run = run.withhold(ONE_START, not is_listed)
+        return run.withhold(NO_FIXED_TARGET, (self.beta != beta).any())
 
 
 def _values(f: Statistic, lattices: Spins) -> Floats:
@@ -112,7 +114,7 @@ def checkerboard(size: int) -> Ints:
 
 
 def chance_up(beta: ArrayLike, pull: ArrayLike) -> Floats:
-    """P(spin = +1 | its neighbours), where `pull` is the sum of their spins."""
+    """P(spin = +1 | its neighbours), where `pull` is the sum of the neighbours' spins."""
     return np.asarray(1 / (1 + np.exp(-2 * np.multiply(beta, pull))))
 
 
@@ -125,9 +127,10 @@ def ising_gibbs(
     flipped: Iterable[int] = (),
     rng: Seed = None,
 ) -> IsingTrace:
-    """Gibbs sampling from a "random" or an all "up" lattice, with the `flipped` sites turned over.
+    """Gibbs sampling for the Ising model on a lattice of size × size spins.
 
-    `beta` may give one value a sweep.
+    The lattice starts "random" or all "up", and then the spins at the `flipped` sites are reversed.
+    The inverse temperature `beta` is one number, or one number for each sweep.
     """
     size = whole_number(size, "The lattice's size", 4, 1024)
     sweeps = whole_number(sweeps, "The number of sweeps", 1, MAX_NUMBERS)
@@ -140,13 +143,15 @@ def ising_gibbs(
 
     colours = checkerboard(size)
     groups = [(sites, neighbours(size)[:, sites].copy()) for sites in colours]
-    # One row of chances per sweep, looked up by pull: negative pulls count from the row's end.
+    # Each sweep has a row of probabilities, indexed by the sum of the neighbours' spins. A negative
+    # sum counts from the end of the row.
     chances = chance_up(betas[:, None], [0, 1, 2, 3, 4, -4, -3, -2, -1])
     down_or_up = np.array([-1, 1], dtype=np.int8)
     history, uniforms = [spins.copy()], list[Floats]()
     for chance in chances:
         u = updates.random(colours.shape)
-        # Sites of one colour ignore each other, so updating them together or in turn is the same.
+        # Colour the lattice like a chessboard. Sites of one colour are never neighbours, so
+        # updating them all at once is the same as updating them in turn.
         for colour, (sites, around) in enumerate(groups):
             pull = np.add.reduce(spins.take(around), dtype=np.int8)
             spins[sites] = down_or_up.take(u[colour] < chance.take(pull))

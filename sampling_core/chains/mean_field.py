@@ -20,9 +20,11 @@ class MeanFieldTrace:
 
 
 def mean_field(target: CorrelatedGaussian, *, sweeps: int, start: ArrayLike) -> MeanFieldTrace:
-    """The best factor for one coordinate is its conditional at the other factors' means.
+    """Fit a mean-field approximation, with one independent factor for each coordinate.
 
-    So this is a Gibbs sweep that takes each conditional's mean in place of a draw.
+    For a Gaussian target, the best factor for one coordinate is its conditional distribution, given
+    the means of the other factors. So the update is like a Gibbs sweep, but it takes the mean of
+    each conditional distribution instead of sampling from it.
     """
     check_type(target, CorrelatedGaussian, "The target", "CorrelatedGaussian(0.9)")
     sweeps = whole_number(sweeps, "The number of sweeps", 1, MAX_NUMBERS)

@@ -55,11 +55,13 @@ def _samplers(target: JointTarget, starts: Floats, rng: np.random.Generator) -> 
 
 
 def worth(trace: ChainTrace) -> float:
-    """Effective samples: for a coordinate or for its square, whichever are fewer.
+    """The effective sample size of the coordinates or of their squares, whichever is smaller.
 
-    A chain that hops from side to side is good for the first and useless for the second.
+    A chain that jumps between z and −z estimates the mean of z well, but the mean of z² badly. So
+    both are checked.
     """
-    z = np.concatenate(np.moveaxis(trace.samples[..., :4], -1, 0))  # as if further chains
+    # treat the coordinates as extra chains
+    z = np.concatenate(np.moveaxis(trace.samples[..., :4], -1, 0))
     fewest = np.min([running_chain_mean(values, checks=()).last.ess for values in (z, z * z)])
     return float(np.nan_to_num(fewest) * len(trace.states) / len(z))
 
@@ -72,6 +74,7 @@ class KernelRace:
 
 
 def kernel_race(target: JointTarget, *, budget: int, rng: Seed = None) -> KernelRace:
+    """Run each sampler until each chain has used `budget` evaluations of the target."""
     check_type(target, JointTarget, "The target", "CorrelatedGaussian(0.9)")
     budget, dice = whole_number(budget, "The budget", 200, 1_000_000), generator(rng)
     if target.dimension != 2:
@@ -97,7 +100,7 @@ class CostByDimension:
 def cost_by_dimension(
     dimensions: Sequence[int], *, rng: Seed = None, progress: Progress = unwatched
 ) -> CostByDimension:
-    """On a Gaussian whose coordinates are independent."""
+    """The evaluations per effective sample, for a Gaussian with independent coordinates."""
     dice, costs = generator(rng), {name: np.empty(len(dimensions)) for name in KERNELS}
     for place, size in enumerate(dimensions):
         target = CorrelatedGaussian(0, size)

@@ -42,9 +42,9 @@ class RivalTrace:
             return after_each_draw(running_mean(f(self.proposals[self.kept])), self.kept)
         claimed = claimed_weighted_mean(f(self.proposals), self.log_weights)
         if self.draws_needed == math.inf:
-            return claimed.withhold("the weights are too uneven")
+            return claimed.withhold("the importance weights vary too much")
         too_few = np.arange(1, len(self.kept) + 1) < self.draws_needed
-        return claimed.withhold(needs_about(self.draws_needed, "draws"), too_few)
+        return claimed.withhold(needs_about(self.draws_needed, "samples"), too_few)
 
 
 @dataclass(frozen=True)
@@ -110,6 +110,6 @@ def importance_rival(target: CorrelatedGaussian, *, n: int, rng: Seed = None) ->
 
 def checked_draws(target: CorrelatedGaussian, n: int) -> int:
     check_type(target, CorrelatedGaussian, "The target", "CorrelatedGaussian(0.9)")
-    n = whole_number(n, "The number of draws", 1, MAX_NUMBERS)
+    n = whole_number(n, "The number of samples", 1, MAX_NUMBERS)
     check_size(n * target.dimensions)
     return n

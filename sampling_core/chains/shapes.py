@@ -32,7 +32,7 @@ class Plane(Target):
 
 @dataclass(frozen=True)
 class Ring(Plane):
-    """The distance from the origin is about `radius`, give or take `width`."""
+    """A ring. The distance from the origin is about `radius`, with standard deviation `width`."""
 
     radius: float = 2.5
     width: float = 0.3
@@ -127,9 +127,10 @@ UNBENT_FUNNEL = UnbentFunnel()
 
 
 class Regression(Plane):
-    """The posterior of a line through a few points, which may hold an outlier.
+    """The posterior distribution of a line through a few points, which may include an outlier.
 
-    Slope and intercept have Gaussian priors. Each error is a Student t, whose tails forgive.
+    The slope and the intercept have Gaussian priors. The noise follows Student's t distribution,
+    whose heavy tails make the fit robust to outliers.
     """
 
     names = ("slope", "intercept")

@@ -20,7 +20,10 @@ from sampling_core.tape import Tape
 from sampling_core.type_aliases import Floats
 
 MAX_DIMENSION = 10_000
-TOO_FINE = "p has a pole, or detail too fine to add up, between these bounds. Narrow them."
+TOO_FINE = (
+    "Between these bounds, the density is infinite somewhere or changes too quickly to "
+    "integrate. Choose narrower bounds."
+)
 TAME = 1e3
 """Past this, a NaN is put down to overflow on a path that has flown off, not to the target."""
 

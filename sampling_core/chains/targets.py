@@ -102,7 +102,8 @@ class CorrelatedGaussian(JointTarget):
         return -self.precision_diagonal() / spare, self.correlation / spare
 
     def conditional(self, axis: int, z: Sequence[float]) -> Normal:
-        # Only the coordinates next to this one matter, and the two ends have just one.
+        """The conditional distribution of z[axis] given the other coordinates. It is Gaussian."""
+        # It depends only on the neighbouring coordinates. The first and the last have only one.
         rho = self.correlation
         if axis == 0 or axis == self.dimensions - 1:
             return Normal(rho * z[axis - 1 if axis else 1], math.sqrt(1 - rho * rho))
@@ -158,6 +159,7 @@ class Banana(JointTarget):
         return np.asarray(self.CENTRE - z - ridge * z[..., ::-1])
 
     def conditional(self, axis: int, z: Sequence[float]) -> Normal:
+        """The conditional distribution of z[axis] given the other coordinate. It is Gaussian."""
         other = z[1 - axis]
         precision = self.THINNESS * other * other + 1
         return Normal((self.THINNESS * other + self.CENTRE) / precision, precision**-0.5)
@@ -216,7 +218,9 @@ class TwoModes(JointTarget):
         return np.asarray(self.offset * np.tanh(self.offset * (z[..., :1] + z[..., 1:])) - z)
 
     def conditional(self, axis: int, z: Sequence[float]) -> Mixture:
-        # Bayes' rule on the other coordinate gives 1 / (1 + exp(2dz)); tanh cannot overflow.
+        """The conditional distribution of z[axis] is a mixture of two Gaussians."""
+        # By Bayes' rule, the lower mode has probability 1 / (1 + exp(2dz)), where d is the offset
+        # and z is the other coordinate. Writing this with tanh avoids overflow.
         low_share = (1 - math.tanh(self.offset * z[1 - axis])) / 2
         return Mixture(low_share, self.marginal.first, self.marginal.second)
 

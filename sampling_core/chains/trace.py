@@ -39,14 +39,14 @@ class ChainTrace(Trace):
     states: Floats
     """(chains, draws + 1, dimension): the start, then the point after each step."""
     chances: Floats
-    """(chains, draws), like the next three: each step's chance of being accepted."""
+    """(chains, draws), like the next three: the acceptance probability at each iteration."""
     accepted: Bools
     diverged: Bools
     costs: Ints
     details: Sequence[Any] = ()
     """The kernel's own record of each of the first steps."""
     fault: str = ""
-    """Why the draws do not follow the target, if they do not."""
+    """Why the samples do not follow the target, if they do not."""
 
     @classmethod
     def of(cls, target: Target, path: Floats, info: Info, **more: Any) -> Self:
@@ -92,8 +92,10 @@ class ChainTrace(Trace):
         return self._part([index], self.draws)
 
     def until(self, draws: int) -> Self:
-        """The run as it stood after so many draws."""
-        return self._part(slice(None), whole_number(draws, "The number of draws", 1, self.draws))
+        """The run as it was after this number of iterations."""
+        return self._part(
+            slice(None), whole_number(draws, "The number of iterations", 1, self.draws)
+        )
 
     def _part(self, chains: Any, draws: int) -> Self:
         tallies = {name: getattr(self, name)[chains, :draws] for name in PER_DRAW}
@@ -110,7 +112,10 @@ class ChainTrace(Trace):
     def running(
         self, f: Statistic, *, burn_in: int = 0, checks: Iterable[int] | None = None
     ) -> ChainEstimate[Floats]:
-        """The same after each draw past the burn-in. `checks` is as in `running_chain_mean`."""
+        """The estimate after each iteration past the burn-in.
+
+        See `running_chain_mean` for `checks`.
+        """
         burn_in = whole_number(burn_in, "The burn-in", 0, self.draws - 1)
         f = of_points(f, self.names)
         values = values_of(f, self.samples[:, burn_in:])
@@ -135,7 +140,6 @@ class ChainTrace(Trace):
             reasons = self._verdicts[burn_in, checks]
             run = run.withhold(reasons, np.isfinite(run.error) & (reasons != ""))
         has_diverged = np.logical_or.accumulate(self.diverged[:, burn_in:].any(axis=0))
-        run = run.withhold("too few draws", run.reasons == TOO_FEW_SWEEPS)
         return run.withhold(doubts.DIVERGED, has_diverged)
 
     def _doubts(
@@ -163,8 +167,10 @@ class ChainTrace(Trace):
             Estimate(ranks[0], ranks[0])
             # A chain can race round a contour of p, and hardly leave it.
             .withhold(TOO_FEW_SWEEPS, height.ess < LEAST_ESS)
-            .withhold(f"{name} mixes too slowly", ~(slowest.ess >= LEAST_ESS))
-            .withhold(f"chains disagree about {name}", slowest.reasons == DISAGREE)
+            .withhold(f"the coordinate {name} mixes too slowly", ~(slowest.ess >= LEAST_ESS))
+            .withhold(
+                f"the chains disagree about the coordinate {name}", slowest.reasons == DISAGREE
+            )
         )
         is_mixed = run.reasons == ""
         # A grid of equal cells cannot see into a pole. A density's own quadrature can.

@@ -47,7 +47,7 @@ class Typed(Target):
         if len(faults := z[np.isnan(values)]) > 3 * len(z) ** 0.5:
             raise InputError(
                 f"The formula is negative, or has no value, at {described(faults[0])}. A density "
-                "must be 0 or more all over the bounds."
+                "must be 0 or more everywhere inside the bounds."
             )
         return np.fmax(values, -np.inf)
 

@@ -84,7 +84,8 @@ class DensityEvents:
             outside = ((draws.values < bounds[:, 0]) | (draws.values > bounds[:, 1])).any(axis=1)
             for point in draws.values[outside]:
                 return (
-                    f"{outside.sum():,} lie outside the target's range, such as {described(point)}."
+                    f"{outside.sum():,} of the samples are outside the target's range, "
+                    f"such as {described(point)}."
                 )
         # Rounding or resampling repeats many points. Clipping repeats one or two, again and again.
         for column in draws.values[:: len(draws.values) // MANY + 1].T:
@@ -93,8 +94,9 @@ class DensityEvents:
             )
             if len(counts) > 50 and counts.max() > 30 * np.sort(counts)[-4]:
                 return (
-                    f"The value {values[counts.argmax()]:.6g} comes up again and again, but "
-                    "a density gives no value twice. Were the samples clipped, or filled in?"
+                    f"The value {values[counts.argmax()]:.6g} appears many times, but a "
+                    "continuous distribution does not give the same value twice. "
+                    "Were the samples clipped to a range, or were missing values filled in?"
                 )
         return ""
 
@@ -131,8 +133,9 @@ class DensityEvents:
         if len(far := np.concatenate(strays)) < 0.02 * len(log_p):
             return ""
         return (
-            f"{len(far) / len(log_p):.0%} of the samples have gone where the target has almost "
-            f"no probability, as far as {described(draws.values[far[log_p[far].argmin()]])}."
+            f"{len(far) / len(log_p):.0%} of the samples are in a region where the target has "
+            "almost no probability. "
+            f"The most extreme sample is at {described(draws.values[far[log_p[far].argmin()]])}."
         )
 
     @np.errstate(all="ignore")

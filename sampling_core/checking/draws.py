@@ -113,7 +113,7 @@ def read_draws(
         notes.append(note)
         if not chain.any() and (walkers := roles.walkers_in(values[0])) > 1:
             chain = np.arange(count) % walkers
-            notes.append(f"The rows were read as {walkers:,} chains that take turns.")
+            notes.append(f"The rows were read as {walkers:,} interleaved chains.")
     if kept is None:
         roles.check_leftovers(columns, values)
     if weights is None and log_weights is None:
@@ -122,7 +122,7 @@ def read_draws(
     logs = _log_weights(weights, log_weights, count)
     used = (logs > -np.inf) & (True if kept is None else roles.kept_rows(kept))
     if not used.any():
-        raise InputError("Every sample has the weight 0, or is marked as not kept.")
+        raise InputError("Every sample has weight 0, or is marked false in the column “kept”.")
     is_in_order = used.all() and (chain[1:] >= chain[:-1]).all()
     rows = slice(None) if is_in_order else np.flatnonzero(used)[chain[used].argsort(kind="stable")]
     note, logs = " ".join(filter(None, [*notes, roles.unused(columns)])), logs[rows]

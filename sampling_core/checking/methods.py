@@ -31,7 +31,10 @@ Rule = Callable[[Draws, Events, Any], Broken | None]
 def independent(draws: Draws, events: Events, proposal: Any) -> Broken | None:
     if not draws.is_correlated:
         return None
-    finding = "This method gives independent samples, but each of these resembles the one before."
+    finding = (
+        "This method should give independent samples, "
+        "but each of these samples is correlated with the previous one."
+    )
     return Broken(finding, mistakes.DEPENDENT)
 
 
@@ -92,9 +95,10 @@ def accepts_as_a_random_walk(moves: Moves) -> Broken | None:
         due, variance = expected[part].sum(), (expected * (1 - expected))[part].sum()
         if abs(is_higher[part].sum() - due) > SIGMAS * (variance + 4) ** 0.5:
             return Broken(
-                "A symmetric proposal offers z + d and z − d equally often. In "
-                f"{is_higher[part].sum():,} of {part.sum():,} moves, this chain took the one with "
-                f"the higher density. A right chain would do so in about {due:,.0f}.",
+                "A symmetric proposal distribution proposes z + d and z − d equally often. "
+                f"In {is_higher[part].sum():,} of {part.sum():,} moves, this chain moved to "
+                "whichever of the two has the higher density. "
+                f"A correct chain would do so in about {due:,.0f} moves.",
                 mistakes.WRONG_RULE,
             )
     # For each accepted move, so many of it and its mirror image were rejected, on average.
@@ -113,7 +117,10 @@ def never_stays(moves: Moves) -> Broken | None:
     if moves.stays < len(moves.steps) / 100 + 2 * moves.by_rounding:
         return None
     share = moves.stays / len(moves.steps)
-    finding = f"This method never repeats a sample, but {share:.0%} equal the one before."
+    finding = (
+        "This method never repeats a sample, "
+        f"but {share:.0%} of these samples equal the previous one."
+    )
     return Broken(finding, mistakes.NOT_REDRAWN)
 
 
@@ -178,7 +185,8 @@ def caution(draws: Draws, events: Events) -> str:
         return ""
     chains = (Moves(each, events) for each in [draws, *draws.apart] if each.is_correlated)
     return any(moves.repeats <= moves.by_rounding for moves in chains) * (
-        "But a chain here is correlated and never repeats a value. That is right for Gibbs or "
-        "slice sampling, or after thinning. For Metropolis it is wrong: a rejected proposal must "
-        "record the old value again. Name the sampler to have that checked."
+        "However, one of the chains is correlated and never repeats a value. That is correct for "
+        "Gibbs sampling, for slice sampling, or after thinning. It is wrong for Metropolis, "
+        "which must record the current value again when it rejects a proposal. "
+        "Name your method to have this checked."
     )

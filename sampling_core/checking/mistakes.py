@@ -13,61 +13,88 @@ class Mistake(NamedTuple):
     """How much was fitted to the samples. Of two that fit alike, the less free one is named."""
 
 
-LOW_ENVELOPE = "A low envelope: k q dips below p, so the peaks are cut off. Raise k."
-NO_HASTINGS = "A missing Hastings term: the ratio needs q(z | z′) / q(z′ | z) too."
-NO_REPEATS = "Dropped repeats: when a proposal is rejected, the old point must be recorded again."
-STUCK = "A stuck chain: it stays in one part of the target. Try longer steps, blocks or tempering."
-UNWEIGHTED = "Missing weights: these are the proposal's own draws. Pass their weights too."
-UNDIVIDED = "Weights that were not divided by q: each must be p(z) / q(z)."
+LOW_ENVELOPE = (
+    "The envelope is too low. "
+    "In some places k q(z) is below the target, so those places get too few samples. Increase k."
+)
+NO_HASTINGS = (
+    "The Hastings term is missing. "
+    "The acceptance ratio must include the factor q(z | z′) / q(z′ | z)."
+)
+NO_REPEATS = (
+    "Repeated values were dropped. "
+    "When a proposal is rejected, the current point must be recorded again."
+)
+STUCK = (
+    "The chain is stuck in one part of the target. "
+    "Try a larger step size, block updates or tempering."
+)
+UNWEIGHTED = (
+    "The weights are missing. "
+    "These samples follow the proposal distribution, so give their importance weights too."
+)
+UNDIVIDED = (
+    "The weights were not divided by the proposal density q. "
+    "Each weight must be proportional to p(z) / q(z)."
+)
 MOVED = (
-    "A wrong centre or width: the shape is right. Was a variance taken for a standard deviation, "
-    "or a rate for a scale?"
+    "The samples have the right shape, but the wrong location or scale. "
+    "Did you use a variance as a standard deviation, or a rate as a scale?"
 )
 CLAMPED = (
-    "Clamping without weights: the evidence does not reach its ancestors. Pass the weights, or in "
-    "Gibbs use the children's tables too."
+    "The observed variables were fixed without weighting, so the evidence has no effect on their "
+    "ancestors. Give the likelihood weights too. "
+    "In Gibbs sampling, include the conditional probability tables of each variable's children."
 )
-NO_EVIDENCE = "Ignored evidence: these samples follow the network with nothing observed."
+NO_EVIDENCE = (
+    "The evidence was ignored. "
+    "These samples follow the network's distribution when nothing is observed."
+)
 FROZEN = f"{STUCK} If a variable never changes because it was observed, give it as evidence."
 SLOW = (
-    "A chain that mixes slowly: run it for longer, or change its step size. A far start with no "
-    "burn_in looks like that too, and so do sorted, coarsely rounded or unfilled samples."
+    "The chain mixes slowly. Run it for longer, or change its step size. Other possible causes "
+    "are a distant starting point with no burn-in, samples that were sorted or heavily rounded, "
+    "and an array that was only partly filled."
 )
 MOTIONLESS = (
-    "A chain that hardly ever moves: its step is far too large, or it rejects moves that it should "
-    "accept. Is u compared with the log of the ratio?"
+    "The chain almost never moves. Either its step size is far too large, or it rejects "
+    "proposals that it should accept. "
+    "Do you compare the uniform number u with the log of the acceptance ratio by mistake?"
 )
-DISAGREE = "The chains disagree: chain {} fails when it is checked alone, while another passes."
+DISAGREE = "The chains disagree. Chain {} fails when it is checked alone, but another chain passes."
 RUNAWAY = (
-    "A chain that runs away: it accepts moves that it should reject. Is the ratio upside down? Is "
-    "a probability compared with a log? Or are the proposals recorded, and not the current point?"
+    "The chain moves away from the target, because it accepts proposals that it should reject. "
+    "Is the acceptance ratio upside down? Do you compare a probability with a log probability? "
+    "Or do you record the proposal instead of the current point?"
 )
 GREEDY = (
-    "A wrong comparison: a move to a lower density must be accepted with probability p(z′) / p(z). "
-    "Is u compared with the log of that ratio?"
+    "The acceptance test is wrong. A move to a lower density must be accepted with probability "
+    "p(z′) / p(z). Do you compare the uniform number u with the log of that ratio by mistake?"
 )
 WRONG_RULE = (
-    "A wrong acceptance probability: it must be min(1, p(z′) / p(z)), with the right p. Is p(z) "
-    "updated after each move? A thinned chain, or another kind of proposal, also looks like this."
+    "The acceptance probability is wrong. It must be min(1, p(z′) / p(z)), where p is the "
+    "target. Do you update p(z) after each accepted move? "
+    "Thinning the chain, or using another kind of proposal, can also cause this result."
 )
 UNRECORDED = (
-    "Rejections that were not recorded: a proposal outside the support must be rejected, and not "
-    "drawn again. Another kind of proposal also looks like this."
+    "Some rejections were not recorded. A proposal outside the target's support must count as a "
+    "rejection, and must not be sampled again. "
+    "Using another kind of proposal can also cause this result."
 )
 DEPENDENT = (
-    "Dependent samples: each must be drawn afresh, and a rejected proposal must record nothing. Or "
-    "were the samples sorted?"
+    "The samples depend on each other. Each sample must use new random numbers, and nothing must "
+    "be recorded for a rejected proposal. Sorting the samples also causes this result."
 )
-NOT_REDRAWN = "An update that was skipped or rejected: this method always moves to a new point."
+NOT_REDRAWN = "Some updates were skipped or rejected. This method always moves to a new point."
 WRONG_LIKELIHOODS = (
-    "Wrong weights: each must be the product, over the observed variables only, of P(observed "
-    "state | its parents)."
+    "The weights are calculated wrongly. Each weight must be the product of P(observed state | "
+    "its parents), over the observed variables only."
 )
 OTHER_CODING = (
-    "Another coding of the states: these samples fit if 0 and 1 are swapped. If that is how you "
-    "numbered them, write the states' names instead."
+    "The states are numbered the other way round. These samples fit the target if 0 and 1 are "
+    "swapped. If that is how you numbered the states, write their names instead."
 )
 APART = (
-    "Each variable is right alone, but not with the others. Was one drawn from an old or missing "
-    "value of another?"
+    "Each variable has the correct marginal distribution, but the joint distribution is wrong. "
+    "Was one variable sampled using an old or missing value of another?"
 )

@@ -71,7 +71,7 @@ class NetworkEvents:
             if name in self.variables and (
                 odd := (~self._holds(draws.values, {name: state})).sum()
             ):
-                return f"{odd:,} of them contradict the evidence {name} = {state}."
+                return f"{odd:,} of the samples contradict the evidence {name} = {state}."
         return ""
 
     def impossible(self, draws: Draws) -> str:
@@ -80,7 +80,10 @@ class NetworkEvents:
         for node in (node for node in self.net.nodes if not node.table.all()):
             if (entries := self._entries(draws, node)) is not None and not entries.all():
                 odd = np.count_nonzero(entries == 0)
-                return f"{odd:,} of them have a state that the table of {node.name} rules out."
+                return (
+                    f"{odd:,} of the samples have a state with probability 0 in the conditional "
+                    f"probability table of {node.name}."
+                )
         return ""
 
     def _entries(self, draws: Draws, node: Node) -> Floats | None:

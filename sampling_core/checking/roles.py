@@ -122,12 +122,13 @@ def check_leftovers(columns: Columns, values: Sequence[Any]) -> None:
             if None not in flags and (is_new & ~np.array(flags, bool)).sum() > len(flags) / 50:
                 raise InputError(
                     f"The column “{name[:30]}” says that some rows are rejected proposals. To "
-                    "leave those out, call it kept. In a chain, record the current point instead."
+                    "leave those rows out, name the column “kept”. In a Markov chain, record the "
+                    "current point instead of the rejected proposal."
                 )
         ends_in_a_word = column.dtype.kind == "O" and len(column) > 20 and _is_text(column)
         if ends_in_a_word and not any(_is_text(column[row : row + 1]) for row in range(10)):
             raise InputError(
-                f"The last row has the label “{str(column[-1])[:20]}”, so it is no sample. "
+                f"The last row has the label “{str(column[-1])[:20]}”, so it is not a sample. "
                 "Delete any totals or means under the table."
             )
 

@@ -41,9 +41,12 @@ def places_of(node: Node, column: Any) -> tuple[Ints, str]:
             note = f"1 was read as true, so {node.name} = 1 means {node.states[known['1']]}."
         elif all(text.isdecimal() for text in written):
             known = {str(place): place for place in range(len(names))}
-            note = f"Numbers were read as places, so {node.name} = 0 means {node.states[0]}."
+            note = (
+                "Numbers were read as positions in the list of states, "
+                f"so {node.name} = 0 means {node.states[0]}."
+            )
     for text in sorted(set(written) - known.keys()):
-        hint = " Write their names, or their places counted from 0." * text.isdecimal()
+        hint = " Write the states' names, or their positions counted from 0." * text.isdecimal()
         raise InputError(
             f"{node.name} has no state “{text[:20]}”. It has: {listed(node.states)}.{hint}"
         )

@@ -162,7 +162,7 @@ class Reader:
             array = array.T
         if array.ndim not in (2, 3) or array.shape[-1] != size:
             raise InputError(
-                f"This target needs samples of the shape (draws, {size}) or (chains, draws, "
+                f"This target needs samples of the shape (n, {size}) or (chains, n, "
                 f"{size}), or a table with named columns. These have the shape {array.shape}."
             )
         return _flattened(dict(zip(self.wanted, np.moveaxis(array, -1, 0), strict=True)))
@@ -181,7 +181,7 @@ def _as_column(given: Any) -> Any:
     except ValueError:
         raise InputError(
             "The samples are not one array: their parts differ in length. Did your function return "
-            "something else beside them?"
+            "something else as well?"
         ) from None
 
 
@@ -235,6 +235,6 @@ def numbers(column: Any, name: str) -> Floats:
         try:
             values[place] = float(str(cell).replace(",", ".").replace("−", "-"))
         except ValueError:
-            found = f"“{str(cell)[:20]}”, which is no number" if str(cell).strip() else "empty"
+            found = f"“{str(cell)[:20]}”, which is not a number" if str(cell).strip() else "empty"
             raise InputError(f"In {name}, entry {place + 1:,} is {found}.") from None
     return values

@@ -32,20 +32,20 @@ SLOW = 1.8
 
 @dataclass(frozen=True, repr=False)
 class Check:
-    """It is true if the samples passed, and prints as its message."""
+    """The result of a check. It is true if the samples passed, and it prints as its message."""
 
     verdict: Literal["passed", "failed", "too few"]
     finding: str
     ess: float
-    """How many independent samples they are worth, at a cautious count."""
+    """A cautious estimate of the effective sample size."""
     detectable: float
-    """An error so large in the chance of a checked event is caught 19 times in 20."""
+    """An error of this size in the probability of a checked event is detected 19 times in 20."""
     cause: str
     """The known mistake that the samples fit, if any."""
     shares: dict[str, tuple[float, float]]
-    """For each event, the samples' share and its exact chance."""
+    """For each event, the fraction of the samples in it and its exact probability."""
     draws: Draws
-    """Those that were judged."""
+    """The samples that were checked."""
 
     @property
     def message(self) -> str:
@@ -75,11 +75,12 @@ def check_samples(
     proposal: Any = None,
     within: float = 1,
 ) -> Check:
-    """Give the samples in the order in which they were drawn, as an array, a table or CSV files.
+    """Test whether samples follow a target. Give them in order, as an array, a table or CSV files.
 
-    Name the `sampler`, such as "metropolis", to check what that method must do as well. Without a
-    `burn_in`, a chain loses its first tenth. A SciPy `proposal` helps to name a mistake. To pass,
-    there must be enough samples to show an error of the size `within`.
+    Name the `sampler`, such as "metropolis", to check the rules of that method as well. If no
+    `burn_in` is given, the first tenth of a chain is left out. A SciPy `proposal` distribution
+    helps to identify a mistake. To pass, there must be enough samples to detect an error of the
+    size `within` in a probability.
     """
     check_number(within, "within", 0, 1)
     method = None if sampler is None else methods.named(sampler, isinstance(target, Network))
@@ -112,7 +113,7 @@ def _judged(
     opening = draws.rows(slice(MANY))  # It is enough to tell whether they are a chain's.
     shares, slownesses, slowness = _measured(opening, events)
     if is_chain := burn_in is None and slowness > SLOW:
-        note = f"{draws.note} The first tenth was left out, as burn-in.".strip()
+        note = f"{draws.note} The first tenth of the samples was left out as burn-in.".strip()
         draws = replace(draws.after(draws.lengths // 10), note=note)
     if is_chain or len(draws.weights) > MANY:
         shares, slownesses, slowness = _measured(draws, events)
@@ -132,31 +133,32 @@ def _judged(
     worst = int(surprise.argmax())
     is_off = surprise[worst] > threshold and ess >= LEAST_TO_FAIL
     cause = _cause(draws, events, shares, sizes, threshold, proposal) if is_off else ""
-    count = f"{len(draws.weights):,} samples are worth about {ess:,.0f} independent ones"
+    count = f"The {len(draws.weights):,} samples have an effective sample size of about {ess:,.0f}"
     if impossible := events.impossible(draws):
         verdict, words = "failed", f"Failed. {impossible}"
     elif broken:
         verdict, words, cause = "failed", f"Failed. {broken.finding}", broken.cause or cause
     elif is_off:
         verdict, words = "failed", (
-            f"Failed. The samples give {events.names[worst]} the probability {shares[worst]:.3g}, "
-            f"but it should be {events.exact[worst]:.3g}. Bad luck cannot explain that: these "
-            f"{count}."
+            f"Failed. The samples estimate P({events.names[worst]}) as {shares[worst]:.3g}, but "
+            f"the exact value is {events.exact[worst]:.3g}. "
+            f"{count}, so this difference is too large to be random error."
         )  # fmt: skip
     elif ess < LEAST_ESS or detectable > within:
         needed = max(LEAST_ESS, ess * (detectable / max(within, 1e-9)) ** 2)
         verdict, words = (
             "too few",
-            f"Not passed: too few to tell. These {count}, and it takes {needed:,.0f}.",
+            "Not passed: there are too few samples to decide. "
+            f"{count}, but the check needs at least {needed:,.0f}.",
         )
         if len(draws.weights) > 10 * LEAST_ESS > 100 * ess and not draws.is_weighted:
             cause = mistakes.STUCK if events.unvisited(draws, shares) > 0.25 else mistakes.SLOW
             cause = mistakes.MOTIONLESS if draws.repeats > 0.99 else cause
     else:
         verdict, words = "passed", (
-            f"Passed. These {count}. They would very likely have shown an error of "
-            f"{detectable:.2g} in the probability of any event that was checked. A "
-            f"smaller one can hide. {'' if method else methods.caution(draws, events)}"
+            f"Passed. {count}. An error of {detectable:.2g} in any of the probabilities that were "
+            "checked would very likely have been detected, but a smaller error could be missed. "
+            f"{'' if method else methods.caution(draws, events)}"
         ).strip()  # fmt: skip
     pairs = zip(shares.tolist(), events.exact.tolist(), strict=True)
     table = dict(zip(events.names, pairs, strict=True))
@@ -183,7 +185,9 @@ def _read(
     observe(target, evidence)
     draws = read_draws(samples, target, *weights)
     if set(draws.variables) <= set(evidence or {}):
-        raise InputError("The samples have only observed variables. Add one that was drawn.")
+        raise InputError(
+            "The samples contain only observed variables. Add a column for an unobserved variable."
+        )
     return draws, NetworkEvents(target, evidence or {}, draws.variables)
 
 

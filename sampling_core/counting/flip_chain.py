@@ -42,14 +42,20 @@ class FlipChain:
 def flip_chain(
     n_vertices: int, edges: Edges, *, steps: int, rng: Seed = None, skip_refused: bool = False
 ) -> FlipChain:
-    """Run from the empty set. `skip_refused` breaks the sampler: a refusal gives no sample."""
+    """Run a Markov chain on the independent sets of a graph, starting from the empty set.
+
+    Each iteration picks a random vertex and proposes to add it to the set, or to remove it.
+    `skip_refused=True` breaks the sampler, because a rejected proposal then gives no sample.
+    """
     graph = _small_graph(n_vertices, edges)
     neighbours = graph.neighbour_bits
     steps = whole_number(steps, "The number of steps", 1, MAX_STEPS)
     picked = generator(rng).integers(len(neighbours), size=steps)
     members, history = 0, []
     for vertex in picked.tolist():
-        if not members & neighbours[vertex]:  # a member has no neighbour in the set, so may leave
+        # A vertex can be flipped if none of its neighbours is in the set. This is always true for a
+        # vertex that is in the set already.
+        if not members & neighbours[vertex]:
             members ^= 1 << vertex
         history.append(members)
     allowed = np.diff(history, prepend=0) != 0
@@ -67,11 +73,11 @@ class FlipLaw:
     transitions: sparse.csr_array
     """From one recorded sample (row) to the next (column)."""
     limit: Floats
-    """The share of the samples that each set gets in the long run."""
+    """The fraction of the samples that equal each set, in the long run."""
 
     @property
     def sizes(self) -> Floats:
-        """The long-run share of the samples that have 0, 1, 2, … vertices."""
+        """The long-run fraction of the samples that have 0, 1, 2, … vertices."""
         return np.bincount(self.sets.sum(axis=1), self.limit).astype(float)
 
     @property
@@ -83,10 +89,11 @@ class FlipLaw:
         return _distance_from_uniform(self.limit)
 
     def distances(self, steps: int, *, averaged: bool = False) -> Floats:
-        """Total variation from uniform after 0 to `steps` samples, starting from the empty set.
+        """The total variation distance from the uniform distribution after 0 to `steps` samples.
 
-        `averaged` measures the expected visit frequencies so far instead. Those converge even
-        for a chain that never stays put, whose sets alternate between odd and even sizes.
+        The chain starts from the empty set. With `averaged`, the distance is for the expected
+        fraction of visits to each set so far. These fractions converge even for a periodic chain,
+        whose sets alternate between odd and even sizes.
         """
         steps = whole_number(steps, "The number of steps", 0, MAX_LAW_STEPS)
         forward = self.transitions.T
@@ -101,8 +108,10 @@ class FlipLaw:
 
 
 def flip_law(n_vertices: int, edges: Edges, *, skip_refused: bool = False) -> FlipLaw:
+    """List every independent set, and find the chain's exact transition matrix and its limit."""
     neighbours = _small_graph(n_vertices, edges).neighbour_bits
-    sets = np.zeros(1, dtype=np.int64)  # stays sorted, as each vertex is a higher bit
+    # the list stays sorted, because each new vertex is a higher bit
+    sets = np.zeros(1, dtype=np.int64)
     for vertex, around in enumerate(neighbours):
         sets = np.concatenate([sets, sets[sets & around == 0] | 1 << vertex])
         if len(sets) > MAX_LISTED_SETS:
@@ -115,7 +124,8 @@ def flip_law(n_vertices: int, edges: Edges, *, skip_refused: bool = False) -> Fl
     transitions = sparse.csr_array(
         (1 / moves[source], (source, np.searchsorted(sets, after[recorded])))
     )
-    # Every move can be undone, so a set is visited in proportion to its recorded moves.
+    # Every move can be reversed, so the long-run probability of a set is proportional to the number
+    # of recorded moves from it.
     return FlipLaw(_unpacked(sets, len(neighbours)), transitions, limit=moves / moves.sum())
 
 

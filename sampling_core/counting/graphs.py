@@ -95,7 +95,7 @@ def grid_edges(side: int) -> list[Edge]:
 def exact_independent_sets(n_vertices: int, edges: Edges) -> int:
     count = exact_count(Graph.checked(n_vertices, edges))
     if count is None:
-        raise InputError("This graph is too wide to count exactly.")
+        raise InputError("This graph is too densely connected for an exact count.")
     return count
 
 

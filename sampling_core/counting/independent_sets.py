@@ -45,10 +45,12 @@ def count_independent_sets(
     checked: bool = True,
     progress: Progress = unwatched,
 ) -> IndependentSetCount:
-    """Estimate the count from n samples per edge. Vertices are numbered from 0.
+    """Estimate the number of independent sets, with n samples per edge. Vertices count from 0.
 
-    Past degree 5 the samples can miss most of the sets and show no sign of it. Such a run is
-    checked against the exact count, or refused. `checked=False` gives it with no error bar.
+    If a vertex has more than 5 neighbours, the samples can miss most of the sets without any
+    warning sign. The estimate is then compared with the exact count, and an error is raised if that
+    is not possible or they differ too much. `checked=False` skips the comparison, and gives the
+    estimate with no standard error.
     """
     graph = Graph.checked(n_vertices, edges)
     n = whole_number(n, "The number of samples", MIN_SAMPLES, MAX_CELLS // (graph.n_vertices + 20))
@@ -57,7 +59,7 @@ def count_independent_sets(
     exact = _count_to_check(graph) if checked and not is_sparse else None
     order = graph.edges if is_sparse else _shuffled(graph.edges, order_rng)
 
-    sets = chain_rng.integers(2, size=(graph.n_vertices, n), dtype=bool)  # a column is a set
+    sets = chain_rng.integers(2, size=(graph.n_vertices, n), dtype=bool)  # each column is one set
     population = Population(n, copy_rng)
     neighbours: dict[int, list[int]] = {}
     shown, copies = [], 0
@@ -66,19 +68,21 @@ def count_independent_sets(
             shown.append(sets[:, :SHOWN_SAMPLES].T.copy())
         kept = ~(sets[u] & sets[v])
         if not kept.any():
-            raise InputError(f"All {n} samples were lost at the edge ({u}, {v}). Raise n.")
+            raise InputError(f"All {n} samples were rejected at the edge ({u}, {v}). Increase n.")
         lost, copied = population.narrow(kept)
         sets[:, lost] = sets[:, copied]
         neighbours.setdefault(u, []).append(v)
         neighbours.setdefault(v, []).append(u)
         copies += len(lost)
-        if is_sparse or copies > n / 20:  # most edges of a dense graph drop too few to matter
+        # In a dense graph most edges reject very few samples, so wait until there are enough copies
+        # before running the Gibbs sweeps.
+        if is_sparse or copies > n / 20:
             sets, copies = gibbs_sweeps(sets, neighbours, SWEEPS, chain_rng), 0
         progress((added + 1) / len(order))
 
     product = population.product(start=2.0**graph.n_vertices)
     if not (is_sparse or (exact and _passes_check(product, n, exact))):
-        product = replace(product, doubt="the samples may be trapped")
+        product = replace(product, doubt="the samples may have missed many of the independent sets")
     return IndependentSetCount(
         **vars(product), edges=order, shown=shown, example=sets[:, 0].copy(), n=n
     )
@@ -87,8 +91,8 @@ def count_independent_sets(
 def gibbs_sweeps(
     sets: Bools, neighbours: dict[int, list[int]], sweeps: int, rng: np.random.Generator
 ) -> Bools:
-    """Each vertex in turn tosses a coin to be in the set, unless a neighbour is in it."""
-    bits = np.packbits(sets, axis=1)  # eight chains to a byte
+    """Update each vertex in turn. If no neighbour is in the set, it is in with probability 1/2."""
+    bits = np.packbits(sets, axis=1)  # store eight chains in each byte, for speed
     for _ in range(sweeps):
         coins = rng.integers(256, size=bits.shape, dtype=np.uint8)
         for vertex in range(len(bits)):
@@ -110,9 +114,10 @@ def _count_to_check(graph: Graph) -> int:
     if exact := exact_count(graph):
         return exact
     raise InputError(
-        f"A vertex has {graph.max_degree} neighbours. Past {FAST_MIXING_DEGREE}, samples can miss "
-        "most of the sets and show no sign of it, and this graph is too wide for an exact count "
-        "to check them. Pass checked=False for an estimate with no error bar."
+        f"A vertex has {graph.max_degree} neighbours. With more than {FAST_MIXING_DEGREE}, the "
+        "samples can miss most of the sets without any warning sign, and this graph is too "
+        "densely connected to check them against an exact count. "
+        "Pass checked=False for an estimate with no standard error."
     )
 
 
@@ -126,6 +131,6 @@ def _passes_check(product: RatioProduct, n: int, exact: int) -> bool:
         raise InputError(
             f"The samples were trapped among some of the sets, which can happen once a vertex has "
             f"more than {FAST_MIXING_DEGREE} neighbours. They estimate {product.estimate:.3g}, "
-            f"but exact_independent_sets gives {exact:.3g}. Use that, or raise n."
+            f"but exact_independent_sets gives {exact:.3g}. Use that, or increase n."
         )
     return is_near

@@ -28,7 +28,7 @@ class NestedDarts(RatioProduct):
     regions: list[Shape]
     """All of them, also those that the run did not reach."""
     probability: float
-    """The exact share of the square that the last region fills."""
+    """The exact fraction of the square that the last region covers."""
 
 
 def nested_regions(probability: float, stages: int) -> list[Shape]:
@@ -46,7 +46,10 @@ def nested_regions(probability: float, stages: int) -> list[Shape]:
 
 
 def nested_darts(probability: float, stages: int, *, n: int, rng: Seed = None) -> NestedDarts:
-    """Estimate P(E₁) · P(E₂ | E₁) · … for the regions of `nested_regions`, from n darts each."""
+    """Estimate a tiny probability as P(E₁) · P(E₂ | E₁) · …, with n darts for each factor.
+
+    The events E₁, E₂, … are the regions from `nested_regions`. Each lies inside the one before.
+    """
     regions = nested_regions(probability, stages)
     n = whole_number(n, "The number of darts", MIN_SAMPLES, MAX_DARTS)
     walk_rng, copy_rng = streams(rng, 2)
@@ -60,7 +63,7 @@ def nested_darts(probability: float, stages: int, *, n: int, rng: Seed = None) -
         if region is regions[-1] or not kept[-1].any():
             break
         darts[lost] = darts[copied]
-        for _ in range(WALK_STEPS):  # a random walk that stays put rather than leave the region
+        for _ in range(WALK_STEPS):  # a random walk that rejects any move out of the region
             proposed = darts + region.radius * walk_rng.uniform(-1, 1, (n, 2))
             darts = np.where(region.contains(proposed)[:, None], proposed, darts)
     product = population.product(start=1.0)

@@ -23,11 +23,11 @@ class RatioProduct:
     start: float
     """The size of the first sample space."""
     ratios: Floats
-    """The share of the samples that each stage kept."""
+    """The fraction of the samples that each stage accepted."""
     log_errors: Floats
-    """What the samples claim as the standard error of the product's log, after each stage."""
+    """The estimated standard error of the log of the product, after each stage."""
     doubt: str
-    """Why no such claim can be trusted, if that is so."""
+    """Why that standard error cannot be trusted, or ""."""
 
     @property
     def running(self) -> Running:
@@ -39,9 +39,9 @@ class RatioProduct:
         products, r = self.products[1:], self.log_errors
         return (
             Estimate(products, products * r * (1 + r / 2))
-            .withhold("too few samples", ~(r <= LARGEST_LOG_ERROR))
+            .withhold("there are too few samples at each stage", ~(r <= LARGEST_LOG_ERROR))
             .withhold(ALIKE, r == 0)
-            .withhold("no sample got through", products == 0)
+            .withhold("at one stage, every sample was rejected", products == 0)
             .withhold(self.doubt, bool(self.doubt))
         )
 
@@ -90,7 +90,10 @@ class Population:
         self._log_pair_growth = 0.0
 
     def narrow(self, kept: Bools) -> tuple[Ints, Ints]:
-        """Record a stage. Returns the places of the lost samples, and whom to copy into each."""
+        """Record the fraction of the samples that this stage accepted.
+
+        Returns the indices of the rejected samples, and of the accepted samples that replace them.
+        """
         n = self._n
         lost: Ints = np.flatnonzero(~kept)
         k = n - len(lost)
@@ -99,7 +102,7 @@ class Population:
             self._variances.append(math.nan)
             return lost[:0], lost[:0]
         copied, log_weights = lost, np.where(kept, 0, -np.inf)
-        if k < n:  # Copying every survivor equally often adds the least noise.
+        if k < n:  # Copying each accepted sample equally often adds the least variance.
             copied = resample(log_weights, n - k, scheme="even", rng=self._rng).parents
         self._family[lost] = self._family[copied]
         self._variance_if_independent += (n - k) / (n * k)

@@ -14,12 +14,13 @@ MAX_POINTS = 20_000_000
 
 
 def ball_share(dimension: int) -> float:
+    """The exact fraction of the cube [-1, 1]^d that lies inside the unit ball."""
     d = whole_number(dimension, "The dimension", 1, MAX_DIMENSION)
     return math.exp(d / 2 * math.log(math.pi / 4) - math.lgamma(d / 2 + 1))
 
 
 def points_per_axis(budget: int, dimension: int) -> int:
-    """The largest N whose grid of N^d points fits the budget."""
+    """The largest N for which a grid of N^d points has at most `budget` points."""
     budget = whole_number(budget, "The budget", 1, MAX_POINTS)
     d = whole_number(dimension, "The dimension", 1, MAX_DIMENSION)
     nearest: int = round(budget ** (1 / d))
@@ -27,12 +28,12 @@ def points_per_axis(budget: int, dimension: int) -> int:
 
 
 def grid_share(per_axis: int, dimension: int) -> float:
-    """Cut the cube into N^d cells, and count the midpoints that lie in the ball."""
+    """Divide the cube into N^d cells, and return the fraction of their midpoints in the ball."""
     per_axis = whole_number(per_axis, "The number of points per axis", 1, MAX_POINTS)
     d = whole_number(dimension, "The dimension", 1, MAX_DIMENSION)
     if per_axis**d > MAX_POINTS:
-        raise InputError(f"A grid of {per_axis}^{d} points is past the limit of {MAX_POINTS:,}.")
-    # Times N, the midpoints are whole numbers, so rounding cannot move one across the rim.
+        raise InputError(f"A grid of {per_axis}^{d} points is over the limit of {MAX_POINTS:,}.")
+    # Multiplied by N, the midpoints are whole numbers, so there is no rounding error.
     squares = np.arange(1 - per_axis, per_axis, 2) ** 2
     inside = np.zeros(1, dtype=np.int64)
     for _ in range(d):
@@ -42,7 +43,7 @@ def grid_share(per_axis: int, dimension: int) -> float:
 
 
 def dart_distances(dimension: int, *, n: int, rng: Seed = None) -> Floats:
-    """How far from the centre each of n darts lands. Those within 1 hit the ball."""
+    """The distances from the centre of n uniform points in the cube. Up to 1 is in the ball."""
     d = whole_number(dimension, "The dimension", 1, MAX_DIMENSION)
     n = whole_number(n, "The number of darts", 1, MAX_POINTS // d)
     darts = generator(rng).uniform(-1, 1, (n, d))

@@ -41,13 +41,13 @@ class CoinDraws:
 
 
 def coin_sample(heads: int, tails: int, *, prior: float = 1, n: int, rng: Seed = None) -> CoinDraws:
-    """Draw n values of the chance of heads from its posterior, given these tosses."""
+    """Sample n values of the probability of heads from its posterior, given these tosses."""
     heads = whole_number(heads, "The number of heads", 0, MAX_TOSSES)
     tails = whole_number(tails, "The number of tails", 0, MAX_TOSSES)
     check_number(prior, "The prior", 1, MAX_TOSSES)
-    n = whole_number(n, "The number of draws", 1, MAX_DRAWS)
+    n = whole_number(n, "The number of samples", 1, MAX_DRAWS)
     if heads + tails == 0:
         raise InputError("With no tosses there is no likelihood. Add a head or a tail.")
-    # A Beta prior times the likelihood is a Beta density again, with the tosses added.
+    # A Beta prior gives a Beta posterior: add the heads and the tails to its two parameters.
     theta = generator(rng).beta(float(prior) + heads, float(prior) + tails, n)
     return CoinDraws(heads, tails, float(prior), theta)

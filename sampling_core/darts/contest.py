@@ -39,7 +39,10 @@ class GridContest:
 
 
 def grid_against_darts(budget: int, dimensions: Iterable[int], *, rng: Seed = None) -> GridContest:
-    """In each dimension, use the finest grid within a budget of points, and then as many darts."""
+    """In each dimension, compare a grid with the same number of random points (darts).
+
+    The grid is the finest one that has at most `budget` points.
+    """
     listed = list(dimensions) if np.iterable(dimensions) else []
     if not listed:
         raise InputError("Give a list of dimensions, such as [2, 3, 10].")
@@ -48,6 +51,6 @@ def grid_against_darts(budget: int, dimensions: Iterable[int], *, rng: Seed = No
     per_axis = np.array([points_per_axis(budget, d) for d in checked])
     by_grid = np.array(list(map(_remembered_grid_share, per_axis.tolist(), checked)))
     points, exact = per_axis**checked, np.array([ball_share(d) for d in checked])
-    # The number of hits is binomial, so one draw stands for a million darts.
+    # The number of hits is binomial, so we sample it directly instead of throwing every dart.
     hits = generator(rng).binomial(points, exact)
     return GridContest(np.array(checked), per_axis, points, exact, by_grid, hits)

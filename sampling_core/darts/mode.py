@@ -9,14 +9,14 @@ from sampling_core.type_aliases import Ints
 
 
 def best_so_far(heights: ArrayLike) -> Ints:
-    """After each draw, the place of the highest one yet. Logs of the heights do as well."""
+    """After each sample, the index of the sample with the highest density (or log density) yet."""
     is_record = np.equal(heights, np.maximum.accumulate(heights))
     return np.maximum.accumulate(np.arange(len(is_record)) * is_record)
 
 
 def running_mode(draws: ArrayLike, heights: ArrayLike) -> Running:
-    """After each draw, the one at which the density is highest. It has no error bar."""
+    """After each sample, the sample with the highest density so far. It has no standard error."""
     if np.ndim(draws) != 1 or np.shape(draws) != np.shape(heights):
-        raise InputError("Give a list of draws, and one height for each.")
+        raise InputError("Give a list of samples, and one density for each sample.")
     best = np.asarray(draws, dtype=float)[best_so_far(heights)]
-    return Estimate(best, best).withhold("it is one draw, not a mean")
+    return Estimate(best, best).withhold("this estimate is a single sample, not an average")

@@ -70,17 +70,18 @@ class Darts:
 
     @property
     def area(self) -> Running:
-        """Each run's estimate after each dart: the square's area times the share of hits."""
+        """Each run's estimate after each dart: the square's area times the fraction of hits."""
         return running_share(self.hit).scaled(SQUARE_AREA)
 
 
 def throw_darts(shape: Shape, *, n: int, runs: int = 1, rng: Seed = None) -> Darts:
-    """Throw n darts in each of several independent runs."""
+    """Sample n uniform points (darts) in the square, in each of several independent runs."""
     check_type(shape, Shape, "The shape", "CIRCLE")
     n = whole_number(n, "The number of darts", 1, MAX_DARTS)
     runs = whole_number(runs, "The number of runs", 1, MAX_DARTS // n)
     if not 0 < shape.reach <= 1:
         raise InputError("The shape must fit inside the square from -1 to 1.")
-    # Dart by dart rather than run by run, so that a larger n extends every run.
+    # Generate the first dart of every run, then the second, and so on. A larger n then extends each
+    # run without changing its earlier darts.
     points = generator(rng).uniform(-1, 1, (n, runs, 2)).swapaxes(0, 1)
     return Darts(points, hit=shape.contains(points), shape=shape)

@@ -37,10 +37,10 @@ def spread_edges(low: float, high: float, support: tuple[float, float]) -> Float
 
 @dataclass(frozen=True, eq=False)
 class Density:
-    """The target p, which need not integrate to 1. Its integral is Z.
+    """An unnormalised target density p̃. Its integral is the normalising constant Z.
 
-    `edges` cut the support into cells so small that p has no surprise inside any of them.
-    Every exact answer, and the search for k, rests on that.
+    `edges` divide the support into cells so small that p̃ is smooth inside each one. Every exact
+    answer, and the search for the envelope's k, depends on this.
     """
 
     name: str
@@ -58,14 +58,14 @@ class Density:
         return [end for end in self.open_ends if np.isfinite(end)]
 
     def log_p(self, z: ArrayLike) -> Floats:
-        """log p(z), which is −inf outside the support."""
+        """log p̃(z), which is −inf outside the support."""
         points = np.asarray(z, dtype=float)
         inside = np.clip(points, *self.support)
         with np.errstate(all="ignore"):
             return np.where(inside == points, self.log_formula(inside), -np.inf)
 
     def pdf(self, z: ArrayLike) -> Floats:
-        """The normalised density p(z) / Z."""
+        """The normalised density p(z) = p̃(z) / Z."""
         return np.asarray(np.exp(self.log_p(z) - self.log_z))
 
     def cdf(self, z: ArrayLike) -> Floats:
@@ -84,7 +84,10 @@ class Density:
         return np.asarray(np.interp(shares, self._mass_below_edges, self.edges))
 
     def inverse_cdf(self, share: Floats) -> Floats:
-        """`quantile`, refined inside each cell until the area to the left is right to 1e-10."""
+        """The z at which the cumulative distribution function (CDF) equals `share`.
+
+        Find the cell of the grid that contains z, then solve CDF(z) = share there, to within 1e-10.
+        """
         below = self._mass_below_edges
         cell = np.clip(below.searchsorted(share, side="right"), 1, len(below) - 1)
         bracket = self.edges[cell - 1], self.edges[cell]
@@ -93,7 +96,7 @@ class Density:
             return np.asarray(self.cdf(z) - wanted[0])
 
         found = find_root(excess, bracket, args=(share,), tolerances={"fatol": 1e-10})
-        # Past the outermost cells there is no bracket, and next to no room.
+        # Beyond the outermost cells the search fails, but there is almost no probability there.
         return np.where(found.success, found.x, self.quantile(share))
 
     @cached_property
@@ -141,21 +144,25 @@ class Density:
             logs = np.append(logs, self._log_rests(log_size) - self.log_z)
         if np.isnan(logs).any() or logs.max() > np.log(LARGEST_F):
             place = nodes.flat[np.argmax(logs)]
-            raise InputError(f"f has no value, or too large a one, at z = {place:.4g}.")
+            raise InputError(f"f is undefined, or too large to compute, at z = {place:.4g}.")
         terms = np.nan_to_num(sign) * np.exp(logs)
         total = float(terms.sum())
         # What is left when equal halves cancel is the quadrature's error, not an answer.
         return total if abs(total) > 1e-9 * np.abs(terms).sum() else 0.0
 
     def running_mean(self, f: Statistic, draws: Floats) -> Running:
-        """E[f(z)] after each of some independent draws from this density."""
+        """The estimate of E[f(z)] after each of some independent samples from this density."""
         check_statistic(f, draws)
         function = as_function(f)
         values = values_at(function, draws)
         if np.isnan(self.expectation(function)):
-            return running_mean(values).withhold("f has no finite mean")
+            return running_mean(values).withhold(
+                "the quantity being averaged has no finite mean under the target"
+            )
         if not self.has_moment(function, 2):
-            return running_mean(values).withhold("the variance is infinite")
+            return running_mean(values).withhold(
+                "the quantity being averaged has infinite variance under the target"
+            )
         needed = _scatter(self, function).draws_needed
         return running_mean(values, needed=needed, unit="samples")
 

@@ -38,7 +38,7 @@ class RoundGaussian:
 
 
 def gaussian_log_weights(dimension: int, width: float, n: int, *, rng: Seed = None) -> Floats:
-    """log p/q for n draws from q, whose standard deviation is `width` along every axis."""
+    """The log weights log p/q of n samples from q = N(0, width² I), for the target p = N(0, I)."""
     _check(dimension, width)
     n = whole_number(n, "n", 1, MAX_DRAWS)
     p, q = RoundGaussian(dimension, 1), RoundGaussian(dimension, width)
@@ -46,19 +46,19 @@ def gaussian_log_weights(dimension: int, width: float, n: int, *, rng: Seed = No
 
 
 def gaussian_rejection(dimension: int, width: float, n: int, *, rng: Seed = None) -> Bools:
-    """Which of n darts are kept under the smallest envelope, k = width^dimension."""
+    """Which of n proposals are accepted with the smallest envelope, k = width^dimension."""
     log_k, n = _log_k(dimension, width), whole_number(n, "n", 1, MAX_DRAWS)
     p, q = RoundGaussian(dimension, 1), RoundGaussian(dimension, width)
     return accept_reject(p.logpdf, q, log_k, n, rng).kept
 
 
 def gaussian_acceptance(dimension: int, width: float) -> float:
-    """The exact share of darts kept: 1/k."""
+    """The exact acceptance rate, which is 1/k."""
     return float(np.exp(-_log_k(dimension, width)))
 
 
 def gaussian_ess_share(dimension: int, width: float) -> float:
-    """What ESS/N tends to. It is 0 where the weights' variance is infinite."""
+    """The limit of ESS/N for large N. It is 0 if the weights have infinite variance."""
     _check(dimension, width)
     return float((np.sqrt(max(2 * width**2 - 1, 0)) / width**2) ** dimension)
 
@@ -105,7 +105,7 @@ def _checked_dimensions(dimensions: ArrayLike, draws_in_each: int) -> Ints:
     given = np.ravel(np.asarray(dimensions, dtype=object))
     whole = np.array([whole_number(each, "A dimension", 1, MAX_DIMENSION) for each in given])
     if not len(whole) or (np.diff(whole) <= 0).any():
-        raise InputError("Give the dimensions in rising order, such as [1, 10, 100].")
+        raise InputError("Give the dimensions in increasing order, such as [1, 10, 100].")
     check_size(len(whole) * draws_in_each)
     return whole
 
@@ -113,7 +113,10 @@ def _checked_dimensions(dimensions: ArrayLike, draws_in_each: int) -> Ints:
 def _log_k(dimension: int, width: float) -> float:
     _check(dimension, width)
     if width < 1:
-        raise NoEnvelopeError("No k works: q is narrower than p, so p/q grows without bound.")
+        raise NoEnvelopeError(
+            "No k works: the proposal distribution q is narrower than the target p, "
+            "so the ratio p/q has no upper bound."
+        )
     return float(dimension * np.log(width))
 
 

@@ -16,7 +16,7 @@ _MARGIN = 1e-9
 
 
 class NoEnvelopeError(InputError):
-    """No finite k lifts k q above p. The message says why."""
+    """There is no finite k for which k q(z) ≥ p̃(z) at every z. The message says why."""
 
 
 @dataclass(frozen=True)
@@ -32,11 +32,15 @@ class Envelope:
 
 
 def smallest_envelope(target: Density | Distribution, proposal: Distribution) -> Envelope:
-    """Find the highest p/q, tails included, or raise `NoEnvelopeError`."""
+    """Find the smallest k for which k q(z) ≥ p̃(z) at every z, or raise `NoEnvelopeError`.
+
+    This k is the largest value of p̃(z) / q(z), including in the tails.
+    """
     pair = Pairing(as_density(target), proposal)
     if pair.gap is not None:
         raise NoEnvelopeError(
-            f"No k works: q is zero near z = {pair.gap:.3g}, where p is not, so k q stays below p."
+            f"No k works: q is zero near z = {pair.gap:.3g}, but the target p̃ is not, "
+            "so k q is below p̃ there."
         )
     _refuse_endless_ratio(pair)
     pair.require_computable()
@@ -49,7 +53,7 @@ def smallest_envelope(target: Density | Distribution, proposal: Distribution) ->
     peaks = peaks[ratio[peaks] > ratio.max() - 1]
     left, right = z[np.maximum(peaks - 1, 0)], z[np.minimum(peaks + 1, len(z) - 1)]
 
-    # The top of each peak lies between two grid points. Close in on all of them at once.
+    # Each local maximum of the ratio lies between two grid points. Refine them all at once.
     rows = np.arange(len(peaks))
     for _ in range(8):
         near = left[:, None] + (right - left)[:, None] * np.linspace(0, 1, 129)
@@ -66,7 +70,7 @@ def smallest_envelope(target: Density | Distribution, proposal: Distribution) ->
         if (drop < _MARGIN).all():
             break
 
-    # Where p and q have one shape they touch everywhere; name the place where p is highest.
+    # If p̃ and q have the same shape, k q touches p̃ everywhere. Then report the mode of p̃.
     touch = z[np.argmax(np.where(ratio > ratio.max() - _MARGIN / 100, log_p, -np.inf))]
     return Envelope(float(ratio.max() + _MARGIN), float(touch))
 
@@ -80,17 +84,17 @@ def _refuse_endless_ratio(pair: Pairing) -> None:
     tails = [path for path in paths if np.isinf(path.end)]
     if poles := [path.end for path in paths if path.end in pair.target.poles]:
         raise NoEnvelopeError(
-            f"No k works: p has a pole at z = {poles[0]:.7g}, where p/q grows without bound, "
-            "so no envelope exists."
+            f"No k works: the target p̃ tends to infinity at z = {poles[0]:.7g}, and the ratio "
+            "p̃/q has no upper bound there."
         )
     if tails:
         side = "on both sides" if len(tails) > 1 else tails[0].place
-        cause = f"the tail of q falls faster than that of p {side}"
+        cause = f"q has a lighter tail than the target p̃ {side}"
     elif paths:
-        cause = f"q is vanishingly small beside p {paths[0].place}"
+        cause = f"q becomes much smaller than the target p̃ {paths[0].place}"
     else:
         return
-    raise NoEnvelopeError(f"No k works: {cause}, so p/q grows without bound.")
+    raise NoEnvelopeError(f"No k works: {cause}, so the ratio p̃/q has no upper bound.")
 
 
 def _is_ordinary(pair: Pairing, end: float) -> bool:

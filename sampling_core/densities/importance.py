@@ -41,30 +41,30 @@ class Weighed(NamedTuple):
 
 
 def draw_and_weigh(log_target: Function, q: Proposal, n: int, rng: np.random.Generator) -> Weighed:
-    """Draw n times from q, keep every draw, and weigh each by how much more p likes it."""
-    z = q.rvs(size=n, random_state=rng)  # 1. draw z from q
+    """Take n samples from the proposal distribution q, and give each its importance weight."""
+    z = q.rvs(size=n, random_state=rng)  # 1. sample z from q
     log_p, log_q = log_target(z), q.logpdf(z)
-    log_weights = log_p - log_q  # 2. weigh it by w = p(z) / q(z)
+    log_weights = log_p - log_q  # 2. give it the weight w = p̃(z) / q(z)
 
     return Weighed(z, log_p, log_q, log_weights)
 
 
 @dataclass(frozen=True, repr=False)
 class ImportanceTrace(Trace):
-    """Every draw and its weight. Each array has shape (n,)."""
+    """Every sample and its weight. Each array has shape (n,)."""
 
     pair: Pairing
     z: Floats
     log_p: Floats
     log_q: Floats
     log_weights: Floats
-    """log p/q, with p as given: not normalised."""
+    """log p̃/q, where p̃ is the target as it was given, without normalising."""
     f: Statistic = "z"
     """What a picture of the run finds the mean of. The methods here take any f."""
 
     @property
     def samples(self) -> Floats:
-        """They follow q. Only with their `log_weights` do they stand for p."""
+        """They follow q. They represent the target only together with their `log_weights`."""
         return self.z
 
     @property
@@ -73,9 +73,12 @@ class ImportanceTrace(Trace):
 
     @cached_property
     def shares(self) -> Floats:
-        """Each weight's share of the total."""
+        """The normalised weights, which sum to 1."""
         if self.log_weights.max() == -np.inf:
-            raise InputError("Every draw fell where p is zero. Move q toward p, or draw more.")
+            raise InputError(
+                "Every sample is at a point where the target density is zero. "
+                "Move the proposal distribution q towards the target, or take more samples."
+            )
         return np.exp(self.log_weights - log_sum(self.log_weights))
 
     @property
@@ -85,7 +88,7 @@ class ImportanceTrace(Trace):
 
     @property
     def log_z(self) -> float:
-        """The mean weight estimates Z."""
+        """The log of the mean weight. The mean weight estimates the normalising constant Z."""
         return log_mean(self.log_weights)
 
     def values(self, f: Statistic) -> Floats:
@@ -97,26 +100,28 @@ class ImportanceTrace(Trace):
         wild = ~(np.abs(values) < LARGEST_F)
         if (harmful := wild & (self.log_weights > self.log_weights.max() - 300)).any():
             raise InputError(
-                f"f has no value, or too large a one, at z = {self.z[harmful][0]:.4g}."
+                f"f is undefined, or too large to compute, at z = {self.z[harmful][0]:.4g}."
             )
         return np.where(wild, 0, values)
 
     def expectation(self, f: Statistic) -> float:
-        """The self-normalised estimate Σ w f / Σ w. Raises `NoEstimate` if it is unsafe."""
+        """The self-normalised estimate Σ w f / Σ w. Raises `NoEstimate` if it is unreliable."""
         value = float(self.shares @ self.values(f))
-        # A part of p that even draws from p itself would not be expected to hit is let pass.
+        # Ignore a missed region if it is so unlikely that even sampling from p would miss it.
         if self.pair.uncovered > 1 / max(len(self.z), 1000):
             raise NoEstimate(
-                f"q does not cover p: it never proposes z = {self.pair.gap:.3g}, and leaves out "
-                f"{100 * self.pair.uncovered:.3g}% of p. No weight makes up for that. Widen q."
+                "The proposal distribution q does not cover the target. It never proposes z = "
+                f"{self.pair.gap:.3g}, and it misses {100 * self.pair.uncovered:.3g}% of the "
+                "target's probability. Weights cannot correct this, so make q wider."
             )
         self.estimate(f).trusted()
         return value
 
     def claimed(self, f: Statistic, *, self_normalised: bool = True) -> Running:
-        """The estimate after each draw, with the error bar that the draws suggest, true or not.
+        """The estimate after each sample, with a standard error estimated from the samples alone.
 
-        The plain estimate Σ w f / (N Z) is unbiased, but has to be told Z.
+        That standard error may be far too small. The ordinary (not self-normalised) estimate Σ w f
+        / (N Z) is unbiased, but it needs the normalising constant Z.
         """
         if self_normalised:
             return claimed_weighted_mean(self.values(f), self.log_weights)
@@ -124,15 +129,17 @@ class ImportanceTrace(Trace):
         return running_mean(weights * self.values(f), needed=0)
 
     def running(self, f: Statistic, *, self_normalised: bool = True) -> Running:
-        """`claimed`, but with no error bar where the exact p and q show that it would mislead."""
+        """Like `claimed`, but with no standard error where p and q show that it is unreliable."""
         run = self.claimed(f, self_normalised=self_normalised)
         counts = np.arange(1, len(self.z) + 1)
         return self.pair.judged(run, f, counts, self_normalised=self_normalised)
 
     def split(self, runs: int) -> list[Self]:
-        """Cut it into equally long runs, which are independent because the draws are."""
+        """Split the samples into independent runs of equal length."""
         if len(self.z) % (runs := whole_number(runs, "runs", 1, len(self.z))):
-            raise InputError(f"{len(self.z):,} draws do not make {runs:,} equally long runs.")
+            raise InputError(
+                f"{len(self.z):,} samples cannot be split into {runs:,} equally long runs."
+            )
         rows = {name: getattr(self, name).reshape(runs, -1) for name in Weighed._fields}
         return [replace(self, **{name: rows[name][i] for name in rows}) for i in range(runs)]
 
@@ -145,7 +152,7 @@ def importance_sample(
     f: Statistic = "z",
     rng: Seed = None,
 ) -> ImportanceTrace:
-    """Importance sampling from a density on the line, with n draws. The trace remembers `f`."""
+    """Importance sampling for a density of one variable, with n samples. The trace stores `f`."""
     pair, n = Pairing(as_density(target), proposal), whole_number(n, "n", 1, MAX_DRAWS)
     (stream,) = streams(rng, 1)
 

@@ -31,7 +31,9 @@ def support_of(distribution: Distribution, role: str) -> tuple[float, float]:
             f"The {role} must be a frozen continuous distribution, such as scipy.stats.norm(0, 2)."
         )
     if distribution.dist.name == "vonmises":  # Its pdf repeats for ever, and its draws do not.
-        raise InputError(f"The {role} lives on a circle. Use scipy.stats.vonmises_line instead.")
+        raise InputError(
+            f"The {role} is defined on a circle. Use scipy.stats.vonmises_line instead."
+        )
     parameters = [*distribution.args, *distribution.kwds.values()]
     if any(np.ndim(parameter) for parameter in parameters):
         raise InputError(f"The {role}'s parameters must be single numbers, not arrays.")
@@ -55,8 +57,9 @@ def log_p_of_draws(target: Density, z: Floats) -> Floats:
     log_p = target.log_p(z)
     if log_p.max() == np.inf:
         raise InputError(
-            f"A draw was rounded to z = {z[log_p.argmax()]:.4g}, where p is infinite, so p/q has "
-            "no value. Choose a q that piles up less steeply there."
+            f"A sample was rounded to z = {z[log_p.argmax()]:.4g}, where the target density is "
+            "infinite, so its weight is undefined. "
+            "Choose a proposal distribution that is less concentrated there."
         )
     return log_p
 

@@ -28,14 +28,14 @@ class TableDraws(Trace):
     chances: Floats
     u: Floats
     samples: Ints
-    """Places in the table, from 0."""
+    """Indices into the table, from 0."""
 
     @property
     def variables(self) -> list[Variable]:
         return [Variable("z", self.samples[None], numbered(len(self.chances)))]
 
     def running(self, f: Statistic = "z") -> Running:
-        """E[f(z)] after each draw. The table knows how many draws a rare, large value takes."""
+        """The estimate of E[f(z)] after each sample."""
         values = for_each_state(f, len(self.chances))
         offset = values - self.chances @ values
         variance = self.chances @ offset**2
@@ -55,26 +55,32 @@ class InverseDraws(Trace):
         return [Variable("z", self.samples[None])]
 
     def running(self, f: Statistic = "z") -> Running:
-        """E[f(z)] after each draw."""
+        """The estimate of E[f(z)] after each sample."""
         return self.target.running_mean(f, self.samples).withhold(BROKEN, self.guess < 1)
 
 
 def table_sample(weights: ArrayLike, n: int, *, rng: Seed = None) -> TableDraws:
-    """Draw n times from a table of weights, which need not sum to 1."""
+    """Take n samples from a discrete distribution, given by weights that need not sum to 1."""
     table = finite_array(weights, "The weights")
     if table.ndim != 1 or (table < 0).any() or not table.any():
         raise InputError("Give one row of weights, none negative and not all 0.")
     chances = table / table.max() / (table / table.max()).sum()
-    u = generator(rng).random(whole_number(n, "n", 1, MAX_NUMBERS))  # 1. draw u
-    return TableDraws(chances, u, piece_under(u, chances))  # 2. take the first total above it
+    # 1. sample u uniformly between 0 and 1
+    u = generator(rng).random(whole_number(n, "n", 1, MAX_NUMBERS))
+    # 2. take the first value whose cumulative probability is above u
+    return TableDraws(chances, u, piece_under(u, chances))
 
 
 def inverse_sample(
     target: Density | Distribution, n: int, *, guess: float = 1, rng: Seed = None
 ) -> InverseDraws:
-    """Draw n times from a density. A `guess` below 1 takes Z for that share of its true size."""
+    """Take n samples from a density by inverting its cumulative distribution function (CDF).
+
+    A `guess` below 1 breaks the sampler: it uses guess × Z as the normalising constant Z.
+    """
     density = as_density(target)
-    check_number(guess, "The guess at Z, as a share of Z,", 0.01, 1)
-    u = generator(rng).random(whole_number(n, "n", 1, MAX_NUMBERS // 50))  # 1. draw u
-    z = density.inverse_cdf(u * guess)  # 2. find the z with an area u Z to its left
+    check_number(guess, "The guess at Z, as a fraction of Z,", 0.01, 1)
+    # 1. sample u uniformly between 0 and 1
+    u = generator(rng).random(whole_number(n, "n", 1, MAX_NUMBERS // 50))
+    z = density.inverse_cdf(u * guess)  # 2. find the z at which the CDF equals u
     return InverseDraws(density, guess, u, z)

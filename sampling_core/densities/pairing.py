@@ -16,6 +16,9 @@ from sampling_core.errors import InputError
 from sampling_core.estimates import ALIKE, Running, needs_about
 from sampling_core.type_aliases import Bools, Floats, Ints
 
+UNCOVERED = "the proposal distribution q is zero in a region where the target is not"
+INFINITE_WEIGHTS = "the importance weights have infinite variance"
+INFINITE_TERMS = "the weighted values w(z) f(z) have infinite variance"
 MOST_BIAS = 0.2
 """In standard errors: what a gap in q may cost an estimate that has an error bar."""
 
@@ -98,7 +101,8 @@ class Pairing:
         if lost.any():
             place = z[np.argmax(np.where(lost, log_p, -np.inf))]
             raise InputError(
-                f"q is too small to compute at z = {place:.3g}, where p is not. Move or widen q."
+                f"The proposal density q is too small to compute at z = {place:.3g}, but the "
+                "target density is not. Move q, or make it wider."
             )
 
     def _has_second_moment(self, f: Callable[[Floats], Any]) -> bool:
@@ -111,18 +115,18 @@ class Pairing:
     def doubt(self) -> str | None:
         """Why no error bar can be trusted with this proposal, whatever f is."""
         if self.gap is not None:
-            return "q does not cover p"
+            return UNCOVERED
         finite = self._has_second_moment(np.ones_like)
-        return None if finite else "the weights' variance is infinite"
+        return None if finite else INFINITE_WEIGHTS
 
     def doubt_for(self, f: Statistic, *, self_normalised: bool = True) -> str | None:
         """Why an estimate of E[f] has no standard error, however long the run."""
         function = as_function(f)
         if np.isnan(self.target.expectation(function)):
-            return "f has no finite mean"
+            return "the quantity being averaged has no finite mean under the target"
         if self_normalised and not self._has_second_moment(np.ones_like):
-            return "the weights' variance is infinite"
-        return None if self._has_second_moment(function) else "the variance of w f is infinite"
+            return INFINITE_WEIGHTS
+        return None if self._has_second_moment(function) else INFINITE_TERMS
 
     @np.errstate(all="ignore")
     def left_out(self, f: Statistic, *, self_normalised: bool = True) -> float:
@@ -167,8 +171,8 @@ class Pairing:
             return claimed.withhold(ALIKE)
         needed, bias = scatter.draws_needed, self.left_out(f, self_normalised=self_normalised)
         is_biased = bias > MOST_BIAS * scatter.sd / np.sqrt(counts)
-        judged = claimed.withhold(needs_about(needed, "draws"), counts < needed)
-        return judged.withhold("q does not cover p", is_biased)
+        judged = claimed.withhold(needs_about(needed, "samples"), counts < needed)
+        return judged.withhold(UNCOVERED, is_biased)
 
     def scatter(self, f: Statistic, *, self_normalised: bool = True) -> Scatter:
         """Of what one draw adds to the estimate: w (f − mean), or w f − mean for the plain one."""

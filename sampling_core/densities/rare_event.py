@@ -22,14 +22,17 @@ class RareEventRuns:
 def rare_event_runs(
     threshold: float, proposal: Distribution, *, n: int, runs: int = 1, rng: Seed = None
 ) -> RareEventRuns:
-    """Look for z > threshold in some runs of n draws from p, and in as many from the proposal."""
+    """Estimate P(z > threshold) for a standard Gaussian p, in several runs of n samples.
+
+    Each run is made twice: by sampling from p itself, and by importance sampling from `proposal`.
+    """
     check_number(threshold, "The threshold", 0, 10)
     n, runs = whole_number(n, "n", 1, MAX_DRAWS), whole_number(runs, "runs", 1, MAX_DRAWS)
     check_size(runs * n)
     p, event = TARGETS["gaussian"], f"z > {float(threshold)}"
     for_p, for_q = streams(rng, 2)
 
-    hits = for_p.standard_normal((runs, n)) > threshold  # From p, every weight is 1.
+    hits = for_p.standard_normal((runs, n)) > threshold  # Samples from p need no weights.
     weighted = importance_sample(p, proposal, runs * n, f=event, rng=for_q)
 
     return RareEventRuns(float(threshold), hits, weighted.split(runs))

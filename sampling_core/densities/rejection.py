@@ -36,28 +36,28 @@ class Throws(NamedTuple):
 
 
 def accept_reject(log_target: Function, q: Proposal, log_k: float, n: int, rng: Seed) -> Throws:
-    """Throw n darts under the envelope k q, and keep those that land under the target p."""
+    """Make n proposals under the envelope k q, and accept those that are under the target p̃."""
     for_z, for_u = streams(rng, 2)
 
-    z = q.rvs(size=n, random_state=for_z)  # 1. draw z from q
+    z = q.rvs(size=n, random_state=for_z)  # 1. sample z from q
     log_kq = log_k + q.logpdf(z)
-    log_u = log_kq + np.log(1 - for_u.random(n))  # 2. draw u evenly from (0, k q(z)]
+    log_u = log_kq + np.log(1 - for_u.random(n))  # 2. sample u uniformly from (0, k q(z)]
     log_p = log_target(z)
-    kept = log_u <= log_p  # 3. keep z if u ≤ p(z)
+    kept = log_u <= log_p  # 3. accept z if u ≤ p̃(z)
 
     return Throws(z, log_u, log_p, log_kq, kept)
 
 
 @dataclass(frozen=True, repr=False)
 class RejectionTrace(Trace):
-    """Every dart, kept or not. Each array has shape (n,)."""
+    """Every proposal, accepted or rejected. Each array has shape (n,)."""
 
     target: Density
     proposal: Distribution
     log_k: float
     z: Floats
     log_u: Floats
-    """The dart's height."""
+    """The log of u, which is uniform between 0 and k q(z)."""
     log_p: Floats
     log_kq: Floats
     kept: Bools
@@ -85,13 +85,13 @@ class RejectionTrace(Trace):
         return float(self.kept.mean())
 
     def running(self, f: Statistic) -> Running:
-        """The estimate of E[f(z)] after each dart, from those that were kept."""
+        """The estimate of E[f(z)] after each proposal, from the accepted samples."""
         of_kept = self.target.running_mean(f, self.samples)
         return after_each_draw(of_kept.withhold(BROKEN, self.limit is not self.target), self.kept)
 
     @cached_property
     def limit(self) -> Density:
-        """What the samples follow: min(p, k q). That is p itself unless k is too small."""
+        """The density that the samples follow: min(p̃, k q), which is p̃ unless k is too small."""
         target = self.target
 
         def log_lower(z: Floats) -> Floats:
@@ -106,12 +106,15 @@ class RejectionTrace(Trace):
         low, high = np.clip(self.proposal.support(), target.edges[0], target.edges[-1])
         edges = np.unique(np.clip(target.edges, low, high))
         if len(edges) < 2 or (log_lower(edges) == -np.inf).all():
-            raise InputError("q never proposes a place where p is positive, so nothing is kept.")
+            raise InputError(
+                "q never proposes a point where the target density is positive, "
+                "so every proposal is rejected."
+            )
         return Density("min(p, kq)", log_lower, target.support, refined(log_lower, edges))
 
     @property
     def exact_acceptance(self) -> float:
-        """The share of the area under k q that is also under p: Z/k, if k is large enough."""
+        """The exact acceptance rate. It is Z/k if k is large enough."""
         return float(np.exp(self.limit.log_z - self.log_k))
 
 
@@ -125,9 +128,10 @@ def rejection_sample(
     lift: float = 1,
     rng: Seed = None,
 ) -> RejectionTrace:
-    """Rejection sampling from a density on the line, with n proposals.
+    """Rejection sampling from a density of one variable, with n proposals.
 
-    Without `k` or `log_k`, k is the smallest for which k q ≥ p everywhere. `lift` multiplies it.
+    Without `k` or `log_k`, k is the smallest number for which k q ≥ p̃ everywhere. In either case,
+    k is then multiplied by `lift`.
     """
     target, n = as_density(target), whole_number(n, "n", 1, MAX_DRAWS)
     check_number(lift, "lift", 1e-9, 1e9)

@@ -21,7 +21,7 @@ def smooth_density(
 TARGETS = {
     # MacKay, Information Theory, Inference, and Learning Algorithms, chapter 29.
     "two-humps": smooth_density(
-        "Two humps",
+        "Two close modes",
         r"e^{0.4(z-0.4)^2 - 0.08z^4}",
         lambda z: 0.4 * (z - 0.4) ** 2 - 0.08 * z**2 * z**2,
         (-4, 4),

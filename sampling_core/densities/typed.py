@@ -106,16 +106,20 @@ def _log_doubt_of_rest(formula: Formula, frame: Frame, end: float) -> float:
         raise _too_slow(formula, end)
     z, place = formula.letter, _place(formula, end)
     if np.isinf(end):
-        cause = f"it must fall faster than 1/|{z}|, and does not. Give the range a finite end there"
+        cause = (
+            f"it does not decrease faster than 1/|{z}|. Give the range a finite end on that side"
+        )
     else:
-        cause = "it grows as fast as 1/distance, or faster. Let the range stop short of that place"
-    raise InputError(f"The formula has no finite area: {place} {cause}.")
+        cause = "it grows at least as fast as 1/distance. End the range before that point"
+    raise InputError(
+        f"The formula has no finite integral, so it cannot be normalised: {place} {cause}."
+    )
 
 
 def _too_slow(formula: Formula, end: float) -> InputError:
     return InputError(
-        f"The formula has no finite area, or too much of it lies {_place(formula, end)} for floats "
-        "to measure. Let the range stop short there."
+        "The formula has no finite integral, or too much of the integral lies "
+        f"{_place(formula, end)} to be computed. End the range earlier on that side."
     )
 
 

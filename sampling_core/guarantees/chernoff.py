@@ -33,7 +33,7 @@ class GuaranteeRuns:
 
 @dataclass(frozen=True)
 class Guarantee:
-    """The wish that an estimate misses μ by εμ or more in at most a share δ of runs."""
+    """The requirement that an estimate misses μ by εμ or more with probability at most δ."""
 
     epsilon: float
     delta: float
@@ -46,7 +46,7 @@ class Guarantee:
         if self.epsilon < MIN_EPSILON:
             raise InputError(f"epsilon must be at least {MIN_EPSILON}, not {self.epsilon}.")
         if 3 * math.log(2 / self.delta) > MAX_SAMPLES * self.epsilon**2 * self.mu:
-            raise InputError(f"That takes over {MAX_SAMPLES:.0e} samples. Raise mu or epsilon.")
+            raise InputError(f"That takes over {MAX_SAMPLES:.0e} samples. Increase mu or epsilon.")
 
     @property
     def chernoff_samples(self) -> int:
@@ -59,7 +59,7 @@ class Guarantee:
         return np.asarray(np.minimum(bound, 1))
 
     def exact_failure(self, samples: ArrayLike) -> Floats:
-        """The probability that a run fails: the two tails of the binomial distribution."""
+        """The exact probability that a run fails, from the two tails of a binomial distribution."""
         m = _sizes(samples)
         too_few, too_many = self._failing_hits(m)
         low_tail = betaincc(too_few + 1, m - too_few, self.mu)
@@ -67,7 +67,7 @@ class Guarantee:
         return np.asarray(np.minimum(low_tail + high_tail, 1))
 
     def run(self, samples: int, *, runs: int, rng: Seed = None) -> GuaranteeRuns:
-        """Repeat the estimate. Hits are binomial, so one draw stands for a whole run."""
+        """Repeat the estimate, sampling each run's number of hits from a binomial distribution."""
         samples = whole_number(samples, "The number of samples", 1, MAX_SAMPLES)
         runs = whole_number(runs, "The number of runs", 1, MAX_RUNS)
         hits = generator(rng).binomial(samples, self.mu, size=runs)
@@ -75,11 +75,12 @@ class Guarantee:
         return GuaranteeRuns(samples, hits, (hits <= too_few) | (hits >= too_many), self)
 
     def enough_samples(self) -> int:
-        """The smallest m from which on the exact failure probability stays within δ.
+        """The smallest m such that every run of m or more samples fails with probability ≤ δ.
 
-        Hits are whole numbers, so that probability falls in a sawtooth and a bisection may stop
-        too early. The teeth peak where the band's edge passes a whole number of hits, and they
-        span about 2/ε hits, so the peaks a few times that far ahead are checked as well.
+        The number of hits is a whole number, so the failure probability rises and falls as m grows,
+        and a bisection search may stop too early. The probability has a peak whenever (1 − ε)μm or
+        (1 + ε)μm passes a whole number. The pattern repeats about every 2/ε hits, so the peaks in
+        the next few repeats are checked too.
         """
         crossing = self._first_success(1, self.chernoff_samples)
         ahead = np.arange(math.ceil(8 / self.epsilon) + 8)

@@ -34,11 +34,13 @@ class Dnf:
             for literal in clause:
                 if not isinstance(literal, Integral) or not 1 <= abs(literal) <= n_variables:
                     raise InputError(
-                        f"Clause {row + 1} holds {literal!r}. A literal is a variable's number, "
+                        f"Clause {row + 1} contains {literal!r}. A literal is a variable's number, "
                         f'from 1 to {n_variables}, with a minus sign for "not".'
                     )
                 if -literal in clause:
-                    raise InputError(f"Clause {row + 1} wants x{abs(literal)} both true and false.")
+                    raise InputError(
+                        f"Clause {row + 1} requires x{abs(literal)} to be both true and false."
+                    )
                 self.signs[row, abs(literal) - 1] = np.sign(literal)
 
     @property
@@ -54,10 +56,12 @@ class Dnf:
         )
 
     def exact_count(self) -> int:
-        """By inclusion and exclusion, which doubles in cost with every clause."""
+        """Count the solutions by inclusion–exclusion. The cost doubles with each extra clause."""
         if len(self.signs) > MAX_EXACT_CLAUSES:
             raise InputError(f"An exact count is limited to {MAX_EXACT_CLAUSES} clauses.")
-        terms = [(0, 0, -1)]  # the variables that must be true and false, as bits, and a sign
+        # Each term has the variables that must be true and those that must be false (as bits), and
+        # a sign.
+        terms = [(0, 0, -1)]
         for row in self.signs:
             true, false = (sum(1 << int(v) for v in np.flatnonzero(row == s)) for s in (1, -1))
             terms += [
@@ -89,7 +93,7 @@ class DnfDraws:
 
 
 def naive_dnf_count(formula: Dnf, *, n: int, rng: Seed = None) -> DnfDraws:
-    """Sample all assignments. The share of solutions can be exponentially small."""
+    """Sample assignments uniformly. The fraction that are solutions can be exponentially small."""
     assignments = _coin_flips(formula, n, generator(rng))
     satisfied = formula.satisfied(assignments)
     counted = satisfied.sum(axis=1) > 0
@@ -97,7 +101,10 @@ def naive_dnf_count(formula: Dnf, *, n: int, rng: Seed = None) -> DnfDraws:
 
 
 def karp_luby(formula: Dnf, *, n: int, rng: Seed = None) -> DnfDraws:
-    """Sample pairs (clause, solution of that clause). At least 1 / clauses of them count."""
+    """Sample pairs (clause, solution of that clause) uniformly, and count each solution once.
+
+    With m clauses, a pair is counted with probability at least 1/m.
+    """
     clause_rng, coin_rng = streams(rng, 2)
     coins = _coin_flips(formula, n, coin_rng)
     sizes = formula.clause_sizes
@@ -106,7 +113,8 @@ def karp_luby(formula: Dnf, *, n: int, rng: Seed = None) -> DnfDraws:
     wanted = formula.signs[picked]
     assignments = np.where(wanted == 0, coins, wanted > 0)
     satisfied = formula.satisfied(assignments)
-    # A solution is in one pair for each clause that it satisfies. Only the first pair counts.
+    # A solution appears in one pair for each clause that it satisfies. Count only the pair with the
+    # first of those clauses.
     counted = satisfied.argmax(axis=1) == picked
     return DnfDraws(space, assignments, satisfied, counted, picked, formula=formula)
 

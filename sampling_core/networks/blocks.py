@@ -122,9 +122,10 @@ def _both(first: Block, second: Block) -> Block:
 def _too_large(net: Network, blocks: list[Block]) -> BlockTooLarge:
     names = [net.nodes[v].name for v in sorted(v for block in blocks for v in block.variables)]
     return BlockTooLarge(
-        f"Gibbs gives no estimate here. Zeros in the tables tie {listed(names, 6)} together, so a "
-        "chain that changes one variable at a time could be trapped. As one block they have over "
-        f"{MAX_BLOCK:,} joint states, too many to update. Likelihood weighting has no such trap."
+        "Gibbs sampling gives no estimate here. Zeros in the conditional probability tables link "
+        f"{listed(names, 6)}, so a chain that changes one variable at a time could be trapped. "
+        f"Together these variables have over {MAX_BLOCK:,} joint states, which is too many to "
+        "update as one block. Likelihood weighting does not have this problem."
     )
 
 

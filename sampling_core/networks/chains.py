@@ -35,6 +35,8 @@ MOST_PERSISTENCE = 0.5
 """Between the halves of a run. Past it, chains that did not start fairly are still biased."""
 STUCK = 0.9
 LEAST_SCOUTS = 8
+DRIFTING = "the first and second halves of the run give different estimates"
+SCOUTS_DISAGREE = "extra chains that were started in unlikely states give a different estimate"
 
 
 class NotConverged(NoEstimate):
@@ -133,9 +135,9 @@ class NetworkChains(NetworkTrace):
     def posterior(self, query: str) -> dict[str, float]:
         if reason := self.disagreement(query):
             raise NotConverged(
-                f"Not converged after {self.sweeps:,} sweeps: {reason}. Run more sweeps, or leave "
-                "out what the question does not need with net.pruned. To see the numbers all the "
-                "same, call estimate."
+                f"Not converged after {self.sweeps:,} sweeps: {reason}. Run more sweeps, or use "
+                "net.pruned to remove the variables that the query does not need. "
+                "To see the values anyway, call estimate()."
             )
         return super().posterior(query)
 
@@ -189,7 +191,7 @@ class NetworkChains(NetworkTrace):
         # Fair starts need not be forgotten, so nothing that a scout finds can speak against them.
         for reason, where in () if self.fair_starts else self._checks(asked, about, sweeps):
             doubts[where] = reason
-        doubts[sweeps < MIN_SWEEPS] = f"fewer than {MIN_SWEEPS} sweeps"
+        doubts[sweeps < MIN_SWEEPS] = f"the run has fewer than {MIN_SWEEPS} sweeps"
         return doubts
 
     def _checks(
@@ -198,8 +200,8 @@ class NetworkChains(NetworkTrace):
         """Reasons for doubt, the gravest last, each with the lengths of run at which it holds."""
         chains = self.chains
         for *_, early, late in asked:
-            yield "still drifting", convergence.drifting(early[:, :chains], late[:, :chains])
-            yield "the scouts disagree", convergence.apart(late[:, :chains], late[:, chains:])
+            yield DRIFTING, convergence.drifting(early[:, :chains], late[:, :chains])
+            yield SCOUTS_DISAGREE, convergence.apart(late[:, :chains], late[:, chains:])
         relevant = [n for n in self.net.pruned([*about, *self.evidence]) if n not in self.evidence]
         for name in sorted(relevant, key=lambda name: name in about):
             for shares in self._each_state(name, sweeps):
@@ -207,10 +209,10 @@ class NetworkChains(NetworkTrace):
                 if (persistence > MOST_PERSISTENCE).any():
                     links = [convergence.linked(shares.kept, each.kept) for each in asked]
                     yield (
-                        f"{name} changes too slowly",
+                        f"the variable {name} changes its state too rarely",
                         (persistence > MOST_PERSISTENCE) & np.any(links, 0),
                     )
-                    yield f"chains are stuck in different states of {name}", persistence > STUCK
+                    yield f"the chains are stuck in different states of {name}", persistence > STUCK
 
     def _each_state(self, variable: str, sweeps: Ints) -> list[Stretches]:
         """Of two states, one says it all."""

@@ -32,7 +32,10 @@ CHOICE = -1
 
 
 def full_conditional(own_table: Floats, child_tables: Iterable[Floats]) -> Floats:
-    """p(x | all other variables), for each state of x. The tables hold logs, so + multiplies."""
+    """p(x | all other variables), for each state of x.
+
+    The conditional probability tables are stored as logs, so adding them multiplies probabilities.
+    """
     log_p = own_table  # 1. take p(x | its parents)
     for table in child_tables:
         log_p = log_p + table  # 2. multiply by p(child | its parents), for each child of x
@@ -100,8 +103,10 @@ def running_total(p: Floats) -> Floats:
 
 
 def conditional_cdf(x: Group, state: Ints) -> Floats:
-    rows = x.rows_given(state)  # The Markov blanket's present states pick one row of each table.
-    if x.is_tabulated:  # For speed, the two lines below were run ahead for every possible row.
+    """The cumulative probabilities of the states of x, given its Markov blanket."""
+    # The current states of the Markov blanket select one row of each table.
+    rows = x.rows_given(state)
+    if x.is_tabulated:  # For speed, the result was computed in advance for every possible row.
         return np.asarray(x.known_cdfs.take(rows[0], axis=0))
     own_table, *child_tables = x.rows.take(rows, axis=0)
     return running_total(full_conditional(own_table, child_tables))
@@ -132,8 +137,9 @@ def group_blocks(net: Network, blocks: list[Block], factors: list[Factor]) -> li
             entries += len(block.states) * _size(net, set(factor.scope) - set(block.variables))
     if entries > MAX_ENTRIES:
         raise BlockTooLarge(
-            f"Gibbs gives no estimate here. Its conditionals need tables of {entries:,} entries, "
-            f"and the limit is {MAX_ENTRIES:,}. Likelihood weighting has no such need."
+            "Gibbs sampling gives no estimate here. Its conditional distributions need tables "
+            f"with {entries:,} entries, and the limit is {MAX_ENTRIES:,}. "
+            "Likelihood weighting does not need these tables."
         )
 
     drafts: list[_Draft] = []

@@ -107,11 +107,14 @@ def eliminate(
     max_factor: int = MAX_FACTOR,
     with_steps: bool = True,
 ) -> Elimination:
-    """Sum out every variable but the query: first those in `order`, and the rest by `rule`."""
+    """Sum out every unobserved variable except the query.
+
+    The variables in `order` are eliminated first, and `rule` orders the rest.
+    """
     plan = affordable_plan(net, query, evidence, order, rule, rng, max_factor)
     observed = observe(net, evidence)
 
-    # Each table waits in the bucket of the first of its variables to go.
+    # Each factor goes in the bucket of whichever of its variables is eliminated first.
     turn = {variable: place for place, variable in enumerate(plan.order)}
     if query is not None:
         turn[net.index(query)] = len(plan.order)
@@ -125,7 +128,8 @@ def eliminate(
 
     steps = []
     for variable, neighbours in zip(plan.order, plan.neighbours, strict=True):
-        tables, buckets[turn[variable]] = buckets[turn[variable]], {}  # All that mention it.
+        # Take all the factors that contain this variable, multiply them, and sum the variable out.
+        tables, buckets[turn[variable]] = buckets[turn[variable]], {}
         joined = product(tables.values(), [variable, *sorted(neighbours)])
         result = joined.sum_out(variable)
         put(-1 - turn[variable], result)
@@ -166,9 +170,11 @@ def past_the_limit(plan: EliminationPlan, max_factor: int = MAX_FACTOR) -> str:
     if plan.largest_factor > max_factor:
         size = format(plan.largest_factor, "," if plan.largest_factor < 10**15 else ".1e")
         entries = f"{'' if plan.is_whole else 'at least '}{size} entries"
-        return f"needs a table of {entries}, and the limit is {max_factor:,}."
+        return f"needs a factor with {entries}, and the limit is {max_factor:,}."
     if plan.total_entries > (most := FACTORS_AT_THE_LIMIT * max_factor):
-        return f"needs tables of {plan.total_entries:,} entries in all, and the limit is {most:,}."
+        return (
+            f"needs factors with {plan.total_entries:,} entries in all, and the limit is {most:,}."
+        )
     return ""
 
 
@@ -178,7 +184,7 @@ _quickly = partial(eliminate, rule="quick", with_steps=False)
 def exact_posterior(
     net: Network, query: str, evidence: Evidence | None = None, *, max_factor: int = MAX_FACTOR
 ) -> dict[str, float]:
-    """P(query | evidence), by state."""
+    """The exact P(query | evidence) for each state of the query, by variable elimination."""
     return _quickly(net, query, evidence, max_factor=max_factor).posterior
 
 

@@ -18,7 +18,7 @@ class ImpossibleEvidence(InputError):
     def __str__(self) -> str:
         seen = ", ".join(f"{variable} = {state}" for variable, state in self.args[0].items())
         return (
-            f"The evidence {seen} is impossible: the tables give it probability 0. "
+            f"The evidence {seen} is impossible: it has probability 0 in this network. "
             "Change or remove part of it."
         )
 

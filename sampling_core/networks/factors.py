@@ -41,6 +41,7 @@ class Factor:
         return Factor(scope, np.asarray(self.log_table[chosen]))
 
     def sum_out(self, variable: int) -> "Factor":
+        """Sum over the states of one variable, which gives a factor without that variable."""
         axis = self.scope.index(variable)
         return Factor(
             self.scope[:axis] + self.scope[axis + 1 :], log_sum_along(self.log_table, axis)
@@ -52,6 +53,7 @@ class Factor:
 
 
 def product(factors: Iterable[Factor], scope: Sequence[int]) -> Factor:
+    """Multiply factors. They are stored as logs, so their tables are added."""
     scope = tuple(scope)
     tables = sorted([factor.aligned(scope) for factor in factors], key=attrgetter("size"))
     return Factor(scope, reduce(np.add, tables) if tables else np.zeros([1] * len(scope)))

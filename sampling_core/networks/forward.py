@@ -19,16 +19,17 @@ def ancestral_sample(
     rng: Seed = None,
     progress: Progress = unwatched,
 ) -> NetworkSamples:
-    """Draw n samples of every variable, and reject those that contradict the evidence."""
+    """Take n samples of all the variables, and reject those that contradict the evidence."""
     observed, states = observe(net, evidence), blank_samples(net, n)
     for_u = streams(rng, len(net))
     kept = np.ones(states.shape[1], dtype=bool)
 
     for v, node in enumerate(net.nodes):  # parents come first
-        row = table_row(net, v, states)  # 1. the parents pick a row
-        states[v] = landing(node, row, for_u[v].random(len(kept)))  # 2. see where u lands on it
+        row = table_row(net, v, states)  # 1. the parents' states select a row of the table
+        # 2. sample a state from that row, using a uniform number u
+        states[v] = landing(node, row, for_u[v].random(len(kept)))
         if v in observed:
-            kept &= states[v] == observed[v]  # 3. reject the sample if the evidence differs
+            kept &= states[v] == observed[v]  # 3. reject the sample if it contradicts the evidence
         progress((v + 1) / len(net))
 
     log_weights = np.where(kept, 0, -np.inf)
@@ -43,30 +44,37 @@ def likelihood_weighting(
     rng: Seed = None,
     progress: Progress = unwatched,
 ) -> NetworkSamples:
-    """Draw n samples with the evidence clamped, each weighted by P(evidence | its parents)."""
+    """Take n samples with the evidence fixed, each weighted by P(evidence | its parents)."""
     observed, states = observe(net, evidence), blank_samples(net, n)
     for_u = streams(rng, len(net))
     log_weights = np.zeros(states.shape[1])
 
     for v, node in enumerate(net.nodes):  # parents come first
-        row = table_row(net, v, states)  # 1. the parents pick a row
+        row = table_row(net, v, states)  # 1. the parents' states select a row of the table
         if v in observed:
-            states[v] = observed[v]  # 2. seen: clamp it, and multiply the weight by its chance
+            # 2. observed: fix its state, and multiply the weight by the probability of that state
+            states[v] = observed[v]
             log_weights += log(node.rows[:, observed[v]]).take(row)
         else:
-            states[v] = landing(node, row, for_u[v].random(len(log_weights)))  # 3. else draw it
+            # 3. unobserved: sample its state from that row
+            states[v] = landing(node, row, for_u[v].random(len(log_weights)))
         progress((v + 1) / len(net))
 
     return NetworkSamples(net, dict(evidence or {}), states, log_weights, for_u, clamped=True)
 
 
 def landing(node: Node, row: Ints, u: Floats) -> Ints:
-    """A row cuts the range 0 to 1 into a piece for each state. On which piece does u land?"""
+    """Sample a state from a row of the conditional probability table, using a uniform number u.
+
+    The row divides the range from 0 to 1 into one interval for each state. The length of an
+    interval is that state's probability. The result is the state whose interval contains u.
+    """
     ends = node.rows.cumsum(axis=1)
-    cuts = ends[:, :-1] / ends[:, -1:]  # so rounding leaves no sliver for an impossible last state
+    # normalise, so that rounding error cannot select a last state that has probability 0
+    cuts = ends[:, :-1] / ends[:, -1:]
     state = np.zeros(len(u), dtype=node.state_type)
     for cut in cuts.T:
-        state += u >= cut.take(row)  # count the cuts that u has passed
+        state += u >= cut.take(row)  # count the boundaries that are at or below u
     return state
 
 

@@ -23,8 +23,8 @@ PROBING_SWEEPS = 8
 
 
 def sweep(unobserved: list[Group], state: Ints, uniforms: Floats) -> None:
-    """Redraw each unobserved variable once, in every chain. `state` is (variables, chains)."""
-    for x in unobserved:  # one variable, or several that can be redrawn at the same time
+    """Sample each unobserved variable once, in every chain. `state` is (variables, chains)."""
+    for x in unobserved:  # one variable, or several that can be sampled at the same time
         cdf = conditional_cdf(x, state)  # such as 0.2, 0.7, 1 for p = 0.2, 0.5, 0.3
         u = uniforms[x.places, :, None]  # 4. take a uniform number u for each chain
         choice = (u < cdf).argmax(axis=-1)  # 5. take the first state whose CDF is above u
@@ -44,11 +44,12 @@ def network_gibbs(
     blocks: bool = True,
     progress: Progress = unwatched,
 ) -> NetworkChains:
-    """Run independent chains, redrawing each unobserved variable once a sweep.
+    """Run independent Gibbs chains. Each sweep samples every unobserved variable once.
 
-    Each chain starts from one of its own `start_draws` likelihood-weighted draws. Scouts are extra
-    chains that start anywhere: they stay out of the estimate, and expose chains that agree only
-    because they all started in one place. `blocks=False` is broken on purpose: zeros can trap it.
+    Each chain starts from one of its own `start_draws` likelihood-weighted samples. `scouts` is the
+    number of extra chains with over-dispersed starts. They are not used in the estimate, but they
+    reveal chains that agree only because they all started in the same region. `blocks=False` is
+    broken on purpose: zeros in the tables can then trap a chain.
     """
     observed = observe(net, evidence)
     sweeps = whole_number(sweeps, "sweeps", 1, MAX_SAMPLES)

@@ -16,7 +16,7 @@ def check_run(net: Network, samples: int) -> None:
     most = min(MAX_SAMPLES, MAX_VALUES // len(net))
     if samples > most:
         raise InputError(
-            f"This run would hold {samples:,} samples of {len(net):,} variables. "
+            f"This run would store {samples:,} samples of {len(net):,} variables. "
             f"The limit for this network is {most:,}."
         )
 

@@ -78,10 +78,11 @@ def elimination_plan(
     rng: Seed = None,
     limit: float = math.inf,
 ) -> EliminationPlan:
-    """What elimination would cost, however large the answer.
+    """Choose an elimination order and find its cost, without computing any factor.
 
-    The variables in `order` go first, and `rule` orders the rest. Only the query, the evidence,
-    those in `order` and their ancestors take part: every other table sums to 1.
+    The variables in `order` are eliminated first, and `rule` orders the rest. Only the query, the
+    evidence, the variables in `order` and their ancestors are included, because every other
+    conditional probability table sums to 1.
     """
     known = observe(net, evidence) | net.constants
     kept = None if query is None else net.index(query)
@@ -114,7 +115,7 @@ def _places(net: Network, order: Sequence[str], query: str | None, seen: Evidenc
         if (place := net.index(name)) in places:
             raise InputError(f"{name} is in the order twice.")
         if name == query or name in seen:
-            role = "the variable asked about" if name == query else "observed"
+            role = "the query variable" if name == query else "observed"
             raise InputError(f"{name} is {role}, so it is not summed out. Leave it out.")
         places[place] = None
     return list(places)

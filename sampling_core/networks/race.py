@@ -121,25 +121,26 @@ def race(
     rng: Seed = None,
     progress: Progress = unwatched,
 ) -> Race:
-    """Rejection, likelihood weighting and Gibbs each run `repeats` times, up to cost `budget`."""
+    """Compare rejection, likelihood weighting and Gibbs: `repeats` runs each, at cost `budget`."""
     budget = whole_number(budget, "budget", least=100, most=1_000_000)
     repeats = whole_number(repeats, "repeats", least=2, most=250)
     try:
         exact = np.array(list(exact_posterior(net, query, evidence).values()))
     except TooLargeForExact as error:
-        raise TooLargeForExact(f"A race is judged against the exact answer. {error}") from None
+        raise TooLargeForExact(f"The comparison needs the exact answer. {error}") from None
     evidence = dict(evidence or {})
     if exact.max() == 1:
         certain = net[query].states[int(exact.argmax())]
         raise InputError(
             f"{query} is certain to be {certain} here, so there is no error to compare. "
-            "Ask about another variable, or change the evidence."
+            "Choose another query variable, or change the evidence."
         )
     whole, net = net, net.pruned([query, *evidence])
     costs = log_spaced(budget / 100, budget, CHECKPOINTS)
     rejection_rng, weighting_rng, gibbs_rng = streams(rng, 3)
 
-    # A sample costs at least the way to the first evidence, so this many use up the budget.
+    # Every sample visits at least the variables up to the first observed one. This limits the
+    # number of samples that the budget can pay for.
     cheapest = min(map(net.index, evidence), default=len(net) - 1) + 1
     rejected, weighted = [], []
     for done in range(repeats):
@@ -197,7 +198,9 @@ def _gibbs(
     estimates = np.full((repeats, len(costs), len(exact)), np.nan)
     sweeps = int(costs[-1] // CHAINS - START_DRAWS * len(net)) // (len(net) - len(evidence))
     if sweeps < 1:
-        return Runner("Gibbs", estimates, exact, declined="Starting its chains costs too much.")
+        return Runner(
+            "Gibbs", estimates, exact, declined="Starting the chains would use up the whole budget."
+        )
     try:
         run = network_gibbs(
             net,

@@ -113,7 +113,7 @@ class NetworkSamples(NetworkTrace):
 
     @property
     def samples(self) -> NDArray[Any]:
-        """A record of state names for each sample that was kept, or else for each weight."""
+        """The state names of each accepted sample, or of every sample in likelihood weighting."""
         return named(self.net, self.states if self.clamped else self.states[:, self.kept])
 
     @property
@@ -199,5 +199,8 @@ def nothing_kept(net: Network, evidence: Evidence, n: int) -> ImpossibleEvidence
     with contextlib.suppress(TooLargeForExact):
         if log_evidence_probability(net, evidence) == -np.inf:
             return ImpossibleEvidence(evidence)
-        cause = "The evidence can happen, but it is too rare for this run."
-    return NoEstimate(f"No sample of {n:,} was kept, so there is no estimate. {cause}")
+        cause = "The evidence is possible, but it is too rare for a run of this length."
+    return NoEstimate(
+        f"None of the {n:,} samples was consistent with the evidence, so there is no estimate. "
+        f"{cause}"
+    )

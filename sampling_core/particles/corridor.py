@@ -23,15 +23,18 @@ class Journey:
 
 
 class Corridor(HiddenMarkovModel):
-    """The sensor is right with the chance `accuracy`. The model gives the chance `scatter`, at
-    each step, to the robot's having been put down anywhere."""
+    """A robot in a circular corridor, with a sensor that reports a door or a wall.
+
+    The sensor is correct with probability `accuracy`. At each step, the model assumes that with
+    probability `scatter` the robot is moved to a uniformly random cell.
+    """
 
     def __init__(
         self, length: int, door_cells: Sequence[int], *, accuracy: float = 0.9, scatter: float = 0
     ) -> None:
         length = whole_number(length, "The corridor's length", 3, 500)
         check_number(accuracy, "The sensor's accuracy", 0.5, 1)
-        check_number(scatter, "The share to scatter", 0, 1)
+        check_number(scatter, "The probability of a random jump (scatter)", 0, 1)
         if not np.iterable(door_cells):
             raise InputError("The doors' cells must be a list, such as [3, 4, 9].")
         doors = [whole_number(cell, "A door's cell", 0, length - 1) for cell in door_cells]

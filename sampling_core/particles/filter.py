@@ -29,10 +29,12 @@ def particle_filter(
     threshold: float = 1,
     rng: Seed = None,
 ) -> FilterTrace:
-    """It resamples when the effective sample size is under `threshold` × n: 1 is always, 0 never.
+    """Run a bootstrap particle filter with n particles.
 
-    The model needs `start`, `move` and `weigh`. It may also have `checked(observations)`, to refuse
-    bad ones, and `summary(particles, shares)`, which is the weighted mean if left out.
+    It resamples when the effective sample size is below `threshold` × n, so 1 means always and 0
+    means never. The model needs the methods `start`, `move` and `weigh`. It may also have
+    `checked(observations)`, to validate the observations, and `summary(particles, shares)`, which
+    is the weighted mean by default.
     """
     if not isinstance(model, StateSpaceModel) or isinstance(model, type):
         raise InputError(

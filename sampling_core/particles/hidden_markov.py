@@ -22,7 +22,7 @@ FEW_PARTICLES = 2
 
 @dataclass(frozen=True)
 class Forward:
-    """The chance of each state, before each observation and after it."""
+    """The probability of each state, before each observation and after it."""
 
     predicted: Floats
     filtered: Floats
@@ -36,12 +36,12 @@ class Forward:
 class HiddenMarkovModel:
     """States and observations count from 0. `prior` is for the state at the first observation.
 
-    `transition[i][j]` is the chance of moving from state i to j, and `emission[i][k]` that of
-    observing k in state i.
+    `transition[i][j]` is the probability of moving from state i to state j, and `emission[i][k]` is
+    the probability of observing k in state i.
     """
 
     def __init__(self, prior: ArrayLike, transition: ArrayLike, emission: ArrayLike) -> None:
-        start = finite_array(prior, "The prior's chances")
+        start = finite_array(prior, "The prior's probabilities")
         moves = finite_array(transition, "The transition table's entries")
         signs = finite_array(emission, "The emission table's entries")
         if start.ndim != 1 or not 0 < (states := len(start)) <= MOST_STATES:
@@ -49,7 +49,7 @@ class HiddenMarkovModel:
         if moves.shape != (states, states):
             raise InputError(
                 f"The prior has {states} states, so the transition table needs {states} rows of "
-                f"{states} chances."
+                f"{states} probabilities."
             )
         if signs.ndim != 2 or len(signs) != states or not signs.size:
             raise InputError(f"The emission table needs a row for each of the {states} states.")
@@ -69,7 +69,7 @@ class HiddenMarkovModel:
         return self.move(np.full(n, len(self)), 0, rng)
 
     def move(self, particles: Ints, step: int, rng: Generator) -> Ints:
-        """Each particle's uniform number lands on its row of the transition table."""
+        """Sample each particle's next state from its row of the transition table."""
         u = rng.random(len(particles))
         landed = self._ends.searchsorted(2 * particles + u, side="right")
         return np.asarray(landed - len(self) * particles)
@@ -95,26 +95,26 @@ class HiddenMarkovModel:
         return [None if math.isnan(each) else int(each) for each in seen.tolist()]
 
     def forward(self, observations: ArrayLike) -> Forward:
-        """The exact filter: it moves and weighs the whole distribution."""
+        """The forward algorithm, which gives the exact distribution of the state at each time."""
         exact = self._forward(self.checked(observations), least=0)
         for step in np.flatnonzero(exact.log_ratios == -np.inf).tolist():
             raise InputError(
-                f"The model says that {numbered(step)} is impossible: no state that can be reached "
-                "by then gives it. No number of particles would help."
+                f"In this model, {numbered(step)} is impossible: no state that can be reached by "
+                "then can produce it. More particles would not help."
             )
         return exact
 
     @np.errstate(invalid="ignore")
     def _forward(self, seen: Sequence[int | None], least: float) -> Forward:
-        """It drops any state whose chance falls below `least`."""
+        """The forward algorithm. It drops any state whose probability falls below `least`."""
         log_moves, belief, rows = log(self.transition), log(self.prior), []
         for observation in seen:
             predicted = np.where(np.exp(belief) < least, -np.inf, belief)
-            weighed = predicted + self._log_likelihoods(observation)  # weigh
+            weighed = predicted + self._log_likelihoods(observation)  # multiply by the likelihood
             log_ratio = log_sum(weighed)
             filtered = weighed - log_ratio  # normalise
             rows.append((np.exp(predicted), np.exp(filtered), log_ratio))
-            belief = np.logaddexp.reduce(filtered[:, None] + log_moves)  # move
+            belief = np.logaddexp.reduce(filtered[:, None] + log_moves)  # predict the next state
         return Forward(*map(np.array, zip(*rows, strict=True)))
 
     @np.errstate(invalid="ignore")

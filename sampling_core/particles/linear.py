@@ -29,9 +29,10 @@ class Kalman:
 
 @dataclass(frozen=True)
 class LinearGaussian:
-    """x starts as N(0, start_sd²), and moves to `persistence` x + N(0, move_sd²).
+    """A position x with Gaussian motion and Gaussian sensor noise.
 
-    The sensor reads x + N(0, sensor_sd²).
+    x starts as N(0, start_sd²), and moves to `persistence` × x + N(0, move_sd²) at each step. The
+    sensor reads x + N(0, sensor_sd²).
     """
 
     move_sd: float = 1
@@ -52,6 +53,7 @@ class LinearGaussian:
         return self.persistence * particles + rng.normal(0, self.move_sd, len(particles))
 
     def weigh(self, particles: Floats, observation: float | None) -> Floats:
+        """The log likelihood of the observation, for each particle."""
         if observation is None:
             return np.zeros(len(particles))
         return np.asarray(_log_normal(particles - observation, self.sensor_sd**2))
@@ -62,7 +64,7 @@ class LinearGaussian:
         return [None if math.isnan(each) else each for each in seen.tolist()]
 
     def simulate(self, steps: int, *, rng: Seed = None) -> tuple[Floats, Floats]:
-        """A true path, and what the sensor reads along it."""
+        """Simulate the true positions, and the sensor's reading at each one."""
         for_path, for_sensor = streams(rng, 2)
         path = [self.start(1, for_path)]
         for step in range(1, whole_number(steps, "The number of steps", 1, MAX_NUMBERS // 50)):
@@ -71,15 +73,16 @@ class LinearGaussian:
         return truth, truth + for_sensor.normal(0, self.sensor_sd, len(truth))
 
     def kalman(self, observations: ArrayLike) -> Kalman:
+        """The Kalman filter, which gives the exact distribution of the position at each time."""
         mean, variance, noise, rows = 0.0, self.start_sd**2, self.sensor_sd**2, []
         for observation in self.checked(observations):
             log_ratio: Floats | float = 0
-            if observation is not None:  # weigh
+            if observation is not None:  # update with the observation
                 surprise, spread = observation - mean, variance + noise
                 mean, variance = mean + surprise * variance / spread, variance * noise / spread
                 log_ratio = _log_normal(surprise, spread)
             rows.append((mean, math.sqrt(variance), log_ratio))
-            mean *= self.persistence  # move
+            mean *= self.persistence  # predict the next position
             variance = self.persistence**2 * variance + self.move_sd**2
         return Kalman(*np.array(rows).T)
 

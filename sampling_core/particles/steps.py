@@ -17,13 +17,13 @@ class StateSpaceModel(Protocol):
     """Particles are an array with a number, or a row of numbers, for each."""
 
     def start(self, n: int, rng: Generator) -> Any:
-        """Draws of the state at the first observation."""
+        """Samples of the state at the first observation."""
 
     def move(self, particles: Any, step: int, rng: Generator) -> Any:
-        """For each, a draw of the state at observation number `step`, which counts from 0."""
+        """For each particle, a sample of the state at observation number `step` (from 0)."""
 
     def weigh(self, particles: Any, observation: Any) -> Floats:
-        """For each, the log of the observation's chance, or density."""
+        """For each particle, the log likelihood of the observation."""
 
 
 class ParticlesDied(InputError):
@@ -54,12 +54,13 @@ def filter_steps(
     """Follow a hidden state with n particles, one observation at a time."""
     for_moves, for_picks = rngs
     particles = np.asarray(model.start(n, for_moves))
-    carried: Floats | float = -math.log(n)  # Each starts with the weight 1/n.
+    carried: Floats | float = -math.log(n)  # Each particle starts with the weight 1/n.
 
     for step, observation in enumerate(observations):
         if step:
-            particles = np.asarray(model.move(particles, step, for_moves))  # 1. move
-        logs = np.asarray(model.weigh(particles, observation))  # 2. weigh
+            particles = np.asarray(model.move(particles, step, for_moves))  # 1. move each particle
+        # 2. weight each particle by the likelihood of the observation
+        logs = np.asarray(model.weigh(particles, observation))
         weights = _checked(particles, logs, carried, n, step)
         picks = None
         if threshold == 1 or weights.ess < threshold * n:
@@ -91,8 +92,9 @@ def _checked(particles: Any, logs: Floats, carried: Any, n: int, step: int) -> W
                 f"The model's log weight is NaN or +inf at {numbered(step)}."
             ) from None
         raise ParticlesDied(
-            f"Every particle died at {numbered(step)}: none of the {n:,} was in a state that "
-            "could have caused it. Use more particles, or a model that rules out less."
+            f"Every particle has weight 0 at {numbered(step)}: none of the {n:,} particles was in "
+            "a state that could produce it. "
+            "Use more particles, or a model that gives probability 0 to fewer events."
         ) from None
 
 

@@ -28,11 +28,16 @@ from sampling_core.results.trace import Trace, Variable, coordinates
 from sampling_core.type_aliases import Floats, Seed
 
 LEAST_WORTH = 10
+MISSED = "the starting distribution q almost never samples an important part of the target"
 
 
 @dataclass(frozen=True)
 class Bridge:
-    """A model whose "observations" are the rises in β. A particle is a row."""
+    """A sequence of densities from q to the target, written as a model for the particle filter.
+
+    The stage with exponent β has the unnormalised density q^(1 − β) p̃^β. The "observations" are
+    the increases in β, and each particle is one row of an array.
+    """
 
     target: Target
     q: Distribution
@@ -51,12 +56,13 @@ class Bridge:
 
     @np.errstate(all="ignore")
     def move(self, particles: Floats, step: int, rng: Generator) -> Floats:
-        """Metropolis steps spread the copies apart, and leave the last stage's density as it is."""
+        """Metropolis updates separate the copies, and leave the current density invariant."""
         stage = Target(lambda z: self.log_stage(z, self.betas[step]), self.target.dimension)
         state = State(particles, stage.log_p(particles))
         quartiles = np.quantile(particles, [0.25, 0.75], axis=0)
         spread = (quartiles[1] - quartiles[0]) / self.target.dimension**0.5
-        for move in range(self.moves):  # Long steps suit one hill, and short ones suit several.
+        # Vary the step size: a large one suits a single mode, and a small one suits several modes.
+        for move in range(self.moves):
             size = np.asarray(self.step or spread / 3 ** (move % 3))
             state, _ = metropolis_step(stage, state, rng, propose=walk, step=size)
         return np.asarray(state.z)
@@ -73,7 +79,7 @@ class TemperedRun(Trace):
 
     @property
     def samples(self) -> Floats:
-        """(n, dimension). With their `log_weights`, they stand for p."""
+        """(n, dimension). Together with their `log_weights`, they represent the target."""
         return np.asarray(self.run.samples)
 
     @property
@@ -95,11 +101,12 @@ class TemperedRun(Trace):
     @property
     @np.errstate(over="ignore")
     def running_z(self) -> Running:
-        """The area of each stage. The last is Z."""
+        """The normalising constant of each stage. The last one is Z."""
         logs = self.running_log_z
         areas, r = np.exp(logs.value), logs.error
         return replace(logs, value=areas, error=areas * r * (1 + r / 2)).withhold(
-            "Z is beyond the range of floats: use running_log_z", abs(logs.value) > 700
+            "Z is too large or too small to store as a float, so use running_log_z",
+            abs(logs.value) > 700,
         )
 
     def running(self, f: Statistic) -> Running:
@@ -121,7 +128,7 @@ class TemperedRun(Trace):
         log_z = -log_sum(np.log(chances) - target.log_p(z) + self.bridge.log_q(z))
         is_remote = log_weights - log_z > np.log(self.run.n / LEAST_WORTH)
         is_missed = chances[is_remote].sum() > 1 / self.run.n**0.5 / 2
-        return replace(estimate, assumes="").withhold("q all but misses a part of p", is_missed)
+        return replace(estimate, assumes="").withhold(MISSED, is_missed)
 
 
 def tempered_smc(
@@ -134,16 +141,20 @@ def tempered_smc(
     step: float | None = None,
     rng: Seed = None,
 ) -> TemperedRun:
-    """n particles start from q, a SciPy distribution that each coordinate is drawn from.
+    """Tempered sequential Monte Carlo, with n particles that start from q.
 
-    Without a `step`, the moves size themselves from the particles, which biases Z by about 1/n.
+    q is a SciPy distribution, and each coordinate is sampled from it. If no `step` is given, the
+    step size is chosen from the particles, which biases the estimate of Z by about 1/n.
     """
     if step is not None:
-        check_number(step, "The step", 1e-100, 1e100)
+        check_number(step, "The step size", 1e-100, 1e100)
     target, (low, high) = as_target(target), support_of(q, "start q")
     bounds = np.array([[-np.inf, np.inf]]) if target.bounds is None else target.bounds
     if bounds.min() < low or bounds.max() > high:
-        raise InputError("q does not cover p: no particle could start in some of it. Widen q.")
+        raise InputError(
+            "The starting distribution q does not cover the target: no particle could start in "
+            "some parts of it. Make q wider."
+        )
     check_function(target.log_density, np.full(target.dimension, q.median()), "The log density", ())
     stages = whole_number(stages, "The number of stages", 1, 10_000)
     betas = np.linspace(0, 1, stages + 1) ** 2  # The first rises change the density most.

@@ -27,8 +27,9 @@ RERUNS = 16
 WIDENING = 1.09
 """Student's t over the Gaussian, at 95%, for so few reruns."""
 LEAST_ESS, RECENT, MOST_DISCORD = 20, 20, 0.6
-FEW_PARTICLES, DISCORD = "too few effective particles", "reruns disagree too much"
-RARE_STATES = "it rests on states that few particles reach"
+FEW_PARTICLES = "the effective sample size of the particles has been too small"
+DISCORD = "repeated runs with different random numbers disagree too much"
+RARE_STATES = "the estimate depends on states that very few particles reach"
 FEW_STATES = 10
 """A summary has a row for each state up to so many. Each row reruns the filter."""
 
@@ -38,10 +39,10 @@ class FilterTrace(Trace):
     model: Any
     observations: Sequence[Any]
     filtered: Floats
-    """For each observation: the chance of each state in a hidden Markov model, or else the mean."""
+    """For each observation: each state's probability in a hidden Markov model, or else the mean."""
     ess: Floats
     log_ratios: Floats
-    """The log chance of each observation, given those before it."""
+    """The log probability of each observation, given the observations before it."""
     steps: Sequence[Step] = field(repr=False)
     """Those of a long run stop early."""
     last: Step = field(repr=False)
@@ -55,7 +56,7 @@ class FilterTrace(Trace):
 
     @property
     def samples(self) -> Any:
-        """The last particles. With their `log_weights`, they stand for the last state."""
+        """The last particles. With their `log_weights`, they represent the last state."""
         return self.last.particles
 
     @property

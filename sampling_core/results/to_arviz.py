@@ -34,5 +34,7 @@ def _unweighted(variable: Variable) -> Any:
     """ArviZ ignores weights. It gets as many samples as the weighted ones are worth."""
     logs = variable.log_weights
     if not (count := variable.draws.size if logs is None else round(effective_size(logs))):
-        raise NoEstimate("This run has no sample that counts, so there is nothing to convert.")
+        raise NoEstimate(
+            "Every sample in this run was rejected or has weight 0, so there is nothing to convert."
+        )
     return slice(None) if logs is None else resample(logs, count, rng=0).parents

@@ -35,10 +35,10 @@ class Trace(ABC):
     takes_burn_in: ClassVar[bool] = False
 
     running: Callable[..., Estimate[Any]]
-    """The estimate after each draw."""
+    """The estimate after each sample."""
 
     def estimate(self, f: Any, *, burn_in: int = 0, **options: Any) -> Estimate[Any]:
-        """E[f], for a formula or a function. If it cannot be trusted, it has no error bar."""
+        """Estimate E[f] for a formula or a function, with a standard error if that is reliable."""
         estimate: Estimate[Any] = self.running(f, **self._burnt(burn_in), **options).last
         return estimate
 
@@ -77,7 +77,7 @@ class Trace(ABC):
         return {"burn_in": burn_in} if burn_in else {}
 
     def after(self, burn_in: int) -> list[Variable]:
-        """The variables, without the first draws of each chain."""
+        """The variables, without the first `burn_in` samples of each chain."""
         self._burnt(burn_in)
         variables = self.variables
         most = max((each.draws.shape[1] - 1 for each in variables), default=0)

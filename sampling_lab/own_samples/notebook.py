@@ -116,7 +116,7 @@ def _first_draws(trace: Any) -> tuple[Any, str]:
         for name, array in arrays.items()
         if count in array.shape
     }
-    return replace(trace, **cut), f"The first {MOST_DRAWS:,} of {count:,} draws."
+    return replace(trace, **cut), f"Only the first {MOST_DRAWS:,} of {count:,} samples are shown."
 
 
 def _view(path: str, name: str) -> Callable[[Any], Scene]:
@@ -167,7 +167,7 @@ def _of_filter(trace: FilterTrace) -> Scene:
         states, signs = model.emission.shape
         is_small = max(states, signs) <= 4 and trace.n <= 20 and len(trace.ess) <= 12
         if is_small and None not in trace.observations and all(s.resampled for s in trace.steps):
-            names = [f"state {i}" for i in range(states)], [f"sign {i}" for i in range(signs)]
+            names = [f"state {i}" for i in range(states)], [f"symbol {i}" for i in range(signs)]
             return _view("particles", "by-hand")(NamedRun(trace, *names))
     return pictures.of_filter(trace)
 

@@ -34,8 +34,10 @@ from sampling_lab.scene.numbers import exact_text
 
 BINS, DOTS, ROWS = 40, 2_000, 12
 PHASES = {
-    "start": Phase("", "No sample yet."),
-    "add": Phase("add the next samples", "The first {n:,} of {count:,} samples."),
+    "start": Phase("", "No samples are shown yet."),
+    "add": Phase(
+        "add the next samples", "The picture shows the first {n:,} of the {count:,} samples."
+    ),
 }
 
 
@@ -90,7 +92,7 @@ def of_numbers(draws: Draws, target: sc.Target | None = None) -> Scene:
     born, shape = timeline.ends[timeline.shown.searchsorted(some + 1)], _shape(target, box)
     names = ["z"] if z.shape[1] == 1 else ["x", "y"]
     x = Axis(box[0, 0], box[0, 1], names[0])
-    title = "The samples" + ", over the target" * bool(shape)
+    title = "The samples" + " and the target density" * bool(shape)
     if len(names) == 1:
         edges = np.linspace(x.start, x.end, BINS + 1)
         heights = _histograms(draws, timeline, edges) / np.diff(edges)
@@ -110,7 +112,10 @@ def of_numbers(draws: Draws, target: sc.Target | None = None) -> Scene:
         main = Panel([*shape, dots], x, Axis(box[1, 0], box[1, 1], "y"), title)
     line = Path(some + 1, z[some, 0], born=born, color="kept", width=1)
     order = Panel(
-        [line], Axis(0, count + 1), replace(x, title=""), f"{names[0]}, in the order drawn"
+        [line],
+        Axis(0, count + 1),
+        replace(x, title=""),
+        f"Trace plot: {names[0]} in the order sampled",
     )
     readouts = []
     for axis, name in enumerate(names):
@@ -155,7 +160,8 @@ def of_states(check: Check, net: sc.Network) -> Scene:
         Column("exact", exact, format=".3f"),
     ]
     table = Table(
-        [Sheet("Share of the samples. The tick is exact", columns)], shown=timeline.since("add")
+        [Sheet("Fraction of the samples (a tick marks the exact value)", columns)],
+        shown=timeline.since("add"),
     )
     return Scene(
         timeline,
@@ -169,11 +175,15 @@ def of_filter(trace: FilterTrace) -> Scene:
     """Some particles of the first steps, by their first coordinate."""
     steps, every = trace.steps[:200], -(-trace.n // 150)
     if not steps:
-        raise sc.InputError("This run has too many particles to keep any. Run it with fewer.")
+        raise sc.InputError(
+            "This run has too many particles to store for a picture. Run it with fewer particles."
+        )
     phases = {
-        "start": Phase("", "No observation yet."),
+        "start": Phase("", "There are no observations yet."),
         "step": Phase(
-            "move, weigh and resample", "Observation {n:,}. Each disc's area is its weight."
+            "move, weight and resample",
+            "These are the particles at observation {n:,}. "
+            "The area of each disc shows the particle's weight.",
         ),
     }
     timeline = Timeline.repeating(phases, len(steps))
@@ -189,7 +199,7 @@ def of_filter(trace: FilterTrace) -> Scene:
     low, high = np.quantile(places, [0.002, 0.998])
     margin = (high - low) / 10 or 1
     axes = Axis(0, len(steps) + 1, "time"), Axis(low - margin, high + margin, "state")
-    panel = Panel(marks, *axes, "The particles, and their mean")
+    panel = Panel(marks, *axes, "The particles and their weighted mean")
     return Scene(
         timeline,
         {"particles": panel},

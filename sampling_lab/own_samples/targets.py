@@ -30,8 +30,8 @@ def _sampler(is_network: bool) -> Any:
     return kit.choice(
         "Your method",
         {UNNAMED: "Not specified", **titles},
-        help="If you name it, the check also tests what that method must do. For example, a "
-        "Metropolis chain must repeat its value whenever it rejects a proposal.",
+        help="If you name your method, the check also tests the rules of that method. For "
+        "example, a Metropolis chain must repeat its value whenever it rejects a proposal.",
     )
 
 
@@ -103,8 +103,9 @@ def described(settings: OnALine | InThePlane | InANetwork) -> tuple[str, str]:
         rows = [[*case, *map(said, row)] for case, row in zip(cases, node.rows, strict=False)]
         heads = [*node.parents, *(f"P({node.name} = {state})" for state in node.states)]
         tables.append(table_html(Given(heads, rows + [["…"]] * (len(node.rows) > MOST_ROWS))))
-    tables += [f"<p>And {len(net) - MOST_TABLES:,} more.</p>"] * (len(net) > MOST_TABLES)
-    return f"<details><summary>The network's tables</summary>{''.join(tables)}</details>", ""
+    tables += [f"<p>Tables not shown: {len(net) - MOST_TABLES:,}.</p>"] * (len(net) > MOST_TABLES)
+    summary = "<summary>The network's conditional probability tables</summary>"
+    return f"<details>{summary}{''.join(tables)}</details>", ""
 
 
 def draw(checked: Checked) -> Scene:
@@ -114,7 +115,10 @@ def draw(checked: Checked) -> Scene:
 
 
 def _view(name: str, settings: type[Any], columns: str) -> kit.View:
-    tagline = f"Upload a CSV file with a row for each sample, in the order drawn. {columns}"
+    tagline = (
+        "Upload a CSV file with one row for each sample, "
+        f"in the order in which they were sampled. {columns}"
+    )
     return kit.View(
         id=name, tagline=tagline, settings=settings, run=run, draw=draw, why="", fails=""
     )
@@ -124,8 +128,8 @@ PAGE = kit.Lesson(
     path="check",
     title="Check my sampler",
     views=[
-        _view("line", OnALine, "Call its column `z`."),
-        _view("plane", InThePlane, "Call its columns `x` and `y`."),
+        _view("line", OnALine, "Name the column of samples `z`."),
+        _view("plane", InThePlane, "Name the two columns `x` and `y`."),
         _view("network", InANetwork, "Name each column after its variable."),
     ],
     experiments=[],

@@ -65,7 +65,9 @@ def estimate(subject: Subject) -> go.Figure:
     edges = (np.r_[(value + reach)[s], (value - reach)[s][::-1], np.nan] for s in stretches)
     band = {"fill": "toself", "fillcolor": GREEN, "opacity": 0.25, "line_width": 0, "mode": "lines"}
     notes = [
-        f"no error bar: {inert(reason)}" if reason else f"± {error:.2g} (one standard error)"
+        inert(fill(f"No standard error: {reason}", 50))
+        if reason
+        else f"± {error:.2g} (one standard error)"
         for reason, error in zip(subject.running.reasons, subject.running.error, strict=True)
     ]
     marks = [go.Scatter(x=x, y=value, name="estimate", mode="lines", line_color=GREEN, text=notes)]
@@ -76,7 +78,7 @@ def estimate(subject: Subject) -> go.Figure:
         exact = np.broadcast_to(subject.exact, x.shape)
         marks += [go.Scatter(x=x, y=exact, mode="lines", line=DASHED, **EXACT)]
     doubt = subject.running.doubt
-    unit = subject.unit + f"\n{fill(f'(no error bar at the end: {doubt})', 36)}" * bool(doubt)
+    unit = subject.unit + f"\n{fill(f'(no standard error at the end: {doubt})', 36)}" * bool(doubt)
     scale = (
         {}
         if subject.is_sequential or x[-1] < 100 * x[0]
@@ -96,9 +98,10 @@ def weights(subject: Subject) -> go.Figure | None:
         (shown + 1, "sample") if variable.states else (variable.draws[0, shown], variable.name)
     )
     if len(shown) < len(shares):
-        across += f"\n(the first {MOST_POINTS:,} samples, and the {len(heaviest)} heaviest)"
+        across += f"\n(the first {MOST_POINTS:,}, and the {len(heaviest)} largest)"
+    across += "\n(ESS is the effective sample size)"
     dots = {"mode": "markers", "marker": {"color": AMBER, "size": 5}, "showlegend": False}
-    title = f"Weights: ESS {effective_size(variable.log_weights):,.0f} of {len(shares):,}"
+    title = f"{len(shares):,} weights, with ESS {effective_size(variable.log_weights):,.0f}"
     marks = [go.Scatter(x=x, y=shares[shown], name="weight", **dots)]
     return figure(title, across, "normalised weight", marks, yaxis_rangemode="tozero")
 
@@ -125,12 +128,12 @@ def trace(subject: Subject) -> go.Figure | None:
         "ticktext": [*map(inert, variable.states)],
     }
     across = subject.unit + "\n(the burn-in is left out)" * (before > 0)
-    across += f"\n(one in {every} is shown)" * (every > 1)
+    across += f"\n(one sample in every {every} is shown)" * (every > 1)
     some = f" of {len(marks)} of the {len(variable.draws)} chains" * (
         len(marks) < len(variable.draws)
     )
     return figure(
-        f"Trace{some}", across, variable.name, marks, yaxis=names if variable.states else {}
+        f"Trace plot{some}", across, variable.name, marks, yaxis=names if variable.states else {}
     )
 
 
@@ -143,7 +146,7 @@ def autocorrelation(subject: Subject) -> go.Figure | None:
         draws, title = draws == subject.state, f"{title} = {states[subject.state]}"
     moving = draws[(draws != draws[:, :1]).any(axis=1)]
     if not len(moving):
-        return figure(title, "There is none, because no chain has moved.", "", [])
+        return figure(title, "It is undefined, because no chain has moved.", "", [])
     correlations = sc.autocorrelation(moving, min(MOST_LAGS, draws.shape[1] - 1))
     marks = [go.Bar(y=correlations, name="autocorrelation", marker_color=BLUE, showlegend=False)]
     stuck = len(draws) - len(moving)
@@ -211,7 +214,9 @@ def subject_in(run: sc.Trace, name: str | None, burn_in: int) -> Subject:
     if not variables:
         raise sc.InputError("Every variable is observed, so there is nothing to plot.")
     if name is not None and name not in variables:
-        raise sc.InputError(f"This run samples {listed(list(variables))}, and not {name!r:.40}.")
+        raise sc.InputError(
+            f"This run has no variable {name!r:.40}. It samples {listed(list(variables))}."
+        )
     return subject_of(run, variables[name or next(iter(variables))], burn_in)
 
 
@@ -235,7 +240,7 @@ def _together(figures: list[go.Figure]) -> go.Figure:
     cells = [{"type": kind} for kind in kinds] + [None] * (len(figures) % 2)
     rows, titles = len(cells) // 2, [each.layout.title.text for each in figures]
     specs = [cells[i : i + 2] for i in range(0, len(cells), 2)]
-    whole = make_subplots(rows, 2, specs=specs, subplot_titles=titles, vertical_spacing=0.32 / rows)
+    whole = make_subplots(rows, 2, specs=specs, subplot_titles=titles, vertical_spacing=0.4 / rows)
     named: set[str] = set()
     for place, part in enumerate(figures):
         cell = {"row": place // 2 + 1, "col": place % 2 + 1}
@@ -247,4 +252,4 @@ def _together(figures: list[go.Figure]) -> go.Figure:
             whole.update_scenes(part.layout.scene, **cell)
         else:
             whole.update_xaxes(part.layout.xaxis, **cell).update_yaxes(part.layout.yaxis, **cell)
-    return whole.update_layout(template=TEMPLATE, height=370 * rows + 60)
+    return whole.update_layout(template=TEMPLATE, height=420 * rows + 60)

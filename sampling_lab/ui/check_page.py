@@ -12,8 +12,8 @@ from sampling_lab.ui.lesson_page import settings_in_use, show_controls, show_pro
 from sampling_lab.ui.network_widgets import network_extras
 
 MORE = (
-    "Any others may be `weight`, `log_weight` or `chain`. You can also choose several files, one "
-    "for each chain. In Python, call `sc.check_samples`."
+    "You may add columns named `weight`, `log_weight` or `chain`. You can also choose several "
+    "files, one for each chain. To run the same check in Python, call `sc.check_samples`."
 )
 
 

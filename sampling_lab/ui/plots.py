@@ -41,6 +41,6 @@ def plots_tab(selection: Selection) -> None:
     data = {"figures": plots.figures, "plotly": PLOTLY_URL, "name": selection.lesson.path}
     component.mount("plots/plots.js", "plots", data)
     st.caption(
-        "These plots show the finished run. The buttons above a plot zoom in, go back, and save it "
-        "as SVG. Drag a surface to turn it."
+        "These plots show the finished run. Use the buttons above a plot to zoom in, to reset "
+        "the view, or to save the plot as an SVG file. Drag a 3-D plot to rotate it."
     )

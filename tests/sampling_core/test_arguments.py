@@ -75,14 +75,14 @@ def test_f_may_take_one_number_at_a_time(f, formula):
 
 @pytest.mark.parametrize("f", [lambda z: np.exp(1j * z), lambda z: [z, z], math.log])
 def test_an_f_without_one_real_value_is_refused(f):
-    with pytest.raises(sc.InputError, match=r"one real number|no value"):
+    with pytest.raises(sc.InputError, match=r"one real number|undefined"):
         sc.importance_sample(BELL, WIDE, n=100, rng=0).expectation(f)
 
 
 def test_a_bounded_proposal_is_refused_only_if_it_leaves_out_enough_to_matter():
     half = sc.importance_sample(BELL, stats.expon(1), n=1000, rng=0)
     assert half.pair.uncovered == pytest.approx(stats.norm.cdf(1))
-    with pytest.raises(sc.InputError, match=r"leaves out 84\.1% of p"):
+    with pytest.raises(sc.InputError, match=r"misses 84\.1% of the target"):
         half.expectation(np.square)
     nearly_all = sc.importance_sample(BELL, stats.uniform(-5, 10), n=10_000, rng=0)
     assert nearly_all.expectation(np.square) == pytest.approx(1, abs=0.05)

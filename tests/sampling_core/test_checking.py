@@ -98,7 +98,7 @@ def test_one_wrong_chain_does_not_hide_among_right_ones():
     *right, last = run.samples
     dropped = sc.check_samples([*right, last[run.accepted[-1]]], BELL, sampler="metropolis")
     assert "Chain 4 is wrong" in dropped.message and dropped.cause == mistakes.NO_REPEATS
-    assert "chain 4 fails" in sc.check_samples([*right, last + 2], BELL).cause
+    assert "Chain 4 fails" in sc.check_samples([*right, last + 2], BELL).cause
 
 
 def test_samples_that_contradict_the_evidence_were_not_clamped():
@@ -208,7 +208,7 @@ def test_states_by_name_or_by_truth():
 
 def test_states_that_are_not_true_or_false_go_by_place():
     places = sc.ancestral_sample(STUDENT, n=2000, rng=1).states.T
-    assert "read as places" in (check := sc.check_samples(places, STUDENT)).message and check
+    assert "read as positions" in (check := sc.check_samples(places, STUDENT)).message and check
     with pytest.raises(sc.InputError, match="counted from 0"):
         sc.check_samples(places + 1, STUDENT)
 
@@ -228,7 +228,7 @@ def test_states_that_are_not_true_or_false_go_by_place():
         (Z, BELL, {"weights": Z}, "negative"),
         (Z, BELL, {"weights": [1]}, "1,000 samples, and 1 weights"),
         (Z, BELL, {"weights": 0 * Z}, "weight 0"),
-        (Z, RIDGE, {}, r"\(draws, 2\)"),
+        (Z, RIDGE, {}, r"\(n, 2\)"),
         (Z, [1, 2], {}, "The target must be"),
         (Z, sc.Target(np.sum, 1), {}, "finite bounds"),
         ({"Grade": ["Z"]}, STUDENT, {}, "Grade has no state"),
@@ -258,7 +258,7 @@ def test_clipping_fails_and_rounding_does_not():
     z = BELL.rvs(20_000, random_state=0)
     assert "clipped" in sc.check_samples(z.clip(-1.5, 1.5), BELL).message
     assert sc.check_samples(z.round(2), "exp(-x^2/2)").passed
-    assert "centre or width" in sc.check_samples(z / 2**0.5, BELL).cause
+    assert "location or scale" in sc.check_samples(z / 2**0.5, BELL).cause
 
 
 def test_rounded_samples_are_judged_as_sharply_as_any():

@@ -78,7 +78,10 @@ def test_a_rare_disease_that_no_sample_meets_gets_no_error_bar(seed):
     q = networks.diagnosis(1e-4, tests=3, symptoms=15)
     assert sc.exact_posterior(q.net, q.query, q.evidence)["yes"] == pytest.approx(0.982962)
     weighted = sc.likelihood_weighting(q.net, q.evidence, n=5000, rng=seed)
-    assert weighted.running(q.query, "yes").doubt == "too few heavy weights yet"
+    assert (
+        weighted.running(q.query, "yes").doubt
+        == "too few samples with large weights have appeared so far"
+    )
     gibbs = sc.network_gibbs(q.net, q.evidence, sweeps=300, rng=seed)
     assert is_honest(gibbs.running(q.query, "yes"), 0.982962)
     with pytest.raises(sc.NotConverged, match="pruned"):
@@ -92,7 +95,10 @@ def test_weighting_that_has_not_met_a_burglary_gets_no_error_bar():
     net, calls = sc.example_network("burglary"), {"JohnCalls": "yes", "MaryCalls": "yes"}
     trace = sc.likelihood_weighting(net, calls, n=1000, rng=152)
     assert trace.estimate("Burglary")["yes"].value < 0.001
-    assert trace.estimate("Burglary")[0].withheld == "too few heavy weights yet"
+    assert (
+        trace.estimate("Burglary")[0].withheld
+        == "too few samples with large weights have appeared so far"
+    )
 
 
 def test_many_symptoms_of_one_cause_keep_their_error_bar():
@@ -137,11 +143,11 @@ def test_the_counter_is_right_or_refuses_however_the_vertices_are_numbered(seed)
 def test_a_dense_graph_too_wide_to_check_gets_no_error_bar(monkeypatch):
     monkeypatch.setattr("sampling_core.counting.graphs.MAX_EXACT_WORK", 10_000)
     graph = counting.random_graph(120, 10, seed=0)
-    with pytest.raises(sc.InputError, match="too wide for an exact count"):
+    with pytest.raises(sc.InputError, match="too densely connected to check"):
         sc.count_independent_sets(*graph, n=200, rng=0)
     count = sc.count_independent_sets(*graph, n=200, rng=0, checked=False)
     assert count.estimate > 0 and np.isnan(count.interval).all()
-    assert count.running.doubt == "the samples may be trapped"
+    assert count.running.doubt == "the samples may have missed many of the independent sets"
 
 
 @pytest.mark.parametrize("shape", [(20, 1, 0), (2, 3, 0), (2, 1, 150)])
@@ -170,4 +176,7 @@ def test_a_gap_in_q_matters_only_where_f_does():
     plain = tail.estimate("z > 4", self_normalised=False)
     assert abs(plain.value - stats.norm.sf(4)) < 4 * plain.error
     assert tail.estimate("z > 4").withheld
-    assert tail.estimate("z > 3", self_normalised=False).withheld == "q does not cover p"
+    assert (
+        tail.estimate("z > 3", self_normalised=False).withheld
+        == "the proposal distribution q is zero in a region where the target is not"
+    )

@@ -20,7 +20,7 @@ def test_the_running_mean_matches_scipy_far_from_zero():
     running = running_mean(draws, needed=20)
     assert running.value[19] == pytest.approx(draws[:20].mean(), abs=1e-6)
     assert running.error[19] == pytest.approx(stats.sem(draws[:20]))
-    assert running[18].withheld == "needs about 20 draws"
+    assert running[18].withheld == "the run is too short (it needs about 20 samples)"
     assert running_moments(draws)[2][-1] == pytest.approx(stats.skew(draws - 1e9))
 
 

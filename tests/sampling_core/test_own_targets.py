@@ -22,7 +22,7 @@ def test_no_error_bar_while_another_coordinate_has_not_mixed():
     target, exact = regression(np.column_stack([np.ones(40), years]), rain)
     slope = sc.metropolis(target, draws=4000, step=2e-4, start=[0, 0], rng=0).estimate(last)
     assert slope.ess > 500 and abs(slope.value - exact[1]) > 100 * slope.naive_error
-    assert slope.withheld == "chains disagree about z[..., 0]"
+    assert slope.withheld == "the chains disagree about the coordinate z[..., 0]"
 
 
 def test_one_slow_coordinate_among_many_is_found():
@@ -38,7 +38,7 @@ def test_a_hierarchy_has_an_error_bar_only_if_its_data_rule_out_the_neck(noise):
     step = [*[noise / 2] * 4, 1.5, 0.4]
     mean = sc.metropolis(target, draws=20_000, step=step, rng=0).estimate(last, burn_in=1000)
     assert (
-        "narrow neck" in mean.withheld if noise == 3 else abs(mean.value - exact) < 4 * mean.error
+        "narrow region" in mean.withheld if noise == 3 else abs(mean.value - exact) < 4 * mean.error
     )
 
 
@@ -46,7 +46,7 @@ def test_chains_that_stick_at_a_pole_state_no_error_bar():
     gamma = sc.Target(lambda z: -0.8 * np.log(z[..., 0]) - z[..., 0], 1, bounds=[(0, np.inf)])
     runs = [sc.metropolis(gamma, draws=10_000, rng=seed) for seed in range(6)]
     reasons = [run.estimate(last, burn_in=1000).withheld for run in runs]
-    assert all(reasons) and "the chains stick at some points" in reasons
+    assert all(reasons) and "a chain was stuck at some points for a very long time" in reasons
     mean = sc.metropolis(gamma, draws=10_000, step=6, proposal="scale", rng=0).estimate(last)
     assert abs(mean.value - 0.2) < 4 * mean.error
 
@@ -79,7 +79,7 @@ def test_a_printed_estimate_says_what_no_grid_could_check():
     assert all("±" in str(each) and "distant mode" in str(each) for each in unchecked)
     assert all("±" in str(each) and "assumes" not in str(each) for each in checked)
     assert str(sc.Estimate(1000.12345, 0.0021)) == "1000.1235 ± 0.0021 (one standard error)."
-    assert str(sc.Estimate(0.5, 0.1).withhold("too few")) == "0.5, with no error bar: too few."
+    assert str(sc.Estimate(0.5, 0.1).withhold("too few")) == "0.5, with no standard error: too few."
 
 
 @pytest.mark.parametrize(

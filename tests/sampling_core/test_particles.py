@@ -99,7 +99,7 @@ def test_any_model_that_can_start_move_and_weigh():
 
 def test_a_death_and_an_impossible_observation_are_told_apart():
     rare = sc.HiddenMarkovModel([1 - 1e-9, 1e-9], np.eye(2), [[1, 0, 0], [0.5, 0.5, 0]])
-    with pytest.raises(sc.ParticlesDied, match="Every particle died at observation 3"):
+    with pytest.raises(sc.ParticlesDied, match="Every particle has weight 0 at observation 3"):
         sc.particle_filter(rare, [0, 0, 1], n=100, rng=1)
     with pytest.raises(sc.InputError, match=r"observation 2 .* is impossible"):
         sc.particle_filter(rare, [0, 2, 1], n=100, rng=1)

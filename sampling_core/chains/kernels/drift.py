@@ -20,15 +20,21 @@ from sampling_core.type_aliases import Floats, Seed
 def langevin_step(
     target: Target, state: State, rng: Generator, *, step: Floats, corrected: bool = True
 ) -> tuple[State, Info]:
-    """Uncorrected, it takes every move that stays where p is not zero, and is biased."""
+    """One iteration of the Metropolis-adjusted Langevin algorithm.
+
+    With `corrected=False` it accepts every proposal whose density is not zero, so it is biased.
+    """
     noise = rng.standard_normal(state.z.shape)
-    z = state.z + step * (step / 2 * state.gradient + noise)  # 1. drift uphill, and add noise
+    # 1. propose: move along the gradient of log p, and add Gaussian noise
+    z = state.z + step * (step / 2 * state.gradient + noise)
     proposed = State(z, target.log_p(z), target.gradient(z))
-    noise_back = noise + step / 2 * (state.gradient + proposed.gradient)  # 2. what would undo that
+    # 2. find the noise that would propose the reverse move, for the Hastings term
+    noise_back = noise + step / 2 * (state.gradient + proposed.gradient)
     log_hastings = (np.vecdot(noise, noise) - np.vecdot(noise_back, noise_back)) / 2
     ratio = np.exp(proposed.log_p - state.log_p + log_hastings)
     u = rng.random(len(z))
-    accepted = u < ratio if corrected else proposed.log_p > -np.inf  # 3. accept, or repeat
+    # 3. accept the proposal, or reject it and stay at z
+    accepted = u < ratio if corrected else proposed.log_p > -np.inf
     decision = Decision(state, proposed, log_hastings, u)
     return proposed.where(accepted, state), Info(decision, ratio, accepted)
 
@@ -43,7 +49,7 @@ def langevin(
     start: ArrayLike | None = None,
     rng: Seed = None,
 ) -> ChainTrace:
-    """It proposes z + (step²/2) ∇log p + step × noise."""
+    """Langevin sampling. The proposal is z + (step²/2) ∇log p(z) + step × Gaussian noise."""
     target = as_target(target)
     draws, chains = run_size(target, draws, chains)
     for_starts, for_steps = streams(rng, 2)

@@ -40,30 +40,35 @@ def metropolis_step(
     hastings: bool = True,
     beta: Any = 1,
 ) -> tuple[State, Info]:
-    """One step on p to the power `beta`. Without `hastings` it is broken on purpose."""
+    """One Metropolis–Hastings iteration, for the target raised to the power `beta`.
+
+    `log_hastings` is the log of q(z | z′) / q(z′ | z), where q is the proposal distribution. With
+    `hastings=False` this term is left out, which is wrong unless q is symmetric.
+    """
     z, log_hastings = propose(target, state, rng, step)  # 1. propose z′
     proposed = State(z, target.log_p(z))
     log_hastings = log_hastings if hastings else 0
-    ratio = np.exp(beta * (proposed.log_p - state.log_p) + log_hastings)  # 2. weigh it against z
+    # 2. compute the acceptance ratio
+    ratio = np.exp(beta * (proposed.log_p - state.log_p) + log_hastings)
     u = rng.random(len(z))
-    accepted = u < ratio  # 3. move there if u < ratio, or else repeat z
+    accepted = u < ratio  # 3. accept z′ if u < ratio; otherwise stay at z
     decision = Decision(state, proposed, log_hastings, u)
     return proposed.where(accepted, state), Info(decision, ratio, accepted)
 
 
 def walk(target: Target, state: State, rng: Generator, step: Floats) -> tuple[Floats, float]:
-    """Add Gaussian noise. The way back is as likely as the way there."""
+    """Propose z′ = z + Gaussian noise. This is symmetric, so the log Hastings term is 0."""
     return state.z + step * rng.standard_normal(state.z.shape), 0
 
 
 def scale(target: Target, state: State, rng: Generator, step: Floats) -> tuple[Floats, Floats]:
-    """Multiply by log-normal noise. From a larger z it spreads thinner, by the factor z′/z."""
+    """Propose z′ = z × log-normal noise. This is asymmetric: q(z | z′) / q(z′ | z) = z′/z."""
     logs = step * rng.standard_normal(state.z.shape)
     return state.z * np.exp(logs), logs.sum(axis=1)
 
 
 def conditional(target: Target, state: State, rng: Generator, _: Floats) -> tuple[Floats, Floats]:
-    """Gibbs's proposal: redraw a random coordinate from its conditional."""
+    """The Gibbs proposal: sample one random coordinate from its conditional distribution."""
     assert isinstance(target, JointTarget)
     z, log_hastings = state.z.copy(), np.empty(len(state.z))
     for chain, point in enumerate(state.z.tolist()):
@@ -89,7 +94,11 @@ def metropolis(
     start: ArrayLike | None = None,
     rng: Seed = None,
 ) -> ChainTrace:
-    """`step` is the proposal's standard deviation: one number, or one for each coordinate."""
+    """Run Metropolis–Hastings for `draws` iterations in each chain.
+
+    `step` is the step size, which is the standard deviation of the proposal's noise. Give one
+    number, or one number for each coordinate.
+    """
     target = as_target(target)
     draws, chains = run_size(target, draws, chains)
     _check_proposal(proposal, target)
@@ -106,7 +115,8 @@ def _check_proposal(proposal: str, target: Target) -> None:
         raise InputError(f"There is no proposal {proposal!r}. Choose from: {', '.join(PROPOSALS)}.")
     if proposal == "scale" and (target.bounds is None or (target.bounds[:, 0] < 0).any()):
         raise InputError(
-            "Multiplying never changes a sign, so the target must be bounded below by 0."
+            "This proposal multiplies z by a positive number, "
+            "so the target must be bounded below by 0."
         )
     if proposal == "conditional":
-        check_type(target, JointTarget, "For Gibbs's proposal, the target", "Banana()")
+        check_type(target, JointTarget, "For the Gibbs proposal, the target", "Banana()")

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
+from sampling_core.chains.doubts import NO_FIXED_TARGET
 from sampling_core.chains.driver import Info, State, drive, first_state, run_size, step_sizes
 from sampling_core.chains.kernels.hastings import Decision, metropolis_step, walk
 from sampling_core.chains.target import Target, as_target
@@ -31,12 +32,16 @@ class Swap(NamedTuple):
 def tempering_step(
     target: Target, state: State, rng: Generator, *, beta: Floats, step: Floats, colder: Ints
 ) -> tuple[State, Info]:
-    """The rows `colder` offer to swap with the next rows, which are one level hotter."""
-    state, info = metropolis_step(target, state, rng, propose=walk, step=step, beta=beta)  # 1. walk
+    """One iteration of parallel tempering. Each row of the state is a chain with its own β.
+
+    Each row in `colder` proposes to swap states with the next row, which is one level hotter.
+    """
+    # 1. make one Metropolis update at every temperature
+    state, info = metropolis_step(target, state, rng, propose=walk, step=step, beta=beta)
     hotter = colder + 1
     ratio = np.exp((beta[colder] - beta[hotter]) * (state.log_p[hotter] - state.log_p[colder]))
     u = rng.random(len(colder))
-    swapped = u < ratio  # 2. accept or refuse the swap, like any other proposal
+    swapped = u < ratio  # 2. accept or reject each swap, like any other proposal
     rows = np.arange(len(beta))
     rows[colder] += swapped
     rows[hotter] -= swapped
@@ -64,7 +69,10 @@ def tempering(
     start: ArrayLike | None = None,
     rng: Seed = None,
 ) -> TemperedTrace:
-    """Parallel tempering, from β = 1 down to `hottest`. A hotter level takes longer steps."""
+    """Parallel tempering, with inverse temperatures β from 1 down to `hottest`.
+
+    A hotter level has a flatter target, so it uses a larger step size.
+    """
     target = as_target(target)
     draws, chains = run_size(target, draws, chains)
     levels = whole_number(levels, "The number of levels", 1, 100)
@@ -92,11 +100,11 @@ def tempering(
 @dataclass(frozen=True, kw_only=True, repr=False)
 class AnnealedTrace(ChainTrace):
     betas: Floats
-    """One for each draw."""
+    """The inverse temperature at each iteration."""
 
     @property
     def best(self) -> Floats:
-        """The highest point that any chain has visited."""
+        """The point with the highest density that any chain has visited."""
         points = self.states.reshape(-1, self.target.dimension)
         return np.asarray(points[self.target.log_p(points).argmax()])
 
@@ -112,7 +120,10 @@ def anneal(
     start: ArrayLike | None = None,
     rng: Seed = None,
 ) -> AnnealedTrace:
-    """Simulated annealing seeks the mode: Metropolis, while β rises by equal factors."""
+    """Simulated annealing, which searches for the highest mode of the target.
+
+    It runs Metropolis while the inverse temperature β grows by the same factor at each iteration.
+    """
     target = as_target(target)
     draws, chains = run_size(target, draws, chains)
     check_number(hottest, "The hottest β", 1e-6, 1e6)
@@ -121,4 +132,4 @@ def anneal(
     sizes = step_sizes(step, chains, target.dimension)
     kernels = (partial(metropolis_step, propose=walk, step=sizes / b**0.5, beta=b) for b in betas)
     path, info = drive(target, first_state(target, start, chains, for_starts), kernels, for_steps)
-    return AnnealedTrace.of(target, path, info, betas=betas, fault="the temperature changes")
+    return AnnealedTrace.of(target, path, info, betas=betas, fault=NO_FIXED_TARGET)

@@ -39,7 +39,10 @@ class Flight(NamedTuple):
 
 
 def leapfrog(target: Target, puck: Puck, step: Floats) -> Puck:
-    """Half a push, a glide, half a push. With the momentum reversed, it goes back the same way."""
+    """One leapfrog step: half a momentum update, a position update, and half a momentum update.
+
+    It is reversible: with the momentum negated, the same step returns to the starting point.
+    """
     half = step / 2
     momentum = puck.momentum + half * puck.gradient
     z = puck.z + step * momentum
@@ -66,14 +69,16 @@ def hamiltonian_step(
     leapfrogs: int,
     momentum: Floats | None = None,
 ) -> tuple[State, Info]:
-    drawn = rng.standard_normal(state.z.shape)  # 1. draw a momentum
+    """One iteration of Hamiltonian Monte Carlo."""
+    drawn = rng.standard_normal(state.z.shape)  # 1. sample a momentum
     path = [Puck(state.z, drawn if momentum is None else momentum, state.gradient)]
-    for _ in range(leapfrogs):  # 2. let it slide
+    for _ in range(leapfrogs):  # 2. follow the trajectory with leapfrog steps
         path.append(leapfrog(target, path[-1], step))
     end = path[-1]
     proposed = State(end.z, target.log_p(end.z), end.gradient)
     before = energy(state.log_p, path[0].momentum)
-    ratio = np.exp(before - energy(proposed.log_p, end.momentum))  # 3. the energy should not change
+    # 3. accept the end point with probability min(1, exp(energy before − energy after))
+    ratio = np.exp(before - energy(proposed.log_p, end.momentum))
     u = rng.random(len(ratio))
     accepted = u < ratio
     diverged = has_diverged(before, proposed.log_p, end.momentum)
@@ -93,10 +98,13 @@ def hamiltonian(
     momentum: ArrayLike | None = None,
     rng: Seed = None,
 ) -> ChainTrace:
-    """`momentum` is that of the first draw, if that is to be chosen and not drawn."""
+    """Run Hamiltonian Monte Carlo, with `leapfrogs` leapfrog steps of size `step` per iteration.
+
+    If `momentum` is given, the first iteration uses it in place of a random momentum.
+    """
     target = as_target(target)
     draws, chains = run_size(target, draws, chains)
-    leapfrogs = whole_number(leapfrogs, "The number of leapfrogs", 1, 10_000)
+    leapfrogs = whole_number(leapfrogs, "The number of leapfrog steps", 1, 10_000)
     for_starts, for_steps = streams(rng, 2)
     kernel = partial(
         hamiltonian_step, step=step_sizes(step, chains, target.dimension), leapfrogs=leapfrogs

@@ -50,20 +50,22 @@ class Doubling(NamedTuple):
 
 
 def has_turned(back: Puck, front: Puck, way: Any = 1) -> Bools:
-    """Would going on at either end bring the ends closer?"""
+    """Whether the trajectory has made a U-turn: extending it would bring its ends closer."""
     span = way * (front.z - back.z)
     return np.asarray((np.vecdot(span, back.momentum) < 0) | (np.vecdot(span, front.momentum) < 0))
 
 
 def nuts_step(target: Target, state: State, rng: Generator, *, step: float) -> tuple[State, Info]:
+    """One iteration of the No-U-Turn sampler (NUTS)."""
     chains = len(state.z)
-    back = front = Puck(state.z, rng.standard_normal(state.z.shape), state.gradient)  # 1. momentum
+    # 1. sample a momentum
+    back = front = Puck(state.z, rng.standard_normal(state.z.shape), state.gradient)
     before = energy(state.log_p, front.momentum)
 
     def grow(
         edge: Puck, depth: int, signed_step: Floats, live: Bools, leaps: list[Leap]
     ) -> Stretch:
-        """The next 2^depth leapfrogs."""
+        """Take the next 2^depth leapfrog steps, and choose one of their points by its weight."""
         if depth == 0:
             puck = leapfrog(target, edge, signed_step)
             log_p = target.log_p(puck.z)
@@ -87,15 +89,15 @@ def nuts_step(target: Target, state: State, rng: Generator, *, step: float) -> t
 
     pick, log_weight, live, doublings = state, np.zeros(chains), np.full(chains, True), []
     for depth in range(MOST_DOUBLINGS):
-        is_forward, leaps = rng.random((chains, 1)) < 0.5, list[Leap]()  # 2. toss for a direction
+        # 2. choose at random whether to go forwards or backwards in time
+        is_forward, leaps = rng.random((chains, 1)) < 0.5, list[Leap]()
         edge = _either(is_forward, front, back)
-        new = grow(
-            edge, depth, np.where(is_forward, step, -step), live, leaps
-        )  # 3. double the path
+        # 3. double the length of the trajectory
+        new = grow(edge, depth, np.where(is_forward, step, -step), live, leaps)
         is_taken = new.is_sound & (rng.random(chains) < np.exp(new.log_weight - log_weight))
         pick, log_weight = new.pick.where(is_taken, pick), np.logaddexp(log_weight, new.log_weight)
         back, front = _either(is_forward, back, new.far), _either(is_forward, new.far, front)
-        live = new.is_sound & ~has_turned(back, front)  # 4. stop once it turns back
+        live = new.is_sound & ~has_turned(back, front)  # 4. stop when it makes a U-turn
         doublings.append(Doubling(is_forward[:, 0], leaps, new.is_sound, live))
         if not live.any():
             break
@@ -117,9 +119,10 @@ def _either(chosen: Bools, this: Puck, other: Puck) -> Puck:
 def tune(
     target: Target, state: State, rng: Generator, draws: int, aim: float
 ) -> tuple[State, Floats]:
-    """Dual averaging: shrink the step while the chance of accepting is below the aim, else grow it.
+    """Tune the step size by dual averaging.
 
-    Returns the state after the warm-up, and the steps tried, with the one to keep last.
+    The step size shrinks while the acceptance probability is below `aim`, and grows otherwise.
+    Returns the state after the warm-up and the step sizes tried. The last is the one to use.
     """
     steps, shortfall, settled = [_first_step(target, state, rng)], 0.0, 0.0
     for n in range(1, draws + 1):
@@ -145,7 +148,7 @@ def _first_step(target: Target, state: State, rng: Generator) -> float:
 @dataclass(frozen=True, kw_only=True, repr=False)
 class NutsTrace(ChainTrace):
     steps: Floats
-    """Those tried in the warm-up. The last is the one that every draw used."""
+    """The step sizes tried in the warm-up. The last one is used for all the samples."""
 
 
 def nuts(
@@ -158,11 +161,11 @@ def nuts(
     start: ArrayLike | None = None,
     rng: Seed = None,
 ) -> NutsTrace:
-    """The warm-up tunes one step for all chains, and comes before the draws."""
+    """Run the No-U-Turn sampler. A warm-up first tunes one step size for all the chains."""
     target = as_target(target)
     draws, chains = run_size(target, draws, chains)
     warm_up = whole_number(warm_up, "The warm-up", 0, 100_000)
-    check_number(aim, "The chance of accepting to aim for", 0.1, 0.999)
+    check_number(aim, "The acceptance probability to aim for", 0.1, 0.999)
     for_starts, for_tuning, for_steps = streams(rng, 3)
     state = first_state(target, start, chains, for_starts, with_gradient=True)
     state, steps = tune(target, state, for_tuning, warm_up, aim)

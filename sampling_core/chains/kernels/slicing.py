@@ -36,18 +36,19 @@ class Search(NamedTuple):
 def slice_step(
     target: Target, state: State, rng: Generator, *, widths: Floats
 ) -> tuple[State, Info]:
-    """A sweep over the coordinates."""
+    """One sweep of slice sampling, which updates each coordinate in turn."""
     chains, cost, searches = len(state.z), np.zeros(len(state.z), dtype=int), []
     for axis, width in enumerate(widths):
-        x, level = state.z[:, axis], state.log_p - rng.exponential(size=chains)  # 1. draw a level
+        # 1. sample a level uniformly between 0 and the density at z (here in logs)
+        x, level = state.z[:, axis], state.log_p - rng.exponential(size=chains)
         offset, share = rng.random((2, chains))
-        ends = x - width * offset + width * (OUTWARD > 0)  # 2. lay an interval over z, at random
+        ends = x - width * offset + width * (OUTWARD > 0)  # 2. place an interval at random around z
         leftward = np.floor(MOST_WIDTHS * share)
         spare = np.array([leftward, MOST_WIDTHS - 1 - leftward])
         search = Search(axis, state.z, level, [ends], [])
 
         is_inside = spare > 0
-        while is_inside.any():  # 3. step each end out, until it is off the slice
+        while is_inside.any():  # 3. step out: move each end until it is outside the slice
             cost += is_inside.sum(axis=0)
             is_inside &= _moved(target, state.z, axis, ends).log_p.reshape(2, -1) > level
             ends, spare = ends + width * OUTWARD * is_inside, spare - 1
@@ -55,7 +56,8 @@ def slice_step(
             search.growing.append(ends)
 
         is_seeking = np.full(chains, True)
-        while is_seeking.any():  # 4. try a point; if it is off the slice, shrink the interval to it
+        # 4. sample a point in the interval; if it is outside the slice, shrink the interval to it
+        while is_seeking.any():
             cost += is_seeking
             tried = ends[0] + (ends[1] - ends[0]) * rng.random(chains)
             there = _moved(target, state.z, axis, tried)
@@ -83,7 +85,11 @@ def slice_sample(
     start: ArrayLike | None = None,
     rng: Seed = None,
 ) -> ChainTrace:
-    """Any `width` is right, and a poor one only slow. Without one, a few sweeps find it first."""
+    """Run slice sampling, with intervals that start at the given `width`.
+
+    Every width gives the correct distribution, but a poor choice is slow. If no width is given, a
+    few trial sweeps choose one.
+    """
     target = as_target(target)
     draws, chains = run_size(target, draws, chains)
     check_number(1 if width is None else width, "The width", 1e-12, 1e12)

@@ -100,7 +100,7 @@ def _checked_log(formula: Formula, z: Floats) -> Floats:
             deepest = np.argmax(np.where(beyond_rounding, log[factor < 0], -np.inf))
             raise InputError(
                 f"The formula is negative at {formula.letter} = {suspects[deepest]:.4g}. "
-                "A density cannot be."
+                "A density cannot be negative."
             )
     if (log == np.inf).any():
         raise InputError(
@@ -155,7 +155,9 @@ def _check_digits(formula: Formula, frame: Frame, edges: Floats, settled: Bools)
     masses = logs + frame.log_sizes[frame.home(z)]
     peak = np.argmax(masses)
     if logs[peak] == -np.inf or factor.middle[peak] < 1e-290:
-        raise InputError("The formula is zero all over this range, or too small to tell from zero.")
+        raise InputError(
+            "The formula is zero everywhere in this range, or too small to tell from zero."
+        )
     if abs(logs[peak]) > MAX_LOG:
         size = "large" if logs[peak] > 0 else "small"
         raise InputError(f"The formula's values are too {size} to compute with, even as logs.")

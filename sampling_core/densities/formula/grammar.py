@@ -104,7 +104,7 @@ def _unknown(text: str, index: int) -> Misread:
 
 def _misplaced(token: Token) -> Misread:
     if token.type == "$END":
-        message = "The formula stops too soon: something must follow what stands {at}."
+        message = "The formula ends too soon: something must follow the symbol {at}."
     else:
         hint = " Write decimals with a point, as in 0.5." if token == "," else ""
         message = f"“{token}” {{at}} is out of place.{hint}"

@@ -52,7 +52,7 @@ def without_latex(typed: Spelling) -> Spelling:
     reader = _Reader(source.sub(_INDICATOR, " 1 "))
     plain = reader.run(depth=0)
     if reader.tokens:
-        raise Misread("The bracket {at} closes nothing.", reader.tokens[0][1])
+        raise Misread("The closing bracket {at} has no opening bracket.", reader.tokens[0][1])
     return plain
 
 

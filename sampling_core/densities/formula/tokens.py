@@ -49,7 +49,9 @@ class Checking(PostLex):
                 unclosed.append(token)
             elif token.type in ("_CLOSE", "_END_BAR"):
                 if not unclosed:
-                    raise Misread("The bracket {at} closes nothing.", token.start_pos)
+                    raise Misread(
+                        "The closing bracket {at} has no opening bracket.", token.start_pos
+                    )
                 if token == ")" and unclosed[-1] == "|":
                     break
                 unclosed.pop()

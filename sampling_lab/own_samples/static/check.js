@@ -49,7 +49,7 @@ class Checker extends Part {
     if (reply.error) return this.#verdict.replaceChildren(problem(reply.error.message));
     const look = { style: `border-left: 4px solid var(--${HUES[reply.verdict]}); padding-left: 0.8rem` };
     const source = files.length > 1 ? count(files.length, "file") : files[0]?.name;
-    const name = element("b", {}, `${source ?? "An example, from a sampler of ours"}: `);
+    const name = element("b", {}, `${source ?? "Example from a built-in sampler"}: `);
     this.#verdict.replaceChildren(element("p", look, name, reply.message));
     this.#verdict.dataset.verdict = reply.verdict;
     this.#picture.hidden = false;

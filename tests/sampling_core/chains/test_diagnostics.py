@@ -24,7 +24,7 @@ def test_independent_draws_get_the_usual_error_at_any_scale(scale):
 )
 def test_a_constant_chain_is_undefined(draws):
     estimate = sc.chain_estimate(draws)
-    assert estimate.withheld == "constant chain"
+    assert estimate.withheld == "a chain has given the same value in every sample so far"
     assert np.isnan([estimate.ess, estimate.rhat, estimate.error]).all()
     assert np.isnan(sc.autocorrelation(draws, 3)).all()
 
@@ -32,11 +32,14 @@ def test_a_constant_chain_is_undefined(draws):
 @pytest.mark.parametrize(
     ("draws", "reason"),
     [
-        ([1.0], "too few sweeps"),
-        (NOISE[0, :40], "too few sweeps"),
-        (NOISE[0].cumsum(), "too few sweeps"),
-        ([0] * 50 + [1] * 50, "too few sweeps"),
-        (NOISE + np.arange(4)[:, None], "chains disagree"),
+        ([1.0], "the chain has not run for long enough"),
+        (NOISE[0, :40], "the chain has not run for long enough"),
+        (NOISE[0].cumsum(), "the chain has not run for long enough"),
+        ([0] * 50 + [1] * 50, "the chain has not run for long enough"),
+        (
+            NOISE + np.arange(4)[:, None],
+            "the chains disagree with each other, so they may not have converged",
+        ),
     ],
 )
 def test_an_error_bar_is_withheld_with_its_reason(draws, reason):

@@ -21,7 +21,10 @@ def test_a_periodic_chain_has_one_stationary_and_a_reducible_one_many():
     assert (swap.period, swap.second_eigenvalue, swap.stationary.tolist()) == (2, 1, [0.5, 0.5])
     traps = sc.MarkovChain([[1, 0, 0], [0.1, 0.6, 0.3], [0, 0, 1]])
     assert traps.long_run(1) == pytest.approx([0.25, 0, 0.75])
-    assert traps.walk(100, start=1, rng=0).running(0).doubt == "it depends on the start"
+    assert (
+        traps.walk(100, start=1, rng=0).running(0).doubt
+        == "the long-run average depends on the starting state"
+    )
     with pytest.raises(sc.InputError, match="2 closed classes"):
         _ = traps.stationary
 

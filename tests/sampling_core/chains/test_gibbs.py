@@ -4,6 +4,7 @@ from scipy import stats
 from scipy.integrate import cumulative_trapezoid
 
 import sampling_core as sc
+from sampling_core.estimates import BROKEN
 
 TARGETS = [sc.CorrelatedGaussian(0.8), sc.CorrelatedGaussian(-0.5), sc.Banana(), sc.TwoModes(1.5)]
 each_target = pytest.mark.parametrize("target", TARGETS, ids=lambda each: type(each).__name__)
@@ -134,7 +135,7 @@ def test_simultaneous_updates_keep_the_marginals_and_lose_the_correlation():
     assert stats.kstest(trace.samples[:, 20::20, 0].ravel(), "norm").pvalue > 1e-4
     wrong = sc.chain_estimate(product(trace.samples[:, 20:]))
     assert abs(wrong.value) < 4 * wrong.error
-    assert trace.estimate(product).withheld == "broken sampler"
+    assert trace.estimate(product).withheld == BROKEN
 
 
 @pytest.mark.parametrize("target", [TARGETS[0], *TARGETS[2:]], ids=lambda t: type(t).__name__)
@@ -142,7 +143,12 @@ def test_simultaneous_updates_keep_the_marginals_and_lose_the_correlation():
 def test_intervals_cover_from_the_moment_they_are_stated(target):
     sweeps = int(sc.gibbs_sample(target, sweeps=1, chains=1).sweeps_needed) + 1
     traces = [sc.gibbs_sample(target, sweeps=3 * sweeps, chains=1, rng=seed) for seed in range(400)]
-    assert traces[0].until(sweeps - 1).estimate(first).withheld.startswith("needs about")
+    assert (
+        traces[0]
+        .until(sweeps - 1)
+        .estimate(first)
+        .withheld.startswith("the run is too short (it needs about")
+    )
     for f, exact in [(first, target.mean), (product, target.cross_moment)]:
         runs = [trace.running(f, checks=[sweeps]) for trace in traces]
         stated = [run[np.isfinite(run.error).argmax()] for run in runs if not run.doubt]
@@ -157,7 +163,10 @@ def test_a_chain_stuck_in_one_mode_gets_no_error_bar_though_it_looks_healthy():
     assert alone.ess > 1000 and alone.value < -4
     assert alone.withheld and np.isnan(alone.error)
     four = sc.gibbs_sample(sc.TwoModes(5), sweeps=2000, rng=6).estimate(first)
-    assert four.withheld == "chains disagree" and four.rhat > 2
+    assert (
+        four.withheld == "the chains disagree with each other, so they may not have converged"
+        and four.rhat > 2
+    )
 
 
 def test_a_longer_run_extends_a_shorter_one():
@@ -204,7 +213,10 @@ def test_other_bad_input_is_named(call, cause):
 
 def test_a_far_start_gets_no_error_bar_until_it_is_burnt_in():
     trace = sc.gibbs_sample(sc.CorrelatedGaussian(0.9), sweeps=2000, start=[12, 12], rng=8)
-    assert trace.estimate(product).withheld == "burn-in too short"
+    assert (
+        trace.estimate(product).withheld
+        == "the burn-in is too short, so the starting point still affects the estimate"
+    )
     assert not trace.estimate(product, burn_in=20).withheld
 
 

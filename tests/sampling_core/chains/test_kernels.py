@@ -14,6 +14,7 @@ from sampling_core.chains.kernels.no_u_turn import nuts_step
 from sampling_core.chains.race import cost_by_dimension, kernel_race, worth
 from sampling_core.chains.shapes import UNBENT_FUNNEL
 from sampling_core.chains.target import as_target
+from sampling_core.estimates import BROKEN
 
 BELL, HUMPS = (as_target(sc.TARGETS[name]) for name in ("gaussian", "two-humps"))
 GAMMA = as_target(sc.parse_density("z^2 e^-z", (0, np.inf)))
@@ -177,9 +178,7 @@ def test_each_broken_chain_goes_to_its_known_wrong_limit():
     ]:
         assert chances @ z**power == pytest.approx(limit, abs=0.002)
         assert np.mean(values**power) == pytest.approx(limit, abs=0.03)
-    assert (
-        no_term.estimate(first).withheld == uncorrected.estimate(first).withheld == "broken sampler"
-    )
+    assert no_term.estimate(first).withheld == uncorrected.estimate(first).withheld == BROKEN
 
 
 @pytest.mark.parametrize("target", PLANES)
@@ -201,7 +200,10 @@ def test_leapfrog_is_stable_under_twice_the_width_and_a_full_turn_comes_home():
         sc.hamiltonian(BELL, draws=50, step=s, leapfrogs=30, rng=9) for s in (1.95, 2.05)
     )
     assert stable.divergences == 0 and wild.divergences > 190
-    assert wild.estimate(first).withheld == "some paths diverged"
+    assert (
+        wild.estimate(first).withheld
+        == "some trajectories diverged (their energy error became very large)"
+    )
     home = sc.hamiltonian(BELL, draws=20, step=2 * np.pi / 200, leapfrogs=200, start=1, rng=9)
     assert home.states == pytest.approx(1, abs=0.01)
 
@@ -229,7 +231,10 @@ def test_the_funnel_diverges_until_its_variables_are_changed():
         return z[..., 1] < -5
 
     bent, unbent = (sc.nuts(t, draws=500, chains=16, rng=11) for t in (sc.Funnel(), UNBENT_FUNNEL))
-    assert bent.estimate(neck).withheld == "some paths diverged"
+    assert (
+        bent.estimate(neck).withheld
+        == "some trajectories diverged (their energy error became very large)"
+    )
     assert abs(unbent.estimate(neck).value - 0.047790) < 4 * unbent.estimate(neck).error
 
 
@@ -245,7 +250,11 @@ def test_a_missed_mode_takes_the_error_bar_until_tempering_finds_it(known):
     modes = sc.TwoModes(5)
     target = modes if known else sc.Target(modes.log_density, 2)
     stuck = sc.metropolis(target, draws=2000, step=1.5, start=(5, 5), rng=13).estimate(first)
-    assert stuck.ess > 500 and stuck.rhat < 1.02 and stuck.withheld == "too few moves between modes"
+    assert (
+        stuck.ess > 500
+        and stuck.rhat < 1.02
+        and stuck.withheld == "there have been too few moves between the modes of the target"
+    )
     freed = sc.tempering(target, draws=4000, start=(5, 5), rng=13).estimate(first, burn_in=200)
     assert abs(freed.value) < 4 * freed.error
 
@@ -284,14 +293,14 @@ def nan_past_one(z):
         (lambda: sc.metropolis(sc.Target(lambda z: -(z**2).sum(), 4), draws=9), "many points"),
         (lambda: sc.metropolis(sc.Target(lambda z: -(z[0] ** 2), 3), draws=9), "many points"),
         (lambda: sc.metropolis(first, draws=9), r"must be a Target\("),
-        (lambda: sc.metropolis(BELL, draws=9, step=0), "step must be"),
+        (lambda: sc.metropolis(BELL, draws=9, step=0), "step size must be"),
         (lambda: sc.metropolis(BELL, draws=9, proposal="scale"), "bounded below"),
         (lambda: sc.metropolis(BELL, draws=10**7, chains=100), "limit"),
         (lambda: sc.Target(first, 2, bounds=[(0, 1)]), "2 pairs"),
         (lambda: sc.Target(first, 3).expectation(first), "one or two dimensions"),
         (lambda: sc.parse_joint("x + y"), "negative"),
         (lambda: sc.parse_joint("exp(-x^2 - z^2)"), "“z” at character 12 has no value"),
-        (lambda: sc.parse_joint("0x"), "zero all over"),
+        (lambda: sc.parse_joint("0x"), "zero everywhere"),
         (lambda: sc.parse_joint("1/(x^2 + y^2)"), "infinite|too fine"),
         (lambda: sc.parse_joint("x", [(0, np.inf), (0, 1)]), "finite"),
     ],
@@ -364,7 +373,7 @@ def test_scipys_joint_density_serves_a_lone_chain(sampler):
 def test_a_target_too_fine_for_quadrature_can_still_be_sampled():
     target = sc.Target(sc.Funnel().log_density, 2, bounds=[(-20, 20), (-9, 9)])
     assert sc.metropolis(target, draws=100, rng=0).acceptance > 0
-    with pytest.raises(sc.InputError, match="too fine"):
+    with pytest.raises(sc.InputError, match="too quickly to integrate"):
         target.expectation(first)
 
 
@@ -377,5 +386,5 @@ def test_a_mistaken_f_is_explained_and_any_right_one_works():
 
 
 def test_a_gradient_of_the_wrong_sign_is_refused():
-    with pytest.raises(sc.InputError, match="points downhill"):
+    with pytest.raises(sc.InputError, match="points towards lower density"):
         sc.nuts(sc.Target(lambda z: -np.vecdot(z, z) / 2, 2, lambda z: z), draws=1000)

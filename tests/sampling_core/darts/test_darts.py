@@ -78,7 +78,7 @@ def test_darts_hit_the_ball_at_its_share():
         (lambda: throw_darts(CIRCLE, n=10**6, runs=10**6), "number of runs"),
         (lambda: throw_darts(Shape(2), n=5), "fit inside"),
         (lambda: ball.ball_share(float("nan")), "dimension"),
-        (lambda: ball.grid_share(10, 20), "past the limit"),
+        (lambda: ball.grid_share(10, 20), "over the limit"),
     ],
 )
 def test_bad_input_is_named(call, cause):

@@ -55,7 +55,7 @@ def test_the_mode_is_the_highest_draw_so_far_and_has_no_error_bar():
     assert best_so_far(heights).tolist() == [0, 1, 1, 3, 3]
     mode = running_mode([10, 20, 30, 40, 50], heights)
     assert mode.value.tolist() == [10, 20, 20, 40, 40]
-    assert np.isnan(mode.error).all() and "one draw" in mode.doubt
+    assert np.isnan(mode.error).all() and "a single sample" in mode.doubt
 
 
 @pytest.mark.parametrize(
@@ -65,16 +65,16 @@ def test_the_mode_is_the_highest_draw_so_far_and_has_no_error_bar():
         (lambda: coin_sample(-1, 2, n=5), "number of heads"),
         (lambda: coin_sample(1, 0.5, n=5), "number of tails"),
         (lambda: coin_sample(1, 2, prior=0, n=5), "prior"),
-        (lambda: coin_sample(1, 2, n=0), "number of draws"),
+        (lambda: coin_sample(1, 2, n=0), "number of samples"),
         (lambda: coin_sample(1, 2, n=5, rng=-1), "rng"),
         (lambda: tails_sample(np.nan, n=5), "degrees of freedom"),
-        (lambda: tails_sample(1, n="5"), "number of draws"),
+        (lambda: tails_sample(1, n="5"), "number of samples"),
         (lambda: tails_sample(1, n=10**6, runs=10**6), "number of runs"),
         (lambda: grid_against_darts(0, [2]), "budget"),
         (lambda: grid_against_darts(100, 3), "list of dimensions"),
         (lambda: grid_against_darts(100, []), "list of dimensions"),
         (lambda: grid_against_darts(100, [1]), "dimension must"),
-        (lambda: running_mode([1, 2], [1]), "one height for each"),
+        (lambda: running_mode([1, 2], [1]), "one density for each"),
     ],
 )
 def test_bad_input_is_named(call, cause):

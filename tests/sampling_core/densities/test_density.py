@@ -64,7 +64,7 @@ def test_a_mean_that_does_not_exist_is_nan(target, f):
         ("1/z^2", "unbounded"),
         ("tan z", "unbounded"),
         ("ln z", "no value"),
-        (np.sqrt, "no value"),
+        (np.sqrt, "undefined"),
         ("sin(1e7z)", "too quickly"),
         (3, "must be a function"),
     ],

@@ -84,7 +84,7 @@ def test_a_missed_mode_has_a_perfect_ess():
     trace = sc.importance_sample(sc.TARGETS["far-modes"], stats.norm(-5, 1), n=2000, rng=4)
     assert trace.ess > 1990
     assert trace.estimate("z").value == pytest.approx(-5, abs=0.1)
-    assert "too rare" in trace.running("z").doubt
+    assert "over a billion samples" in trace.running("z").doubt
     assert trace.pair.ess_share == pytest.approx(4 * np.exp(-100), rel=1e-4, abs=0)
 
 
@@ -98,15 +98,15 @@ def test_the_long_run_ess_meets_its_closed_form(width):
 @pytest.mark.parametrize(
     ("target", "proposal", "f", "doubt"),
     [
-        (GAUSSIAN, stats.norm(0, 0.5), "z", "weights' variance is infinite"),
-        (GAUSSIAN, stats.norm(0, 0.5**0.5), "z", "weights' variance is infinite"),
-        (GAUSSIAN, stats.uniform(-0.5, 4), "z", "does not cover"),
+        (GAUSSIAN, stats.norm(0, 0.5), "z", "weights have infinite variance"),
+        (GAUSSIAN, stats.norm(0, 0.5**0.5), "z", "weights have infinite variance"),
+        (GAUSSIAN, stats.uniform(-0.5, 4), "z", "q is zero in a region"),
         (sc.TARGETS["cauchy"], stats.cauchy(), "z", "no finite mean"),
-        (sc.TARGETS["cauchy"], stats.t(3), "z > 0", "weights' variance is infinite"),
-        (stats.t(2), stats.t(2), "z", "variance of w f is infinite"),
-        (GAUSSIAN, stats.norm(), "exp(0.3z^2)", "variance of w f is infinite"),
-        (sc.TARGETS["skewed"], stats.gamma(2), "1/z", "variance of w f is infinite"),
-        (stats.uniform(), stats.beta(2, 1), "z", "weights' variance is infinite"),
+        (sc.TARGETS["cauchy"], stats.t(3), "z > 0", "weights have infinite variance"),
+        (stats.t(2), stats.t(2), "z", "w(z) f(z) have infinite variance"),
+        (GAUSSIAN, stats.norm(), "exp(0.3z^2)", "w(z) f(z) have infinite variance"),
+        (sc.TARGETS["skewed"], stats.gamma(2), "1/z", "w(z) f(z) have infinite variance"),
+        (stats.uniform(), stats.beta(2, 1), "z", "weights have infinite variance"),
     ],
 )
 def test_no_error_bar_where_none_holds(target, proposal, f, doubt):
@@ -137,7 +137,7 @@ def test_f_may_overflow_where_the_weights_vanish():
 def test_a_run_with_no_weight_gives_no_estimate():
     trace = sc.importance_sample(sc.parse_density("1", (40, 41)), WIDE, n=10, rng=8)
     assert trace.ess == 0
-    with pytest.raises(sc.InputError, match="Every draw"):
+    with pytest.raises(sc.InputError, match="Every sample"):
         trace.expectation("z")
 
 

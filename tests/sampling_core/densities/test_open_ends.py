@@ -74,23 +74,23 @@ def test_f_may_have_a_pole_where_p_has_one():
 @pytest.mark.parametrize(
     ("text", "support", "cause"),
     [
-        ("1", LINE, "no finite area: far to the left"),
-        ("1/x", (1, np.inf), "no finite area: far to the right"),
-        ("x^2 e^-x", LINE, "no finite area: far to the left"),
-        ("e^(e^x)", POSITIVE, "no finite area: far to the right"),
-        ("sin(x)^2", POSITIVE, "no finite area: far to the right"),
-        ("1/t", UNIT, "no finite area: near t = 0"),
-        ("x^-0.5 (1-x)^-2", UNIT, "no finite area: near x = 1"),
-        ("tan x", (0, np.pi / 2), "no finite area: near x = 1.57"),
-        ("e^(1/x)", UNIT, "no finite area: near x = 0"),
-        ("1/(x ln x)", (2, np.inf), "no finite area, or too much"),
-        ("x^-0.99", UNIT, "too much of it lies near x = 0"),
-        ("x^-0.9 + x^-0.8", UNIT, "too much of it lies near x = 0"),
+        ("1", LINE, "no finite integral, so it cannot be normalised: far to the left"),
+        ("1/x", (1, np.inf), "no finite integral, so it cannot be normalised: far to the right"),
+        ("x^2 e^-x", LINE, "no finite integral, so it cannot be normalised: far to the left"),
+        ("e^(e^x)", POSITIVE, "no finite integral, so it cannot be normalised: far to the right"),
+        ("sin(x)^2", POSITIVE, "no finite integral, so it cannot be normalised: far to the right"),
+        ("1/t", UNIT, "no finite integral, so it cannot be normalised: near t = 0"),
+        ("x^-0.5 (1-x)^-2", UNIT, "no finite integral, so it cannot be normalised: near x = 1"),
+        ("tan x", (0, np.pi / 2), "no finite integral, so it cannot be normalised: near x = 1.57"),
+        ("e^(1/x)", UNIT, "no finite integral, so it cannot be normalised: near x = 0"),
+        ("1/(x ln x)", (2, np.inf), "no finite integral, or too much"),
+        ("x^-0.99", UNIT, "too much of the integral lies near x = 0"),
+        ("x^-0.9 + x^-0.8", UNIT, "too much of the integral lies near x = 0"),
         ("|x|^-0.5", (-1, 1), "unbounded near x = 0.*range that ends at"),
         ("sqrt(x) e^-x", LINE, "no value at x = -"),
         ("x exp(-x^2)", LINE, "negative"),
         ("(sin x / x)^2", LINE, "too quickly"),
-        ("0", LINE, "zero all over"),
+        ("0", LINE, "zero everywhere"),
     ],
 )
 def test_a_refusal_names_the_end_and_the_cause(text, support, cause):
@@ -102,7 +102,7 @@ def test_a_refusal_names_the_end_and_the_cause(text, support, cause):
 @pytest.mark.parametrize("q", [stats.uniform(), stats.cauchy(0.5, 0.5)])
 def test_a_pole_has_no_envelope_but_can_be_weighed(text, q):
     target = sc.parse_density(text, UNIT)
-    with pytest.raises(sc.NoEnvelopeError, match=r"pole.*no envelope exists"):
+    with pytest.raises(sc.NoEnvelopeError, match=r"No k works.*tends to infinity"):
         sc.rejection_sample(target, q, 10)
     estimate = sc.importance_sample(target, q, 200_000, rng=1).estimate("z").value
     assert estimate == pytest.approx(target.mean, abs=0.01)

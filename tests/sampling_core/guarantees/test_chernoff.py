@@ -62,7 +62,7 @@ def test_runs_keep_the_stated_epsilon_and_delta(epsilon, delta, mu):
         (lambda: Guarantee(1e-6, 0.05, 0.5), "epsilon"),
         (lambda: Guarantee(0.1, float("nan"), 0.5), "delta"),
         (lambda: Guarantee(0.1, 0.05, "half"), "mu"),
-        (lambda: Guarantee(0.1, 0.05, 1e-300), "Raise mu"),
+        (lambda: Guarantee(0.1, 0.05, 1e-300), "Increase mu"),
         (lambda: Guarantee(0.1, 0.05, 0.5).exact_failure([10, 0]), "samples"),
         (lambda: Guarantee(0.1, 0.05, 0.5).run(10, runs=0), "runs"),
     ],

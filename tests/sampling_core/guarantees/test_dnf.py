@@ -69,8 +69,8 @@ def test_more_samples_extend_the_run(sampler):
     [
         (lambda: Dnf(3, []), "number of clauses"),
         (lambda: Dnf(3, [1, 2]), "list of literals"),
-        (lambda: Dnf(3, [[0]]), "Clause 1 holds 0"),
-        (lambda: Dnf(3, [[1], [-4]]), "Clause 2 holds -4"),
+        (lambda: Dnf(3, [[0]]), "Clause 1 contains 0"),
+        (lambda: Dnf(3, [[1], [-4]]), "Clause 2 contains -4"),
         (lambda: Dnf(3, [[2, -2]]), "both true and false"),
         (lambda: Dnf(3, [[1]] * 30).exact_count(), "limited to"),
         (lambda: karp_luby(OVERLAPPING, n=0), "number of samples"),

@@ -129,7 +129,7 @@ def test_every_order_gives_the_answer_at_the_cost_that_the_sets_say(seed):
 @pytest.mark.parametrize(
     ("given", "cause"),
     [
-        ({"order": ["lung"]}, "asked about"),
+        ({"order": ["lung"]}, "query variable"),
         ({"order": ["xray"]}, "observed"),
         ({"order": ["tub", "tub"]}, "twice"),
         ({"order": ["tb"]}, "tb"),

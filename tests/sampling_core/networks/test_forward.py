@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import sampling_core as sc
+from sampling_core.estimates import BROKEN
 from tests.sampling_core.networks.builders import faint_evidence, fits, joint, random_network
 
 SPRINKLER, BURGLARY, ASIA = map(sc.example_network, ["sprinkler", "burglary", "asia"])
@@ -58,7 +59,7 @@ def test_kept_samples_fit_the_posterior_and_clamped_ones_do_not():
     assert abs(clamped.posterior("Rain")["yes"] - 0.3) < 4 * clamped.standard_error("Rain")["yes"]
     broken = clamped.without_weights().estimate("Rain")[0]
     assert abs(broken.value - 0.5) < 4 * np.sqrt(0.25 / 100_000)
-    assert broken.withheld == "broken sampler"
+    assert broken.withheld == BROKEN
 
 
 @pytest.mark.parametrize("sampler", SAMPLERS)
@@ -119,7 +120,7 @@ def test_a_run_that_keeps_nothing_says_so():
     trace = sc.ancestral_sample(net, evidence, n=100, rng=0)
     assert trace.ess == 0
     assert np.isnan(trace.running("cause", "yes").value).all()
-    with pytest.raises(sc.NoEstimate, match=r"No sample of 100 was kept.*can happen"):
+    with pytest.raises(sc.NoEstimate, match=r"None of the 100 samples was consistent.*is possible"):
         trace.posterior("cause")
 
 

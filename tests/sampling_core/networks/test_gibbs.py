@@ -175,7 +175,7 @@ def test_a_block_is_used_while_it_is_small_and_refused_after():
     trace = sc.network_gibbs(parity(6), {"odd": "yes"}, sweeps=100, rng=0)
     assert [len(block.states) for block in trace.blocks] == [32]
     assert is_right(trace, "coin0", {"yes": 0.5})
-    with pytest.raises(sc.BlockTooLarge, match="tie coin0, coin1"):
+    with pytest.raises(sc.BlockTooLarge, match="link coin0, coin1"):
         sc.network_gibbs(parity(14), {"odd": "yes"}, sweeps=100)
 
 

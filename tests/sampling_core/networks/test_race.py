@@ -61,7 +61,7 @@ def test_two_methods_that_are_the_same_tie():
 
 def test_gibbs_stays_out_where_its_start_takes_the_whole_budget():
     result = race(BURGLARY, "Burglary", CALLS, budget=200, rng=0)
-    assert "costs too much" in result.gibbs.declined
+    assert "use up the whole budget" in result.gibbs.declined
     assert result.gibbs not in result.ranking
 
 
