@@ -41,18 +41,23 @@ def landing(what: str, names: Sequence[str], chances: Floats, u: float, landed: 
     ends = np.r_[0, chances.cumsum()]
     from_right = int((ends[1:-1] <= 1 - u).sum())
     return Task(
-        f"The uniform number is u = {said(u)}. The pieces lie in this order, from 0. What is "
-        f"{what}?",
+        f"We sample {what} with the uniform random number u = {said(u)}. The probabilities are "
+        "laid side by side from 0 to 1, in the order shown. Which value do we get?",
         [int(landed)],
-        tables=[rows([what, *names], chance=chances)],
+        tables=[rows([what, *names], probability=chances)],
         choices=list(names),
         mistakes=[
-            ([from_right], "You measured u from the wrong end of the bar."),
-            ([int(chances.argmax())], "That is the likeliest, but a sampler goes where u lands."),
+            ([from_right], "You measured u from the right end. Start from 0, at the left end."),
+            (
+                [int(chances.argmax())],
+                "That is the most probable value, but u is not in its piece of the interval.",
+            ),
         ],
-        hint="Add up the chances from the left. Take the first whose running total is above u.",
-        solution=f"The running totals are {joined(ends[1:])}. u lies between {said(ends[landed])} "
-        f"and {said(ends[landed + 1])}, so it is {names[landed]}.",
+        hint="Add up the probabilities from the left. Choose the first value at which the "
+        "cumulative probability is greater than u.",
+        solution=f"The cumulative probabilities are {joined(ends[1:])}. The number u lies between "
+        f"{said(ends[landed])} and {said(ends[landed + 1])}, so the sampled value is "
+        f"{names[landed]}.",
     )
 
 
@@ -60,18 +65,22 @@ def landing(what: str, names: Sequence[str], chances: Floats, u: float, landed: 
 def keep_chance(p: float, q: float, k: float, chance: float) -> Task:
     p, q = np.array([p, q])
     return Task(
-        f"At this z, p(z) = {said(p)} and q(z) = {said(q)}. With k = {said(k)}, what is the chance "
-        "that a dart there is kept?",
+        f"At the proposal z, the unnormalised target density is p̃(z) = {said(p)}, and the proposal "
+        f"density is q(z) = {said(q)}. With k = {said(k)}, what is the probability that z is "
+        "accepted?",
         float(chance),
         mistakes=[
-            (p / q, "You left out k."),
-            (p / k, "You left out q(z): the envelope's height is k q(z)."),
-            (1 - chance, "That is the chance that it is rejected."),
-            (k * q / p, "That ratio is upside down."),
+            (p / q, "You left out k. Divide p̃(z) by the envelope, k q(z)."),
+            (p / k, "You left out q(z). Divide p̃(z) by the envelope, k q(z)."),
+            (1 - chance, "That is the probability that z is rejected."),
+            (k * q / p, "You inverted the ratio. The envelope k q(z) belongs in the denominator."),
         ],
-        hint="The dart's height is spread evenly from 0 to k q(z). What share of that is under p?",
-        solution=f"p(z) / (k q(z)) = {said(p)} / ({said(k)} × {said(q)}) = {said(p / (k * q))}"
-        + (", and a chance stops at 1." if p > k * q else "."),
+        hint="The number u is uniform between 0 and k q(z), and z is accepted if u ≤ p̃(z). What "
+        "fraction of that interval is below p̃(z)?",
+        solution=f"The {'ratio' if p > k * q else 'acceptance probability'} is p̃(z) / (k q(z)) = "
+        f"{said(p)} / ({said(k)} × {said(q)}) = {said(p / (k * q))}."
+        + " This ratio is greater than 1, so z is accepted with probability 1."
+        * bool(p > k * q),
     )
 
 
@@ -79,32 +88,40 @@ def keep_chance(p: float, q: float, k: float, chance: float) -> Task:
 def importance_weight(p: float, q: float, weight: float) -> Task:
     p, q = np.array([p, q])
     return Task(
-        f"At this draw, p(z) = {said(p)} and q(z) = {said(q)}. What is its weight?",
+        f"At the sample z, the target density is p(z) = {said(p)}, and the proposal density is "
+        f"q(z) = {said(q)}. What is the importance weight of this sample?",
         float(weight),
         mistakes=[
-            (q / p, "That is q/p, upside down. A draw that q makes too seldom must count more."),
-            (p, "That is p alone. The draw came from q, so divide by q."),
-            (p * q, "You multiplied by q. The weight must undo q."),
+            (q / p, "That is q(z) / p(z). The proposal density belongs in the denominator."),
+            (p, "That is p(z) alone. The sample came from q, so you must divide by q(z)."),
+            (p * q, "You multiplied by q(z). To correct for sampling from q, divide by q(z)."),
         ],
-        hint="How many times as often would p have drawn here as q does?",
-        solution=f"w = p(z) / q(z) = {said(p)} / {said(q)} = {said(weight)}.",
+        hint="The weight is a ratio of the two densities. It is greater than 1 where q produces a "
+        "value less often than p would.",
+        solution=f"The weight is w = p(z) / q(z) = {said(p)} / {said(q)} = {said(weight)}.",
     )
 
 
 @np.errstate(all="ignore")
 def weighted_average(values: Floats, weights: Floats, average: float, name: str = "f") -> Task:
-    total, heads = np.float64(values @ weights), ["draw", *map(str, range(1, len(values) + 1))]
+    total, heads = np.float64(values @ weights), ["sample", *map(str, range(1, len(values) + 1))]
     return Task(
-        f"What is the self-normalised estimate of the mean of {name}?",
+        f"Using these weighted samples, what is the self-normalised estimate of the mean "
+        f"of {name}?",
         float(average),
         tables=[rows(heads, **{name: values, "weight": weights})],
         mistakes=[
-            (values.mean(), "You ignored the weights."),
-            (total / len(values), "You divided by the number of draws, not by the total weight."),
-            (total, "You did not normalise: divide by the total weight."),
+            (values.mean(), "That is the ordinary average of the values. You ignored the weights."),
+            (
+                total / len(values),
+                "You divided by the number of samples. Divide by the sum of the weights instead.",
+            ),
+            (total, "You did not normalise. Divide by the sum of the weights."),
         ],
-        hint="Multiply each value by its weight, and add. Then divide by the sum of the weights.",
-        solution=f"({joined(values * weights, ' + ')}) / ({joined(weights, ' + ')}) = "
+        hint="Multiply each value by its weight, and add the products. Then divide by the sum of "
+        "the weights.",
+        solution="Divide the sum of weight × value by the sum of the weights: "
+        f"({joined(values * weights, ' + ')}) / ({joined(weights, ' + ')}) = "
         f"{said(total)} / {said(weights.sum())} = {said(average)}.",
     )
 
@@ -115,27 +132,39 @@ def acceptance(
 ) -> Task:
     """`hastings` is q(z | z′) / q(z′ | z)."""
     heights, chance = np.divide(there, here), min(1, ratio)
-    way = "The proposal is symmetric"
-    hint = "Divide the new height by the old. Multiply by the way back over the way there."
+    way = "The proposal distribution is symmetric"
+    hint = "Divide p̃ at the proposal by p̃ at the current state."
+    formula = "p̃(z′) / p̃(z)"
     if omits_hastings:
-        way = "The proposal is asymmetric, but this broken sampler leaves out the Hastings term"
-        hint = "Without the Hastings term, the ratio is just p(z′) / p(z)."
+        way = (
+            "The proposal distribution is asymmetric, but this faulty sampler leaves out the "
+            "Hastings correction"
+        )
     elif hastings != 1:
-        way = f"Proposing the way back is {said(hastings)} times as likely as the way there"
+        way = f"The proposal distribution has q(z | z′) / q(z′ | z) = {said(hastings)}"
+        hint += " Then multiply by the Hastings correction, q(z | z′) / q(z′ | z)."
+        formula += " × q(z | z′) / q(z′ | z)"
     return Task(
-        f"p(z) = {said(here)}, and at the proposal p(z′) = {said(there)}. {way}. What is the "
-        "chance of accepting?",
+        f"The unnormalised density is p̃(z) = {said(here)} at the current state, and p̃(z′) = "
+        f"{said(there)} at the proposal. {way}. What is the probability that z′ is accepted?",
         float(chance),
         mistakes=[
-            (ratio, "That is the ratio, but a chance stops at 1."),
-            (min(1, heights), "You left out the Hastings term."),
-            (min(1, heights / hastings), "Your Hastings term is upside down."),
-            (min(1, hastings / heights), "Your heights are upside down: the new one goes on top."),
+            (ratio, "That is the ratio, but a probability cannot be greater than 1."),
+            (min(1, heights), "You left out the Hastings correction, q(z | z′) / q(z′ | z)."),
+            (
+                min(1, heights / hastings),
+                "You inverted the Hastings correction. Its numerator is q(z | z′).",
+            ),
+            (
+                min(1, hastings / heights),
+                "You inverted the ratio of the densities. Its numerator is p̃(z′).",
+            ),
         ],
-        hint=hint,
-        solution=f"The ratio is {said(there)} / {said(here)}"
+        hint=f"{hint} A probability cannot be greater than 1.",
+        solution=f"The ratio is {formula} = {said(there)} / {said(here)}"
         + f" × {said(hastings)}" * bool(hastings != 1)
-        + f" = {said(ratio)}. The chance is that, or 1 if that is less: {said(chance)}.",
+        + f" = {said(ratio)}. So the acceptance probability is min(1, {said(ratio)}), which is "
+        f"{said(chance)}.",
     )
 
 
@@ -143,27 +172,39 @@ def under_the_bar(u: float, name: str, bar: float, is_under: bool, outcomes: Seq
     """Rejection and Metropolis both take the first of two outcomes if u is below some number."""
     right = 0 if is_under else 1
     return Task(
-        f"u = {said(u)}, and {name} is {said(bar)}. What happens?",
+        f"For this proposal, {name} is {said(bar)}. The uniform random number is u = {said(u)}. "
+        "What happens next?",
         [right],
         choices=outcomes,
-        mistakes=[([1 - right], "You have the comparison the wrong way round.")],
-        hint=f"The larger {name} is, the more often this must happen: “{outcomes[0]}”.",
-        solution=f"{said(u)} is {'below' if is_under else 'above'} {said(bar)}. {outcomes[right]}.",
+        mistakes=[
+            (
+                [1 - right],
+                f"A proposal is accepted if u is below {name}, and rejected if u is above it.",
+            )
+        ],
+        hint=f"Compare u with {name}. A proposal must be accepted more often when {name} is large.",
+        solution=f"The number u = {said(u)} is {'below' if is_under else 'above'} {said(bar)}. "
+        f"{outcomes[right]}.",
     )
 
 
 def gaussian_slice(correlation: float, held: float, mean: float) -> Task:
     return Task(
-        f"The target is Gaussian, with means 0, variances 1 and correlation {said(correlation)}. "
-        f"z₂ is held at {said(held)}. Around what mean is z₁ redrawn?",
+        f"The target is a Gaussian with means 0, variances 1 and correlation ρ = "
+        f"{said(correlation)}. Gibbs sampling fixes z₂ = {said(held)} and samples a new z₁. What "
+        "is the mean of the conditional distribution of z₁?",
         float(mean),
         mistakes=[
-            (0, "That is the mean of z₁ alone. Gibbs draws it given z₂."),
-            (held, "z₁ would follow z₂ all the way only if the correlation were 1."),
-            (correlation**2 * held, "The correlation is squared in the variance, not in the mean."),
+            (0, "That is the marginal mean of z₁. Gibbs sampling uses the mean of z₁ given z₂."),
+            (held, "The conditional mean of z₁ would equal z₂ only if the correlation were 1."),
+            (
+                correlation**2 * held,
+                "You squared ρ. The conditional variance contains ρ², but the mean contains ρ.",
+            ),
         ],
-        hint="Given z₂, z₁ is Gaussian with mean ρ z₂ and variance 1 − ρ².",
-        solution=f"ρ z₂ = {joined([correlation, held], ' × ')} = {said(mean)}.",
+        hint="Given z₂, the variable z₁ is Gaussian with mean ρ z₂ and variance 1 − ρ².",
+        solution=f"The conditional mean is ρ z₂ = {joined([correlation, held], ' × ')} = "
+        f"{said(mean)}.",
     )
 
 
@@ -171,14 +212,20 @@ def particle_share(state: str, is_it: ArrayLike, weights: Floats, share: float) 
     hits = np.asarray(is_it, dtype=bool)
     held = weights[hits].sum()
     return Task(
-        f"After weighing, what chance do the particles give to {state}?",
+        f"Each particle is now weighted by the observation. What is the filter's estimate of the "
+        f"probability that the state is “{state}”?",
         float(share),
         mistakes=[
-            (hits.mean(), "That is their share before weighing: you ignored the observation."),
-            (held, "You did not normalise: divide by the total weight."),
-            (held / len(hits), "You divided by the number of particles, not by the total weight."),
+            (hits.mean(), "You counted the particles and ignored their weights."),
+            (held, "You did not normalise. Divide by the sum of all the weights."),
+            (
+                held / len(hits),
+                "You divided by the number of particles. Divide by the sum of the weights.",
+            ),
         ],
-        hint="A particle's weight is the chance of the observation in its state.",
-        solution=f"{hits.sum()} of the {len(hits)} are {state}, and weigh {said(held)} together. "
-        f"All weigh {said(weights.sum())}, so the share is {said(share)}.",
+        hint="The weight of a particle is the probability of the observation, given the "
+        f"particle's state. What fraction of the total weight is in the state “{state}”?",
+        solution=f"The state “{state}” has {hits.sum()} of the {len(hits)} particles, with a total "
+        f"weight of {said(held)}. The sum of all the weights is {said(weights.sum())}, so the "
+        f"estimate is {said(held)} / {said(weights.sum())} = {said(share)}.",
     )

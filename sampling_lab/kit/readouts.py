@@ -39,7 +39,9 @@ def estimate_readout(
     notes[is_withheld] = "No standard error: " + notes[is_withheld]
     if exact is not None and not exact_label:
         is_unlucky = abs(run.value - np.asarray(exact)) > UNLUCKY * run.error
-        notes[is_unlucky] = f"This is more than {UNLUCKY} standard errors from the exact value."
+        notes[is_unlucky] = (
+            f"This estimate is more than {UNLUCKY} standard errors from the exact value."
+        )
     changes, turns = (np.flatnonzero(np.r_[True, each[1:] != each[:-1]]) for each in (notes, pick))
     return Readout(
         label,

@@ -64,7 +64,7 @@ class Choice(Control[str]):
 
     def read(self, text: str, earlier: Earlier) -> str:
         if text not in self.options:
-            raise InputError(f"It must be one of {', '.join(self.options)}.")
+            raise InputError(f"The value must be one of {', '.join(self.options)}.")
         return text
 
 
@@ -77,7 +77,7 @@ class Switch(Control[bool]):
 
     def read(self, text: str, earlier: Earlier) -> bool:
         if text.lower() not in ("true", "false", "1", "0"):
-            raise InputError("It must be true or false.")
+            raise InputError("The value must be true or false.")
         return text.lower() in ("true", "1")
 
     def write(self, value: bool) -> str:
@@ -107,7 +107,7 @@ class Number(Control[float]):
         except ValueError:
             pass
         noun = "a whole number" if self.kind is int else "a number"
-        raise InputError(f"It must be {noun} from {self.low:,} to {self.high:,}.")
+        raise InputError(f"The value must be {noun} from {self.low:,} to {self.high:,}.")
 
     def write(self, value: float) -> str:
         return str(value).removesuffix(".0")
@@ -150,7 +150,7 @@ class Typed(Control[str]):
 
     def read(self, text: str, earlier: Earlier) -> str:
         if len(text) > LONGEST_TEXT:
-            raise InputError(f"That is too long: the limit is {LONGEST_TEXT:,} characters.")
+            raise InputError(f"The text is too long: the limit is {LONGEST_TEXT:,} characters.")
         self.echo(text, earlier)
         return text
 

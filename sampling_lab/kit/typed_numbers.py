@@ -15,14 +15,16 @@ MOST_LETTERS = 600
 
 def check_length(text: str) -> None:
     if len(text) > MOST_LETTERS:
-        raise sc.InputError(f"That is too long: the limit is {MOST_LETTERS} characters.")
+        raise sc.InputError(f"The text is too long: the limit is {MOST_LETTERS} characters.")
 
 
 def read_numbers(text: str) -> list[float]:
     """Decimals, fractions or percentages, with spaces or commas between."""
     check_length(text)
     if re.search(r"(?<![\d.])\d+,\d+\s+\d+,\d", text):
-        raise sc.InputError("Those commas may be decimal ones. Write decimals with a point.")
+        raise sc.InputError(
+            "The commas look like decimal commas. Write decimals with a point, as in 0.25."
+        )
     numbers = []
     for word in re.findall(
         r"[^\s,&()\[\]]+", re.sub(r" ?(/) ?| (%)", r"\1\2", " ".join(text.split()))
@@ -30,7 +32,9 @@ def read_numbers(text: str) -> list[float]:
         if len(word) > 40 or not re.fullmatch(
             r"\d+/0*[1-9]\d*|(\d++\.?\d*+|\.\d+)([eE]-?\d\d?)?%?", word
         ):
-            raise sc.InputError(f"“{word[:20]}” is not a number from 0 up, such as 0.25 or 1/4.")
+            raise sc.InputError(
+                f"“{word[:20]}” is not a number that is 0 or greater. Type one such as 0.25 or 1/4."
+            )
         numbers.append(float(Fraction(word.rstrip("%"))) / (100 if "%" in word else 1))
     return numbers
 
@@ -51,7 +55,7 @@ def rescaling_note(rows: Mapping[str, ArrayLike]) -> str:
     """Says what `unrounded` did to these rows, which are given by name."""
     sums = {name: np.sum(row) for name, row in rows.items()}
     off = [f"{name} sums to {total:.4g}." for name, total in sums.items() if abs(total - 1) > 1e-4]
-    ending = f" {'Each' if len(off) > 1 else 'It'} was rescaled to sum to 1."
+    ending = f" {'Each of these rows' if len(off) > 1 else 'This row'} was rescaled to sum to 1."
     return " ".join(off) + ending * bool(off)
 
 

@@ -19,9 +19,9 @@ MOST_SEED, MOST_VERSIONS = 999_999_999, 50
 
 def exercise_at(link: Query) -> Exercise:
     if link.get("kind") not in KINDS:
-        raise InputError("The link names no kind of exercise that Practice has.")
+        raise InputError("Practice has no kind of exercise with the name that this link gives.")
     if not (seed := link.get("seed", "1")).isdecimal() or len(seed) > len(str(MOST_SEED)):
-        raise InputError(f"The link's seed must be a whole number from 0 to {MOST_SEED:,}.")
+        raise InputError(f"The seed in this link must be a whole number from 0 to {MOST_SEED:,}.")
     return KINDS[link["kind"]].exercise(int(seed))
 
 

@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 from urllib.parse import urlencode
-from zlib import crc32
 
 import numpy as np
 from numpy.random import Generator
 
 from sampling_core.type_aliases import Floats
 from sampling_lab.lessons import LESSONS
+from sampling_lab.practice.halves import is_for_marks
 from sampling_lab.scene import Task
 
 T = TypeVar("T")
@@ -25,14 +25,28 @@ class Exercise(NamedTuple):
     """A link to this very run in its lesson."""
 
 
+class Draft(NamedTuple):
+    """An exercise that may yet be passed over."""
+
+    task: Task
+    givens: Sequence[object] | None
+    """What the task shows, for `is_for_marks`. With None, it serves both for practice and marks."""
+    watch: str = ""
+
+
+Make = Callable[[Generator], Draft | None]
+"""None asks for another try."""
+
+
 @dataclass(frozen=True)
 class Kind:
     id: str
     """It appears in links and in study logs, so it must not change."""
     lesson: str
     name: str
-    make: Callable[[Generator], Exercise | Task | None]
-    """None asks for another try."""
+    make: Make
+    make_odd: Make | None = None
+    """A second form of the question, for odd seeds."""
 
     def exercise(self, *seeds: int, for_marks: bool = False) -> Exercise:
         """It tries until every named mistake would give a clearly wrong answer.
@@ -40,10 +54,12 @@ class Kind:
         Half of all exercises are kept for marks, so no practice link can show one of those.
         """
         rng = np.random.default_rng([*seeds, *self.id.encode()])
+        make = self.make_odd if self.make_odd and sum(seeds) % 2 else self.make
         for _ in range(MOST_TRIES):
-            made = self.make(rng)
-            task, watch = Exercise(made) if isinstance(made, Task) else made or (None, "")
-            if not task or crc32(repr(_shown(task)).encode()) % 2 != for_marks:
+            if not (draft := make(rng)):
+                continue
+            task, givens, watch = draft
+            if givens is not None and is_for_marks(self.id, givens) != for_marks:
                 continue
             if for_marks and _rewards_ticking_all(task):
                 if not task.opposite:
@@ -59,13 +75,7 @@ def _rewards_ticking_all(task: Task) -> bool:
     return task.several and 2 * len(task.answer) > len(task.choices)  # type: ignore[arg-type]
 
 
-def _shown(task: Task) -> list[str]:
-    cells = (cell for heads, rows in task.tables for row in (heads, *rows) for cell in row)
-    return [task.setting, task.question, *map(str, cells)]
-
-
 KINDS: dict[str, Kind] = {}
-Make = TypeVar("Make", bound=Callable[[Generator], Exercise | Task | None])
 
 
 def kind(id: str, lesson: str, name: str) -> Callable[[Make], Make]:

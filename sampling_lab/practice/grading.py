@@ -13,7 +13,7 @@ from sampling_lab.scene.tasks import Answer, tidy
 NEARLY = 5
 """Within so many tolerances, a wrong number is put down to rounding."""
 LONGEST_ANSWER = 300
-HOW = "Type a number, such as 0.25, 1/4 or 25%, or arithmetic such as 0.3*0.5/0.6."
+HOW = "Type a number, such as 0.25, 1/4 or 25%, or a calculation such as 0.3*0.5/0.6."
 
 
 class Verdict(NamedTuple):
@@ -23,7 +23,9 @@ class Verdict(NamedTuple):
 
 def read_number(typed: str) -> float:
     if len(typed) > LONGEST_ANSWER:
-        raise sc.InputError(f"That is too long: the limit is {LONGEST_ANSWER} characters. {HOW}")
+        raise sc.InputError(
+            f"Your answer is too long: the limit is {LONGEST_ANSWER} characters. {HOW}"
+        )
     text = re.sub(r"(?<=\d)\s*(?=[¼-¾⅐-⅞])", "+", typed.strip().removeprefix("="))
     text = re.sub(r"[¼-¾⅐-⅞]", lambda m: f"({unicodedata.numeric(m[0])})", text)
     text = re.sub(r"(?<=[\d)])\s*[xX]\s*(?=[\d.(])", "*", text)
@@ -35,9 +37,9 @@ def read_number(typed: str) -> float:
     try:
         first, second = sc.parse_function(text)(np.array([0.37, 1.91])).tolist()
     except sc.InputError:
-        raise sc.InputError(f"That could not be read. {HOW}") from None
+        raise sc.InputError(f"Your answer could not be read. {HOW}") from None
     if not (first == second and np.isfinite(first)):
-        raise sc.InputError(f"That does not come to one number. {HOW}")
+        raise sc.InputError(f"Your answer does not give a single finite number. {HOW}")
     return tidy(first)
 
 
@@ -52,15 +54,23 @@ def grade(task: Task, given: str | list[int]) -> Verdict:
 
 def _judged(task: Task, given: Answer) -> Verdict:
     if task.matches(given, task.answer):
-        return Verdict("right", "Right.")
+        return Verdict("right", "Correct.")
     for wrong, words in task.mistakes:
         if task.matches(given, wrong):
             return Verdict("wrong", words)
     if isinstance(given, list) and isinstance(task.answer, list) and task.several:
         missing, extra = len(set(task.answer) - set(given)), len(set(given) - set(task.answer))
-        return Verdict("wrong", f"Not yet: {missing} missing, and {extra} too many.")
+        counts = (
+            f"Correct choices that you missed: {missing}. Wrong choices that you ticked: {extra}."
+        )
+        return Verdict("wrong", f"Your answer is not correct yet. {counts}")
     if task.matches(given, task.answer, NEARLY):
         if task.is_least and given < task.answer:  # type: ignore[operator]
-            return Verdict("close", "That is close, but too small. Keep every digit, and round up.")
-        return Verdict("close", "That is close. Keep three or four digits, or type the arithmetic.")
-    return Verdict("wrong", "That is not it.")
+            return Verdict(
+                "close", "Your answer is close, but too small. Round only at the end, and round up."
+            )
+        return Verdict(
+            "close",
+            "Your answer is close. Use at least three significant digits, or type the calculation.",
+        )
+    return Verdict("wrong", "Your answer is not correct.")

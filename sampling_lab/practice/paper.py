@@ -9,6 +9,8 @@ from sampling_lab.practice.exercise import Kind
 from sampling_lab.scene import Task
 
 Version = Sequence[tuple[Kind, Task]]
+LONGEST_IN_A_ROW = 10
+"""Longer choices, such as formulas, get a line each."""
 STYLE = """
 body { max-width: 46em; margin: 1em auto; padding: 0 1em; font: 11pt/1.35 system-ui, sans-serif; }
 section ~ section { break-before: page; }
@@ -28,7 +30,8 @@ def setting_html(task: Task) -> str:
 def question_html(task: Task, number: str = "Give a decimal") -> str:
     how = " Choose all that apply." * task.several
     if not task.choices and task.tolerance:
-        how = f" {number}, to within {task.tolerance:.0%}{', but no less' * task.is_least}."
+        how = f" {number} that is within {task.tolerance:.0%} of the exact answer"
+        how += ", and not below it." if task.is_least else "."
     return f"{setting_html(task)}<p><strong>{escape(task.question)}</strong>{how}</p>"
 
 
@@ -56,8 +59,10 @@ def worksheet(versions: Sequence[Version], label: str) -> str:
     """`label` tells which key goes with it."""
 
     def item(task: Task) -> str:
-        boxes = "&emsp;".join(f"☐&nbsp;{escape(choice)}" for choice in task.choices)
-        room = f'<p class="room">{boxes or "Answer: " + "_" * 14}</p>'
+        boxes = [f"☐&nbsp;{escape(choice)}" for choice in task.choices]
+        room = f'<p class="room">{"&emsp;".join(boxes) or "Answer: " + "_" * 14}</p>'
+        if any(len(choice) > LONGEST_IN_A_ROW for choice in task.choices):
+            room = f"<p>{'<br>'.join(boxes)}</p>"
         return f"<li>{question_html(task, 'Give a number')}{room}</li>"
 
     lists = ("".join(item(task) for _, task in version) for version in versions)
@@ -69,7 +74,7 @@ def worksheet(versions: Sequence[Version], label: str) -> str:
 def key(versions: Sequence[Version], label: str) -> str:
     def item(kind: Kind, task: Task) -> str:
         slips = "".join(
-            f"<br>If {escape(answer_text(task, wrong))}: {escape(words)}"
+            f"<br>If the student answers {escape(answer_text(task, wrong))}: {escape(words)}"
             for wrong, words in task.mistakes
         )
         return (
@@ -79,4 +84,4 @@ def key(versions: Sequence[Version], label: str) -> str:
         )
 
     lists = ("".join(item(*each) for each in version) for version in versions)
-    return _page(f"Key: set {label}", [f"<ol>{each}</ol>" for each in lists])
+    return _page(f"Answer key: set {label}", [f"<ol>{each}</ol>" for each in lists])

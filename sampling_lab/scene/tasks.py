@@ -75,7 +75,7 @@ class Task:
         if len(causes) == 1:
             return next(iter(causes))
         listed = " ".join(f"({number}) {words}" for number, words in enumerate(causes, start=1))
-        return f"More than one mistake gives this answer. One of these may be yours: {listed}"
+        return f"Several mistakes give this answer. Check whether you made one of them: {listed}"
 
 
 def tidy(number: float) -> float:

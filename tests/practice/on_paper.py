@@ -26,7 +26,7 @@ def where(flags):
 
 
 def line(task):
-    a, b, end = found(task, r"p\(z\) = (\d?)z \+ # for z from 0 to #")
+    a, b, end = found(task, r"p̃\(z\) = (\d?)z \+ # for z from 0 to #")
     return lambda z: (a or 1) * z + b, end
 
 
@@ -46,7 +46,7 @@ def chance_kept(task, z=None):
 
 
 def importance_weight(task):
-    factor, power, z = found(task, r"p\(z\) = #z(.).*gives z = #")
+    factor, power, z = found(task, r"p\(z\) = #z(.).*get z = #")
     return factor * z ** ("²³".index(power) + 2) / (2 * z if "= 2z" in task.setting else 2 - 2 * z)
 
 
@@ -55,7 +55,7 @@ def piece(chances, u):
 
 
 def survivors(task):
-    first = found(task, "pointer is at #")
+    first = found(task, "first point is at #")
     return sorted({piece(row(task, "weight"), first + tooth / 5) for tooth in range(5)})
 
 
@@ -116,7 +116,7 @@ def blanket(task):
 
 def largest_factor(task):
     scopes, most = [each - {"G"} for each in families(task)], 1
-    for name in found(task, "sum out (.*), in that").split(", "):
+    for name in found(task, "we eliminate (.*), in that").split(", "):
         merged = set().union(*(scope for scope in scopes if name in scope))
         scopes = [scope for scope in scopes if name not in scope] + [merged - {name}]
         most = max(most, len(merged))
@@ -124,12 +124,12 @@ def largest_factor(task):
 
 
 def gaussian(task):
-    rho = found(task, "correlation #")
+    rho = found(task, "correlation ρ = #")
     return np.linalg.inv([[1, rho], [rho, 1]])
 
 
 def slice_mean(task):
-    points = np.column_stack([24 * GRID - 12, 0 * GRID + found(task, "held at #")])
+    points = np.column_stack([24 * GRID - 12, 0 * GRID + found(task, "fixes z₂ = #")])
     return np.average(points[:, 0], weights=np.exp(-(points @ gaussian(task) * points).sum(1) / 2))
 
 
@@ -139,17 +139,17 @@ def power(task, steps):
 
 
 def accepting(task):
-    here, there, forth, back = found(task, r"= #\..*= #\..*= # and.*= #")
+    here, there, forth, back = found(task, r"= # and.*= #\..*= # and.*= #")
     return min(1, there * back / here / forth)
 
 
 def leapfrog(task):
-    z, momentum, step = found(task, r"at z = # with momentum #\..*size is #")
+    z, momentum, step = found(task, r"position z = # with momentum #\..*size is #")
     return (1 - step**2 / 2) * momentum - step * (1 - step**2 / 4) * z
 
 
 def spin(task):
-    beta, up = found(task, r"β = #\..*neighbours, #")
+    beta, up = found(task, r"β = #\..*neighbours, of which #")
     weights = [math.exp(beta * (s * up - s * (4 - up))) for s in (1, -1)]
     return weights[0] / sum(weights)
 
@@ -172,13 +172,13 @@ def karp_luby(task):
 def weather(task):
     seen = row(task, "P(umbrella)")
     return row(task, "P(rain the next day)"), seen if found(
-        task, r"is: (\w+)"
+        task, r"(?:new day|s observation) is “(\w+)"
     ) == "umbrella" else 1 - seen
 
 
 def particle_update(task):
     rains, seen = weather(task)
-    is_rain = row(task, "u") < np.where(row(task, "was") == "rain", *rains)
+    is_rain = row(task, "u") < np.where(row(task, "state") == "rain", *rains)
     return np.average(is_rain, weights=np.where(is_rain, *seen))
 
 
@@ -192,12 +192,12 @@ WORKED = {
     "kept-darts": darts_kept,
     "smallest-k": smallest_k,
     "acceptance-rate": chance_kept,
-    "keep-chance": lambda t: chance_kept(t, found(t, "lands at z = #")),
+    "keep-chance": lambda t: chance_kept(t, found(t, "proposal is z = #")),
     "importance-weight": importance_weight,
     "weighted-mean": lambda t: np.average(row(t, "z"), weights=row(t, "weight")),
     "ess": lambda t: 5 / (1 + row(t, "weight").var() / row(t, "weight").mean() ** 2),
     "resampling": survivors,
-    "table-draw": lambda t: [piece(row(t, "chance"), found(t, "u = #"))],
+    "table-draw": lambda t: [piece(row(t, "probability"), found(t, "u = #"))],
     "inverse-cdf": lambda t: (
         found(t, "to #") * np.interp(found(t, "u = #"), GRID.cumsum() / GRID.sum(), GRID + GRID[0])
     ),
@@ -207,11 +207,15 @@ WORKED = {
     "sample-weight": lambda t: one_pass(t)[1],
     "weighted-samples": share_of_a,
     "blanket": blanket,
-    "gibbs-conditional": lambda t: by_enumeration(t, found(t, r"sets (\w)"), states_in(t.setting)),
+    "gibbs-conditional": lambda t: by_enumeration(
+        t, found(t, r"updates (\w)"), states_in(t.setting)
+    ),
     "gibbs-slice": slice_mean,
     "posterior": lambda t: by_enumeration(t, "A", states_in(t.question)),
     "largest-factor": largest_factor,
-    "dart-area": lambda t: math.prod(np.power(found(t, r"side #\. Of #.*, # hit"), [2, -1, 1])),
+    "dart-area": lambda t: math.prod(
+        np.power(found(t, r"side #\. We sample #.*, and # of"), [2, -1, 1])
+    ),
     "stationary": lambda t: power(t, 500)[1, 0],
     "two-steps": lambda t: power(t, 2)[0, 2],
     "acceptance-ratio": accepting,
@@ -220,7 +224,9 @@ WORKED = {
     "mean-field": lambda t: 1 / gaussian(t)[0, 0],
     "chernoff": chernoff,
     "karp-luby": karp_luby,
-    "product-of-ratios": lambda t: 2 ** found(t, "has #") * (row(t, "sets that stay") / 100).prod(),
+    "product-of-ratios": lambda t: (
+        2 ** found(t, "has #") * (row(t, "sets still independent") / 100).prod()
+    ),
     "particle-update": particle_update,
     "forward-step": forward_step,
 }

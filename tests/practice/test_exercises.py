@@ -1,6 +1,7 @@
 """Exercises are right, fair to mark, and lead to the very run that they describe."""
 
 import json
+from zlib import crc32
 
 import numpy as np
 import pytest
@@ -14,12 +15,27 @@ from sampling_lab.practice.kinds import KINDS
 from sampling_lab.scene import Task, value_at
 from tests.practice.on_paper import WORKED
 
+NUMERICAL = {id: kind for id, kind in KINDS.items() if not id.startswith("derive-")}
+"""The derivations have their own tests."""
+CHECKSUMS = {
+    "kept-darts": 5717, "smallest-k": 6858, "acceptance-rate": 8790, "keep-chance": 7913,
+    "importance-weight": 7700, "weighted-mean": 5329, "ess": 1223, "resampling": 3393,
+    "prior-sample": 9684, "surviving-samples": 2395, "rejection-estimate": 6733,
+    "sample-weight": 9590, "weighted-samples": 9580, "gibbs-slice": 9934, "blanket": 2943,
+    "gibbs-conditional": 4840, "acceptance-ratio": 7891, "dart-area": 8653, "table-draw": 9875,
+    "inverse-cdf": 3362, "posterior": 2235, "largest-factor": 8175, "stationary": 130,
+    "two-steps": 7918, "spin": 8747, "leapfrog": 8108, "particle-update": 2418,
+    "forward-step": 8103, "mean-field": 1059, "chernoff": 3409, "karp-luby": 1486,
+    "product-of-ratios": 1180,
+}  # fmt: skip
+"""Of the answers for the seeds 0 to 11. Links to these exercises are in use."""
+
 
 def typed(answer):
     return answer if isinstance(answer, list) else f"{answer:.6g}"
 
 
-@pytest.mark.parametrize("kind", KINDS.values(), ids=list(KINDS))
+@pytest.mark.parametrize("kind", NUMERICAL.values(), ids=list(NUMERICAL))
 @pytest.mark.slow
 def test_paper_agrees_and_no_named_mistake_is_let_through(kind):
     shown = [set(), set()]
@@ -37,6 +53,13 @@ def test_paper_agrees_and_no_named_mistake_is_let_through(kind):
             assert verdict == "wrong" and words in [words for _, words in task.mistakes]
             assert all(told == words for other, told in task.mistakes if other == wrong)
     assert min(map(len, shown)) >= 10 and not shown[0] & shown[1]
+
+
+@pytest.mark.parametrize("kind", CHECKSUMS)
+def test_a_seed_keeps_its_numbers_however_the_exercise_is_worded(kind):
+    answers = (KINDS[kind].exercise(seed).task.answer for seed in range(12))
+    text = " ".join(str(each) if isinstance(each, list) else f"{each:.7g}" for each in answers)
+    assert crc32(text.encode()) % 10_000 == CHECKSUMS[kind]
 
 
 def test_two_mistakes_with_one_number_are_both_named():

@@ -1,4 +1,4 @@
-// A task of scene/tasks.py as a form. A wrong answer is named; then comes a hint, and then the working.
+// A task of scene/tasks.py as a form. A wrong answer is named; then comes a hint, and then the solution.
 
 import { ask } from "../ui/server.js";
 import { element, textButton } from "./dom.js";
@@ -36,7 +36,7 @@ export class TaskForm {
       { class: "lab-task", "data-task": "", "data-own-keys": "", onsubmit },
       task.setting && element("p", {}, task.setting),
       element("div", { class: "tables", tabindex: task.tables.length ? 0 : -1 }, ...task.tables.map(table)),
-      element("p", { class: "question" }, task.question),
+      element("p", { class: "question" }, task.question, task.several ? " Choose all that apply." : ""),
       this.answers,
       element("div", { role: "status" }, this.#verdict, this.#help),
       this.onward,
@@ -53,7 +53,7 @@ export class TaskForm {
       ];
     if (choices.length) return choices.map((name, i) => textButton(name, () => this.#check([i])));
     const placeholder = tolerance ? `to within ${100 * tolerance}%` : "a whole number";
-    const title = "A decimal, a fraction, a percentage, or arithmetic such as 0.3*0.2/0.5";
+    const title = "Type a decimal, a fraction, a percentage, or a calculation such as 0.3*0.2/0.5";
     const plain = { autocomplete: "off", autocapitalize: "off", spellcheck: false };
     this.box = element("input", { type: "text", "aria-label": "Your answer", placeholder, title, ...plain });
     return [this.box, check];
@@ -87,12 +87,12 @@ export class TaskForm {
     if (this.isHinted) return this.#finish(false);
     this.isHinted = true;
     this.#help.replaceChildren(element("b", {}, "Hint: "), this.task.hint);
-    this.helper.textContent = "Show the working";
+    this.helper.textContent = "Show the solution";
   }
 
   #finish(isRight) {
     Object.assign(this, { isOver: true, isRight });
-    this.#help.replaceChildren(element("b", {}, "Working: "), this.task.solution);
+    this.#help.replaceChildren(element("b", {}, "Solution: "), this.task.solution);
     this.helper.hidden = true;
     for (const control of this.answers.querySelectorAll("input, button")) control.disabled = true;
     this.onward.hidden = false;

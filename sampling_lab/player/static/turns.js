@@ -43,7 +43,7 @@ export class Turns {
     const next = ({ detail }) => detail > 1 || (isLast ? this.stop() : this.#ask(place + 1));
     const score = element("b");
     const showScore = () =>
-      (score.textContent = `Your turn${this.#made ? `: ${this.#right} of ${this.#made} at the first try` : ""}`);
+      (score.textContent = `Your turn${this.#made ? `: ${this.#right} of ${this.#made} correct at the first try` : ""}`);
     const onStep = ({ isOver, isRight, misses }) => {
       if (!isOver) return;
       this.#made++;

@@ -2,9 +2,14 @@
 
 from sampling_lab.lessons import LESSONS
 from sampling_lab.practice import exercise
-from sampling_lab.practice.kinds import chains, counts, densities, networks, particles
+from sampling_lab.practice.kinds import chains, counts, densities, derivations, networks, particles
 
-__all__ = ["KINDS", "chains", "counts", "densities", "networks", "particles"]
+__all__ = ["KINDS", "chains", "counts", "densities", "derivations", "networks", "particles"]
 
 _ORDER = [lesson.path for lesson in LESSONS.values()]
-KINDS = dict(sorted(exercise.KINDS.items(), key=lambda pair: _ORDER.index(pair[1].lesson)))
+KINDS = dict(
+    sorted(
+        exercise.KINDS.items(),
+        key=lambda pair: (_ORDER.index(pair[1].lesson), pair[0].startswith("derive-")),
+    )
+)

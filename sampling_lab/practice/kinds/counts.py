@@ -9,61 +9,69 @@ import sampling_core as sc
 from sampling_core.counting.product import RatioProduct
 from sampling_core.estimates import counted_share
 from sampling_lab.kit.decisions import joined, rows, said
-from sampling_lab.practice.exercise import Exercise, kind, lesson_run, numbered, one_of
+from sampling_lab.practice.exercise import Draft, kind, lesson_run, numbered, one_of
 from sampling_lab.scene import Task
 
 
-@kind("dart-area", "monte-carlo", "An area from darts")
-def dart_area(rng: Generator) -> Task:
+@kind("dart-area", "monte-carlo", "Estimating an area")
+def dart_area(rng: Generator) -> Draft:
     side, darts = int(rng.integers(2, 7)), one_of(rng, [200, 400, 500, 1000])
     hits = darts * int(rng.integers(3, 18)) // 20
     share = float(counted_share(hits, darts).value)
-    return Task(
-        "What is the estimate of the shape's area?",
+    task = Task(
+        "What is the Monte Carlo estimate of the area of the shape?",
         share * side**2,
-        setting=f"A shape lies in a square of side {side}. Of {darts} darts thrown evenly at the "
-        f"square, {hits} hit the shape.",
+        setting=f"A shape lies inside a square of side {side}. We sample {darts} points uniformly "
+        f"from the square, and {hits} of the points are inside the shape.",
         mistakes=[
-            (share, "That is the share of the square. Multiply by the square's area."),
-            (share * side, "You multiplied by the side, not by the area."),
-            (hits / (darts - hits) * side**2, "You divided by the misses, not by all the darts."),
+            (share, "That is the fraction of the points inside. Multiply by the square's area."),
+            (share * side, "You multiplied by the side of the square. Multiply by its area."),
+            (
+                hits / (darts - hits) * side**2,
+                "You divided by the number of points outside the shape. Divide by the number of "
+                "all the points.",
+            ),
         ],
-        hint="The share of darts that hit estimates the share of the square that the shape covers.",
-        solution=f"{hits}/{darts} × {side}² = {said(share * side**2)}.",
+        hint="The fraction of the points that are inside the shape estimates the fraction of the "
+        "square that the shape covers.",
+        solution="Multiply the fraction of the points that are inside the shape by the area of the "
+        f"square: {hits}/{darts} × {side}² = {said(share * side**2)}.",
     )
+    return Draft(task, [side, darts, hits])
 
 
-@kind("chernoff", "guarantees", "Chernoff's m")
-def chernoff(rng: Generator) -> Exercise:
+@kind("chernoff", "guarantees", "Sample size from the Chernoff bound")
+def chernoff(rng: Generator) -> Draft:
     epsilon, delta = one_of(rng, [0.05, 0.1, 0.2, 0.5]), one_of(rng, [0.01, 0.05, 0.1])
     mu = one_of(rng, [0.1, 0.2, 0.25, 0.5])
     runs, watch = lesson_run(rng, "guarantees", {"epsilon": epsilon, "delta": delta, "mu": mu})
     m = runs.guarantee.chernoff_samples
     task = Task(
-        "What is the least m for which the bound promises that?",
+        "What is the smallest number of samples m for which the bound guarantees this?",
         m,
-        setting=f"We estimate μ = {mu} by the share of hits in m samples. By Chernoff's bound, the "
-        "chance of missing it by εμ or more is at most 2 exp(−m μ ε²/3). We want that to be at "
-        f"most δ = {delta}, for ε = {epsilon}.",
+        setting=f"An event has probability μ = {mu}. We estimate μ by the fraction of m "
+        "independent samples in which the event occurs. By the Chernoff bound, the probability of "
+        "an error of εμ or more is at most 2 exp(−m μ ε²/3). We want this probability to be at "
+        f"most δ = {delta}, for a relative error of ε = {epsilon}.",
         mistakes=[
             (m * epsilon, "You did not square ε."),
-            (m * mu, "You left out μ: the error is relative."),
+            (m * mu, "You left out μ, which is in the exponent of the bound."),
             (
                 m * math.log(1 / delta) / math.log(2 / delta),
-                "You left out the 2, for the two tails.",
+                "You left out the factor 2 in front of the exponential.",
             ),
-            (m / math.log(10), "The logarithm must be the natural one."),
+            (m / math.log(10), "You used the logarithm to base 10. Use the natural logarithm."),
         ],
         is_least=True,
-        hint="Set the bound equal to δ, take logarithms, and round up.",
-        solution=f"m ≥ 3 ln(2/δ) / (ε² μ) = 3 × {said(math.log(2 / delta))} / ({said(epsilon**2)} "
-        f"× {mu}), so m = {m}.",
+        hint="Set the bound equal to δ, and take natural logarithms. Solve for m, and round up.",
+        solution=f"The bound is at most δ when m ≥ 3 ln(2/δ) / (ε² μ) = 3 × "
+        f"{said(math.log(2 / delta))} / ({said(epsilon**2)} × {mu}). Rounding up gives m = {m}.",
     )
-    return Exercise(task, watch)
+    return Draft(task, [mu, delta, epsilon], watch)
 
 
 @kind("karp-luby", "guarantees", "Counting a formula's solutions")
-def karp_luby(rng: Generator) -> Task | None:
+def karp_luby(rng: Generator) -> Draft | None:
     variables = int(rng.integers(5, 8))
     clauses = [sorted(rng.choice(4, rng.integers(2, 4), replace=False) + 1) for _ in range(3)]
     if len(set(map(tuple, clauses))) < 3:
@@ -72,39 +80,60 @@ def karp_luby(rng: Generator) -> Task | None:
     estimate, total = sc.karp_luby(formula, n=20, rng=rng).estimate, sum(formula.clause_sizes)
     hits = round(20 * estimate / total)
     text = " or ".join(f"({' and '.join(f'x{v}' for v in clause)})" for clause in clauses)
-    return Task(
-        "What is the estimate of the number of solutions?",
+    task = Task(
+        "What is the estimate of the number of assignments that satisfy the formula?",
         float(estimate),
-        setting=f"A formula in {variables} variables is {text}. Karp and Luby's method draws 20 "
-        f"pairs of a clause and an assignment that satisfies it. In {hits} of them, no earlier "
-        "clause is satisfied.",
+        setting=f"A Boolean formula in {variables} variables is {text}. Each part in brackets is a "
+        "clause. The Karp–Luby algorithm samples uniformly from all pairs of a clause and an "
+        f"assignment that satisfies that clause. In {hits} of 20 sampled pairs, the assignment "
+        "satisfies no earlier clause.",
         mistakes=[
-            (hits / 20 * 2**variables, "The draws come from the pairs, not from all assignments."),
-            (total, "That counts a solution once for each clause that it satisfies."),
+            (
+                hits / 20 * 2**variables,
+                "You multiplied by the number of all assignments. Multiply by the number of pairs.",
+            ),
+            (
+                total,
+                "That is the number of pairs. It counts an assignment once for every clause that "
+                "the assignment satisfies.",
+            ),
         ],
-        hint="Count the pairs: a clause that fixes c of n variables has 2ⁿ⁻ᶜ assignments.",
-        solution=f"There are {joined(formula.clause_sizes, ' + ')} = {total} pairs. Each solution "
-        f"is "
-        f"first in one of them, so the estimate is {total} × {hits}/20 = {said(estimate)}.",
-    ) if hits else None  # fmt: skip
+        hint="First count the pairs. A clause that fixes c of the n variables is satisfied by 2ⁿ⁻ᶜ "
+        "assignments.",
+        solution=f"There are {joined(formula.clause_sizes, ' + ')} = {total} pairs. Each "
+        "satisfying assignment is in exactly one pair in which it satisfies no earlier clause. So "
+        f"the estimate is {total} × {hits}/20 = {said(estimate)}.",
+    )
+    return Draft(task, [variables, text, hits]) if hits else None
 
 
 @kind("product-of-ratios", "counting", "A product of ratios")
-def product_of_ratios(rng: Generator) -> Task:
+def product_of_ratios(rng: Generator) -> Draft:
     vertices, kept = int(rng.integers(5, 9)), rng.choice([70, 75, 80, 85, 90], 3)
     estimate = RatioProduct(2**vertices, kept / 100, np.zeros(3), "").estimate
-    return Task(
-        "What is the estimate of the number of independent sets?",
+    task = Task(
+        "What is the estimate of the number of independent sets of the graph with all 3 edges?",
         estimate,
-        setting=f"A graph has {vertices} vertices and 3 edges, which we add one at a time. Before "
-        "each, we draw 100 independent sets, and count those that stay independent with it.",
-        tables=[rows(["edge", *numbered(3)], **{"sets that stay": kept})],
+        setting="An independent set is a set of vertices with no edge between any two of them. A "
+        f"graph has {vertices} vertices, and we add its 3 edges one at a time. Before we add an "
+        "edge, we sample 100 independent sets uniformly. The table shows how many of these sets "
+        "are still independent after the edge is added.",
+        tables=[rows(["edge", *numbered(3)], **{"sets still independent": kept})],
         mistakes=[
-            (estimate / 2**vertices, "That is the share of all subsets. Multiply by their number."),
-            (2**vertices * kept.mean() / 100, "You averaged the ratios. They multiply."),
-            (estimate / 2**vertices * vertices**2, "With no edges there are 2ⁿ sets, not n²."),
+            (
+                estimate / 2**vertices,
+                "That is the fraction of all subsets that are independent. Multiply by the number "
+                "of subsets.",
+            ),
+            (2**vertices * kept.mean() / 100, "You averaged the three ratios. Multiply them."),
+            (
+                estimate / 2**vertices * vertices**2,
+                "A graph with n vertices and no edges has 2ⁿ independent sets, not n².",
+            ),
         ],
-        hint="With no edges, every subset is independent. Each edge multiplies the count by a "
-        "ratio.",
-        solution=f"{2**vertices} × {joined(kept / 100, ' × ')} = {said(estimate)}.",
+        hint="With no edges, every subset of the vertices is independent. Each new edge multiplies "
+        "the number of independent sets by a ratio, which you can estimate from the table.",
+        solution=f"With no edges, all {2**vertices} subsets are independent. Multiply by the ratio "
+        f"for each edge: {2**vertices} × {joined(kept / 100, ' × ')} = {said(estimate)}.",
     )
+    return Draft(task, [vertices, kept])

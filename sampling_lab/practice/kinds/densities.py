@@ -15,12 +15,12 @@ from sampling_lab.kit import decisions
 from sampling_lab.kit.decisions import is_clear_of_borders, joined, places, rows, said
 from sampling_lab.kit.one_dimension.typed_target import typed_target
 from sampling_lab.kit.typed_numbers import written
-from sampling_lab.practice.exercise import GAP, Exercise, kind, lesson_run, numbered, one_of, tenths
+from sampling_lab.practice.exercise import GAP, Draft, kind, lesson_run, numbered, one_of, tenths
 from sampling_lab.scene import Task
 
 
 class Slope(NamedTuple):
-    """p(z) = a z + b from 0 to `end`, under a uniform proposal."""
+    """p̃(z) = a z + b from 0 to `end`, under a uniform proposal."""
 
     a: int
     b: int
@@ -41,9 +41,9 @@ class Slope(NamedTuple):
     @property
     def setting(self) -> str:
         return (
-            f"The target is p(z) = {self.formula} for z from 0 to {self.end}, up to a constant, "
-            f"and "
-            "0 elsewhere. The proposal q is uniform on that range."
+            f"The unnormalised target density is p̃(z) = {self.formula} for z from 0 to {self.end}, "
+            "and 0 elsewhere. Rejection sampling uses a proposal distribution q that is uniform "
+            "on this interval."
         )
 
     def darts(self, rng: Generator, lift: float) -> tuple[RejectionTrace, str]:
@@ -53,8 +53,8 @@ class Slope(NamedTuple):
         )
 
 
-@kind("kept-darts", "rejection", "Which darts are kept?")
-def kept_darts(rng: Generator) -> Exercise | None:
+@kind("kept-darts", "rejection", "Which proposals are accepted?")
+def kept_darts(rng: Generator) -> Draft | None:
     slope, lift = Slope.new(rng), one_of(rng, [1, 1.5, 2])
     trace, watch = slope.darts(rng, lift)
     z, kept = trace.z[:5].round(2), trace.kept[:5]
@@ -63,129 +63,147 @@ def kept_darts(rng: Generator) -> Exercise | None:
     if not 0 < kept.sum() < 5 or (abs(v - p / height) < GAP).any():
         return None
     task = Task(
-        "Which darts are kept?",
+        "Which proposals are accepted?",
         places(kept),
-        setting=f"{slope.setting} The envelope is k q, with k = {said(k)}. Each dart has a place z "
-        "and a uniform number v from 0 to 1. Its height is u = v k q(z).",
-        tables=[rows(["dart", *numbered(5)], z=z, v=v)],
-        choices=[f"Dart {number}" for number in numbered(5)],
+        setting=f"{slope.setting} The envelope is k q(z), with k = {said(k)}. For each proposal z, "
+        "the table gives a uniform random number v between 0 and 1. The sampler sets u = v k q(z).",
+        tables=[rows(["proposal", *numbered(5)], z=z, v=v)],
+        choices=[f"Proposal {number}" for number in numbered(5)],
         several=True,
         mistakes=[
-            (places(~kept), "Those are the darts above p, which are rejected."),
-            (places(v <= p), "You compared v with p(z), or left out k. Use the height v k q(z)."),
-            (places(v * k <= p), "You left out q(z): the envelope's height is k q(z)."),
+            (places(~kept), "Those proposals have u > p̃(z), so they are the rejected ones."),
+            (
+                places(v <= p),
+                "You compared p̃(z) with v, or you left out k. Compare p̃(z) with u = v k q(z).",
+            ),
+            (places(v * k <= p), "You left out q(z). Compare p̃(z) with u = v k q(z)."),
         ],
-        hint=f"q(z) is 1/{slope.end} everywhere. Keep a dart if its height is at most p(z).",
-        solution=f"k q(z) = {said(height)}, so the heights are {joined(v * height)}. The target "
-        f"there is {joined(p)}. Under it are darts: {joined(np.flatnonzero(kept) + 1)}.",
+        hint=f"The proposal density is q(z) = 1/{slope.end} on the whole interval. Accept a "
+        "proposal if u ≤ p̃(z).",
+        solution=f"The envelope is k q(z) = {said(height)}, so the values of u are "
+        f"{joined(v * height)}. The values of p̃(z) are {joined(p)}. We accept the proposals that "
+        f"have u ≤ p̃(z): {joined(np.flatnonzero(kept) + 1)}.",
     )
-    return Exercise(task, watch)
+    return Draft(task, [slope.formula, slope.end, k, z, v], watch)
 
 
-@kind("smallest-k", "rejection", "The smallest k")
-def smallest_k(rng: Generator) -> Exercise:
+@kind("smallest-k", "rejection", "The smallest valid k")
+def smallest_k(rng: Generator) -> Draft:
     slope = Slope.new(rng)
     trace, watch = slope.darts(rng, 1)
     k, area = np.exp([trace.log_k, trace.target.log_z]).round(4)
     task = Task(
-        "What is the smallest k for which k q(z) ≥ p(z) everywhere?",
+        "What is the smallest k for which k q(z) ≥ p̃(z) for every z?",
         float(k),
         setting=slope.setting,
         mistakes=[
-            (slope.top, "That is the top of p. But q is not 1 high: its area is 1."),
-            (slope.top / slope.end, "You multiplied by q. k is the largest value of p/q."),
-            (area, "That is the area under p. The envelope must cover its highest point."),
-            (k / area, "That would cover p scaled to area 1. Use p as it is given."),
+            (slope.top, "That is the maximum of p̃(z). You must also divide by q(z)."),
+            (slope.top / slope.end, "You multiplied by q(z). Divide by q(z) instead."),
+            (area, "That is the area under p̃. The envelope must also cover the maximum of p̃."),
+            (k / area, "That k is for the normalised density. Use p̃ as it is given."),
         ],
-        hint="k is the largest value of p(z) / q(z).",
-        solution=f"q(z) = 1/{slope.end}, and p is largest at z = {slope.end}, where it is "
-        f"{slope.top}. So k = {slope.top} × {slope.end} = {said(k)}.",
+        hint="The smallest valid k is the maximum of p̃(z) / q(z).",
+        solution=f"The proposal density is q(z) = 1/{slope.end}. The maximum of p̃ is "
+        f"p̃({slope.end}) = {slope.top}. So the maximum of p̃(z) / q(z) is k = {slope.top} × "
+        f"{slope.end} = {said(k)}.",
     )
-    return Exercise(task, watch)
+    return Draft(task, [slope.formula, slope.end], watch)
 
 
-@kind("acceptance-rate", "rejection", "The share of darts kept")
-def acceptance_rate(rng: Generator) -> Exercise:
+@kind("acceptance-rate", "rejection", "The acceptance rate")
+def acceptance_rate(rng: Generator) -> Draft:
     slope, lift = Slope.new(rng), one_of(rng, [1, 1.5, 2, 3])
     trace, watch = slope.darts(rng, lift)
     k, area = lift * slope.top * slope.end, np.exp(trace.target.log_z)
     task = Task(
-        "In the long run, what share of the darts is kept?",
+        "What is the acceptance rate, that is, the probability that a proposal is accepted?",
         trace.exact_acceptance,
-        setting=f"{slope.setting} The envelope is k q, with k = {said(k)}.",
+        setting=f"{slope.setting} The envelope is k q(z), with k = {said(k)}.",
         mistakes=[
-            (1 / k, "It is 1/k only if p has area 1. This p does not."),
-            (1 - area / k, "That is the share that is rejected."),
-            (k / area, "That is the number of darts for each one kept."),
+            (1 / k, "The acceptance rate is 1/k only if the area under p̃ is 1."),
+            (1 - area / k, "That is the probability that a proposal is rejected."),
+            (k / area, "That is the average number of proposals for each accepted sample."),
         ],
-        hint="It is the area under p, divided by the area under the envelope.",
-        solution=f"The area under p is Z = {slope.end} × ({slope.b} + {slope.top})/2 = "
-        f"{said(area)}, "
-        f"and that under k q is k. Z/k = {said(area)} / {said(k)} = {said(area / k)}.",
+        hint="Divide the area under p̃ by the area under the envelope.",
+        solution=f"The area under p̃ is Z = {slope.end} × ({slope.b} + {slope.top})/2 = "
+        f"{said(area)}. The area under the envelope is k. So the acceptance rate is Z/k = "
+        f"{said(area)} / {said(k)} = {said(area / k)}.",
     )
-    return Exercise(task, watch)
+    return Draft(task, [slope.formula, slope.end, k], watch)
 
 
-@kind("keep-chance", "rejection", "One dart's chance")
-def keep_chance(rng: Generator) -> Task:
+@kind("keep-chance", "rejection", "The probability of accepting one proposal")
+def keep_chance(rng: Generator) -> Draft:
     slope = Slope.new(rng)
     z, k = int(rng.integers(1, 2 * slope.end)) / 2, one_of(rng, [1, 2]) * slope.top * slope.end
     p, q = float(np.exp(typed_target(slope.formula, f"0 to {slope.end}").log_p(z))), 1 / slope.end
-    return replace(
+    task = replace(
         decisions.keep_chance(p, q, k, p / (k * q)),
-        setting=f"{slope.setting} The envelope is k q, with k = {k}.",
-        question=f"A dart lands at z = {said(z)}. What is the chance that it is kept?",
+        setting=f"{slope.setting} The envelope is k q(z), with k = {k}.",
+        question=f"The proposal is z = {said(z)}. What is the probability that it is accepted?",
     )
+    return Draft(task, [slope.formula, slope.end, k, z])
 
 
-@kind("importance-weight", "importance", "A draw's weight")
-def importance_weight(rng: Generator) -> Task:
+@kind("importance-weight", "importance", "The importance weight of a sample")
+def importance_weight(rng: Generator) -> Draft:
     power, z = int(rng.integers(2, 4)), one_of(rng, [0.1, 0.2, 0.3, 0.4, 0.6, 0.7, 0.8, 0.9])
     is_rising = bool(rng.integers(2))
     p, q = stats.beta.pdf(z, power + 1, 1), stats.beta.pdf(z, 1 + is_rising, 2 - is_rising)
-    return replace(
+    target, proposal = f"{power + 1}z{'²³'[power - 2]}", "2z" if is_rising else "2(1 − z)"
+    task = replace(
         decisions.importance_weight(p, q, p / q),
-        setting=f"For z from 0 to 1, the target is p(z) = {power + 1}z{'²³'[power - 2]} and the "
-        f"proposal is q(z) = {'2z' if is_rising else '2(1 − z)'}.",
-        question=f"The proposal gives z = {z}. What is that draw's weight?",
+        setting=f"For z from 0 to 1, the target density is p(z) = {target} and the proposal "
+        f"density is q(z) = {proposal}.",
+        question=f"We sample from q and get z = {z}. What is the importance weight of this sample?",
     )
+    return Draft(task, [target, proposal, z])
 
 
 def _weights(rng: Generator, count: int) -> Floats:
     return np.asarray(rng.choice([0.1, 0.2, 0.4, 0.5, 1, 1.5, 2, 3, 4], count))
 
 
-@kind("weighted-mean", "importance", "A weighted mean")
-def weighted_mean(rng: Generator) -> Task:
+@kind("weighted-mean", "importance", "The self-normalised estimate")
+def weighted_mean(rng: Generator) -> Draft:
     z, weights = rng.choice(np.arange(1.0, 10), 4, replace=False), _weights(rng, 4)
     mean = claimed_weighted_mean(z, np.log(weights)).value[-1]
     task = decisions.weighted_average(z, weights, mean, "z")
-    return replace(task, setting="Importance sampling gave these draws. The area of p is unknown.")
+    setting = (
+        "Importance sampling gave these samples and weights. The normalising constant of the "
+        "target is unknown."
+    )
+    return Draft(replace(task, setting=setting), [z, weights])
 
 
 @kind("ess", "importance", "The effective sample size")
-def effective_size(rng: Generator) -> Task:
+def effective_size(rng: Generator) -> Draft:
     weights = _weights(rng, 5)
     total, squares = weights.sum(), float(weights @ weights)
-    return Task(
-        "What is their effective sample size (ESS)?",
+    task = Task(
+        "What is the effective sample size (ESS) of these samples?",
         float(running_ess(np.log(weights))[-1]),
-        setting="Five draws have these weights.",
-        tables=[rows(["draw", *numbered(5)], weight=weights)],
+        setting="Importance sampling gave five samples with these weights w.",
+        tables=[rows(["sample", *numbered(5)], weight=weights)],
         mistakes=[
-            (1 / squares, "1/Σw² needs weights that sum to 1. You did not normalise."),
+            (
+                1 / squares,
+                "You did not normalise. The formula 1 / Σw² is only for weights that sum to 1.",
+            ),
             (total / squares, "You did not square the sum of the weights."),
-            (total**2 / squares / 5, "That is the ESS as a share of the draws."),
-            (5, "Uneven weights make the draws worth fewer than their number."),
+            (total**2 / squares / 5, "That is the ESS divided by the number of samples."),
+            (5, "The ESS equals the number of samples only if all the weights are equal."),
         ],
-        hint="ESS = (Σw)² / Σw².",
-        solution=f"Σw = {said(total)} and Σw² = {said(squares)}, so the ESS is {said(total)}² / "
-        f"{said(squares)} = {said(total**2 / squares)}.",
+        hint="Square the sum of the weights, and divide by the sum of the squared weights: "
+        "ESS = (Σw)² / Σw².",
+        solution=f"The sums are Σw = {said(total)} and Σw² = {said(squares)}. So ESS = (Σw)² / Σw² "
+        f"= {said(total)}² / {said(squares)} = {said(total**2 / squares)}.",
     )
+    return Draft(task, [weights])
 
 
-@kind("resampling", "importance", "Which draws survive resampling?")
-def resampling(rng: Generator) -> Task | None:
+@kind("resampling", "importance", "Systematic resampling")
+def resampling(rng: Generator) -> Draft | None:
     shares = tenths(rng, 5)
     parents, pointers = sc.resample(np.log(shares), scheme="systematic", rng=rng)
     first = round(pointers[0], 2)
@@ -193,47 +211,57 @@ def resampling(rng: Generator) -> Task | None:
         return None
     if (survives := np.isin(range(5), parents)).all():
         return None
-    return Task(
-        "Which draws get at least one copy?",
+    task = Task(
+        "Which samples are copied at least once?",
         places(survives),
-        setting="Five weighted draws are resampled to five, by the systematic scheme. Their "
-        "weights "
-        f"lie in this order on a bar from 0 to 1. The first pointer is at {said(first)}.",
-        tables=[rows(["draw", *numbered(5)], weight=shares)],
-        choices=[f"Draw {number}" for number in numbered(5)],
+        setting="Systematic resampling chooses five new samples from these five weighted samples. "
+        "The weights divide the interval from 0 to 1 into pieces, in the order shown. The method "
+        f"uses five equally spaced points, and the first point is at {said(first)}.",
+        tables=[rows(["sample", *numbered(5)], weight=shares)],
+        choices=[f"Sample {number}" for number in numbered(5)],
         several=True,
-        opposite="Which draws get no copy?",
-        mistakes=[(places(shares >= 0.2), "A light draw survives too, if a pointer lands on it.")],
-        hint="The pointers are 1/5 apart. Find the piece under each.",
-        solution=f"The pieces end at {joined(shares.cumsum())}. The pointers are at "
-        f"{joined(first + np.arange(5) / 5)}, so they copy draws {joined(parents + 1)}.",
+        opposite="Which samples are not copied at all?",
+        mistakes=[
+            (
+                places(shares >= 0.2),
+                "A sample with a weight below 1/5 is also copied, if a point lies in its piece.",
+            )
+        ],
+        hint="The points are 1/5 apart. Each point makes one copy of the sample whose piece "
+        "contains that point.",
+        solution=f"The cumulative weights are {joined(shares.cumsum())}. The points are at "
+        f"{joined(first + np.arange(5) / 5)}, so they copy the samples {joined(parents + 1)}.",
     )
+    return Draft(task, [first, shares])
 
 
-@kind("table-draw", "monte-carlo", "A draw from a table")
-def table_draw(rng: Generator) -> Exercise | None:
+@kind("table-draw", "monte-carlo", "Sampling from a discrete distribution")
+def table_draw(rng: Generator) -> Draft | None:
     chances = tenths(rng, 4)
     settings = {"view": "table", "weights": written(chances), "draws": 100}
     trace, watch = lesson_run(rng, "monte-carlo", settings)
     task = decisions.landing("the outcome", "ABCD", chances, round(trace.u[0], 2), trace.samples[0])
     is_clear = is_clear_of_borders(trace.u[0], chances, GAP) and 0.01 < trace.u[0] < 0.99
-    return Exercise(task.told_apart(), watch) if is_clear else None
+    return Draft(task.told_apart(), [round(trace.u[0], 2), chances], watch) if is_clear else None
 
 
-@kind("inverse-cdf", "monte-carlo", "A draw from a curve")
-def inverse_cdf(rng: Generator) -> Task:
+@kind("inverse-cdf", "monte-carlo", "Sampling with the inverse CDF")
+def inverse_cdf(rng: Generator) -> Draft:
     end, root = int(rng.integers(2, 9)), int(rng.integers(2, 10)) / 10
     z = typed_target("z", f"0 to {end}").inverse_cdf(np.array([root**2]))[0]
-    return Task(
-        f"The uniform number is u = {said(root**2)}. Which z does the inverse of the cumulative "
-        "curve give?",
+    task = Task(
+        f"The uniform random number is u = {said(root**2)}. Which sample z do we get?",
         round(float(z), 6),
-        setting=f"A density is proportional to z for z from 0 to {end}, and 0 elsewhere.",
+        setting=f"A density is proportional to z for z from 0 to {end}, and is 0 elsewhere. We "
+        "sample from it by inverting its cumulative distribution function (CDF), F.",
         mistakes=[
-            (root**2 * end, "That would be right for a flat density."),
-            (root * 2**0.5, "You did not normalise: the area must be divided by Z."),
-            (root**4 / end**2, "That is F(u). Go the other way: solve F(z) = u."),
+            (root**2 * end, "That answer is for a uniform density. This density rises with z."),
+            (root * 2**0.5, "You did not normalise. Divide the area up to z by the total area."),
+            (root**4 / end**2, "That is F(u). You need the inverse, so solve F(z) = u for z."),
         ],
-        hint="The area left of z is z²/2. Divide by the whole area, and set that equal to u.",
-        solution=f"F(z) = z²/{end}². That is u at z = {end} √u = {end} × {said(root)} = {said(z)}.",
+        hint="The area under the unnormalised density from 0 to z is z²/2. Divide by the total "
+        "area to get F(z), and then solve F(z) = u.",
+        solution=f"The CDF is F(z) = z²/{end}². Solving F(z) = u gives z = {end} √u = {end} × "
+        f"{said(root)} = {said(z)}.",
     )
+    return Draft(task, [end, root**2])

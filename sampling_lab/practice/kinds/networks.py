@@ -11,12 +11,13 @@ from sampling_core.networks.files.packed import pack
 from sampling_lab.kit.decisions import joined, places, rows, said
 from sampling_lab.kit.networks import decisions
 from sampling_lab.kit.networks.control import write_evidence
-from sampling_lab.practice.exercise import Exercise, kind, lesson_run, numbered, one_of
+from sampling_lab.practice.exercise import Draft, kind, lesson_run, numbered, one_of
 from sampling_lab.practice.kinds.small_networks import (
     INTRO,
     RULE,
     STATES,
     arrows,
+    edges,
     first_draws,
     larger_network,
     listed,
@@ -28,9 +29,13 @@ from sampling_lab.practice.kinds.small_networks import (
 )
 from sampling_lab.scene import Task
 
+PRIOR_SAMPLES = (
+    "These samples come from ancestral sampling in a Bayesian network, with no evidence."
+)
 
-@kind("prior-sample", "ancestral", "A sample from given uniforms")
-def prior_sample(rng: Generator) -> Exercise | None:
+
+@kind("prior-sample", "ancestral", "One pass of ancestral sampling")
+def prior_sample(rng: Generator) -> Draft | None:
     trace, watch = one_pass(rng, {})
     is_yes, names = trace.states[:, 0] == 0, list(trace.net)
     if not (draws := first_draws(trace)) or not 0 < is_yes.sum() < 4:
@@ -38,27 +43,33 @@ def prior_sample(rng: Generator) -> Exercise | None:
     u, yes, _ = draws
     first_rows = np.array([node.rows[0, 0] for node in trace.net.nodes])
     steps = (
-        f"{name}: {said(x)} is {'below' if hit else 'above'} {said(p)}, so {STATES[not hit]}"
+        f"For {name}, u = {said(x)} is {'below' if hit else 'above'} {said(p)}, so {name} = "
+        f"{STATES[not hit]}"
         for name, x, p, hit in zip(names, u, yes, is_yes.tolist(), strict=True)
     )
     task = Task(
-        "Which variables come out as yes?",
+        "Which variables have the value yes in this sample?",
         places(is_yes),
-        setting=f"{INTRO} Draw one sample, parents first. {RULE}",
+        setting=f"{INTRO} Generate one sample by ancestral sampling. {RULE}",
         tables=[*tables(trace.net), rows(["", *names], u=u)],
         choices=names,
         several=True,
         mistakes=[
-            (places(u < first_rows), "You used each table's first row. The parents pick it.")
+            (
+                places(u < first_rows),
+                "You used the first row of every table. Use the row that matches the values of "
+                "the parents.",
+            )
         ],
-        hint="Start with A. For each variable, use the row that matches its parents' new states.",
+        hint="Start with A. For each later variable, use the row of its table that matches the "
+        "values that you sampled for its parents.",
         solution=f"{'. '.join(steps)}.",
     )
-    return Exercise(task, watch)
+    return Draft(task, [task.tables], watch)
 
 
-@kind("surviving-samples", "ancestral", "Which samples survive?")
-def surviving_samples(rng: Generator) -> Task | None:
+@kind("surviving-samples", "ancestral", "Which samples agree with the evidence?")
+def surviving_samples(rng: Generator) -> Draft | None:
     evidence = observed(rng, one_of(rng, ["BD", "CD", "BC"]))
     trace = sc.ancestral_sample(network(rng), evidence, n=6, rng=rng)
     agree = np.array(
@@ -66,50 +77,62 @@ def surviving_samples(rng: Generator) -> Task | None:
     )
     if not trace.kept.any():
         return None
-    return Task(
-        f"We want P(A = yes | {listed(evidence)}). Which samples does rejection sampling keep?",
+    task = Task(
+        f"We want to estimate P(A = yes | {listed(evidence)}). Which samples does rejection "
+        "sampling accept?",
         places(trace.kept),
-        setting="These samples were drawn from a Bayesian network with nothing observed.",
+        setting=PRIOR_SAMPLES,
         tables=[sample_table(trace, 6)],
         choices=[f"Sample {number}" for number in numbered(6)],
         several=True,
         mistakes=[
-            (places(agree.any(axis=0)), "A sample must agree with all of the evidence."),
-            (places(trace.kept & (trace.states[0] == 0)), "Those with A = no are kept too."),
+            (
+                places(agree.any(axis=0)),
+                "A sample is accepted only if it agrees with both of the observed values.",
+            ),
+            (
+                places(trace.kept & (trace.states[0] == 0)),
+                "A sample with A = no is also accepted, if it agrees with the evidence.",
+            ),
         ],
-        hint="Only the evidence decides. The variable that we ask about does not.",
-        solution=f"Those with {listed(evidence)}: {joined(np.flatnonzero(trace.kept) + 1)}.",
+        hint="Compare each sample with the evidence. The value of the query variable A does not "
+        "affect whether a sample is accepted.",
+        solution=f"We accept the samples that agree with the evidence ({listed(evidence)}): "
+        f"{joined(np.flatnonzero(trace.kept) + 1)}.",
     )
+    return Draft(task, [listed(evidence), task.tables])
 
 
-@kind("rejection-estimate", "ancestral", "An estimate by rejection")
-def rejection_estimate(rng: Generator) -> Task | None:
+@kind("rejection-estimate", "ancestral", "An estimate by rejection sampling")
+def rejection_estimate(rng: Generator) -> Draft | None:
     evidence = observed(rng, one_of(rng, "CD"))
     trace = sc.ancestral_sample(network(rng), evidence, n=8, rng=rng)
     kept, is_yes = trace.kept.sum(), trace.states[0] == 0
     if not 0 < (hits := (trace.kept & is_yes).sum()) < kept:
         return None
-    return Task(
-        f"What is rejection sampling's estimate of P(A = yes | {listed(evidence)})?",
+    task = Task(
+        f"What is the rejection sampling estimate of P(A = yes | {listed(evidence)})?",
         trace.estimate("A")["yes"].value,
-        setting="These samples were drawn from a Bayesian network with nothing observed.",
+        setting=PRIOR_SAMPLES,
         tables=[sample_table(trace, 8)],
         mistakes=[
-            (hits / 8, "You divided by all the samples. Divide by those that are kept."),
-            (is_yes.mean(), "You counted the samples that contradict the evidence too."),
+            (hits / 8, "You divided by the number of all samples. Divide by the number accepted."),
+            (is_yes.mean(), "You also counted the samples that contradict the evidence."),
             (
                 hits / is_yes.sum(),
-                "That is the chance of the evidence given A: the wrong way round.",
+                f"That estimates P({listed(evidence)} | A = yes). You reversed the conditioning.",
             ),
         ],
-        hint="Cross out the samples that disagree with the evidence. Count among the rest.",
-        solution=f"{kept} samples have {listed(evidence)}, and {hits} of those have A = yes: "
-        f"{hits}/{kept} = {said(hits / kept)}.",
+        hint="Reject the samples that contradict the evidence. What fraction of the remaining "
+        "samples have A = yes?",
+        solution=f"We accept the {kept} samples that have {listed(evidence)}. We find A = yes in "
+        f"{hits} of them, so the estimate is {hits}/{kept} = {said(hits / kept)}.",
     )
+    return Draft(task, [listed(evidence), task.tables])
 
 
-@kind("sample-weight", "ancestral", "A sample and its weight")
-def sample_weight(rng: Generator) -> Exercise | None:
+@kind("sample-weight", "ancestral", "The weight in likelihood weighting")
+def sample_weight(rng: Generator) -> Draft | None:
     evidence = observed(rng, one_of(rng, ["BD", "CD"]))
     trace, watch = one_pass(rng, evidence)
     if not (draws := first_draws(trace)):
@@ -117,18 +140,19 @@ def sample_weight(rng: Generator) -> Exercise | None:
     u, _, is_drawn = draws
     task = replace(
         decisions.sample_weight(trace, 0, range(4)),
-        setting=f"{INTRO} We have seen {listed(evidence)}. Draw one sample by likelihood "
+        setting=f"{INTRO} The evidence is {listed(evidence)}. Generate one sample by likelihood "
         f"weighting. {RULE}",
+        question="What is the weight of this sample?",
         tables=[
             *tables(trace.net),
             rows(["", *np.array(list(trace.net))[is_drawn]], u=u[is_drawn]),
         ],
     )
-    return Exercise(task, watch)
+    return Draft(task, [listed(evidence), task.tables], watch)
 
 
 @kind("weighted-samples", "ancestral", "An estimate from weighted samples")
-def weighted_samples(rng: Generator) -> Exercise | None:
+def weighted_samples(rng: Generator) -> Draft | None:
     evidence = observed(rng, one_of(rng, ["BD", "CD"]))
     whole, watch = one_pass(rng, evidence)
     trace = replace(whole, states=whole.states[:, :5], log_weights=whole.log_weights[:5])
@@ -139,30 +163,35 @@ def weighted_samples(rng: Generator) -> Exercise | None:
     task = Task(
         f"What is the estimate of P(A = yes | {listed(evidence)})?",
         share,
-        setting="Likelihood weighting gave these samples.",
+        setting="Likelihood weighting in a Bayesian network gave these samples and weights.",
         tables=[sample_table(trace, 5, weighted=True)],
         mistakes=[
             (is_yes.mean(), "You counted the samples and ignored their weights."),
-            (held, "You did not normalise: divide by the total weight."),
-            (held / 5, "You divided by the number of samples, not by the total weight."),
+            (held, "You did not normalise. Divide by the sum of all the weights."),
+            (
+                held / 5,
+                "You divided by the number of samples. Divide by the sum of the weights instead.",
+            ),
         ],
-        hint="It is the share of all the weight that the samples with A = yes hold.",
-        solution=f"({joined(weights[is_yes], ' + ')}) / {said(weights.sum())} = {said(share)}.",
+        hint="What fraction of the total weight belongs to the samples that have A = yes?",
+        solution="Add the weights of the samples that have A = yes, and divide by the sum of all "
+        f"the weights: ({joined(weights[is_yes], ' + ')}) / {said(weights.sum())} = {said(share)}.",
     )
-    return Exercise(task, watch)
+    return Draft(task, [listed(evidence), task.tables], watch)
 
 
 @kind("blanket", "gibbs", "The Markov blanket")
-def markov_blanket(rng: Generator) -> Task | None:
+def markov_blanket(rng: Generator) -> Draft | None:
     net, variable = larger_network(rng), int(rng.integers(2, 5))
     mentions = [variable, *children(net)[variable]]
     members = sorted({*mentions, *(p for v in mentions for p in parents_of(net, v))} - {variable})
     task = decisions.blanket(net, variable, members, range(len(net)))
-    return replace(task, setting=arrows(net)) if len(members) < 6 else None
+    givens = [edges(net), net.nodes[variable].name]
+    return Draft(replace(task, setting=arrows(net)), givens) if len(members) < 6 else None
 
 
 @kind("gibbs-conditional", "gibbs", "One Gibbs update")
-def gibbs_conditional(rng: Generator) -> Exercise | None:
+def gibbs_conditional(rng: Generator) -> Draft | None:
     net, evidence = network(rng), observed(rng, "D")
     settings = {"view": "network", "network": pack(net), "query": "A", "sweeps": 50, "chains": 4}
     asked, watch = lesson_run(
@@ -172,14 +201,19 @@ def gibbs_conditional(rng: Generator) -> Exercise | None:
     if len(update.block.variables) > 1 or not children(net)[update.block.variables[0]]:
         return None
     state = listed({name: STATES[s] for name, s in zip(net, update.before, strict=True)})
-    setting = f"{INTRO} D is observed. A Gibbs chain is now at {state}."
-    return Exercise(
-        replace(decisions.conditional(net, update), setting=setting, tables=tables(net)), watch
+    updated = net.nodes[update.block.variables[0]].name
+    task = replace(
+        decisions.conditional(net, update),
+        setting=f"{INTRO} D is observed. The current state of a Gibbs sampler is {state}.",
+        question=f"The sampler now updates {updated}. What is the probability that the new value "
+        f"of {updated} is yes?",
+        tables=tables(net),
     )
+    return Draft(task, [state, updated, task.tables], watch)
 
 
 @kind("posterior", "elimination", "An exact posterior")
-def posterior(rng: Generator) -> Exercise:
+def posterior(rng: Generator) -> Draft:
     net, evidence = network(rng, ["", "A", "B"]), observed(rng, "C")
     settings = {"network": pack(net), "query": "A", "evidence": write_evidence(evidence.items())}
     run, watch = lesson_run(rng, "elimination", settings)
@@ -190,26 +224,28 @@ def posterior(rng: Generator) -> Exercise:
         " + ".join(joined(pair, " × ") for pair in zip(row, seen, strict=True)) for row in middle
     ]
     task = Task(
-        f"What is P(A = yes | {listed(evidence)})?",
+        f"What is the exact value of P(A = yes | {listed(evidence)})?",
         share,
         setting=INTRO,
         tables=tables(net),
         mistakes=[
-            (joint[0], "You did not normalise: divide by the chance of the evidence."),
-            (left[0], "That is the chance of the evidence given A: the wrong way round."),
-            (left[0] / left.sum(), "You left out the table of A."),
-            (prior[0], "That is the chance of A before the evidence."),
+            (joint[0], "You did not normalise. Divide by the probability of the evidence."),
+            (left[0], f"That is P({listed(evidence)} | A = yes). You reversed the conditioning."),
+            (left[0] / left.sum(), "You did not multiply by the prior probability P(A)."),
+            (prior[0], "That is the prior probability P(A = yes). It ignores the evidence."),
         ],
-        hint="Sum out B, for A = yes and for A = no. Multiply by P(A), and scale to sum to 1.",
-        solution=f"Summing out B gives {sums[0]} = {said(left[0])} for A = yes, and {sums[1]} = "
-        f"{said(left[1])} for no. Times P(A), these are {said(joint[0])} and {said(joint[1])}. "
-        f"The first is the share {said(share)} of their sum.",
+        hint=f"For each value of A, sum over B to get P({listed(evidence)} | A). Multiply by P(A), "
+        "and then normalise the two results.",
+        solution=f"Summing over B gives P({listed(evidence)} | A = yes) = {sums[0]} = "
+        f"{said(left[0])}, and P({listed(evidence)} | A = no) = {sums[1]} = {said(left[1])}. "
+        f"Multiplying by P(A) gives {said(joint[0])} and {said(joint[1])}. Normalising gives "
+        f"{said(joint[0])} / ({joined(joint, ' + ')}) = {said(share)}.",
     )
-    return Exercise(task, watch)
+    return Draft(task, [listed(evidence), task.tables], watch)
 
 
-@kind("largest-factor", "elimination", "The largest factor of an order")
-def largest_factor(rng: Generator) -> Exercise | None:
+@kind("largest-factor", "elimination", "The largest factor in variable elimination")
+def largest_factor(rng: Generator) -> Draft | None:
     net = larger_network(rng).pruned(["F", "G"])
     if len(net) < 6:
         return None
@@ -218,21 +254,33 @@ def largest_factor(rng: Generator) -> Exercise | None:
     run, watch = lesson_run(rng, "elimination", settings)
     size = run.largest_factor
     scopes = [sorted(net.nodes[v].name for v in step.product.scope) for step in run.steps]
-    steps = "; ".join(
-        f"{name}: {', '.join(scope)}" for name, scope in zip(order, scopes, strict=True)
+    steps = " ".join(
+        f"To eliminate {name}, we form a factor over {{{', '.join(scope)}}}."
+        for name, scope in zip(order, scopes, strict=True)
     )
     task = Task(
-        "How many entries has the largest product of tables, before its variable is summed out?",
+        "How many entries does the largest of these products have, before the sum is taken?",
         size,
-        setting=f"{arrows(net)} Each variable has two states. To find P(F | G = yes), we sum out "
-        f"{', '.join(order)}, in that order. G is fixed, so it adds no entries.",
+        setting=f"{arrows(net)} Each variable has two values. To find P(F | G = yes), we eliminate "
+        f"{', '.join(order)}, in that order. To eliminate a variable, we multiply all the factors "
+        "(tables) that contain it, and then sum over its values. G is observed, so it does not "
+        "add to the size of a factor.",
         tolerance=0,
         mistakes=[
-            (size / 2, "That is its size after the sum."),
-            (np.log2(size), "That is the number of its variables."),
-            (2 ** (len(net) - 1), "That is the whole joint table, which this order avoids."),
+            (size / 2, "That is the size of the largest product after the sum is taken."),
+            (
+                np.log2(size),
+                "That is the number of variables in the largest product. With n variables, it has "
+                "2ⁿ entries.",
+            ),
+            (
+                2 ** (len(net) - 1),
+                "That is the size of the joint table of all the unobserved variables. This order "
+                "never forms that table.",
+            ),
         ],
-        hint="At each step, list the variables in all the tables that mention the one that goes.",
-        solution=f"The products are over these variables. {steps}. The largest has {size} entries.",
+        hint="At each step, list the variables in the factors that contain the variable to be "
+        "eliminated. Remember that each step leaves a new factor for the later steps.",
+        solution=f"{steps} The largest of these factors has {size} entries.",
     )
-    return Exercise(task, watch)
+    return Draft(task, [edges(net), ", ".join(order)], watch)

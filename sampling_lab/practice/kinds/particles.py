@@ -6,14 +6,18 @@ import numpy as np
 from numpy.random import Generator
 
 import sampling_core as sc
+from sampling_core.type_aliases import Floats
 from sampling_lab.kit import decisions
 from sampling_lab.kit.decisions import joined, rows, said
 from sampling_lab.kit.typed_numbers import written
-from sampling_lab.practice.exercise import GAP, Exercise, kind, lesson_run, numbered, tenths
+from sampling_lab.practice.exercise import GAP, Draft, kind, lesson_run, numbered, tenths
 from sampling_lab.scene import Given, Task
 
 STATES, SIGNS = ["rain", "dry"], ["umbrella", "none"]
-INTRO = "The hidden weather is rain or dry, and each day we see an umbrella or none."
+INTRO = (
+    "In a hidden Markov model, the state on each day is “rain” or “dry”. The observation on each "
+    "day is “umbrella” or “none”."
+)
 
 
 def weather(rng: Generator) -> sc.HiddenMarkovModel:
@@ -21,13 +25,18 @@ def weather(rng: Generator) -> sc.HiddenMarkovModel:
     return sc.HiddenMarkovModel(prior, tables[:2], tables[2:])
 
 
+def model_rows(model: sc.HiddenMarkovModel) -> list[Floats]:
+    return [model.transition[:, 0], model.emission[:, 0]]
+
+
 def model_table(model: sc.HiddenMarkovModel) -> Given:
-    named = {"P(rain the next day)": model.transition[:, 0], "P(umbrella)": model.emission[:, 0]}
-    return rows(["on a day with", *STATES], **named)
+    rains, umbrellas = model_rows(model)
+    named = {"P(rain the next day)": rains, "P(umbrella)": umbrellas}
+    return rows(["given the state", *STATES], **named)
 
 
 @kind("particle-update", "particles", "One update of a particle filter")
-def particle_update(rng: Generator) -> Exercise | None:
+def particle_update(rng: Generator) -> Draft | None:
     model, sign = weather(rng), int(rng.integers(2))
     settings = {name: written(getattr(model, name)) for name in ("transition", "emission")}
     settings |= {"observations": f"umbrella, {SIGNS[sign]}", "particles": "4"}
@@ -40,20 +49,22 @@ def particle_update(rng: Generator) -> Exercise | None:
     task = decisions.particle_share("rain", now == 0, weights, share)
     task = replace(
         task,
-        setting=f"{INTRO} Move these equal particles on by a day: each becomes rain if its u is "
-        f"below its chance of rain. The new day's observation is: {SIGNS[sign]}.",
+        setting=f"{INTRO} A particle filter has four particles with equal weights. Move each "
+        "particle to the next day: its new state is “rain” if its uniform random number u is below "
+        f"its probability of rain. The observation on the new day is “{SIGNS[sign]}”.",
         tables=[
             model_table(model),
-            rows(["particle", *numbered(4)], was=np.take(STATES, was), u=u),
+            rows(["particle", *numbered(4)], state=np.take(STATES, was), u=u),
         ],
-        solution=f"They move to {', '.join(np.take(STATES, now))}, with the weights "
-        f"{joined(weights)}. {task.solution}",
+        solution=f"The new states of the particles are {', '.join(np.take(STATES, now))}. Their "
+        f"weights are {joined(weights)}. {task.solution}",
     )
-    return Exercise(task, watch.replace("step=0", "step=4"))
+    givens = [SIGNS[sign], *model_rows(model), np.take(STATES, was), u]
+    return Draft(task, givens, watch.replace("step=0", "step=4"))
 
 
 @kind("forward-step", "particles", "One step of the forward algorithm")
-def forward_step(rng: Generator) -> Task:
+def forward_step(rng: Generator) -> Draft:
     model, sign = weather(rng), int(rng.integers(2))
     today, seen = model.prior, model.emission[:, sign]
     moved = today @ model.transition
@@ -62,18 +73,30 @@ def forward_step(rng: Generator) -> Task:
     ways = " + ".join(
         joined(pair, " × ") for pair in zip(today, model.transition[:, 0], strict=True)
     )
-    return Task(
-        f"Tomorrow's observation is: {SIGNS[sign]}. What is then the exact chance of rain "
-        f"tomorrow?",
+    joint = moved * seen
+    task = Task(
+        f"Tomorrow's observation is “{SIGNS[sign]}”. Given this observation too, what is the exact "
+        "probability of rain tomorrow?",
         share,
-        setting=f"{INTRO} Given all seen so far, the chance of rain today is {said(today[0])}.",
+        setting=f"{INTRO} Given all the observations so far, the probability of rain today is "
+        f"{said(today[0])}.",
         tables=[model_table(model)],
         mistakes=[
-            (moved[0], "That is before the observation. Weigh by it."),
-            (moved[0] * seen[0], "You did not normalise."),
-            (today[0] * seen[0] / (today @ seen), "You did not move the belief on by a day."),
+            (
+                moved[0],
+                "That is the prediction before tomorrow's observation. Now use Bayes' rule.",
+            ),
+            (joint[0], "You did not normalise. Divide by the sum of the terms for both states."),
+            (
+                today[0] * seen[0] / (today @ seen),
+                "You left out the prediction step, which uses the transition probabilities.",
+            ),
         ],
-        hint="Move the belief by the transition chances. Weigh each state. Scale to sum to 1.",
-        solution=f"Moved, rain has {ways} = {said(moved[0])}. Weighed, rain and dry have "
-        f"{joined(moved * seen)}. The first is the share {said(share)} of their sum.",
+        hint="First predict tomorrow's state with the transition probabilities. Then multiply by "
+        "the probability of the observation in each state, and normalise.",
+        solution=f"The predicted probability of rain is {ways} = {said(moved[0])}. Multiplying "
+        f"each prediction by the probability of the observation gives {said(joint[0])} for “rain” "
+        f"and {said(joint[1])} for “dry”. Normalising gives {said(joint[0])} / "
+        f"({joined(joint, ' + ')}) = {said(share)}.",
     )
+    return Draft(task, [today[0], SIGNS[sign], *model_rows(model)])

@@ -20,8 +20,13 @@ from sampling_lab.scene import Given
 STATES = ("yes", "no")
 SHAPES = [("", "A", "A", "BC"), ("", "", "AB", "C"), ("", "A", "B", "B"), ("", "A", "AB", "C")]
 """The parents of A, B, C and D."""
-INTRO = "Each variable of this Bayesian network is yes or no."
-RULE = "A variable is yes if its uniform number u is below its chance of yes."
+INTRO = (
+    "Each variable in this Bayesian network has the value yes or no. The tables give the "
+    "probability of yes for each variable, given its parents."
+)
+RULE = (
+    "Set a sampled variable to yes if its uniform random number u is below its probability of yes."
+)
 
 
 def network(rng: Generator, shape: Sequence[str] = ()) -> sc.Network:
@@ -55,9 +60,12 @@ def tables(net: sc.Network) -> list[Given]:
     ]
 
 
+def edges(net: sc.Network) -> str:
+    return ", ".join(sorted(f"{p} → {node.name}" for node in net.nodes for p in node.parents))
+
+
 def arrows(net: sc.Network) -> str:
-    edges = sorted(f"{parent} → {node.name}" for node in net.nodes for parent in node.parents)
-    return f"A Bayesian network has the arrows {', '.join(edges)}."
+    return f"A Bayesian network has the arrows {edges(net)}."
 
 
 def observed(rng: Generator, names: str) -> dict[str, str]:

@@ -55,7 +55,9 @@ export function instructorPanel(kinds) {
     try {
       const { label, files } = await ask("question-set", { kinds: chosen, versions: Number(versions.value) });
       shelf.add(KIND, `Set ${label}, ${dateOf(Date.now())}`, JSON.stringify(files));
-      result.replaceChildren(element("p", {}, `Set ${label} is ready. This browser keeps it, with its key.`));
+      result.replaceChildren(
+        element("p", {}, `Set ${label} is ready. The set and its answer key are saved in this browser.`),
+      );
       showSets();
     } catch ({ message }) {
       result.replaceChildren(problem(message));
@@ -71,12 +73,13 @@ export function instructorPanel(kinds) {
       "div",
       { class: "stack" },
       quiet(
-        "A practice link shows its solution, so do not set one for marks. The questions in these files " +
-          "have no link. Marks stay in your LMS.",
+        "A link to an exercise shows its solution, so do not use a link for marked work. Use these files " +
+          "instead. Their numerical questions never appear on this page, but their derivations do. " +
+          "Sampling Lab does not collect marks.",
       ),
       row(button("Tick all", tickAll(true)), button("Tick none", tickAll(false))),
       element("div", { class: "kinds" }, ...groups),
-      row(field("Versions of each", versions), make),
+      row(field("Versions of each kind", versions), make),
       result,
       sets,
     ),

@@ -13,14 +13,14 @@ class Offer extends Part {
     const text = (...words) => element("p", {}, ...words);
     const turns = hasTurns
       ? [
-          text("The run above stops before a decision, and you make it."),
+          text("The run above will pause before a step of the algorithm, and ask you to work out that step."),
           row(button("Take my turn", startTurns, { primary: true })),
         ]
       : first
         ? [
             text(
-              "This run has no decision to make by hand. ",
-              link(this, first, {}, "Open one that has"),
+              "This run has no steps for you to work out by hand. ",
+              link(this, first, {}, "Open a run that has such steps"),
               ".",
             ),
           ]
@@ -31,7 +31,7 @@ class Offer extends Part {
         "div",
         { class: "stack" },
         ...turns,
-        element("h3", {}, "Exercises to work on paper"),
+        element("h3", {}, "Exercises to solve on paper"),
         exercises,
       ),
     );

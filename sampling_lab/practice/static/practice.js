@@ -24,14 +24,16 @@ class Practice extends Part {
       element("optgroup", { label }, ...each.map(({ id, name }) => element("option", { value: id }, name))),
     );
     this.choice = element("select", { onchange: () => this.show(this.choice.value) }, ...groups);
-    const again = button("New numbers", () => this.show(this.choice.value));
+    const again = button("New exercise", () => this.show(this.choice.value));
     this.root.classList.add("practice", "stack");
     this.root.append(
       storageWarnings(this.signal),
       row(field("Kind of exercise", this.choice), again),
       this.#card,
       this.#due,
-      quiet("The address links to these very numbers. Anyone with that link can see the solution."),
+      quiet(
+        "The address of this page is a link to this exercise, with the same numbers. Anyone who has the link can see the solution.",
+      ),
       instructorPanel(kinds),
     );
     const link = new URLSearchParams(location.search);
@@ -45,7 +47,7 @@ class Practice extends Part {
     this.due = kinds.map(({ id }) => id);
     const buttons = kinds.slice(0, 4).map(({ id, name }) => button(name, () => this.show(id)));
     const more = kinds.length > 4 ? `and ${kinds.length - 4} more` : "";
-    this.#due.replaceChildren(...(kinds.length ? [row("To try again:", ...buttons, more)] : []));
+    this.#due.replaceChildren(...(kinds.length ? [row("Due for more practice:", ...buttons, more)] : []));
   }
 
   async show(kind, seed = newSeed()) {
@@ -60,9 +62,9 @@ class Practice extends Part {
     const form = new TaskForm(
       reply.task,
       (form) => this.#rate(kind, String(wanted), form),
-      button("Another like it", () => this.show(kind), { primary: true }),
-      button("Next kind", () => this.show(next.id)),
-      reply.watch && element("a", { href: reply.watch, target: "_blank" }, "Watch this run ↗"),
+      button("Another of this kind", () => this.show(kind), { primary: true }),
+      button("Next kind of exercise", () => this.show(next.id)),
+      reply.watch && element("a", { href: reply.watch, target: "_blank" }, "Watch this run in the lesson ↗"),
     );
     const { lesson, name } = this.kinds[place];
     this.#card.replaceChildren(element("h2", {}, `${lesson}: ${name}`), form.root);
