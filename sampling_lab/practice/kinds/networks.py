@@ -207,6 +207,8 @@ def gibbs_conditional(rng: Generator) -> Draft | None:
         setting=f"{INTRO} D is observed. The current state of a Gibbs sampler is {state}.",
         question=f"The sampler now updates {updated}. What is the probability that the new value "
         f"of {updated} is yes?",
+        hint=f"For each value of {updated}, multiply its probability given its parents by the "
+        "probability of each child's current value. Then normalise the two products.",
         tables=tables(net),
     )
     return Draft(task, [state, updated, task.tables], watch)
