@@ -83,7 +83,7 @@ def test_the_weight_multiplies_up_node_by_node():
     assert value_at(weight, first - 1) == "weight = 1"
     assert value_at(weight, first) == "weight = 0.5 (Cloudy) = 0.5"
     assert value_at(weight, second) == "weight = 0.5 (Cloudy) × 0.9 (WetGrass) = 0.45"
-    assert scene.text_at(scene.caption, second + 1).endswith("weight 0.45.")
+    assert scene.text_at(scene.caption, second + 1).endswith("weight is 0.45.")
 
 
 @pytest.mark.parametrize(
@@ -116,8 +116,10 @@ def test_a_rare_state_is_often_half_off():
 
 def test_an_empty_run_offers_no_estimate():
     scene = LESSON.scene(view="evidence", network="asia", evidence="asia=yes,tub=yes", samples=100)
-    assert "No sample of 100 was kept" in scene.warning
-    assert scene.text_at(scene.readouts[0].note, scene.steps) == "no error bar: no draw counts yet"
+    assert "None of the 100 samples" in scene.warning
+    assert scene.text_at(scene.readouts[0].note, scene.steps) == (
+        "No standard error: every sample so far has been rejected or has weight 0"
+    )
 
 
 @pytest.mark.parametrize("method", ["rejection", "weighting", "clamping"])

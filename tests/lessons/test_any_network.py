@@ -80,13 +80,13 @@ def test_every_view_builds_a_scene_of_modest_size(kind):
 def test_past_the_exact_limit_the_samplers_run_without_an_exact_line():
     _, *with_evidence = scenes(*past_exact())
     for scene in with_evidence:
-        assert "no exact line" in scene.warning
+        assert "exact value is not shown" in scene.warning
         assert not scene.readouts[0].exact
 
 
 def test_faint_evidence_is_printed_and_not_called_impossible():
     _, rejection, weighting, *_ = scenes(*faint_evidence(120))
-    assert "can happen" in rejection.warning
+    assert "evidence is possible" in rejection.warning
     assert (weighting.readouts[1].label, weighting.readouts[1].exact) == (
         "P(evidence) / 10⁻³⁵⁹",
         "0.150",

@@ -60,7 +60,7 @@ def test_a_notebooks_own_trace_is_drawn_by_its_first_chain(target, sweeps, updat
     assert place(ring, scene.steps) == trace.samples[0, -1].tolist()
     assert scene.facts["mean"].value == pytest.approx(trace.samples[0, :, 0].mean())
     assert scene.facts["samples"] == sweeps
-    assert scene.text_at(scene.caption, 1).startswith("Sweep 1: hold z₂ = 2.00")
+    assert scene.text_at(scene.caption, 1).startswith("Sweep 1: we fix z₂ = 2.00")
     assert pack(scene)["opening"] < scene.steps
 
 
@@ -69,7 +69,7 @@ def test_a_notebooks_own_trace_is_drawn_by_its_first_chain(target, sweeps, updat
 )
 def test_a_trace_with_no_slices_to_draw_is_refused(dimensions, sweeps, update):
     trace = sc.gibbs_sample(sc.CorrelatedGaussian(0.5, dimensions), sweeps=sweeps, update=update)
-    with pytest.raises(sc.InputError, match="To draw slices"):
+    with pytest.raises(sc.InputError, match="To show the conditional distributions"):
         slices.draw(trace)
 
 
@@ -79,7 +79,9 @@ def test_a_thinned_run_draws_true_samples_and_estimates_from_all():
     sweeps = np.array([value_at(scene.values["n"], step) for step in bars.born])
     assert np.array_equal(bars.values, z1[sweeps - 1])
     assert np.exp(bars.log_weights).sum() == pytest.approx(10_000)
-    assert "Past sweep 200, one in 4 is shown" in scene.text_at(scene.caption, scene.steps)
+    assert "After sweep 200, we show only one sweep in 4" in scene.text_at(
+        scene.caption, scene.steps
+    )
     estimate = sc.chain_estimate(z1)
     assert readouts(scene)["mean of z₁"] == typeset(f"{estimate.value:.3f} ± {estimate.error:.3f}")
     step, sweep = bars.born[1000], sweeps[1000]
@@ -90,21 +92,26 @@ def test_a_thinned_run_draws_true_samples_and_estimates_from_all():
     assert value_at(scene.values["mean_error"], step) == pytest.approx(exact_error, rel=0.25)
 
 
+def test_a_trace_plot_that_stops_early_says_so():
+    assert "first 1,000 sweeps" in LESSON.scene("banana").panels["trace"].title
+    assert "first" not in LESSON.scene("one-axis").panels["trace"].title
+
+
 @pytest.mark.parametrize(
     ("settings", "reason"),
     [
-        ({"correlation": 0.99}, "needs about 10,000 sweeps"),
-        ({"target": "two-modes", "offset": 5}, "needs about"),
-        ({"experiment": "both-at-once"}, "broken sampler"),
-        ({"experiment": "two-modes"}, "chains disagree"),
-        ({"experiment": "burn-in", "burn_in": 0, "sweeps": 2000}, "burn-in too short"),
+        ({"correlation": 0.99}, "the run is too short (it needs about 10,000 sweeps)"),
+        ({"target": "two-modes", "offset": 5}, "the run is too short (it needs about"),
+        ({"experiment": "both-at-once"}, "this sampler is broken"),
+        ({"experiment": "two-modes"}, "the chains disagree"),
+        ({"experiment": "burn-in", "burn_in": 0, "sweeps": 2000}, "the burn-in is too short"),
     ],
 )
 def test_no_error_bar_where_none_would_hold(settings, reason):
     scene = LESSON.scene(**settings)
     assert np.isnan(scene.values["mean_error"].values).all()
     assert np.isnan(scene.values["cross_error"].values).all()
-    assert notes(scene)[0].startswith(f"no error bar: {reason}")
+    assert notes(scene)[0].startswith(f"No standard error: {reason}")
 
 
 @pytest.mark.parametrize("block", [False, True])
@@ -119,7 +126,7 @@ def test_four_chains_show_their_states_and_leave_out_the_burn_in(block):
             assert place(marker, step) == states[value_at(scene.values["n"], step)].tolist()
     estimate = sc.chain_estimate(trace.samples[:, 20:, 0])
     means = trace.samples[:, 20:, 0].mean(axis=1)
-    spread = typeset(f"from {means.min():.2f} to {means.max():.2f}")
+    spread = typeset(f"lowest is {means.min():.2f}, and the highest is {means.max():.2f}")
     assert spread in scene.text_at(scene.caption, scene.steps)
     assert readouts(scene)["R-hat of z₁"] == f"{estimate.rhat:.2f}"
     assert readouts(scene)["mean of z₁"] == typeset(estimate_text(estimate))
@@ -132,10 +139,10 @@ def test_the_strips_show_each_methods_own_point():
     rejection, importance, gibbs = rivals.rejection, rivals.importance, rivals.gibbs
     darts, draws, chain = (layers(scene, p, Path)[0] for p in ("rejection", "importance", "gibbs"))
     for n in range(hundred.DETAILED):
-        verdict = "kept" if rejection.kept[n] else "rejected"
+        verdict, word = ("kept", "accepted") if rejection.kept[n] else ("rejected", "rejected")
         assert np.array_equal(value_at(darts.y, 3 * n + 1), rejection.proposals[n])
         assert value_at(darts.color, 3 * n + 1) == verdict
-        assert scene.text_at(scene.caption, 3 * n + 1).endswith(f"{verdict}.")
+        assert scene.text_at(scene.caption, 3 * n + 1).endswith(f"{word}.")
         heaviest = importance.proposals[importance.log_weights[: n + 1].argmax()]
         assert np.array_equal(value_at(draws.y, 3 * n + 2), heaviest)
         assert np.array_equal(value_at(chain.y, 3 * n + 3), gibbs.samples[0, n])
@@ -148,11 +155,13 @@ def test_uneven_importance_weights_get_no_error_bar_despite_their_ess():
     scene = LESSON.scene(view="many-dimensions", dimensions=20, correlation=0.3)
     assert scene.facts["ess"] > 100
     assert np.isnan(scene.values["importance_error"].values).all()
-    assert "no error bar: the weights are too uneven" in notes(scene)
+    assert "No standard error: the importance weights vary too much" in notes(scene)
 
 
 CLAIMS = {
-    "one-axis": lambda f: abs(f["sampled_correlation"] - 0.8) < 0.05,
+    "one-axis": lambda f: (
+        abs(f["sampled_correlation"] - 0.8) < 0.05 and abs(f["lag_one"] - 0.8**2) < 0.07
+    ),
     "banana": lambda f: f["low_move"] > 2 * f["high_move"],
     "high-correlation": lambda f: 0.005 < f["ess"] / f["n"] < 0.02 and 8 < f["widening"] < 12,
     "both-at-once": lambda f: abs(f["sampled_correlation"]) < 0.15,
@@ -184,6 +193,6 @@ def test_mean_field_is_the_same_on_every_seed_and_too_narrow():
         assert place(ring, 8) == [scene.samples["gibbs_z1"][1], scene.samples["gibbs_z2"][1]]
         outline = place(layers(scene, "fit", Path)[1], scene.steps)
         assert np.hypot(*outline) == pytest.approx(2 * 0.19**0.5, abs=0.03)
-        assert readouts(scene)["mean-field: variance"] == "0.19"
+        assert readouts(scene)["mean-field: variance of z₁"] == "0.19"
     variances = np.array([scene.facts["gibbs_variance"].value for scene in scenes])
     assert np.ptp(variances) > 0.05 and (np.abs(variances - 1) < 0.3).all()

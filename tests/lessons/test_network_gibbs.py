@@ -24,7 +24,7 @@ def test_the_scene_shows_the_first_chains_decisions():
     for count, step in enumerate(draws):
         update = trace.update(*divmod(count, len(trace.blocks)))
         for at, states in (step - 1, update.before), (step, update.after):
-            shown = [note.removeprefix("seen: ") for note in value_at(graph.note, at)]
+            shown = [note.removeprefix("observed: ") for note in value_at(graph.note, at)]
             assert shown == [("yes", "no")[state] for state in states]
         assert set(np.flatnonzero(value_at(graph.ring, step) == "active")) == {
             *update.block.variables
@@ -46,11 +46,29 @@ def test_the_blanket_lights_up():
     scene = LESSON.scene("markov-blanket")
     graph, picks = scene.panels["graph"].marks[0], scene.timeline.at("pick")
     step = next(s for s in picks if scene.text_at("{block}", s) == "Intelligence")
-    asking = dict(zip(graph.names, value_at(graph.ring, scene.opening), strict=True))
-    assert {name for name in asking if asking[name] != "none"} == {"Intelligence"}
     rings = dict(zip(graph.names, value_at(graph.ring, step), strict=True))
     assert rings.pop("Intelligence") == "active"
     assert {name for name in rings if rings[name] != "none"} == {"Difficulty", "Grade", "SAT"}
+
+
+@pytest.mark.parametrize(
+    ("experiment", "watched", "blanket"),
+    [
+        ("markov-blanket", {"Difficulty"}, {"Grade", "Intelligence"}),
+        ("trapped", {"either"}, {"tub", "lung", "xray", "dysp", "bronc"}),
+        ("tied-block", {"tub", "lung", "either"}, {"asia", "smoke", "xray", "dysp", "bronc"}),
+    ],
+)
+def test_the_first_and_last_pictures_ring_what_the_question_is_about(experiment, watched, blanket):
+    scene = LESSON.scene(experiment)
+    graph = scene.panels["graph"].marks[0]
+
+    def ringed(step, color):
+        return set(np.array(graph.names)[value_at(graph.ring, step) == color])
+
+    assert ringed(scene.opening, "active") == ringed(scene.steps, "active") == watched
+    assert not ringed(scene.opening, "target")
+    assert ringed(scene.steps, "target") == set(scene.facts["blanket"]) == blanket
 
 
 @pytest.mark.parametrize(
@@ -75,16 +93,16 @@ def test_claims_hold_on_the_default_seed_and_most_others(experiment, claim):
 def test_chains_that_disagree_give_no_estimate():
     net, evidence = hidden_hub(0.01)
     scene = gibbs.VIEW.build(gibbs.Settings(net, tuple(evidence.items()), "hub", 100, False, 1, 64))
-    assert scene.text_at(scene.caption, scene.steps).startswith("Not converged")
-    assert notes(scene)[0] == "no error bar: chains are stuck in different states of hub"
-    assert scene.text_at(scene.readouts[2].value, scene.steps) == "not to be trusted yet"
+    assert "a convergence check fails" in scene.text_at(scene.caption, scene.steps)
+    assert notes(scene)[0] == "No standard error: the chains are stuck in different states of hub"
+    assert scene.text_at(scene.readouts[2].value, scene.steps) == "not reliable yet"
 
 
 def test_chains_never_agree_against_the_exact_answer(monkeypatch):
     monkeypatch.setattr(sc, "exact_posterior", lambda *asked: {"low": 0.5, "high": 0.5})
     scene = LESSON.scene("markov-blanket")
     verdicts = {scene.text_at(scene.readouts[2].value, step) for step in range(scene.steps + 1)}
-    assert verdicts == {"not to be trusted yet", "wrong, though no check fails"}
+    assert verdicts == {"not reliable yet", "they agree, but are wrong"}
 
 
 def test_a_block_too_large_gives_no_scene():

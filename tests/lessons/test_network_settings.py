@@ -25,13 +25,13 @@ def test_evidence_is_read_as_typed_and_written_in_the_networks_order():
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("network", "own", "this browser has none"),
+        ("network", "own", "this browser does not have"),
         ("network", "course:absent", "must be one of"),
         ("network", "1.AAAA", "cut short"),
         ("network", "2.AAAA", "newer"),
-        ("evidence", "Rain", "variable=state"),
+        ("evidence", "Rain", "variable=value"),
         ("evidence", "Rain=0", "no state '0'"),
-        ("evidence", "Rain=yes,Rain=no", "two states"),
+        ("evidence", "Rain=yes,Rain=no", "two different values"),
         ("evidence", "Cloudy=no,Sprinkler=no,Rain=no,WetGrass=no", "at least one"),
         ("query", "WetGrass", "observed"),
         ("query", "Snow", "no variable"),
@@ -84,5 +84,5 @@ def test_a_network_that_packs_small_and_unpacks_large_gets_no_link():
     table = np.full((2,) * 17, 0.5)
     net = sc.Network([*coins, sc.Node("x", ("a", "b"), tuple(c.name for c in coins), table)])
     assert len(pack(net)) < MAX_LINK
-    with pytest.raises(sc.InputError, match="too large to travel"):
+    with pytest.raises(sc.InputError, match="too large to fit"):
         select(net, network="own").shared_texts()

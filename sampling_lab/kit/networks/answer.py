@@ -66,7 +66,7 @@ class Query:
             exact = sc.exact_posterior(net, query, evidence)
         except sc.TooLargeForExact as error:
             few = states[: 1 if len(states) == 2 else 3]
-            return cls(query, evidence, few, None, f"There is no exact line here. {error}")
+            return cls(query, evidence, few, None, f"The exact value is not shown. {error}")
         return cls.answered(query, evidence, exact)
 
     @classmethod
@@ -80,9 +80,12 @@ class Query:
         return self.exact[self.states[0]] if self.exact else math.nan
 
     @property
+    def event(self) -> str:
+        return f"{short(self.query, 18)} = {short(self.states[0], 14)}"
+
+    @property
     def name(self) -> str:
-        given = " | evidence" if self.evidence else ""
-        return f"P({short(self.query, 18)} = {short(self.states[0], 14)}{given})"
+        return f"P({self.event}{' | evidence' * bool(self.evidence)})"
 
     @property
     def format(self) -> str:
@@ -101,10 +104,10 @@ class Query:
             if state in self.states:
                 name = "exact" if len(self.states) == 1 else short(state, 9)
                 marks = [*limit_level(p, last, name), *marks]
-        title = self.name
+        title = f"Estimate of {self.name}"
         if len(self.states) > 1:
             title = f"P({short(self.query)}{' | evidence' * bool(self.evidence)})"
-            title += ", exact dashed" * bool(self.exact)
+            title += " (dashed: exact)" * bool(self.exact)
         x = count_axis(1, last, unit, spare=0.22)
         return Panel(marks, x, Axis(-0.04, 1.04, ticks={0: "0", 0.5: "0.5", 1: "1"}), title)
 
@@ -142,7 +145,7 @@ def is_large(net: sc.Network, query: str, evidence: Evidence) -> bool:
 def check_length(asked: int, values_each: int, unit: str) -> None:
     if asked * values_each > MAX_VALUES:
         raise sc.InputError(
-            f"On a network this large, a run is limited to {MAX_VALUES // values_each:,} {unit}."
+            f"This network is large, so a run is limited to {MAX_VALUES // values_each:,} {unit}."
         )
 
 

@@ -70,8 +70,9 @@ def find_network(link: str, own: Own) -> ChosenNetwork:
     if link.partition(":")[0] == OWN:
         if not (found := next(iter(own.values()), None) if link == OWN else own.get(link)):
             raise sc.InputError(
-                "It means a network kept in your browser, and this browser has none like it. "
-                "Make one under “Your network”, or ask for a link made with Share."
+                "The link refers to a network that is saved in a browser, but this browser does "
+                "not have that network. Create a network under “Your network”, or ask the sender "
+                "for a link made with the Share button."
             )
         return found.network
     if link in BUILT_IN:
@@ -119,8 +120,8 @@ class NetworkControl(Control[ChosenNetwork]):
             return find_network(value.packed or value.link, {}).link  # As its reader will.
         except sc.InputError:
             raise sc.InputError(
-                "Your network is too large to travel in a link. Download it under “Your network” "
-                "and send the file, or put it in the course folder and choose it from there."
+                "Your network is too large to fit in a link. Download it under “Your network” and "
+                "send the file. Or put the file in the course folder, and choose it from there."
             ) from None
 
 
@@ -141,12 +142,16 @@ class EvidenceControl(Control[Observations]):
         for item in filter(str.strip, text.split(",")):
             variable, equals, state = (unquote(part.strip()) for part in item.partition("="))
             if not equals:
-                raise sc.InputError("Write it as variable=state, with commas between.")
+                raise sc.InputError(
+                    "Write each observation as variable=value, and separate them with commas."
+                )
             net[variable].state_index(state)
             if observed.setdefault(variable, state) != state:
-                raise sc.InputError(f"{variable} is given two states.")
+                raise sc.InputError(f"The evidence gives {variable} two different values.")
         if len(observed) == len(net):
-            raise sc.InputError("Leave at least one variable unobserved, to ask about.")
+            raise sc.InputError(
+                "Leave at least one variable unobserved, so that it can be the query variable."
+            )
         return tuple(sorted(observed.items(), key=lambda pair: net.index(pair[0])))
 
     def write(self, value: Iterable[tuple[str, str]]) -> str:
@@ -181,7 +186,7 @@ class QueryControl(Control[str]):
     def read(self, text: str, earlier: Earlier) -> str:
         earlier.network.index(text)
         if text not in self.options(earlier):
-            raise sc.InputError(f"{text} is observed, so its state is known already.")
+            raise sc.InputError(f"{text} is observed, so it cannot be the query variable.")
         return text
 
 
@@ -202,7 +207,8 @@ class VariablesControl(Control[tuple[str, ...]]):
         for name in names:
             if earlier.network[name].name not in options:
                 raise sc.InputError(
-                    f"{name} is observed, asked about or not needed for the answer."
+                    f"You cannot choose {name}, because it is observed, or it is the query "
+                    "variable, or the answer does not depend on it."
                 )
         return names
 
@@ -229,4 +235,4 @@ def evidence(default: str = "", **more: Unpack[Common]) -> Any:
 
 def query(default: str = "", **more: Unpack[Common]) -> Any:
     """The name of a variable that is not observed."""
-    return setting(QueryControl(label="Ask about", default=default, **more))
+    return setting(QueryControl(label="Query variable", default=default, **more))

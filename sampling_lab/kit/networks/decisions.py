@@ -28,27 +28,34 @@ def sample_weight(trace: NetworkSamples, sample: int, variables: Sequence[int]) 
     is_seen = np.array([node.name in trace.evidence for node in nodes])
     seen, weight = chances[is_seen], float(np.exp(trace.log_weights[sample]))
     drawn = [short(node.states[states[v]]) for node, v in zip(nodes, variables, strict=True)]
-    heads = [short(node.name) + " (seen)" * (node.name in trace.evidence) for node in nodes]
+    heads = [short(node.name) + " (observed)" * (node.name in trace.evidence) for node in nodes]
     whole = ", ".join(f"{short(node.name)} = {s}" for node, s in zip(nodes, drawn, strict=True))
     mistakes = [
-        (chances[~is_seen].prod(), "That is the weight of the unobserved nodes. They were drawn, "
-         "so their chances are already in how often this sample comes up."),
-        (chances.prod(), "You multiplied every table. Only the observed nodes give weight."),
-    ]  # fmt: skip
+        (
+            chances[~is_seen].prod(),
+            "You used the unobserved variables. We sampled those variables, so their probabilities "
+            "already decide how often this sample appears.",
+        ),
+        (
+            chances.prod(),
+            "You multiplied the probabilities of all the variables. The weight uses only the "
+            "observed variables.",
+        ),
+    ]
     if len(seen) > 1:
         mistakes += [
-            (seen[-1], "That is only the last observed node. Each of them multiplies the weight."),
-            (seen.sum(), "You added the chances. They multiply."),
+            (seen[-1], "You used only the last observed variable. Each one gives a factor."),
+            (seen.sum(), "You added the probabilities, but they must be multiplied."),
         ]
+    cells = [["value", *drawn], ["probability given parents", *map(said, chances)]]
     return Task(
         "What is this sample's weight?",
         weight,
-        tables=[
-            Given(["", *heads], [["state", *drawn], ["chance in its row", *map(said, chances)]])
-        ],
+        tables=[Given(["", *heads], cells)],
         mistakes=mistakes,
-        hint="For each observed node, take the chance of what was seen, given its parents.",
-        solution=f"The sample is {whole}. The observed nodes give "
+        hint="For each observed variable, take the probability of its value given its parents. "
+        "Multiply these probabilities.",
+        solution=f"The sample is {whole}. Only the observed variables count, so the weight is "
         + f"{joined(seen, ' × ')} = " * (len(seen) > 1)
         + f"{said(weight)}.",
     )
@@ -71,12 +78,13 @@ def blanket(net: sc.Network, variable: int, members: Sequence[int], shown: Seque
         choices=[listed([v]) for v in others],
         several=True,
         mistakes=[
-            (picked([*parents, *young]), "You left out its children's other parents."),
-            (picked(parents), "Those are only its parents. Its children tell of it too."),
+            (picked([*parents, *young]), "You left out the other parents of its children."),
+            (picked(parents), "You chose only its parents. Its children are in the blanket too."),
         ],
-        hint=f"Which tables mention {name}? Take every other variable in those.",
-        solution=f"Its parents: {listed(parents)}. Its children: {listed(young)}. Their other "
-        f"parents: {listed(partners)}.",
+        hint=f"Find the conditional probability tables that contain {name}. Then choose every "
+        "other variable in those tables.",
+        solution=f"The Markov blanket of {name} has three parts. Parents: {listed(parents)}. "
+        f"Children: {listed(young)}. Other parents of the children: {listed(partners)}.",
     )
 
 
@@ -101,16 +109,18 @@ def conditional(net: sc.Network, update: BlockUpdate) -> Task:
     mistakes = [
         (own[0], "You left out the child's table." if len(tables) == 2 else
          "You left out the children's tables."),
-        (products[0], "You did not normalise: divide by the sum over all its states."),
+        (products[0], "You did not normalise: divide by the sum of the products."),
         (rest[0] / rest.sum(), f"You left out the table of {short(node.name)} itself."),
     ]  # fmt: skip
     return Task(
-        f"What is the chance that Gibbs sets {short(node.name)} = {names[0]}?",
+        f"We resample {short(node.name)}, given all the other variables. What is the probability "
+        f"that its new value is {names[0]}?",
         float(update.conditional[0]),
         tables=[Given([f"if {short(node.name)} =", *names], cells)],
         mistakes=mistakes if len(tables) > 1 else [],
-        hint="For each state, multiply its own table's entry by each child's. Scale those to sum "
-        "to 1.",
-        solution=f"{working}. So it is {said(products[0])} / {said(products.sum())} = "
+        hint="For each value, multiply the numbers in its column. Then divide each product by the "
+        "sum of the products.",
+        solution=f"First find the product for each value ({working}). Then divide by the sum of "
+        f"the products: {said(products[0])} / {said(products.sum())} = "
         f"{said(update.conditional[0])}.",
     )

@@ -59,7 +59,7 @@ class Drawing:
         return lay_out(len(self.variables), tuple((t, h) for t, h in self.edges.tolist()))
 
     def notes(self, states: Ints, forms: Sequence[str], form: Ints) -> Coded:
-        """For each node and step, its state's name put into one of a few forms like "seen: {}"."""
+        """For each node and step, its state's name put into one of a few forms like "{} ✓"."""
         most = max(len(self.net.nodes[v].states) for v in self.variables)
         keys = (np.arange(len(self.variables)) * most + states) * len(forms) + form
         used = np.flatnonzero(np.bincount(keys.ravel()))
@@ -73,10 +73,10 @@ class Drawing:
     def panel(self, title: str = "", **look: Any) -> Panel:
         """`look` is passed to the `Graph` layer, with one entry per node or edge of the drawing."""
         names = [short(self.net.nodes[variable].name) for variable in self.variables]
-        part = f"{len(names)} of {len(self.net):,} variables" * (len(names) < len(self.net))
+        part = f"Showing {len(names)} of {len(self.net):,} variables" * (len(names) < len(self.net))
         shown = names if self.has_names else ""
         graph = Graph(*self.places, shown, *self.edges.T, arrows=self.has_names, **look)
-        return Panel([graph], title=": ".join(filter(None, [title, part])))
+        return Panel([graph], title=". ".join(filter(None, [title, part])))
 
 
 def graph_panel(net: sc.Network, query: str = "", evidence: Evidence | None = None) -> Panel:
@@ -87,7 +87,7 @@ def graph_panel(net: sc.Network, query: str = "", evidence: Evidence | None = No
     return drawing.panel(
         color=["evidence" if name in seen else "paper" for name in names],
         ring=["active" if name == query else "none" for name in names],
-        note=[f"seen: {short(seen[n])}" if n in seen else "" for n in names] if seen else None,
+        note=[f"observed: {short(seen[n])}" if n in seen else "" for n in names] if seen else None,
     )
 
 

@@ -1,4 +1,4 @@
-"""A click on a node asks about it, or says what it was seen to be."""
+"""A click on a node makes it the query variable, or says what value was observed."""
 
 from typing import Any
 from urllib.parse import urlencode
@@ -26,13 +26,14 @@ def node_spots(settings: Any, scene: Scene, panel: str = "graph", **with_evidenc
     for variable, x, y in zip(drawing.variables, *drawing.places, strict=True):
         node = net.nodes[variable]
         others = {name: state for name, state in evidence.items() if name != node.name}
-        choices = {"Ask about it": link(others, node.name)} if node.name != query else {}
+        choices = {"Make it the query": link(others, node.name)} if node.name != query else {}
         unseen = (name for name in (query, *net) if name != node.name and name not in others)
         if asked := next(unseen, None):
             states = [s for s in node.states[:MOST_STATES] if s != evidence.get(node.name)]
-            choices |= {f"Seen: {short(s)}": link(others | {node.name: s}, asked) for s in states}
+            for state in states:
+                choices[f"Observe: {short(state)}"] = link(others | {node.name: state}, asked)
         if node.name in evidence:
-            choices["Not seen"] = link(others, query)
+            choices["Make it unobserved"] = link(others, query)
         menu = [*choices], [*choices.values()]
         spots.append(Spot("evidence", short(node.name), x, y, *menu, hint="Click a node"))
     return {panel: [spot for spot in spots if spot.links]}

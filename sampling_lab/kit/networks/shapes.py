@@ -52,6 +52,6 @@ def grid() -> tuple[sc.Network, Places]:
 
 SHAPES: dict[str, tuple[str, Callable[[], tuple[sc.Network, Places]]]] = {
     "hub": (f"A hub with {ARMS} arms", hub),
-    "chain": (f"A chain of {CHAIN_ROWS * CHAIN_COLUMNS:,}", chain),
+    "chain": (f"A chain of {CHAIN_ROWS * CHAIN_COLUMNS:,} variables", chain),
     "grid": (f"A {GRID_SIDE} by {GRID_SIDE} grid", grid),
 }

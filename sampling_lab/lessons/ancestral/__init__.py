@@ -10,9 +10,9 @@ BOTH_CALL: dict[str, str | float] = {
     "query": "Burglary",
     "samples": 20_000,
 }
-GIVEN_RAIN = sc.exact_posterior(sc.example_network("sprinkler"), "Sprinkler", {"Rain": "yes"})[
-    "yes"
-]
+SPRINKLER = sc.example_network("sprinkler")
+GIVEN_RAIN = sc.exact_posterior(SPRINKLER, "Sprinkler", {"Rain": "yes"})["yes"]
+ROW_AVERAGE = SPRINKLER["WetGrass"].rows[:, 0].mean()
 
 LESSON = Lesson(
     path="ancestral",
@@ -21,32 +21,33 @@ LESSON = Lesson(
     is_core=True,
     by_hand="parents-first",
     cover=Cover(
-        "Sample a network, parents first, with or without evidence.", "parents-first", "graph", 6
+        "Sample each variable of a Bayesian network after its parents.", "parents-first", "graph", 6
     ),
     methods=[
         Method(
             "Ancestral",
             "parents-first",
             suits="A Bayesian network with no evidence",
-            formula=r"Parents first, draw $x_i \sim p(x_i \mid \text{parents})$",
-            cost="One draw per variable for each sample",
-            failure="Rare states hardly come up",
+            formula=r"Sample in topological order: $x_i \sim p(x_i \mid \text{parents})$",
+            cost="One pass through the network for each sample",
+            failure="A rare value appears in very few samples",
         ),
         Method(
             "Rejecting on evidence",
             "rejection",
-            suits="Common evidence $e$",
-            formula="Keep the samples that agree with $e$",
-            cost="$1/p(e)$ passes for each sample",
-            failure="Rare evidence leaves nothing",
+            suits="Evidence $e$ that has a high probability",
+            formula="Accept only the samples that agree with $e$",
+            cost="On average, $1/p(e)$ passes for each accepted sample",
+            failure="If the evidence is rare, almost every sample is rejected",
         ),
         Method(
             "Likelihood weighting",
             "weighting",
-            suits="Evidence on variables that are drawn early",
-            formula=r"Hold $e$ fixed, and weigh: $w = \prod_j p(e_j \mid \text{parents})$",
-            cost="One pass for each sample",
-            failure="Unlikely evidence that comes late gives a few samples all the weight",
+            suits="Evidence near the top of the network",
+            formula=r"Clamp $e$, and use the weight $w = \prod_j p(e_j \mid \text{parents})$",
+            cost="One pass through the network for each sample",
+            failure="If rare evidence is at the bottom of the network, a few samples get almost "
+            "all the weight",
         ),
     ],
     views=[prior.VIEW, evidence.VIEW],
@@ -56,103 +57,136 @@ LESSON = Lesson(
             "Parents first",
             words="ancestral sampling, forward sampling, prior sampling, direct sampling, logic "
             "sampling, topological order, Bayesian network, Bayes net, belief network, "
-            "directed graphical model, conditional probability table, CPT",
-            question="No table gives P(WetGrass = yes). What must we do to estimate it?",
-            choices=["Count wet samples", "Average its table", "Weigh samples"],
-            usual=0,
+            "directed graphical model, conditional probability table, CPT, marginal probability",
+            question="The CPT of WetGrass has four rows, and each row gives a probability of wet "
+            "grass. What will the fraction of samples with wet grass converge to?",
+            choices=[
+                "The simple average of the rows",
+                "A weighted average of the rows",
+                "The row that is used most often",
+            ],
+            usual=1,
             judge=lambda run: agrees(run.estimate, run.exact),
-            result="The share of wet samples is {estimate}, against the exact {exact:.3f}.",
-            moral="Each row was used as often as the parents selected it, so counting is enough.",
+            result="The fraction is {estimate}, and the exact P(WetGrass = yes) is {exact:.3f}. "
+            f"The simple average of the rows is {ROW_AVERAGE:.2f}.",
+            moral="Each row is weighted by the probability that Sprinkler and Rain select that "
+            "row. So we can estimate a marginal probability just by counting samples.",
         ),
         Experiment(
             "rare-state",
-            "A rare state",
-            words="small probability, relative error",
+            "A rare event",
+            words="small probability, relative error, rare state",
+            shows="graph table estimate finished",
             settings={"network": "burglary", "query": "Burglary"},
-            question="P(Burglary) is {exact:.3f}. How near will {samples:,} samples get to that?",
-            choices=["Within about 1%", "Within about 10%", "50% off, or more"],
+            question="The probability of a burglary is {exact:.3f}. We estimate it from "
+            "{samples:,} samples. How large will the error be, as a percentage of the exact value?",
+            choices=["About 1% or less", "About 10%", "50% or more"],
             usual=2,
             judge=lambda run: nearest(abs(run.hits / run.expected_hits - 1), [0, 0.1, 0.5]),
-            result="Burglaries in this run: {hits:,}, where {expected_hits:.0f} are expected.",
-            moral="Only those count, so one more or one fewer changes the estimate greatly.",
+            result="The number of samples with a burglary is {hits:,}, and the expected number is "
+            "{expected_hits:.0f}. So the error is {relative_error:.0%} of the exact value.",
+            moral="When the count is so small, one burglary more or less changes the estimate "
+            "greatly.",
         ),
         Experiment(
             "rejection",
-            "Reject on evidence",
+            "Rejection with evidence",
             words="rejection sampling in a network, evidence, conditioning, posterior, "
-            "probabilistic logic sampling",
+            "probabilistic logic sampling, reject on evidence",
+            shows="graph table stack kept estimate",
             view="evidence",
             settings={"seed": 2},
-            question="We want the chance of rain, having seen Sprinkler = yes, so we reject "
-            "samples that differ. What share is kept?",
-            choices=["Half of them", "P(Sprinkler = yes)", "P(Sprinkler = yes | Rain)"],
+            question="We observe Sprinkler = yes, and we want the probability of rain. We reject "
+            "every sample that has Sprinkler = no. What fraction of the samples will be accepted?",
+            choices=["One half", "P(Sprinkler = yes)", "P(Sprinkler = yes | Rain = yes)"],
             usual=1,
             judge=lambda run: nearest(run.share, [0.5, run.p_evidence, GIVEN_RAIN]),
-            result="This run kept {share:.1%}, and P(Sprinkler = yes) is {p_evidence:.1%}.",
-            moral="Rejecting adds no bias, only noise. But evidence that happens once in 1,000 "
-            "times would waste the other 999.",
+            result="This run accepted {share:.1%} of its samples, and P(Sprinkler = yes) is "
+            "{p_evidence:.1%}.",
+            moral="A sample is accepted only if it happens to agree with the evidence. So the "
+            "acceptance rate is the probability of the evidence, and rare evidence wastes most of "
+            "the samples.",
         ),
         Experiment(
             "weighting",
             "Likelihood weighting",
             words="likelihood weighted sampling, evidence weighting, mutilated network",
+            shows="graph table stack kept estimate",
             view="evidence",
             settings={
                 "method": "weighting",
                 "evidence": "Cloudy=yes,WetGrass=yes",
                 "query": "Sprinkler",
             },
-            question="Cloudy and WetGrass are fixed at yes, so a sample's weight is "
-            "P(Cloudy = yes) × P(WetGrass = yes | its parents). Which samples have weight 0?",
-            choices=["All with no rain", "All with no sprinkler", "Those lacking both"],
+            question="We clamp Cloudy and WetGrass to yes. The weight of a sample is "
+            "P(Cloudy = yes) × P(WetGrass = yes | Sprinkler, Rain). Which samples will have "
+            "weight 0?",
+            choices=[
+                "All samples with no rain",
+                "All samples with no sprinkler",
+                "Samples with no rain and no sprinkler",
+            ],
             usual=2,
             judge=lambda run: run.weightless.get("Rain") == run.weightless.get("Sprinkler") == "no",
-            result="{zeros:,} of the {samples:,} samples weigh 0: with no water, the grass is "
-            "never wet.",
-            moral="All the rest count, by their weights. Rejecting would lose more, since it also "
-            "waits for the evidence to come up by luck.",
+            result="Of the {samples:,} samples, {zeros:,} have weight 0.",
+            moral="With no rain and no sprinkler, the grass is never wet, so such a sample cannot "
+            "explain the evidence. Every other sample counts in proportion to its weight.",
         ),
         Experiment(
             "clamping",
-            "Just clamp it (broken)",
+            "Clamping only (broken)",
             words="clamping, intervention, do-operator",
             view="evidence",
             settings={"method": "clamping"},
-            question="Clamp Sprinkler = yes and skip the weights. Where does P(Rain = yes) go?",
-            choices=["To the posterior", "To the prior", "It never settles"],
+            question="We clamp Sprinkler to yes, but we do not weight the samples. What will the "
+            "fraction of samples with rain converge to?",
+            choices=[
+                "The posterior probability of rain",
+                "The prior probability of rain",
+                "It will not converge",
+            ],
             usual=1,
             judge=lambda run: nearest(run.estimate.value, [run.exact, run.limit]),
-            result="It ends at {estimate}. The prior is {limit:.2f}, and the posterior "
-            "{exact:.2f}.",
-            moral="A running sprinkler hints at a clear sky, and only the weights carry that "
-            "hint up to Cloudy.",
+            result="The fraction is {estimate}. The prior probability of rain is {limit:.2f}, and "
+            "the posterior probability is {exact:.2f}.",
+            moral="If the sprinkler is on, then clouds and rain are less probable. But we sample "
+            "Cloudy before we reach Sprinkler, so without weights the evidence has no effect on "
+            "Cloudy or Rain.",
         ),
         Experiment(
             "rare-evidence",
-            "Rare evidence: reject",
+            "Rare evidence: rejection",
             words="unlikely evidence, burglary alarm",
+            shows="graph table kept estimate",
             view="evidence",
             settings=BOTH_CALL,
-            question="John and Mary both call. How many of {samples:,} samples will agree?",
-            choices=["A few dozen", "A few hundred", "A few thousand"],
+            question="John and Mary may call you when your alarm rings, which is rare. We observe "
+            "that both of them call. How many of {samples:,} samples will agree with this "
+            "evidence?",
+            choices=["About 30", "About 300", "About 3,000"],
             usual=0,
             judge=lambda run: nearest_in_size(run.kept, [30, 300, 3000]),
-            result="{kept:,} samples are kept.",
-            moral="P(evidence) is {p_evidence:.2%}, and the estimate rests on those few alone.",
+            result="Only {kept:,} samples agree with the evidence and are accepted.",
+            moral="The probability of the evidence is {p_evidence:.2%}. The estimate uses only "
+            "the few accepted samples, so it is not precise.",
         ),
         Experiment(
             "rare-weights",
-            "Rare evidence: weigh",
+            "Rare evidence: weighting",
             words="downstream evidence",
+            shows="graph table result estimate ess",
             view="evidence",
             settings=BOTH_CALL | {"method": "weighting"},
-            question="Both call, and weighting keeps all {samples:,} samples. What are they worth?",
-            choices=["Nearly all of them", "About half", "Under 1%"],
+            question="John and Mary both call, which is rare. Likelihood weighting uses all "
+            "{samples:,} samples. How large is its effective sample size (the number of unweighted "
+            "samples that would be about as accurate)?",
+            choices=["Nearly {samples:,}", "About half of {samples:,}", "Under 1% of {samples:,}"],
             usual=2,
             judge=lambda run: 2 if run.ess_share < 0.01 else nearest(run.ess_share, [1, 0.5]),
-            result="They are worth {ess:,.0f}, or {ess_share:.2%}.",
-            moral="The few samples with an alarm carry most of the weight, and the estimate "
-            "jumps at each.",
+            result="The effective sample size is {ess:,.0f}, which is {ess_share:.2%} of the "
+            "number of samples.",
+            moral="Very few samples have Alarm = yes, and these samples get most of the weight. "
+            "The estimate jumps when one of them appears.",
         ),
     ],
 )

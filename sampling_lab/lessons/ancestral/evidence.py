@@ -56,20 +56,23 @@ def draw(asked: Asked[NetworkSamples]) -> Scene:
     limit = _limit_without_weights(net, question) if trace.broken else math.nan
     weights = [from_log(each) for each in trace.log_weights[last].tolist()]
     fate = Coded(["rejected", "kept"], trace.kept[last])
-    verdict = Column("weight" * trace.clamped, weights if trace.clamped else fate, color=fate)
+    decision = Coded(["rejected", "accepted"], trace.kept[last])
+    verdict = Column("weight" * trace.clamped, weights if trace.clamped else decision, color=fate)
 
     warnings = [methods.BROKEN * trace.broken, question.declined]
-    ending = (
-        f"After {n:,} samples, {question.name} is put at {estimate_text(runs[0].last)}: "
-        f"that state's share of {'all the weight' if trace.clamped else 'the samples kept'}."
-    )
+    weighs = trace.clamped and not trace.broken
+    answer = estimate_text(runs[0].last)
+    ending = f"After {n:,} samples, the estimate of {question.name} is {answer}."
     if not kept[-1]:
         if isinstance(refusal := nothing_kept(net, evidence, n), sc.ImpossibleEvidence):
             raise refusal
         warnings.append(ending := str(refusal))
     elif doubt := runs[0].doubt:
-        ending += f" Do not rely on it ({doubt})."
-    weighs = trace.clamped and not trace.broken
+        ending += f" Do not rely on this estimate: {doubt}."
+    elif weighs:
+        ending += f" The samples with {question.event} have this fraction of the total weight."
+    else:
+        ending += f" This is the fraction of the accepted samples that have {question.event}."
     seen = [short(evidence.get(node.name, "")) for node in net.nodes]
     return stage.staged(
         walk,
@@ -100,7 +103,7 @@ def _readouts(walk: Walk, log_evidence: float, limit: float) -> list[Readout]:
     """Those after the estimate itself."""
     trace = walk.trace
     if trace.broken:
-        wrong = "another answer" if math.isnan(limit) else exact_text(limit)
+        wrong = "a different value" if math.isnan(limit) else exact_text(limit)
         return [kit.wrong_limit(wrong, walk.timeline.detailed)]
     # Faint evidence may be less likely than a float can hold.
     log_mean = trace.log_evidence_probability
@@ -109,7 +112,7 @@ def _readouts(walk: Walk, log_evidence: float, limit: float) -> list[Readout]:
     mean_weight = trace.running_evidence(log_unit)[walk.counts - 1]
     exact = None if math.isnan(log_evidence) else math.exp(min(log_evidence - log_unit, 700))
     name = "P(evidence)" + f" / {power_of_ten(power)}" * bool(power)
-    counted = "samples with weight above 0" if trace.clamped else "samples kept"
+    counted = "samples with weight above 0" if trace.clamped else "accepted samples"
     return [
         kit.estimate_readout(name, "mean_weight", mean_weight, walk.endings, exact),
         Readout(counted, "{kept:,} ({share:.1%})"),
@@ -144,9 +147,8 @@ def _weight_so_far(walk: Walk) -> Track:
         working = f"{' × '.join(terms)} = " if factors else ""
         texts.append(working + from_log(log(np.array(factors)).sum()))
         if is_record[step] and (skipped := len(walk.observed) - len(factors)):
-            texts[-1] = (
-                f"{from_log(walk.trace.log_weights[sample])}, after {skipped:,} more factors"
-            )
+            total = from_log(walk.trace.log_weights[sample])
+            texts[-1] = f"{total} (factors not shown: {skipped:,})"
     texts += map(from_log, walk.trace.log_weights[walk.sample[walk.timeline.detailed :]].tolist())
     return Track([f"weight = {text}" for text in texts])
 
@@ -177,8 +179,10 @@ def _shared_by_the_weightless(trace: NetworkSamples) -> dict[str, str]:
 
 VIEW = kit.View(
     id="evidence",
-    tagline="**Evidence** is what was seen, and it changes the chances of the rest. Either reject "
-    "the samples that disagree with it, or **clamp** it (hold it fixed) and weigh each sample.",
+    tagline="The **evidence** is the values that we have observed. We can reject every sample that "
+    "disagrees with the evidence. Or we can **clamp** each observed variable (fix it at its "
+    "observed value), and give each sample a weight.",
+    shows="graph table result estimate",
     settings=Settings,
     run=run,
     draw=draw,

@@ -22,13 +22,16 @@ from sampling_lab.scene import Column, Panel, Phase, Readout, Scene, Shares, She
 MARGINALS = 8
 PHASES = {
     "start": Phase(
-        "", "Each node has a table, with one row for each way its parents can turn out."
+        "",
+        "Each variable has a conditional probability table (CPT). The CPT has one row for each "
+        "combination of the values of the variable's parents.",
     ),
     "select": stage.SELECT,
     "draw": stage.DRAW,
     "record": stage.record(
-        "at the end, record the sample",
-        "Sample {n:,} is complete: every variable has been drawn. It has {node} = {state}.",
+        "after the last variable, record the sample",
+        "Sample {n:,} is complete, because every variable has a value. In this sample, "
+        "{node} = {state}.",
     ),
 }
 
@@ -53,16 +56,18 @@ def draw(asked: Asked[NetworkSamples]) -> Scene:
     counted, n = question.states[0], int(walk.counts[-1])
     running = asked.trace.running(asked.query, counted, walk.counts)
     hits = round(running.value[-1] * n)
-    event = f"{short(asked.query)} = {short(counted)}"
+    expected = question.truth * n
     return stage.staged(
         walk,
         {"table": node_table(walk), "stack": stack(walk), "result": _marginals(walk, question)},
         [question.readout(running, walk.endings), Readout("samples", "{finished:,}")],
         {
-            "ending": f"{event} in {hits:,} of {n:,} samples. That share is the estimate.",
+            "ending": f"We found {question.event} in {hits:,} of the {n:,} samples. This fraction "
+            f"is our estimate of {question.name}.",
             "variables": len(walk.net),
             "hits": hits,
-            "expected_hits": question.truth * n,
+            "expected_hits": expected,
+            "relative_error": abs(hits / expected - 1) if expected else math.nan,
         },
         question.declined,
     )
@@ -85,7 +90,8 @@ def _marginals(walk: Walk, question: Query) -> Panel:
         Column("", shares, format=question.format, align="right"),
     ]
     asked = min(place for place, (variable, _) in enumerate(rows) if variable == walk.query)
-    return Panel([Table([Sheet("Share of samples. The tick is exact", columns)], lit=asked)])
+    sheet = Sheet("Fraction of samples (mark: exact value)", columns)
+    return Panel([Table([sheet], lit=asked)])
 
 
 def _exact_share(net: sc.Network, node: sc.Node, state: int, question: Query) -> float:
@@ -98,45 +104,42 @@ def _exact_share(net: sc.Network, node: sc.Node, state: int, question: Query) ->
 
 VIEW = kit.View(
     id="prior",
-    tagline="A **Bayesian network** gives each variable a table of chances that depend on its "
-    "**parents**, whose arrows point at it. To find how likely something is, we make up many "
-    "whole cases, or **samples**, by drawing each variable after its parents.",
+    tagline="In a **Bayesian network**, arrows go from **parents** to children. Each variable has "
+    "a **conditional probability table (CPT)**, which gives its distribution given its parents. To "
+    "make one **sample** of the whole network, we sample each variable after its parents.",
+    shows="graph table result estimate",
     settings=Settings,
     run=run,
     draw=draw,
     handles=partial(node_spots, view="evidence"),
     heavy=lambda s: stage.is_slow(s.network, s.query, {}, s.samples),
     why=r"""
-        A Bayesian network writes the probability of all its variables $x_1, \dots, x_M$ as a
-        product, with one table for each variable:
+        We visit the variables in a **topological order**, in which every parent comes before its
+        children. So when we reach a variable, we know which row of its CPT to use. The probability
+        of producing a sample is the product of the CPT entries that we used. This product is
+        exactly the joint distribution of the network, as
+        [the chapter](read?chapter=ancestral) explains.
 
-        $$
-        p(x_1, \dots, x_M) = \prod_{i=1}^{M} p(x_i \mid \text{parents of } x_i).
-        $$
+        To estimate the probability $p$ of an event, we take the fraction of samples in which the
+        event happens. The samples are independent, so the **standard error** after $N$ samples is
+        $\sqrt{p(1-p)/N}$. The number after ± on this page is slightly larger, because a short run
+        may contain too few samples of a rare event.
 
-        The pass takes the variables in a *topological order*, which puts parents before their
-        children. So the row that a variable needs is always known. That row is laid out as a bar
-        from 0 to 1. A number $u$, uniform between 0 and 1, lands on each piece as often as the
-        piece is long. The chance of a whole sample is the product of those lengths, which is
-        exactly its probability.
-
-        To estimate the probability of one state, count the samples that have it and ignore their
-        other variables. The samples are independent, so the standard error after $N$ of them is
-        $\sqrt{p(1-p)/N}$, where $p$ is that probability. The error after ± is a little wider,
-        since a short run may by chance have met a rare state too seldom.
-
-        One sample costs {variables:,} draws, one for each variable. That is linear in $M$, as
-        long as the numbers of parents and states stay bounded.
+        One sample needs one uniform random number for each variable, which makes {variables:,}
+        for this network. So the cost grows linearly with the number of variables, provided that
+        each variable has a limited number of parents and values.
     """,
     fails="""
-        - **Rare states.** A state of probability 0.001 turns up about once in 1,000 samples. A
-          short run may never see it, and then has no error bar to give.
-        - **Evidence.** The pass draws from the prior. Once something is observed, most samples
-          may contradict it. Then [reject them](ancestral?experiment=rejection), or
-          [weigh](ancestral?experiment=weighting).
-        - **The wrong order.** A child drawn before its parent has no row to use. Any topological
-          order works.
-        - **No arrows.** An undirected model has no parents to start from. In general it has no
-          one-pass sampler, though a tree has one after message passing.
+        - **The event is rare.** An event with probability 0.001 appears about once in 1,000
+          samples. If the event never appears in a run, the page cannot give a standard error.
+        - **There is evidence.** Ancestral sampling gives samples from the prior distribution. If
+          we have observed some variables, most samples may contradict the observed values. We can
+          then [reject those samples](ancestral?experiment=rejection), or use
+          [likelihood weighting](ancestral?experiment=weighting).
+        - **The order is wrong.** If we reach a child before its parent, we do not know which row
+          of the child's CPT to use. Any topological order avoids this problem.
+        - **The model has no arrows.** An undirected model has no parents and children, so in
+          general we cannot sample it in one pass. If its graph is a tree, one pass is possible
+          after message passing.
     """,
 )

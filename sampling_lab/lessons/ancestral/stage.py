@@ -17,20 +17,25 @@ from sampling_lab.scene.numbers import from_log
 
 SAMPLES = [100, 200, 500, 1_000, 2_000, 5_000, 20_000, 100_000, 1_000_000]
 SELECT = Phase(
-    "next node: parents pick a row",
-    "Sample {n:,}: {node} is next. The row to use is that of {parents}.",
-    when={"is_root": "Sample {n:,}: {node} is next. It has no parents, so its table has one row."},
+    "the parents select a table row",
+    "Sample {n:,}: the next variable is {node}. In its conditional probability table, we use the "
+    "row for {parents}.",
+    when={
+        "is_root": "Sample {n:,}: the next variable is {node}. It has no parents, so its "
+        "probability table has only one row."
+    },
     stop="The parents select a row",
 )
 DRAW = Phase(
-    "draw u; see where it lands",
-    "The uniform number u = {u:.3f} lands on the piece of length {p:.3g}, so {node} = {state}.",
-    stop="u lands on the bar",
+    "sample a value from that row",
+    "The uniform random number u = {u:.3f} falls in the piece of the bar for “{state}”. So "
+    "{node} = {state}.",
+    stop="A value is sampled",
 )
 
 
 def record(line: str, caption: str) -> Phase:
-    return Phase(line, caption, when={"last": "{ending}"}, stop="A finished sample")
+    return Phase(line, caption, when={"last": "{ending}"}, stop="A complete sample")
 
 
 def is_slow(net: sc.Network, query: str, evidence: Evidence, samples: int) -> bool:
@@ -91,8 +96,12 @@ def _download(trace: NetworkSamples, query: int) -> tuple[dict[str, Any], str]:
         more["weight"] = np.exp(trace.log_weights)
     if is_whole:
         more |= {f"u for {net.nodes[v].name}": drawn(v, u) for v, u in enumerate(trace.uniforms(n))}
-    notes = ["A run this large has only the columns that its read-outs come from."] * (not is_whole)
+    reduced = "This run is large, so the file has only the columns that the estimates need."
+    notes = [reduced] * (not is_whole)
     if trace.clamped and not trace.broken:
         heavy = from_log(trace.log_weight_to_fear(n))
-        notes.append(f"The error bar allows for two unseen samples of weight {heavy}.")
+        notes.append(
+            "The standard error is enlarged in case the run has missed two samples with a large "
+            f"weight, {heavy}."
+        )
     return with_columns(states, more), " ".join(notes)

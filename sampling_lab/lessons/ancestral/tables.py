@@ -58,5 +58,5 @@ def stack(walk: Walk, *verdicts: Column) -> Panel:
         tint = Coded(["none", "rejected", "evidence", "target", "muted"], kind)
         columns.append(Column(short(node.name), words, tint=tint, head_color="ink"))
     finished = Track(np.arange(1, len(samples) + 1), walk.endings)
-    sheet = Sheet("Samples, newest first. Later ones are a selection", [*columns, *verdicts])
+    sheet = Sheet("Samples, newest first (not all are listed)", [*columns, *verdicts])
     return Panel([Table([sheet], rows_shown=finished, newest_first=True, row_steps=walk.endings)])

@@ -62,34 +62,38 @@ def _row(walk: Walk, step: int) -> Task:
         )
 
     return Task(
-        f"{short(node.name)} is next. Which row of its table does this sample use?",
+        f"The next variable is {short(node.name)}. Which row of its table does this sample use?",
         [offered.index(right)],
         choices=list(map(name, offered)),
         mistakes=[
-            ([offered.index(row)], f"This sample has another state of {short(parent.name)}.")
+            ([offered.index(row)], f"In this sample, {short(parent.name)} has a different value.")
             for row, parent in wrong.items()
         ],
-        hint=f"Look at the nodes whose arrows point at {short(node.name)}.",
-        solution=f"Its parents have been set already: {name(right)}.",
+        hint=f"Look at the values of the variables whose arrows point to {short(node.name)}.",
+        solution=f"The values of the parents select the row. In this sample, {name(right)}.",
     )
 
 
 def _fate(walk: Walk, step: int, agrees: bool) -> Task:
     node = walk.net.nodes[walk.variable[step]]
     drawn, seen = short(node.states[walk.state[step]]), short(walk.trace.evidence[node.name])
+    name = short(node.name)
     return Task(
-        f"{short(node.name)} came out as {drawn}, and {seen} was seen. What happens?",
+        f"We sampled {name} = {drawn}, and the evidence is {name} = {seen}. What do we do next?",
         [0 if agrees else 1],
-        choices=["The sample goes on", "It is thrown away", f"Only {short(node.name)} is redrawn"],
+        choices=["Continue with this sample", "Reject the whole sample", f"Resample only {name}"],
         mistakes=[
             (
                 [2],
-                "Redrawing until it fits would keep every cause, however badly it explains this.",
+                "Resampling one variable until it agrees is the same as clamping it. We would "
+                "accept its parents' values even when they make the evidence improbable.",
             ),
-            ([1 if agrees else 0], "Compare the state that was drawn with the one that was seen."),
+            ([1 if agrees else 0], "Compare the sampled value with the observed value."),
         ],
-        hint="The samples that are kept must be just those that could be what really happened.",
-        solution="They agree, so it goes on." if agrees else "They differ, so all of it must go.",
+        hint="We accept a sample only if it agrees with all the evidence.",
+        solution="The sampled value agrees with the evidence, so we continue with this sample."
+        if agrees
+        else "The sampled value contradicts the evidence, so we reject the whole sample.",
     )
 
 
@@ -102,10 +106,13 @@ def _weight(walk: Walk, step: int) -> Task:
     weight, chance = float(np.exp(walk.trace.log_weights[sample])), float(walk.p[step])
     earlier = weight / chance if chance else 1
     return Task(
-        f"Say that the weight so far is {said(earlier)}. What was seen at the last observed node "
-        f"has the chance {said(chance)} in its row. What is the sample's weight?",
+        f"Suppose that the weight so far is {said(earlier)}. The value of the last observed "
+        f"variable has probability {said(chance)}, given its parents. What is the sample's weight?",
         weight,
-        mistakes=[(chance, "Keep the weight so far."), (earlier + chance, "Chances multiply.")],
-        hint="Each observed node multiplies the weight.",
+        mistakes=[
+            (chance, "That is only the last factor. Multiply it by the weight so far."),
+            (earlier + chance, "You added the two numbers, but they must be multiplied."),
+        ],
+        hint="At each observed variable, we multiply the weight by the probability of its value.",
         solution=f"{joined([earlier, chance], ' × ')} = {said(weight)}.",
     )

@@ -121,7 +121,7 @@ class Walk:
         wrong = in_hand & (self.variable == self.trace.rejected_at[self.sample])[:, None]
         unjudged = in_hand & timeline.is_in("select", "draw")[:, None]
         wrong &= ~unjudged
-        forms = ["", "{}", "seen: {}", "{} ✓", "{} ✗"]
+        forms = ["", "{}", "observed: {}", "{} ✓", "{} ✗"]
         judged = self.known & seen & ~unjudged
         form = np.select(
             [seen & (self.trace.clamped | ~self.known), wrong, judged, self.known], [2, 4, 3, 1], 0

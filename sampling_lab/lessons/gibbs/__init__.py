@@ -6,58 +6,77 @@ from sampling_lab.lessons.gibbs import four_chains, hundred, network, slices
 EXPERIMENTS = [
     kit.Experiment(
         "one-axis",
-        "One axis at a time",
+        "One variable at a time",
         group="On a density",
         words="Gibbs sampling, Gibbs sampler, full conditional, sweep, scan, Markov chain Monte "
-        "Carlo, MCMC, coordinate update",
-        question="The chain moves only along the axes. What shape will its samples fill?",
-        choices=["The ellipse", "A cross", "A round cloud"],
-        usual=0,
-        judge=lambda run: abs(run.sampled_correlation - run.cross_exact) < 0.15,
-        result="The samples have a correlation (a tilt, from −1 to 1) of "
-        "{sampled_correlation:.2f}, and the target {cross_exact:g}.",
-        moral="Each slice is centred by the other coordinate, so they follow the tilt.",
+        "Carlo, MCMC, coordinate update, one axis at a time, dependent samples",
+        shows="plane trace finished",
+        question="Every sweep samples a new z₁ from p(z₁ | z₂), which does not contain the old z₁. "
+        "How will z₁ in one sweep be correlated with z₁ in the next sweep?",
+        choices=["Not at all", "Positively", "Negatively"],
+        usual=1,
+        judge=lambda run: kit.nearest(run.lag_one, [0, 0.3, -0.3]),
+        result="The correlation between successive values of z₁ is {lag_one:.2f}. This target has "
+        "correlation ρ = {cross_exact:g}, and the exact answer is ρ² = {second_eigenvalue:.2f}.",
+        moral="The new z₁ depends on z₂, and z₂ was sampled given the old z₁. So the samples of a "
+        "chain are not independent.",
     ),
     kit.Experiment(
         "banana",
-        "A banana",
-        words="non-Gaussian, curved target",
+        "A curved target",
+        words="non-Gaussian, curved target, banana",
+        shows="plane finished",
         settings={"target": "banana", "sweeps": 2000},
-        question="This target is not Gaussian. Where will the sideways moves be longest?",
-        choices=["In the upright arm", "In the flat arm", "Alike in both"],
+        question="This curved target has a vertical arm and a horizontal arm. An update of z₁ "
+        "moves the point horizontally. Where will these moves be longest?",
+        choices=["In the vertical arm", "In the horizontal arm", "Equally long in both arms"],
         usual=1,
         judge=lambda run: kit.nearest_in_size(run.low_move / run.high_move, [1 / 1.5, 1.5, 1]),
-        result="They average {low_move:.2f} where z₂ is low, and {high_move:.2f} where it is high.",
-        moral="A move is as long as its slice is wide. There is no step size to tune.",
+        result="The average length of a move is {low_move:.2f} where z₂ is low (the horizontal "
+        "arm), and {high_move:.2f} where z₂ is high (the vertical arm).",
+        moral="The moves are long where the conditional distribution is wide. So Gibbs sampling "
+        "has no step size that we need to choose.",
     ),
     kit.Experiment(
         "high-correlation",
-        "A thin ridge",
-        words="slow mixing, correlated samples, random walk, thinning, naive standard error",
+        "Strong correlation",
+        words="slow mixing, correlated samples, random walk, thinning, naive standard error, "
+        "thin ridge",
+        shows="plane trace ess",
         settings={"correlation": 0.99, "sweeps": 20_000},
-        question="No move is rejected. How many independent draws are {n:,} sweeps worth?",
+        question="The correlation of z₁ and z₂ is {cross_exact:g}, and we run {n:,} sweeps. How "
+        "many independent samples would estimate the mean of z₁ equally accurately?",
         choices=["About 20,000", "About 2,000", "About 200"],
         usual=2,
         judge=lambda run: kit.nearest_in_size(run.ess, [20_000, 2000, 200]),
-        result="They are as good as about {ess:,.0f}. The ± here allows for that, by being "
-        "{widening:.0f} times as wide.",
-        moral="Thin slices allow only tiny steps, so each sample nearly repeats the last.",
+        result="This number is the effective sample size, and it is about {ess:,.0f}. So the "
+        "standard error is {widening:.0f} times as large as it would be for {n:,} independent "
+        "samples.",
+        moral="The conditional distributions are very narrow, so each sample is very close to the "
+        "previous sample.",
     ),
     kit.Experiment(
         "both-at-once",
         "Both at once (broken)",
         words="simultaneous updates, synchronous, parallel Gibbs",
+        shows="plane first second finished",
         settings={"at_once": True, "sweeps": 2000},
-        question="Draw both coordinates from the old point. What goes wrong?",
-        choices=["The histograms", "The correlation", "Both of them"],
+        question="This sampler has a bug: it samples z₂ given the old z₁, instead of the new z₁. "
+        "What will be wrong with its samples?",
+        choices=[
+            "The histogram of each variable",
+            "The correlation of z₁ and z₂",
+            "The histograms and the correlation",
+        ],
         usual=1,
         judge=lambda run: (
             max(*abs(run.sampled_means), *abs(run.sampled_sds - 1)) < 0.3
             and run.sampled_correlation < run.cross_exact / 2
         ),
-        result="The samples have a correlation of {sampled_correlation:.2f}, where it should "
-        "be {cross_exact:g}.",
-        moral="Both histograms are right, so they alone would miss this bug.",
+        result="In the samples, the correlation of z₁ and z₂ is {sampled_correlation:.2f}. In the "
+        "target, it is {cross_exact:g}.",
+        moral="The new z₂ does not depend on the new z₁. Each variable alone still has the right "
+        "distribution, so the histograms do not reveal this bug.",
     ),
     kit.Experiment(
         "burn-in",
@@ -65,58 +84,70 @@ EXPERIMENTS = [
         group="Can we trust a chain?",
         words="burn-in, warm-up, convergence diagnostics, trace plot, autocorrelation, "
         "initialisation",
+        shows="plane trace cross",
         view="four-chains",
         settings={"correlation": 0.9, "far": True, "sweeps": 300},
-        question="The chains come in along the ridge, from far out. The mean of z₁ × z₂ measures "
-        "its tilt. If we kept every sweep, that would be…",
+        question="Four chains start far from the target. We estimate the mean of the product "
+        "z₁z₂. If we use every sweep and discard no burn-in, what will the estimate be?",
         choices=["Too high", "About right", "Too low"],
         usual=0,
         judge=lambda run: kit.nearest(run.cross_unburnt - run.cross_exact, [0.3, 0, -0.3]),
-        result="Keeping every sweep gives {cross_unburnt:.2f}. Leaving out {burn_in} sweeps "
-        "gives {cross}, for the exact {cross_exact:g}.",
-        moral="On the way in, z₁ and z₂ are both large, and of one sign.",
+        result="With every sweep, the estimate is {cross_unburnt:.2f}. Without the first {burn_in} "
+        "sweeps, it is {cross}. The exact value is {cross_exact:g}.",
+        moral="While a chain approaches the target, z₁ and z₂ are far from 0 and have the same "
+        "sign. So their product is large and positive.",
     ),
     kit.Experiment(
         "two-modes",
         "Stuck in a mode",
         words="R-hat, Gelman-Rubin, potential scale reduction, multimodal, multiple chains",
+        shows="plane lags rhat",
         view="four-chains",
         settings={"target": "two-modes", "offset": 4.5},
-        question="Each chain will stay in one mode. Which check will show it?",
-        choices=["Each chain's autocorrelation", "Comparing chains: R-hat", "Neither"],
+        question="Each chain will be stuck in one mode. Autocorrelation measures how similar the "
+        "successive samples of a chain are. R-hat measures how much the chains differ. Which check "
+        "will reveal the problem?",
+        choices=["Autocorrelation", "R-hat", "Neither check"],
         usual=1,
         judge=lambda run: 1 if run.rhat > 1.05 else 2,
-        result="R-hat is {rhat:.1f}, where chains that agree give 1. Their mean is {mean}.",
-        moral="It only reflects where they began: a move along one axis all but never "
-        "reaches the other mode.",
+        result="R-hat is {rhat:.1f}, and chains that agree give a value close to 1.",
+        moral="A horizontal or vertical move almost never reaches the other mode, so the chains "
+        "disagree. But within one mode, successive samples are almost independent, so the "
+        "autocorrelation looks good.",
     ),
     kit.Experiment(
         "blocked",
         "Update as a block",
         words="blocked Gibbs, block sampling, blocking",
+        shows="plane trace ess",
         view="four-chains",
         settings={"target": "two-modes", "offset": 4.5, "block": True},
-        question="Now z₁ and z₂ are drawn together. How often will a chain change mode?",
-        choices=["Never", "Once in 100 sweeps", "Half the time"],
+        question="The target has two separate modes. We sample z₁ and z₂ together, as one block. "
+        "How often will a chain move to the other mode?",
+        choices=["Never", "About once in 100 sweeps", "In about half of the sweeps"],
         usual=2,
         judge=lambda run: kit.nearest_in_size(run.crossing, [1e-5, 0.01, 0.5]),
-        result="They changed mode in {crossing:.0%} of sweeps, and {samples:,} samples are "
-        "worth about {ess:,.0f} independent ones.",
-        moral="A block can move diagonally. It cures the thin ridge too.",
+        result="The chains moved to the other mode in {crossing:.0%} of the sweeps. Their "
+        "{samples:,} samples have an effective sample size of about {ess:,.0f}.",
+        moral="This block contains every variable, so each sample is independent of the previous "
+        "sample. Each sweep chooses either mode with equal probability.",
     ),
     kit.Experiment(
         "hundred-dimensions",
         "A hundred dimensions",
         words="high dimensions",
         view="many-dimensions",
-        question="Which methods find the correlation of neighbours in {dimensions} dimensions?",
-        choices=["Only Gibbs", "Importance and Gibbs", "All three"],
+        question="The target has {dimensions} variables. Each method produces {n:,} points, one in "
+        "each round. Which methods will estimate the correlation between neighbouring variables "
+        "accurately?",
+        choices=["Only Gibbs sampling", "Importance and Gibbs sampling", "All three methods"],
         usual=0,
         judge=hundred.methods_that_found_it,
-        result="Rejection kept {kept} of {n:,}. Importance rests on about {ess:.0f} of "
-        "its draws, and says {importance}. Gibbs says {gibbs}, for the exact "
-        "{correlation:g}.",
-        moral="Only Gibbs never has to guess a whole point.",
+        result="The exact correlation is {correlation:g}. Rejection sampling accepted {kept} of "
+        "its {n:,} proposals. Importance sampling estimates {importance}, and Gibbs sampling "
+        "estimates {gibbs}.",
+        moral="A proposal for all the variables at once almost never fits the target. Gibbs "
+        "sampling changes only one variable at a time.",
     ),
 ]
 
@@ -126,15 +157,18 @@ LESSON = kit.Lesson(
     short_title="Gibbs",
     is_core=True,
     by_hand="markov-blanket",
-    cover=kit.Cover("Redraw one variable at a time, given the rest.", "one-axis", "plane", 102),
+    cover=kit.Cover(
+        "Resample one variable at a time, given all the others.", "one-axis", "plane", 102
+    ),
     methods=[
         kit.Method(
             "Gibbs",
             "one-axis",
             suits="Many variables, or rare evidence",
-            formula=r"Redraw each in turn: $z_i \sim p(z_i \mid \text{the rest})$",
-            cost="One conditional per variable for each sweep; samples are correlated",
-            failure="Thin ridges slow it; separate modes and zeros trap it",
+            formula=r"Resample each variable in turn: $z_i \sim p(z_i \mid \text{all the others})$",
+            cost="One update of every variable for each sample; the samples are correlated",
+            failure="Strong correlation makes it slow; separate modes or zero probabilities can "
+            "trap it",
         ),
     ],
     views=[slices.VIEW, four_chains.VIEW, hundred.VIEW, network.VIEW],

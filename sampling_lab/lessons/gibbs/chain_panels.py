@@ -1,5 +1,7 @@
 """Several chains at once: their paths, their traces and their autocorrelation."""
 
+from dataclasses import replace
+
 import numpy as np
 
 import sampling_core as sc
@@ -39,11 +41,25 @@ def chain_marks(trace: GibbsTrace, timeline: Timeline, burn_in: int) -> list[Mar
             Points(z1, z2, born=kept, color=color, symbol=symbol, size=4, opacity=0.4),
             Path(*path.T, born=moved, color=color, width=1.5),
             Points(*follow(timeline, path, moved, states), symbol=symbol, size=11, color=color),
-            label(states[0, 0], states[0, 1], f"start {chain + 1}", color),
+            _start_label(trace, timeline, chain, color),
         ]
         chains.append(marks)
     # Kind by kind, so that no chain's samples cover another's marker.
     return [mark for kind in zip(*chains, strict=True) for mark in kind]
+
+
+def _start_label(trace: GibbsTrace, timeline: Timeline, chain: int, color: str) -> Text:
+    """Clear of the axes and the other paths. Near the target, it gives way to the samples."""
+    (z1, z2), (low, high) = trace.states[chain, 0], trace.target.span
+    name = label(
+        z1,
+        z2,
+        f"start {chain + 1}",
+        color,
+        align="right" if chain % 2 else "left",
+        side="below" if chain == len(SYMBOLS) - 1 else "above",
+    )
+    return replace(name, until=timeline.detailed) if low < z1 < high else name
 
 
 def trace_panel(
@@ -56,7 +72,7 @@ def trace_panel(
     if burn_in:
         marks.insert(0, Bars(0, low, burn_in + 0.5, high, color="faint"))
         marks.append(label(0, low, "burn-in", align="left"))
-    return over_sweeps(marks, trace.sweeps, span, "Traces of z₁")
+    return over_sweeps(marks, trace.sweeps, span, "z₁ after each sweep, in each chain")
 
 
 def autocorrelation_panel(trace: GibbsTrace, timeline: Timeline, burn_in: int) -> Panel:
@@ -66,10 +82,10 @@ def autocorrelation_panel(trace: GibbsTrace, timeline: Timeline, burn_in: int) -
     heights = Track(np.array([sc.autocorrelation(kept[:, :n], LAGS) for n in checked]), steps)
     marks: list[Mark] = [
         Bars(lags - 0.4, 0, lags + 0.4, heights, color="estimate", opacity=0.6),
-        Text(0.6 * LAGS, 0.9, "measured after burn-in", color="muted", until=steps[0]),
+        Text(0.6 * LAGS, 0.9, "measured after the burn-in", color="muted", until=steps[0]),
     ]
     if isinstance(trace.target, sc.CorrelatedGaussian) or trace.update == "block":
         exact = trace.second_eigenvalue**lags
         marks += [Curve(lags, exact, "exact", width=2, dash="dash"), label(18, exact[16], "exact")]
-    axes = Axis(-0.6, LAGS + 0.6, "sweeps apart"), Axis(-0.15, 1.15)
-    return Panel(marks, *axes, "Autocorrelation: how alike z₁ stays")
+    axes = Axis(-0.6, LAGS + 0.6, "lag (sweeps between two samples)"), Axis(-0.15, 1.15)
+    return Panel(marks, *axes, "Autocorrelation of z₁")

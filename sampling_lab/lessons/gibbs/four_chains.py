@@ -18,34 +18,42 @@ DETAILED = 12
 STARTS = np.array([[-0.6, 0.9], [0.6, -0.9], [-0.9, 0.35], [0.9, 0.6]])
 """In half-widths of the picture. They are lopsided, so that their errors do not cancel."""
 IN_TURN = (
-    ("each chain: draw z₁ given z₂", "Sweep {n}: each chain redraws z₁, given its own z₂."),
-    ("each chain: draw z₂ given z₁", "Sweep {n}: each chain redraws z₂, given its new z₁."),
+    (
+        "each chain: sample z₁ given z₂",
+        "Sweep {n}: each chain resamples z₁, given its own value of z₂.",
+    ),
+    (
+        "each chain: sample z₂ given z₁",
+        "Sweep {n}: each chain resamples z₂, given its new value of z₁.",
+    ),
 )
 AS_BLOCK = (
     (
-        "draw z₁, ignoring the old point",
-        "Sweep {n}: each chain draws z₁ from its marginal p(z₁), wherever it stands.",
+        "each chain: sample z₁ from p(z₁)",
+        "Sweep {n}: each chain samples z₁ from the marginal distribution p(z₁), which does not "
+        "depend on the current point.",
     ),
     (
-        "draw z₂ given z₁; move there",
-        "Sweep {n}: each draws z₂ given that z₁, and moves in both coordinates.",
+        "sample z₂ given z₁; change both",
+        "Sweep {n}: each chain samples z₂ given its new z₁. Then both variables change together.",
     ),
 )
 
 
 def _phases(update: str) -> Phases:
     first_draw, second_draw = AS_BLOCK if update == "block" else IN_TURN
-    last_draw = Phase(*second_draw, stop="Draw z₂")
+    last_draw = Phase(*second_draw, stop="Sample z₂")
     return {
-        "start": Phase("", "Four chains start far apart. Each has its own random numbers."),
-        "draw z1": Phase(*first_draw, stop="Draw z₁"),
+        "start": Phase("", "The four chains start far apart. Each uses its own random numbers."),
+        "draw z1": Phase(*first_draw, stop="Sample z₁"),
         "draw z2": last_draw,
         "burn-in": Phase(
-            last_draw.line, "Sweep {n:,} is part of the burn-in, and is left out of the estimates."
+            last_draw.line, "Sweep {n:,} is part of the burn-in, so the estimates do not use it."
         ),
         "keep": Phase(
-            "past the burn-in, keep the point",
-            "Sweep {n:,}: the chains' means of z₁ go from {lowest:.2f} to {highest:.2f}.{thinning}",
+            "after the burn-in, record the sample",
+            "Sweep {n:,}: each chain has its own average of z₁. The lowest is {lowest:.2f}, and "
+            "the highest is {highest:.2f}.{thinning}",
         ),
     }
 
@@ -53,7 +61,12 @@ def _phases(update: str) -> Phases:
 @dataclass(frozen=True)
 class Settings(TargetSettings):
     block: bool = kit.switch("Update as one block")
-    burn_in: int = kit.ladder("Burn-in", 20, [0, 5, 10, 20, 50, 100, 200], help="Sweeps left out.")
+    burn_in: int = kit.ladder(
+        "Burn-in",
+        20,
+        [0, 5, 10, 20, 50, 100, 200],
+        help="The number of sweeps that are discarded at the start of each chain.",
+    )
     sweeps: int = kit.ladder("Sweeps", 500, [300, 500, 1000, 2000, 5000])
     far: bool = kit.switch("Start far away", tucked=True)
     seed: int = kit.random_seed()
@@ -89,7 +102,7 @@ def draw(chains: Chains) -> Scene:
     own_means = first(trace.samples[:, burn_in:]).cumsum(axis=1)[:, mean.kept - 1] / mean.kept
     chain, sweep = 1 + np.indices(trace.samples.shape[:2]).reshape(2, -1)
     z1, z2 = trace.samples.reshape(-1, 2).T
-    burnt_in = {timeline.after(burn_in): "Burnt in"} if burn_in else {}
+    burnt_in = {timeline.after(burn_in): "End of the burn-in"} if burn_in else {}
     return Scene(
         timeline,
         {
@@ -131,37 +144,45 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
 
 VIEW = kit.View(
     id="four-chains",
-    tagline="A chain's first points still show where it began, so they are left out: the "
-    "**burn-in**. Start four chains far apart, and trust them only once they agree.",
+    tagline="Here four chains sample the same target, each from a different starting point. The "
+    "first samples of a chain depend on where it started, so we discard them. This early part of "
+    "the run is called the **burn-in**.",
+    shows="plane trace mean rhat",
     settings=Settings,
     run=run,
     draw=draw,
     handles=handles,
     why="""
-        A chain follows the target only once it has forgotten its start. Four checks help.
+        The samples of a chain follow the target only when they no longer depend on the starting
+        point. Four tools help us to decide whether we can trust a run.
 
-        - **Burn-in.** The first sweeps still show the start, so they are left out: here
-          {burn_in} of each chain.
-        - **Autocorrelation.** The correlation between samples of one chain, so many sweeps apart.
-          The faster it falls to 0, the more each sweep adds.
-        - **Effective sample size (ESS).** How many independent draws would give as good a mean.
-          These {samples:,} samples are worth about {ess:,.0f}.
-        - **R-hat.** Cut each chain in half. R-hat is the spread of all the samples over the spread
-          within a half. It tends to 1 as they come to agree, and is {rhat:.2f} here.
+        - **Burn-in.** We discard the first sweeps, because they still depend on the starting
+          point. This run discards {burn_in} sweeps from each chain.
+        - **Autocorrelation.** This is the correlation between two samples of the same chain. The
+          number of sweeps between them is called the lag. If the autocorrelation falls to 0
+          quickly as the lag grows, then each sweep gives more new information.
+        - **Effective sample size (ESS).** This is the number of independent samples that would
+          give an equally accurate estimate. These {samples:,} samples have an ESS of about
+          {ess:,.0f}.
+        - **R-hat.** We cut each chain into two halves. R-hat is roughly the standard deviation of
+          all the samples together, divided by the standard deviation within one half. It
+          approaches 1 when all the halves agree. In this run, R-hat is {rhat:.2f}.
 
-        A **block** update draws several coordinates together, given the rest. It can move along
-        a thin ridge or jump between modes, where one coordinate alone cannot.
+        A **block** update samples several variables together, given all the other variables. It
+        can move diagonally. So it can follow a strong correlation, or jump between modes, when
+        updates of single variables cannot.
     """,
     fails="""
-        **These checks can show a failure, but cannot prove success.** If all four chains miss the
-        same mode, they agree, and R-hat is 1. Autocorrelation is measured within each chain, so a
-        chain that is stuck in one mode shows none.
+        **These checks can reveal a failure, but they cannot prove convergence.** If all four
+        chains miss the same mode, they still agree with each other, and R-hat is close to 1.
+        Autocorrelation is measured within each chain, so it can be close to 0 for a chain that is
+        stuck in one mode.
 
-        **Burn-in cures a bad start, not a slow chain.** Leaving out more sweeps does not help a
-        chain across a valley.
+        **Burn-in corrects a bad start, but it does not make a chain mix faster.** Discarding more
+        sweeps does not help a chain to cross a region of low density between two modes.
 
-        **A block must be one that you can draw from.** Here the block is the whole point, so the
-        draws are independent. In a large model you block only the few variables that are tied most
-        closely.
+        **We must be able to sample the block.** Here the block contains both variables, so the
+        samples are independent. In a large model that is not possible, and a block contains only
+        a few variables that depend strongly on each other.
     """,
 )

@@ -27,24 +27,30 @@ from sampling_lab.scene.tracks import Strings
 DETAILED, UNBROKEN = 10, 40
 COLORS = {"rejection": "rejected", "importance": "proposal", "Gibbs": "estimate"}
 
-PROPOSED = "Round {n}: rejection keeps this proposal with chance {chance:.2g}."
+PROPOSED = "Round {n}: rejection sampling accepts this proposal with probability {chance:.2g}."
 PHASES = {
-    "start": Phase("", "Each strip shows one point: coordinate i across, its value zᵢ up."),
+    "start": Phase(
+        "",
+        "Each plot shows one point with many variables. The horizontal axis gives the index i, and "
+        "the vertical axis gives the value of the variable zᵢ.",
+    ),
     "rejection": Phase(
         "rejection: propose a whole point",
-        f"{PROPOSED} It is rejected.",
-        when={"is_kept": f"{PROPOSED} It is kept."},
+        f"{PROPOSED} The proposal is rejected.",
+        when={"is_kept": f"{PROPOSED} The proposal is accepted."},
         stop="Rejection",
     ),
     "importance": Phase(
-        "importance: weigh a whole point",
-        "Importance weighs a new draw. The heaviest so far holds {share:.0%} of all the weight.",
+        "importance: weight a whole point",
+        "Importance sampling gives a weight to a new sample. The largest weight so far is "
+        "{share:.0%} of the total weight.",
         stop="Importance",
     ),
     "Gibbs": Phase(
-        "Gibbs: redraw each coordinate",
-        "Gibbs redraws each coordinate given its neighbours, so that neighbours move together.",
-        when={"late": "Round {n:,}: each method has drawn {numbers:,} coordinates."},
+        "Gibbs: update each variable in turn",
+        "Gibbs sampling resamples each variable in turn. Each line in the picture is one whole "
+        "point: it joins the values of z₁, z₂, and so on.",
+        when={"late": "After {n:,} rounds, each method has sampled {numbers:,} values."},
         stop="Gibbs",
     ),
 }
@@ -92,7 +98,7 @@ def draw(rivals: Rivals) -> Scene:
         "importance": importance.running(neighbour_product)[shown],
         "Gibbs": read_gibbs(timeline, gibbs, neighbour_product, errors_only=True).shown,
     }
-    labels = ["rejection, {kept:,} kept", "importance, {ess:.1f} effective samples", "Gibbs"]
+    labels = ["rejection ({kept:,} accepted)", "importance ({ess:.1f} effective samples)", "Gibbs"]
     return Scene(
         timeline,
         {**_strips(rivals, timeline), "race": _race_panel(estimates, timeline, rho)},
@@ -123,7 +129,7 @@ def draw(rivals: Rivals) -> Scene:
             "importance: mean product": neighbour_product(importance.proposals),
             "importance: log weight": log_weights,
         },
-        samples_note="The columns z1, z2, … are the Gibbs chain.",
+        samples_note="The columns z1, z2, … contain the samples of the Gibbs chain.",
         code=[sweep_in_turn, type(target).conditional, accept_reject, draw_and_weigh],
     )
 
@@ -144,8 +150,8 @@ def _strips(rivals: Rivals, timeline: Timeline) -> dict[str, Panel]:
     current = Track(rivals.gibbs.states[0, np.r_[0, timeline.shown]], np.r_[0, timeline.ends])
     return {
         "rejection": strip(latest, verdict, "Rejection: latest proposal"),
-        "importance": strip(heaviest, "proposal", "Importance: heaviest draw"),
-        "gibbs": strip(current, "estimate", "Gibbs: current point", "coordinate i"),
+        "importance": strip(heaviest, "proposal", "Importance: sample with the largest weight"),
+        "gibbs": strip(current, "estimate", "Gibbs: current point", "index i of the variable"),
     }
 
 
@@ -156,7 +162,7 @@ def _race_panel(
     marks: list[Mark] = [*kit.limit_level(exact, rounds[-1])]
     for method, color in COLORS.items():
         means, at = estimates[method].value, turns(timeline, method)
-        missing = Track(np.where(np.isfinite(means), "", f"{method}: no sample"), at)
+        missing = Track(np.where(np.isfinite(means), "", f"{method}: no estimate yet"), at)
         marks += [
             *kit.named_line(rounds, means, at, method, color, width=2.5),
             label(1.2, exact - 0.85, missing, color, align="left"),
@@ -176,33 +182,45 @@ def methods_that_found_it(run: Any) -> int | None:
 
 VIEW = kit.View(
     id="many-dimensions",
-    tagline="Three samplers try one Gaussian, whose neighbouring coordinates are correlated.",
+    tagline="The target is a Gaussian with many variables, and each variable zᵢ is correlated with "
+    "its **neighbours** zᵢ₋₁ and zᵢ₊₁. Rejection sampling, importance sampling and Gibbs sampling "
+    "each try to estimate this correlation.",
+    shows="rejection importance gibbs",
     settings=Settings,
     run=run,
     draw=draw,
     why=r"""
-        The target has {dimensions} coordinates $z_1, z_2, \dots$ with mean 0 and variance 1.
-        Neighbours have correlation {correlation:g}, which each method estimates as the average of
-        $z_i z_{i+1}$. In one round, each method draws every coordinate once.
+        The target has {dimensions} variables $z_1, z_2, \dots$, each with mean 0 and variance 1.
+        Neighbouring variables have correlation {correlation:g}. Each method estimates this
+        correlation by averaging the product $z_i z_{i+1}$. In one round, each method samples every
+        variable once.
 
-        **Rejection** and **importance** must guess a whole point at once. Their proposals treat the
-        coordinates as independent, so each pair of neighbours fits a little badly, and these
-        misfits multiply. Rejection uses the narrowest Gaussian, equally wide in every direction,
-        that can cover the target. The share that it keeps is {acceptance:.2g}. Importance uses the
-        exact marginals. Its {n:,} draws have an effective sample size (ESS) of {ess:.1f}.
+        **Rejection sampling** and **importance sampling** must propose a whole point at once.
+        Their proposal distributions treat the variables as independent. So each pair of neighbours
+        fits the target slightly badly, and the effects of all the pairs multiply together.
 
-        **Gibbs** keeps the point that it has, and solves one problem in one dimension at a time.
-        Lower the dimension to see the other two recover.
+        - Rejection sampling uses the narrowest Gaussian envelope that covers the target and has
+          the same variance in every direction. Its acceptance rate is {acceptance:.2g}.
+        - Importance sampling takes each variable from its exact marginal distribution. Its {n:,}
+          samples have an effective sample size (ESS) of {ess:.1f}.
+
+        **Gibbs sampling** starts from its current point, and changes only one variable at a time.
+        Each update is an easy problem in one dimension. Reduce the number of dimensions to see
+        when the other two methods start to work.
     """,
     fails="""
-        The number of sweeps that Gibbs needs grows with correlation, and levels off with dimension.
-        Raise the correlation: each coordinate is pinned by its neighbours, and the chain crawls.
+        **Strong correlation makes Gibbs sampling slow.** If you increase the correlation, the
+        neighbours of a variable almost determine its value, so each update changes very little.
+        The number of dimensions matters much less: for this target, the number of sweeps that we
+        need approaches a limit as the number of dimensions grows.
 
-        A proposal with the right correlations would rescue the other two methods. For a Gaussian
-        you could write one down. For a real posterior, that is as hard as the problem itself.
+        **The other two methods need a better proposal distribution.** They would work if the
+        proposal distribution had the right correlations. That is easy to arrange for a Gaussian
+        target. For a real posterior distribution, it can be as hard as the original problem.
 
-        The importance weights have infinite variance once the target's variance in some direction
-        is at least twice the proposal's. Then no run is long enough for an error bar. Short of
-        that, the more uneven the weights, the more draws it takes.
+        **The importance weights can have infinite variance.** This happens when, in some
+        direction, the variance of the target is at least twice the variance of the proposal
+        distribution. Then no run is long enough to give a valid standard error. Even when the
+        variance is finite, very unequal weights mean that we need many more samples.
     """,
 )

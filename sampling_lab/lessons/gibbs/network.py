@@ -37,7 +37,10 @@ from sampling_lab.scene.numbers import estimate_text
 
 __all__ = ["EXPERIMENTS", "VIEW"]
 
-BROKEN = "Broken on purpose: variables tied by zeros change one at a time, from unweighted starts."
+BROKEN = (
+    "Broken on purpose: the sampler uses no blocks, and it chooses its starting states without "
+    "weights."
+)
 DRAWN_CHAINS = 64
 
 
@@ -49,7 +52,8 @@ class Settings:
     sweeps: int = kit.ladder("Sweeps", 300, [50, 100, 300, 1_000, 3_000, 10_000])
     single: bool = kit.switch(
         "No blocks (broken)",
-        help="Change one variable at a time whatever the tables say, from unweighted starts.",
+        help="Always update one variable at a time, even when zeros in the CPTs can trap the "
+        "chain. The starting states are also chosen without likelihood weights.",
     )
     seed: int = kit.random_seed()
     chains: int = kit.ladder("Chains", 64, [4, 16, 64, 256], tucked=True)
@@ -58,7 +62,7 @@ class Settings:
 def run(settings: Settings) -> Asked[NetworkChains]:
     net, evidence, query = settings.network, dict(settings.evidence), settings.query
     if len(net[query].states) == 1:
-        raise sc.InputError(f"{query} has only one state, so there is nothing to draw.")
+        raise sc.InputError(f"{query} has only one possible value, so there is nothing to sample.")
     check_length(settings.sweeps, len(net) * (settings.chains + SCOUTS), "sweeps")
     trace = sc.network_gibbs(
         net,
@@ -80,12 +84,15 @@ def draw(asked: Asked[NetworkChains]) -> Scene:
     at, done = timeline.ends, timeline.shown
     runs = [trace.running(query, state, done) for state in question.states]
     by_chain = trace.running_by_chain(query, question.states[0])[done - 1]
-    own = sc.Estimate(by_chain[:, 0], by_chain[:, 0]).withhold("one chain")
+    own = sc.Estimate(by_chain[:, 0], by_chain[:, 0]).withhold("several chains are needed")
 
     sweeps, answer = f"{trace.sweeps:,} sweeps", estimate_text(runs[0].last)
-    ending = f"After {sweeps} the chains put {question.name} at {answer}."
+    ending = (
+        f"We ran {trace.chains} chains for {sweeps} each. Together they estimate {question.name} "
+        f"as {answer}."
+    )
     if doubt := trace.disagreement(query):
-        ending = f"Not converged after {sweeps}: {doubt}. Do not rely on their average."
+        ending = f"After {sweeps}, a convergence check fails: {doubt}. Do not rely on the estimate."
     forced = [step for step in timeline.at("normalise") if fields["is_forced"].value_at(step)]
     result = _estimates(walk, question, runs, by_chain, "wrong" if trace.broken else "estimate")
     samples, samples_note = _download(trace, query)
@@ -95,21 +102,25 @@ def draw(asked: Asked[NetworkChains]) -> Scene:
         grid=_grid(walk.drawing.is_small),
         phone_grid=["graph"] * 5 + ["product"] * 4 + ["bar"] * 2,
         entrances={"product": 1, "bar": 1, "result": timeline.after(2)},
-        stops=dict.fromkeys(forced[:2], "No other state is possible")
+        stops=dict.fromkeys(forced[:2], "No other value is possible")
         | {timeline.after(30): "Whole sweeps"},
         readouts=[
             readout.since(timeline.after(2))
             for readout in [
                 question.readout(runs[0], at),
-                kit.estimate_readout("from this chain alone", "own", own, at, None),
-                Readout(f"all {trace.chains} chains", _verdicts(runs[0], at, question.truth)),
+                kit.estimate_readout("estimate from this chain alone", "own", own, at, None),
+                Readout(
+                    f"check of all {trace.chains} chains",
+                    _verdicts(runs[0], at, question.truth),
+                    name="verdict",
+                ),
             ]
         ],
         fields={
             **fields,
             "ending": ending,
             "query": short(query),
-            "blanket": _blanket_of(walk, query),
+            "blanket": [trace.net.nodes[v].name for v in walk.blanket(walk.watched)],
             "frozen": [n for n in trace.net if not np.diff(_drawn(trace, n), axis=0).any()],
             "chains": trace.chains,
             "scouts": SCOUTS,
@@ -135,19 +146,13 @@ def _verdicts(run: Running, at: Ints, truth: float) -> Track:
     """Chains can agree on a wrong answer, and where the page knows that, it says so."""
     is_off = abs(run.value - truth) > UNLUCKY * run.error
     verdict = np.select([np.isnan(run.error), is_off], [0, 1], 2)
-    words = ["not to be trusted yet", "wrong, though no check fails", "they agree"]
+    words = ["not reliable yet", "they agree, but are wrong", "they agree"]
     return Track(words, np.r_[0, at], np.r_[0, verdict])
 
 
 def _drawn(trace: NetworkChains, name: str) -> Ints:
     """(sweeps, chains), without the scouts."""
     return trace.history[1:, trace.net.index(name), : trace.chains]
-
-
-def _blanket_of(walk: Updates, query: str) -> list[str]:
-    net = walk.trace.net
-    update = next(each for each in walk.updates if net.index(query) in each.block.variables)
-    return [net.nodes[variable].name for variable in walk.blanket(update)]
 
 
 def _download(trace: NetworkChains, query: str) -> tuple[dict[str, Any], str]:
@@ -160,7 +165,8 @@ def _download(trace: NetworkChains, query: str) -> tuple[dict[str, Any], str]:
     for chain, states in enumerate(_drawn(trace, query).T[1:], 2):
         more[f"{query}, chain {chain}"] = named_states(net[query], states)
     note = (
-        "A row is a sweep. It has every variable of chain 1, and the one asked about in the rest."
+        "Each row is one sweep. It has every variable of chain 1, and only the query variable of "
+        "the other chains."
     )
     return with_columns(columns, more), note
 
@@ -200,8 +206,10 @@ def is_slow(settings: Settings) -> bool:
 
 VIEW = kit.View(
     id="network",
-    tagline="Gibbs works in a network too, and rejects nothing. Keep what was seen fixed, "
-    "and redraw each other variable in turn, given the few around it: its **Markov blanket**.",
+    tagline="Gibbs sampling also works in a Bayesian network, where each variable has a "
+    "**conditional probability table (CPT)**. The observed variables stay fixed. A **sweep** "
+    "resamples each unobserved variable in turn, given the current values of all the others.",
+    shows="graph product bar estimate",
     settings=Settings,
     run=run,
     draw=draw,

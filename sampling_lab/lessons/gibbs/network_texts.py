@@ -6,79 +6,87 @@ from sampling_lab.scene import Phase
 PHASES = {
     "start": Phase(
         "",
-        "Every variable starts with a state. We ask about {query}, but redraw each in turn.",
+        "The chain starts with a value for every variable. We will update the unobserved variables "
+        "in turn, and use the samples to estimate the distribution of {query}.",
     ),
     "pick": Phase(
-        "take the next unseen variable",
-        "{block} is next. Only its Markov blanket matters: {neighbours}.",
+        "take the next unobserved variable",
+        "Next we update {block}. Its conditional distribution depends only on its Markov blanket, "
+        "which contains {neighbours}.",
         when={
-            "is_block": "Zeros or near-zeros tie {block}, so they change as one block. "
-            "Its blanket: {neighbours}."
+            "is_block": "Next we update {block} together, as one block, because they depend very "
+            "strongly on each other. The Markov blanket of the block contains {neighbours}."
         },
         stop="The Markov blanket",
     ),
     "multiply": Phase(
-        "multiply the tables it is in",
-        "Each table that mentions {block} gives one number per state, and the numbers multiply.",
-        stop="Its tables multiply",
+        "multiply the CPTs that contain it",
+        "Each CPT that contains {block} gives one number for each possible value. We multiply the "
+        "numbers in each column.",
+        stop="Multiply the CPTs",
     ),
     "normalise": Phase(
-        "scale the products to sum to 1",
-        "Scaled to sum to 1, the products are the conditional of {block} given all the rest.",
+        "normalise the products",
+        "We divide each product by the sum of the products. This gives the conditional "
+        "distribution of {block}, given all the other variables.",
         when={
-            "is_forced": "Every other state of {block} has a product of 0, so this update cannot "
+            "is_forced": "Only one value of {block} has a product above 0, so this update cannot "
             "change anything."
         },
-        stop="The conditional",
+        stop="Normalise",
     ),
     "draw": Phase(
-        "draw u; see where it lands",
-        "The uniform number u = {u:.3f} lands on the bar, and {outcome}.",
-        stop="The draw",
+        "sample a new value",
+        "We sample a uniform number, u = {u:.3f}. The piece of the bar that contains u gives the "
+        "result: {outcome}.",
+        stop="Sample a value",
     ),
     "count": Phase(
-        "after each sweep, count",
-        "Sweep {n:,} is done: each chain has redrawn every unseen variable, {block} included.",
+        "record a sample after each sweep",
+        "Sweep {n:,} is complete: every unobserved variable has been updated once. The picture "
+        "shows the update of {block}.",
         when={"last": "{ending}"},
     ),
 }
 
 WHY = r"""
-    The **Markov blanket** of a variable is its parents, its children, and its children's other
-    parents. Given those, the rest of the network says nothing more about it. Write $x_i$ for the
-    variable and $c$ for each of its children:
+    To update a variable, we multiply its own CPT by the CPTs of its children, and then normalise.
+    These CPTs contain only its parents, its children, and the other parents of its children.
+    Together, those variables are its **Markov blanket**. [The chapter](read?chapter=gibbs) derives
+    this rule, and shows that such an update leaves the target distribution invariant. Here the
+    target is the posterior distribution, given the evidence.
 
-    $$
-    \begin{aligned}
-    p(x_i \mid \text{the rest}) \propto {} & p(x_i \mid \text{parents of } x_i) \\
-    & \prod_c p(c \mid \text{parents of } c).
-    \end{aligned}
-    $$
+    Zeros or very small probabilities in the CPTs can prevent a variable from changing alone. This
+    page finds such variables, and resamples them together as one **block**.
 
-    The other tables do not mention $x_i$, so they cancel. A draw from this conditional leaves
-    the posterior unchanged, and it feels the evidence below as much as the evidence above. A
-    **sweep** redraws every unobserved variable once. Variables that zeros or near-zeros tie
-    together are redrawn as one **block**, in the same way.
+    The picture follows one chain, but the estimate is the average over {chains:,} independent
+    chains. In this run, the estimate of {asked} is {estimate}. The standard error comes from the
+    differences between the chains.
 
-    The graph follows one chain, but the estimate is the average of {chains:,}. Each starts from
-    one of its own likelihood-weighted draws, picked by weight, and leaves out the first fifth of
-    its run. The chains are independent, so their spread gives the error bar.
+    To choose its starting state, each chain makes a few samples by likelihood weighting. It picks
+    one of them with probability proportional to its weight. The first fifth of each chain is
+    discarded as burn-in.
 
-    Another {scouts} chains, the scouts, only serve as a check. They start in unlikely states, such
-    as a rare cause with all its effects. While chains or scouts are stuck, disagree or still show
-    where they began, there is no error bar.
+    We also run {scouts} extra chains, called scouts, which are used only to check convergence.
+    Their starts are over-dispersed: they begin in improbable states, such as a rare cause together
+    with all its effects. The page shows no standard error if the checks find that the chains are
+    stuck, that they disagree, or that they still depend on their starting states.
 """
 FAILS = """
-    - **Zeros.** If two variables must agree, neither can change alone, and a chain stays for
-      ever on the side where it began. A block cures that. Where the block would be too large to
-      list, this page gives no Gibbs estimate.
-    - **Near-zeros.** A chain can cross, but seldom does, so a long run is worth few independent
-      samples. The chains then remember where they began, and the error bar widens or goes.
-    - **Many children.** Fifteen symptoms that fit "healthy" hold the chain at "healthy", whatever
-      the tests say, since it cannot change them all at once. Symptoms that are neither seen nor
-      asked about can be left out of the network, and that cures it.
-    - **Agreement is not proof.** Chains that start in the same place can agree on a wrong
-      answer. That is why the scouts start elsewhere, and why this page shows the exact answer.
+    - **A CPT contains zeros.** If two variables must always be equal, then neither variable can
+      change alone. The chain is not irreducible, and both variables stay at their starting values
+      for ever. Updating them as a block solves this problem. If a block has too many combinations
+      of values to list, this page gives no estimate.
+    - **A CPT contains very small probabilities.** The chain can then reach every state, but some
+      changes happen very rarely. Even a long run has a small effective sample size. The chains
+      still depend on their starting states, so the standard error is large or is not shown.
+    - **A variable has many children.** Suppose that a disease has fifteen unobserved symptoms, and
+      that all of them are currently absent. An update will almost never make the disease present,
+      even after a positive test, because the symptoms cannot all change at the same time. To solve
+      this problem, remove the symptoms that are neither observed nor the query variable.
+    - **Agreement does not prove convergence.** Chains that start in the same region can agree on a
+      wrong answer. For this reason, the page runs extra chains with over-dispersed starts, and
+      shows the exact value when it can.
 """
 
 X_RAY = {"network": "asia", "evidence": "xray=yes", "query": "lung"}
@@ -87,16 +95,18 @@ EXPERIMENTS = [
         "markov-blanket",
         "The Markov blanket",
         group="In a network",
-        words="Markov blanket, Gibbs sampling in a Bayesian network, network Gibbs",
+        words="Markov blanket, Gibbs sampling in a Bayesian network, network Gibbs, co-parent, "
+        "explaining away",
         view="network",
-        question="Redrawing Intelligence takes every table that mentions it. Which other variables "
-        "are in those?",
-        choices=["Grade and SAT", "Grade, SAT and Difficulty", "All four"],
+        question="First we resample Difficulty, given the values of the other four variables. "
+        "Which of these variables does its conditional distribution depend on?",
+        choices=["Only Grade", "Grade and Intelligence", "All four variables"],
         usual=1,
-        judge=lambda run: {2: 0, 3: 1, 4: 2}.get(len(run.blanket)),
-        result="The tables of Grade and SAT mention Intelligence, and Grade's has Difficulty too.",
-        moral="Beside the chain that you followed ran others, in grey. All {chains} put {asked} at "
-        "{estimate}; exactly, it is {exact:.3f}.",
+        judge=lambda run: {1: 0, 2: 1, 4: 2}.get(len(run.blanket)),
+        result="Difficulty appears only in its own CPT and in the CPT of Grade, which also "
+        "contains Intelligence. So Grade and Intelligence (blue) are its Markov blanket.",
+        moral="No arrow joins Intelligence to Difficulty. But a poor grade suggests a hard course "
+        "more strongly if the student is intelligent.",
     ),
     Experiment(
         "trapped",
@@ -104,27 +114,32 @@ EXPERIMENTS = [
         words="ergodic, irreducible, reducible, regular chain, deterministic tables, zeros",
         view="network",
         settings=X_RAY | {"single": True},
-        question="“either” is yes exactly when lung cancer or tuberculosis (tub) is. How often "
-        "will a chain change it?",
-        choices=["Most sweeps", "Now and then", "Never"],
+        question="The variable “either” is yes exactly when the patient has lung cancer (“lung”) "
+        "or tuberculosis (“tub”). We update one variable at a time. How often will “either” change "
+        "its value?",
+        choices=["In most sweeps", "In a few sweeps", "Never"],
         usual=2,
         judge=lambda run: "either" in run.frozen,
-        result="The chains average {estimate}, where {exact:.3f} is right.",
-        moral="No single change to “either” is possible, so each stays where it began. More "
-        "sweeps cannot help.",
+        result="The estimated probability of lung cancer is {estimate}, but the exact value is "
+        "{exact:.3f}.",
+        moral="While “lung” and “tub” are fixed, “either” has only one possible value, so it never "
+        "changes. The chain is not irreducible, and more sweeps cannot help.",
     ),
     Experiment(
         "tied-block",
-        "Tied variables",
-        words="blocked Gibbs in a network",
+        "A block of variables",
+        words="blocked Gibbs in a network, tied variables",
         view="network",
         settings=X_RAY,
-        question="Now lung, tub and “either” change together. How many joint states can they take?",
+        question="The variable “either” is yes exactly when “lung” or “tub” is yes. We update "
+        "these three yes/no variables together, as one block. How many combinations of their "
+        "values are possible?",
         choices=["2", "4", "8"],
         usual=1,
         judge=lambda run: nearest(run.block_states, [2, 4, 8]),
-        result="There are {block_states}, and the estimate is {estimate}, against "
-        "{exact:.3f} exactly.",
-        moral="lung and tub decide “either”. One update can reach any of those states.",
+        result="There are {block_states} possible combinations. The estimated probability of lung "
+        "cancer is {estimate}, and the exact value is {exact:.3f}.",
+        moral="The values of “lung” and “tub” determine “either”. One update of the block can "
+        "reach any possible combination, so the chain is not trapped.",
     ),
 ]

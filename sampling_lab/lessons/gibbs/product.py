@@ -38,7 +38,7 @@ def product_panels(walk: Updates) -> dict[str, Panel]:
         after = update.after[list(update.block.variables)]
         drawn.append((update.block.states == after).all(axis=1).argmax())
         products.append(_product(walk, update, names, drawn[-1]))
-        scaled = Column("", ["scaled to sum to 1"], align="right")
+        scaled = Column("", ["normalised"], align="right")
         bars.append(Sheet("", [scaled, Shares("", update.conditional[None], names=names)]))
     is_drawn = timeline.is_in("draw", "count")
     u = np.array([update.u for update in walk.updates])
@@ -64,7 +64,7 @@ def _product(walk: Updates, update: BlockUpdate, names: list[str], drawn: int) -
     logs = log_factors(net, update, tables)[:, chosen]
     labels = [table_name(net.nodes[variable]) for variable in tables]
     if len(tables) > ROWS:
-        labels[ROWS - 1 :] = [f"{len(tables) - ROWS + 1} more tables"]
+        labels[ROWS - 1 :] = [f"{len(tables) - ROWS + 1} more CPTs"]
         logs = np.vstack([logs[: ROWS - 1], logs[ROWS - 1 :].sum(axis=0)])
     labels = [labels[0], *(f"× {label}" for label in labels[1:]), "product"]
     block = short(", ".join(short(net.nodes[v].name) for v in update.block.variables), 50)
@@ -72,5 +72,5 @@ def _product(walk: Updates, update: BlockUpdate, names: list[str], drawn: int) -
     for choice, numbers in zip(chosen, logs.T.tolist(), strict=True):
         cells = list(map(from_log, [*numbers, sum(numbers)]))
         columns.append(Column(names[choice], cells, head_color="active"))
-    part = f", {len(chosen)} of {len(names):,} states" if len(names) > len(chosen) else ""
-    return Sheet(f"P({block} | the rest){part}", columns, has_total=True)
+    part = f", for {len(chosen)} of {len(names):,} values" if len(names) > len(chosen) else ""
+    return Sheet(f"P({block} | all other variables){part}", columns, has_total=True)

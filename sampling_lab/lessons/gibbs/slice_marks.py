@@ -32,7 +32,7 @@ def slice_marks(trace: GibbsTrace, timeline: Timeline) -> tuple[list[Mark], dict
     def each(points: Floats) -> tuple[Track, Track]:
         return Track(points[:, 0], sliced), Track(points[:, 1], sliced)
 
-    name = Track(["slice: p(z₁ | z₂)", "slice: p(z₂ | z₁)"] * (len(states) - 1), sliced)
+    name = Track(["p(z₁ | z₂)", "p(z₂ | z₁)"] * (len(states) - 1), sliced)
     marks: list[Mark] = [
         Path(*each(lines), color="active", width=1.5, dash=True, shown=slicing),
         Path(*each(outlines), color="active", width=2.5, fill=0.2, shown=slicing),

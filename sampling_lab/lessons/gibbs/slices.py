@@ -25,49 +25,58 @@ HISTOGRAMS, REVEAL = 20, 100
 
 PHASES = {
     "start": Phase(
-        "", "The chain may start anywhere. The target p is highest inside the smallest ring."
+        "",
+        "The chain may start at any point. Each blue curve is a contour: it joins points where the "
+        "target density p has the same value.",
     ),
     "slice z1": Phase(
-        "slice p at the current z₂",
-        "Sweep {n}: hold z₂ = {old_z2:.2f}. Along that line p is a curve in z₁ alone: a slice, "
-        "with mean {slice_mean:.2f} and width (sd) {slice_sd:.2f}.",
-        stop="Slice",
+        "fix z₂; find p(z₁ | z₂)",
+        "Sweep {n}: we fix z₂ = {old_z2:.2f}. The pink curve is the conditional distribution of "
+        "z₁. It has mean {slice_mean:.2f} and standard deviation {slice_sd:.2f}.",
+        stop="Fix z₂",
     ),
     "draw z1": Phase(
-        "draw z₁ from that slice",
-        "Holding z₂, the slice of p has mean {slice_mean:.2f} and width {slice_sd:.2f}. A random "
-        "draw from it gives z₁ = {z1:.2f}, and the point moves there.",
-        when={"broken": "The slice gives z₁ = {z1:.2f}, but the point does not move yet."},
-        stop="Draw z₁",
+        "sample z₁ from p(z₁ | z₂)",
+        "With z₂ fixed, the pink curve is the conditional distribution of z₁. We sample "
+        "z₁ = {z1:.2f} from it, and the point moves horizontally to that value.",
+        when={
+            "broken": "We sample z₁ = {z1:.2f} from its conditional distribution (pink), but the "
+            "point does not move yet."
+        },
+        stop="Sample z₁",
     ),
     "slice z2": Phase(
-        "slice p at the new z₁",
-        "Now hold z₁ = {z1:.2f}. Along that line the slice of p has mean {slice_mean:.2f} and "
-        "width {slice_sd:.2f}.",
+        "fix the new z₁; find p(z₂ | z₁)",
+        "Now we fix z₁ = {z1:.2f}. The conditional distribution of z₂ has mean {slice_mean:.2f} "
+        "and standard deviation {slice_sd:.2f}.",
         when={
-            "broken": "Hold the old z₁ = {old_z1:.2f}, not the one just drawn. This is the mistake."
+            "broken": "Here is the mistake: we fix the old value z₁ = {old_z1:.2f}, instead of the "
+            "value that we have just sampled."
         },
-        stop="Slice again",
+        stop="Fix z₁",
     ),
     "draw z2": Phase(
-        "draw z₂ from that slice",
-        "A random draw from that slice gives z₂ = {z2:.2f}. The point moves up or down only.",
-        when={"broken": "The slice gives z₂ = {z2:.2f}, which knows nothing of the new z₁."},
-        stop="Draw z₂",
+        "sample z₂ from p(z₂ | z₁)",
+        "We sample z₂ = {z2:.2f} from its conditional distribution, and the point moves vertically "
+        "to that value.",
+        when={"broken": "We sample z₂ = {z2:.2f}. This value does not depend on the new z₁."},
+        stop="Sample z₂",
     ),
     "record": Phase(
-        "record (z₁, z₂): one sweep",
-        "Both coordinates are new, so ({z1:.2f}, {z2:.2f}) is sample {n}.",
+        "record (z₁, z₂) as a sample",
+        "Both variables have been updated, so the sweep is complete. We record "
+        "({z1:.2f}, {z2:.2f}) as sample {n}.",
         when={
-            "late": "Sweep {n:,} ends at ({z1:.2f}, {z2:.2f}).{thinning}",
-            "broken": "The point jumps to ({z1:.2f}, {z2:.2f}), where p may be almost nothing.",
+            "late": "Sweep {n:,} gives the sample ({z1:.2f}, {z2:.2f}).{thinning}",
+            "broken": "Both variables change at once, and the point jumps to ({z1:.2f}, {z2:.2f}). "
+            "The target density at such a point can be almost 0.",
         },
-        stop="Record",
+        stop="Record the sample",
     ),
 }
 BROKEN_PHASES = PHASES | {
-    "slice z2": replace(PHASES["slice z2"], line="slice p at the OLD z₁"),
-    "record": replace(PHASES["record"], line="move both at once; record"),
+    "slice z2": replace(PHASES["slice z2"], line="fix the OLD z₁; find p(z₂ | z₁)"),
+    "record": replace(PHASES["record"], line="change both at once; record"),
 }
 
 
@@ -75,7 +84,7 @@ def _start(name: str) -> Any:
     def corner(earlier: Any) -> float:
         return round(float(spread_starts(TargetSettings.density(earlier), 1)[0, 0]), 12)
 
-    return kit.slider(f"Start of {name}", corner, -10.0, 10.0, 0.1, tucked=True)
+    return kit.slider(f"Starting value of {name}", corner, -10.0, 10.0, 0.1, tucked=True)
 
 
 @dataclass(frozen=True)
@@ -105,8 +114,8 @@ def draw(trace: GibbsTrace) -> Scene:
     """Of several chains, it shows and measures the first."""
     if trace.target.dimensions != 2 or trace.update == "block" or trace.sweeps < 2:
         raise sc.InputError(
-            "To draw slices, run at least 2 sweeps on a target with two coordinates, "
-            'and not with update="block".'
+            "To show the conditional distributions, run at least 2 sweeps on a target with two "
+            'variables, and do not use update="block".'
         )
     trace, target, sweeps = trace.chain(0), trace.target, trace.sweeps
     broken, states, samples = trace.update == "at-once", trace.states[0], trace.samples[0]
@@ -121,6 +130,7 @@ def draw(trace: GibbsTrace) -> Scene:
     traced = np.arange(1, min(sweeps, TRACED) + 1)
     born = timeline.ends[np.searchsorted(timeline.shown, traced)]
     walk = Path(traced, states[traced, 0], born=born, color="kept", width=1)
+    title = f"z₁ in the first {TRACED:,} sweeps only" if sweeps > TRACED else "z₁ after each sweep"
     slices, slice_fields = slice_marks(trace, timeline)
     picture = [outline(target), *chain_marks(trace, timeline), *slices]
     shapes, late = timeline.after(HISTOGRAMS), timeline.after(REVEAL)
@@ -132,7 +142,7 @@ def draw(trace: GibbsTrace) -> Scene:
             "plane": plane(picture, target.span),
             "first": marginal(target, z1, timeline, "z₁"),
             "second": marginal(target, z2, timeline, "z₂"),
-            "trace": over_sweeps([walk], len(traced), target.span, "Trace of z₁, sweep by sweep"),
+            "trace": over_sweeps([walk], len(traced), target.span, title),
         },
         grid=["plane " * 5 + f"{side} " * 3 for side in sides],
         phone_grid=["plane plane"] * 5 + ["first trace"] * 2,
@@ -157,11 +167,12 @@ def draw(trace: GibbsTrace) -> Scene:
             "widening": (sweeps / mean.run.ess[-1]) ** 0.5,
             "second_eigenvalue": target.second_eigenvalue,
             **_sideways_moves(states),
+            "lag_one": sc.autocorrelation(first(trace.samples), 1)[1],
             "sampled_means": samples.mean(axis=0),
             "sampled_sds": samples.std(axis=0),
             "sampled_correlation": np.corrcoef(samples.T)[0, 1],
         },
-        warning="Broken on purpose: both updates read the old point." if broken else "",
+        warning="Broken on purpose: both updates use the old values." if broken else "",
         samples=dict(
             zip(["z1", "z2", "u1", "u2"], [*samples.T, *trace.uniforms[0].T], strict=True)
         ),
@@ -179,49 +190,52 @@ def _sideways_moves(states: Floats) -> dict[str, float]:
 
 VIEW = kit.View(
     id="slices",
-    tagline="We want random points (z₁, z₂) that follow a **target p**, a hill whose height the "
-    "rings show, but drawing both numbers at once is hard. So we hold one and redraw the other, in "
-    "turn, and the **chain** of points that we visit is our samples.",
+    tagline="We want samples from a **target density** p(z₁, z₂), shown by its blue contours. We "
+    "fix one variable, and resample the other from its **conditional distribution**. One update of "
+    "each variable is a **sweep**. Each sweep adds one sample to a sequence called the **chain**.",
+    shows="plane trace mean ess",
     settings=Settings,
     run=run,
     draw=draw,
     handles=handles,
     why=r"""
-        Drawing a whole point $z = (z_1, z_2)$ from $p$ can be hard. Drawing one coordinate is
-        often easy. Fix $z_2$, and what is left of $p$ is a curve in $z_1$ alone. Scaled to area 1,
-        that slice is the **conditional**:
+        It can be hard to sample $z_1$ and $z_2$ together, but it is often easy to sample one of
+        them. If we fix $z_2$, the target density becomes a function of $z_1$ alone. Normalising
+        this function gives the **conditional distribution**:
 
         $$
-        p(z_1 \mid z_2) = \frac{p(z_1, z_2)}{\int p(z_1', z_2)\,dz_1'}
+        p(z_1 \mid z_2) = \frac{p(z_1, z_2)}{\int p(z_1', z_2)\,dz_1'}.
         $$
 
-        Any constant factor in $p$ cancels, so you need not know it.
+        Any constant factor in $p$ cancels in this ratio. So we do not need to know the normalising
+        constant of the target.
 
-        Suppose the point already follows $p$. Then $z_2$ has the right distribution, and the new
-        $z_1$ has the right distribution given $z_2$. So the new point follows $p$ too.
+        If the state of the chain follows $p$ before an update, then it also follows $p$ after the
+        update. We say that $p$ is **invariant**, and [the chapter](read?chapter=gibbs) gives the
+        proof. The starting point does not follow $p$. But if the chain is **irreducible** (it can
+        reach every region where $p$ is positive), then averages over its samples converge to the
+        exact values.
 
-        The start does not follow $p$. But each update swaps one of its numbers for a fresh draw, so
-        less and less of it is left. If the chain can get everywhere, its averages tend to those of
-        $p$.
-
-        An **update** changes at most one coordinate. A **sweep** updates each in turn, so it may
-        change them all.
+        In this run, the average of $z_1$ over {n:,} sweeps is {mean}. The exact mean is
+        {mean_exact:.3g}.
     """,
     fails=r"""
-        **Samples are not independent.** Each starts from the one before. In the slowest direction,
-        a sweep here keeps {second_eigenvalue:.1%} of where it was. The **effective sample size**
-        (ESS) is the
-        number of independent draws that would give as good a mean. For $z_1$ it is about
-        {ess:,.0f}, from {n:,} sweeps.
+        **The samples are not independent.** Each sweep starts from the previous sample. In this
+        run, the correlation between successive values of $z_1$ is {lag_one:.2f}. The **effective
+        sample size** (ESS) is the number of independent samples that would give an equally
+        accurate estimate. For the mean of $z_1$, these {n:,} sweeps have an ESS of about
+        {ess:,.0f}.
 
-        The naive error, $\text{sd}/\sqrt{N}$ for $N$ sweeps, ignores this. The error after ± is
-        about $\text{sd}/\sqrt{\text{ESS}}$. It is left out until the run is long enough.
+        For $N$ independent samples with standard deviation $\sigma$, the standard error is
+        $\sigma/\sqrt{N}$. For a chain, we must use $\sigma/\sqrt{\text{ESS}}$ instead. This is the
+        number after ±, and the page shows it only when the run is long enough.
 
-        **A chain can be stuck and look healthy.** Choose two modes and move them apart: the ESS
-        is high and the mean is wrong. This page knows its targets, so it can tell. With a real
-        model you cannot, and should run several chains.
+        **A chain can be stuck and still look correct.** Choose the target with two modes, and move
+        the modes far apart. The chain stays in one mode, so its ESS is high but its estimate of
+        the mean is wrong. This page can detect the problem because it knows the target exactly.
+        With a real model, you should run several chains and compare them.
 
-        **One update at a time.** Either coordinate may go first, but each update must see the one
-        before it.
+        **Each update must use the newest values.** Either variable may be updated first. But the
+        second update must use the value that the first update has just sampled.
     """,
 )

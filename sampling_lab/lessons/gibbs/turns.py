@@ -30,16 +30,20 @@ def _held(old: list[float], new: list[float], place: int) -> Task:
     choices.insert(place, f"z₁ = {said(new[0])}")
     stale, same = (i for i in range(3) if i != place)
     return Task(
-        f"The sweep began at ({said(old[0])}, {said(old[1])}), and has drawn z₁ = {said(new[0])}. "
-        "What is held for the next slice?",
+        f"The sweep started at (z₁, z₂) = ({said(old[0])}, {said(old[1])}), and we have just "
+        f"sampled z₁ = {said(new[0])}. Which value is fixed during the next update?",
         [place],
         choices=choices,
         mistakes=[
-            ([stale], "That z₁ is out of date. With old values, the chain loses the correlation."),
-            ([same], "z₂ was held just now. It is its turn to be redrawn."),
+            (
+                [stale],
+                "That is the old value of z₁. If updates use old values, the samples have the "
+                "wrong correlation.",
+            ),
+            ([same], "We fixed z₂ during the last update. The next update resamples z₂."),
         ],
-        hint="Each update holds the other coordinate at its latest value.",
-        solution=f"z₂ is redrawn, given the new z₁ = {said(new[0])}.",
+        hint="Each update fixes the other variable at its newest value.",
+        solution=f"The next update resamples z₂, given the new value z₁ = {said(new[0])}.",
     )
 
 
@@ -53,9 +57,8 @@ def in_a_network(walk: Updates) -> Iterator[Turn]:
             if step > 1 and variable not in asked and 0 < len(members) <= MOST_CHOICES:
                 asked.add(variable)
                 task = blanket(net, variable, members, sorted({*members, *others}))
-                yield Turn(
-                    step - 1, step, replace(task, setting=f"{short(nodes[0].name)} comes next.")
-                )
+                setting = f"The next variable to update is {short(nodes[0].name)}."
+                yield Turn(step - 1, step, replace(task, setting=setting))
             if len(walk.tables(update)) <= MOST_TABLES and len(update.conditional) <= MOST_CHOICES:
                 yield Turn(step, step + 2, conditional(net, update))
         if 1 < len(update.conditional) <= MOST_CHOICES and is_clear_of_borders(

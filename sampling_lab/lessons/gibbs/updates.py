@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+import sampling_core as sc
 from sampling_core.networks.chains import BlockUpdate, NetworkChains
 from sampling_core.networks.evidence import children, observe, parents_of
 from sampling_core.type_aliases import Bools
@@ -16,15 +17,21 @@ DETAILED_UPDATES = 24
 LATE_STEPS = 60
 
 
+def _interest(net: sc.Network, block: Sequence[int]) -> tuple[int, bool]:
+    """A block is most worth watching, and next a variable that its parents determine."""
+    rows = net.nodes[block[0]].rows
+    return len(block), len(rows) > 1 and bool((rows.max(axis=1) == 1).all())
+
+
 class Updates:
     def __init__(self, trace: NetworkChains, query: str) -> None:
-        self.trace, self.children, self.query = trace, children(trace.net), trace.net.index(query)
+        self.trace, self.children = trace, children(trace.net)
         self.drawing = Drawing.around(trace.net, query, trace.evidence)
         shown, blocks = set(self.drawing.variables.tolist()), trace.blocks
         visible = [i for i, block in enumerate(blocks) if not shown.isdisjoint(block.variables)]
-        asked = next(i for i in visible if trace.net.index(query) in blocks[i].variables)
+        watched = max(visible, key=lambda i: _interest(trace.net, blocks[i].variables))
         self.updates: list[BlockUpdate] = []
-        """At first all that touch the picture, and later only the query's."""
+        """At first all that touch the picture, and later only those of the block to watch."""
         events, sweep = [], 0
         while len(self.updates) < DETAILED_UPDATES and sweep < trace.sweeps:
             sweep += 1
@@ -34,7 +41,9 @@ class Updates:
             events.append((sweep, "count", len(self.updates) - 1))
         late = shown_counts(sweep + 1, trace.sweeps, LATE_STEPS)
         in_hand = len(self.updates) + np.arange(len(late))
-        self.updates += [trace.update(number - 1, asked) for number in late.tolist()]
+        self.updates += [trace.update(number - 1, watched) for number in late.tolist()]
+        self.watched = self.updates[visible.index(watched)]
+        """The first update of the block that the opening picture rings and late sweeps show."""
         self.timeline = Timeline.of(PHASES, events).then(late, "count", in_hand)
         self.update = self.timeline.part
         """For each step, the place in `updates` of the one in hand."""
@@ -62,13 +71,13 @@ class Updates:
                 if update.after[v] != update.before[v]
             ]
             if changes or len(update.block.variables) > 1:
-                return some(changes, 3) or "they stay as they were"
+                return some(changes, 3) or "no value changes"
             [only] = update.block.variables
-            return f"{names([only])} stays {short(nodes[only].states[update.after[only]])}"
+            return f"{names([only])} remains {short(nodes[only].states[update.after[only]])}"
 
         columns = {
             "block": [names(update.block.variables) for update in self.updates],
-            "neighbours": [names(self.blanket(update)) or "empty" for update in self.updates],
+            "neighbours": [names(self.blanket(update)) or "nothing" for update in self.updates],
             "outcome": [outcome(update) for update in self.updates],
             "u": [update.u for update in self.updates],
             "is_block": [len(update.block.variables) > 1 for update in self.updates],
@@ -92,16 +101,16 @@ class Updates:
             return np.asarray(flags[:, shown][self.update] & working)
 
         in_hand = marked([update.block.variables for update in self.updates])
-        in_hand[0] = shown == self.query
+        in_hand[0] = np.isin(shown, self.watched.block.variables)
         blanket = marked([self.blanket(update) for update in self.updates])
         lit = marked([self.tables(update) for update in self.updates])[:, self.drawing.edges[:, 1]]
         seen = np.broadcast_to(
             np.isin(shown, list(observe(trace.net, trace.evidence))), states.shape
         )
         return self.drawing.panel(
-            "Pink: being redrawn. Blue: its blanket",
+            "Pink: updated. Blue: its Markov blanket",
             color=Track(Coded(["paper", "evidence", "target"], np.select([seen, blanket], [1, 2]))),
             ring=Track(Coded(["none", "target", "active"], blanket + 2 * in_hand)),
-            note=Track(self.drawing.notes(states, ["{}", "seen: {}"], seen.astype(int))),
+            note=Track(self.drawing.notes(states, ["{}", "observed: {}"], seen.astype(int))),
             edge_color=Track(Coded(["muted", "target"], lit)),
         )
