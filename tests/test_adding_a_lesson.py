@@ -19,5 +19,6 @@ def test_the_worked_example_is_a_whole_lesson(monkeypatch):
 
     scene, _ = check(dice.LESSON.select({}))
     for roll, face in enumerate(scene.samples["face"][:30]):
-        assert scene.text_at(scene.caption, 2 * roll + 2).startswith("A six") == (face == 6)
+        caption = scene.text_at(scene.caption, 2 * roll + 2)
+        assert caption.startswith("This roll is a six") == (face == 6)
     assert "No die has been rolled yet" in dice.page
