@@ -2,21 +2,46 @@
 
 from sampling_lab.lessons import LESSONS
 
-INTRODUCTION = """
-**Rejection** throws darts under an easy curve and keeps those under the target. **Importance**
-keeps every draw and weighs it. **Ancestral** draws a network's variables in order, parents first.
-**Gibbs** redraws one variable at a time. Next comes [Metropolis](metropolis), which needs only the
-target's height.
-"""
-SYMBOLS = """
-$p$ is the target and $Z$ its area. $q$ is the proposal, or the fit, and $k$ scales it to cover $p$.
-$f$ is what is averaged, over $N$ draws. $z \\sim q$ means that $z$ is drawn from $q$.
-$D$ is the number of dimensions. $H$ is the total energy in HMC, and $\\Delta H$ is its change along
-a path. $\\varepsilon$ is the step size in Langevin, and the allowed relative
-error in Chernoff's bound. $\\beta$ is one over the temperature.
+INTRODUCTION = r"""
+We want to learn about a **target distribution** $p$. Often we can calculate only an **unnormalised
+density** $\tilde p$, which has the same shape as $p$. The area $Z$ under $\tilde p$ is called the
+normalising constant, and $p = \tilde p / Z$. Most of the methods below do not need to know $Z$.
 
-Exact methods have no error, but their cost explodes as a model gets tangled. Sampling is noisy, but
-its error keeps shrinking. Variational methods are quick, but their bias stays.
+- **Rejection sampling** samples from an easier proposal distribution $q$, and accepts only some of
+  the proposals.
+- **Importance sampling** also samples from $q$, but it uses every sample and gives it a weight.
+- **Ancestral sampling** samples the variables of a Bayesian network in order, with parents before
+  their children.
+- **Gibbs sampling** updates one variable at a time, given the values of all the other variables.
+- **Metropolis–Hastings** proposes a move from the current state, and accepts or rejects the move by
+  comparing values of $\tilde p$.
+
+The symbols are explained below the table, and the terms are explained in the [glossary](glossary).
+"""
+SYMBOLS = r"""
+**Symbols**
+
+- $z \sim q$ means that $z$ is sampled from $q$. In a Markov chain, $z$ is the current state and
+  $z'$ is the proposal.
+- $q$ is the proposal distribution. In the mean-field method, $q$ is the approximation to $p$.
+- $k$ is a constant that is large enough to make $k\,q(z) \ge \tilde p(z)$ for every $z$.
+- $f$ is the function whose expectation we want, $N$ is the number of samples, and $w$ is the weight
+  of a sample.
+- $e$ is the evidence, which means the values of the observed variables.
+- $D$ is the number of dimensions, which is the number of variables in $z$.
+- $\beta$ is 1 divided by the temperature. A smaller $\beta$ makes $\tilde p^\beta$ flatter.
+- $\tau$ is the new factor that variable elimination makes when it sums out a variable.
+- $\varepsilon$ is the step size in the Langevin algorithm. In the Chernoff bound, it is the allowed
+  relative error.
+- $\nabla \log \tilde p$ is the gradient of $\log \tilde p$, and $H$ is the total energy in
+  Hamiltonian Monte Carlo (HMC).
+- In a particle filter, $x_t$ is the hidden state and $y_t$ is the observation at time $t$.
+
+**Which family of methods should you use?**
+
+Exact methods have no error, but their cost grows exponentially with the treewidth of the model.
+Sampling methods have a random error, which shrinks as you take more samples. Variational methods
+are often fast, but they have a bias that does not disappear when they run for longer.
 """
 
 
@@ -28,5 +53,5 @@ def summary() -> str:
         for lesson in LESSONS.values()
         for m in lesson.methods
     ]
-    head = ["| Method | Use it for | How | Cost | How it fails |", "|---" * 5 + "|"]
+    head = ["| Method | Use it for | How it works | Cost | When it fails |", "|---" * 5 + "|"]
     return "\n".join([INTRODUCTION, *head, *rows, SYMBOLS])

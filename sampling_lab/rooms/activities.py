@@ -62,16 +62,22 @@ class Activity:
     model: Callable[[], Panel] | None = None
     """What the draws come from, if their picture does not show it."""
 
-    def scene(self, draws: Sequence[Sequence[float]], whose: str = "The class") -> Scene:
-        phases = {"start": Phase("", ""), "draw": Phase("", f"{whose}: {{n:,}} so far.")}
+    def scene(self, draws: Sequence[Sequence[float]], whose: str = "the class") -> Scene:
+        phases = {
+            "start": Phase("", ""),
+            "draw": Phase("", f"Samples from {whose}: {{n:,}} so far."),
+        }
         timeline = Timeline.repeating(phases, len(draws))
         panel, estimate, exact, name = self.picture(np.array(draws, dtype=float), timeline)
         reach = 1.1 * max(np.nanmax(abs(estimate.value - exact)), 0.05)
         marks: list[Mark] = [
-            *kit.level(exact, f"exact {exact:.3f}", "exact"),
+            *kit.level(exact, typeset(f"exact {exact:.3f}"), "exact"),
             Path(timeline.shown, estimate.value, born=timeline.ends, color="estimate", width=3),
         ]
-        x, y = Axis(0, max(len(draws), 10) * 1.02, "draws"), Axis(exact - reach, exact + reach)
+        x, y = (
+            Axis(0, max(len(draws), 10) * 1.02, "number of samples"),
+            Axis(exact - reach, exact + reach),
+        )
         given = {"draws": panel} | ({"model": self.model()} if self.model else {})
         return Scene(
             timeline,
@@ -87,7 +93,7 @@ class Activity:
         """For a lecture with no room."""
         assert self.draw
         return self.scene(
-            [self.draw(seed).numbers for seed in range(REHEARSED)], "A simulated class"
+            [self.draw(seed).numbers for seed in range(REHEARSED)], "a simulated class"
         )
 
 
@@ -101,8 +107,8 @@ def _dart(seed: int) -> Draw:
     x, y = darts.points[0, 0].tolist()
     return Draw(
         [x, y],
-        f"It landed at ({typeset(f'{x:.2f}, {y:.2f}')}), {'in' if darts.hit.all() else 'out'}side "
-        f"the circle.",
+        f"Your dart landed at ({typeset(f'{x:.2f}, {y:.2f}')}), "
+        f"{'in' if darts.hit.all() else 'out'}side the circle.",
     )
 
 
@@ -117,7 +123,12 @@ def _board(points: Floats, timeline: Timeline) -> Picture:
     ]
     side = Axis(-1.05, 1.05, ticks=False)
     estimate = sc.running_share(hit).scaled(4)
-    return Picture(Panel(marks, side, side, to_scale=True), estimate, np.pi, "4 × the share inside")
+    return Picture(
+        Panel(marks, side, side, to_scale=True),
+        estimate,
+        np.pi,
+        "4 × the fraction inside the circle",
+    )
 
 
 def _fingers(points: Floats, timeline: Timeline) -> Picture:
@@ -131,9 +142,9 @@ def _fingers(points: Floats, timeline: Timeline) -> Picture:
         width=1,
         dash="dash",
     )
-    title = f"Outside the dashes: {outer:.0%}. By chance: {1 - INNER**2:.0%}"
+    title = f"Outside the dashed square: {outer:.0%} (expected if uniform: {1 - INNER**2:.0%})"
     panel = replace(panel, marks=[frame, *panel.marks[:-1]], title=title)
-    return Picture(panel, estimate.withhold("fingers are not random"), exact, name)
+    return Picture(panel, estimate.withhold("points chosen by fingers are not random"), exact, name)
 
 
 def _pass(seed: int) -> Draw:
@@ -141,12 +152,16 @@ def _pass(seed: int) -> Draw:
     states = trace.states[:, 0].tolist()
     steps = zip(LAWN.nodes, trace.uniforms(1)[:, 0], states, strict=True)
     return Draw(
-        states, " ".join(f"u = {u:.2f}: {node.name} = {node.states[s]}." for node, u, s in steps)
+        states,
+        " ".join(
+            f"The uniform number {u:.2f} gave {node.name} = {node.states[s]}."
+            for node, u, s in steps
+        ),
     )
 
 
 def _samples(states: Floats, timeline: Timeline) -> Picture:
-    columns = [Column("draw", timeline.shown, format=",", color="muted")]
+    columns = [Column("sample", timeline.shown, format=",", color="muted")]
     for node, codes in zip(LAWN.nodes, states.T.astype(int), strict=True):
         columns.append(
             Column(node.name, Coded(node.states, codes), tint=Coded(["target", "none"], codes))
@@ -172,7 +187,8 @@ def _weighted(seed: int) -> Draw:
     p, q, w = np.exp([log_p - HUMPS.log_z, log_q, log_w - HUMPS.log_z])
     return Draw(
         [z, log_w - HUMPS.log_z],
-        f"z = {z:.2f}. There p = {p:.3f} and q = {q:.3f}, so its weight is {w:.2f}.",
+        f"You sampled z = {typeset(f'{z:.2f}')}. At this value, p = {p:.3f} and q = {q:.3f}, "
+        f"so your weight p/q is {w:.2f}.",
     )
 
 
@@ -187,10 +203,13 @@ def _discs(draws: Floats, timeline: Timeline) -> Picture:
         _latest(z, depths, timeline),
     ]
     panel = Panel(
-        marks, window.axis("z"), Axis(-0.75 * top, top, ticks=False), "A disc's area is its weight"
+        marks,
+        window.axis("z"),
+        Axis(-0.75 * top, top, ticks=False),
+        "Each disc is a sample, and its area shows its weight",
     )
     mean = claimed_weighted_mean(z, log_weights).withhold(
-        "too few draws", timeline.shown < _needed()
+        "there are too few samples so far", timeline.shown < _needed()
     )
     return Picture(panel, mean, HUMPS.mean, "The weighted mean of z")
 
@@ -205,27 +224,33 @@ def _needed() -> int:
 
 ACTIVITIES = {
     "finger": Activity(
-        "Tap a random point in the square.",
-        "People tend to shun the edges and corners. A larger class would not mend that.",
+        "Try to choose a random point in the square, and tap it.",
+        "People tend to avoid the edges and the corners, so their points are not uniform. "
+        "This causes a bias, which a larger class would not remove.",
         None,
         _fingers,
     ),
     "darts": Activity(
-        "Throw one dart at the square. Together, how near will we get to π?",
-        "No dart knows of π. Their share closes in on it, like 1/√N.",
+        "Throw one random dart at the square. How well will the darts of the class estimate π?",
+        "A dart lands inside the circle with probability π/4, so 4 times the fraction inside "
+        "estimates π. With N darts, the standard error is proportional to 1/√N.",
         _dart,
         _board,
     ),
     "ancestral": Activity(
-        "Make one pass through the network, parents first. How often is the grass wet?",
-        "Each pass is one independent sample, so a share of the class estimates a probability.",
+        "Take one sample from the network, with parents before their children. "
+        "In what fraction of our samples will the grass be wet?",
+        "Each student took one independent sample. So the fraction of the samples with wet grass "
+        "estimates the probability that the grass is wet.",
         _pass,
         _samples,
         lambda: graph_panel(LAWN, "WetGrass"),
     ),
     "weighted": Activity(
-        "Draw one z from q, and weigh it. Together, can we find the mean under p?",
-        "Nobody drew from p. The weights made up for that.",
+        "Take one sample z from the proposal distribution q. Its weight is p(z)/q(z). "
+        "Can the class estimate the mean of the target p?",
+        "Every sample came from q, and none came from p. The weights correct for this difference, "
+        "so the weighted mean estimates the mean of p.",
         _weighted,
         _discs,
     ),

@@ -25,7 +25,9 @@ BINS = 60
 
 def _still(panels: dict[str, Panel], rounds: Sequence[Floats | Ints]) -> Scene:
     counts = [f"{len(each):,} vote{'s' * (len(each) != 1)}" for each in rounds]
-    caption = f"Before, in grey: {counts[0]}. Now: {counts[1]}." if counts[1:] else f"{counts[0]}."
+    caption = f"This round has {counts[-1]}."
+    if counts[1:]:
+        caption += f" The previous round, in grey, had {counts[0]}."
     grid = list(panels)
     return Scene(Timeline.of({"start": Phase("", caption)}, []), panels, grid=grid, phone_grid=grid)
 
@@ -81,8 +83,10 @@ def dots(rounds: Sequence[Floats], right: Sequence[float] | None) -> Scene:
             marks += [
                 Bars(right[0], 0, right[1], 0.9 * top, color="kept", opacity=0.15),
                 Segments(truth, 0, truth, 0.9 * top, color="exact", dash=True),
-                Text(truth, 0.95 * top, f"truth: {said(truth)}", bold=True),
+                Text(truth, 0.95 * top, f"correct answer: {said(truth)}", bold=True),
             ]
         y = Axis(0, top, ticks=False)
-        panels[f"round{number}"] = Panel(marks, Axis(low, high), y, f"Median {said(median)}")
+        panels[f"round{number}"] = Panel(
+            marks, Axis(low, high), y, f"Median answer: {said(median)}"
+        )
     return _still(panels, rounds)

@@ -76,7 +76,7 @@ class Poll:
         """Raises `InputError` for what is no answer to this question."""
         if self.kind == "number":
             if isinstance(given, str) and len(given) > LONGEST_NUMBER:
-                raise InputError("That is too long. Type one number.")
+                raise InputError("Your answer is too long. Type just one number.")
             if (
                 not abs(number := read_number(given) if isinstance(given, str) else float(given))
                 < LARGEST
@@ -85,12 +85,12 @@ class Poll:
             return number
         if self.kind == "choice":
             if type(given) is not int or not 0 <= given < len(self.choices):
-                raise InputError("That is none of the choices.")
+                raise InputError("That answer is not one of the choices.")
             return given
         if self.kind == "finger":
             x, y = map(float, given)
             if not (abs(x) <= 1 and abs(y) <= 1):
-                raise InputError("That is outside the square.")
+                raise InputError("That point is outside the square.")
             return [round(x, 3), round(y, 3)]
         return True
 
@@ -98,15 +98,19 @@ class Poll:
         """A later vote replaces the voter's earlier one. Returns the phone's receipt."""
         round = self.rounds[-1]
         if round_id != round.id or not self.is_open:
-            raise InputError("Too late: the vote has closed.")
+            raise InputError("Voting has closed, so this answer was not counted.")
         if voter not in round.ballots and len(round.ballots) >= MOST_PHONES:
-            raise InputError("This vote is full.")
+            raise InputError("This room is full, so your answer was not counted.")
         round.ballots[voter] = value = self.ballot(given)
         if value is not True:
             return {"value": value}
         numbers, words = round.draw_of(voter, self.kind)
         number = list(round.ballots).index(voter) + 1
-        return {"value": value, "point": numbers, "words": f"Yours is number {number:,}. {words}"}
+        return {
+            "value": value,
+            "point": numbers,
+            "words": f"Your sample is number {number:,}. {words}",
+        }
 
     @property
     def for_phones(self) -> dict[str, Any]:

@@ -78,7 +78,7 @@ class Room:
             return {}
         try:
             if not self.poll:
-                raise InputError("Too late: the vote has closed.")
+                raise InputError("Voting has closed, so this answer was not counted.")
             receipt = self.poll.vote(voter, about["round"], about["given"])
         except InputError as error:
             return {"receipt": about | {"refused": str(error)}}
@@ -149,7 +149,9 @@ class Rooms(dict[str, Room]):
             raise InputError("This browser did not open that room.")
         if code not in self and len(self) >= MOST_ROOMS:
             if not (lonely := [each for each, room in self.items() if room.is_given_up]):
-                raise InputError("This server has as many rooms as it can hold.")
+                raise InputError(
+                    "This server already has as many rooms as it allows. Try again later."
+                )
             self.close(min(lonely, key=lambda each: len(self[each].phones)))
         room = self.setdefault(code, Room(secret))
         if room.presenter:

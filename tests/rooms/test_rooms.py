@@ -60,7 +60,7 @@ def test_only_the_secret_steers(call):
     assert heard(call("phone", "mine", {"phone": "b"}), "poll")["isOpen"]
     call("presenter", "mine", state("mine", "r1", is_open=False))
     assert heard(presenter, "farewell") == "replaced"
-    assert "Too late" in vote(phone, "r1", 0)["refused"]
+    assert "Voting has closed" in vote(phone, "r1", 0)["refused"]
 
 
 @pytest.mark.parametrize("junk", ["[", "null", "{}", b"\0", '{"phone": "' + "a" * 600 + '"}'])

@@ -59,7 +59,7 @@ export class Room {
       this.#connect();
       this.presenter.roomOpened();
     } catch {
-      this.#trouble.textContent = "No room: the server did not answer.";
+      this.#trouble.textContent = "The room could not be opened, because the server did not answer.";
     }
     this.#open.disabled = false;
     this.#showButtons();
@@ -73,7 +73,11 @@ export class Room {
   }
 
   end() {
-    if (!confirm("Close the room? The phones keep their results, and you can still download the counts."))
+    if (
+      !confirm(
+        "Close the room? Students will still see their results on their phones, and you can still download the counts.",
+      )
+    )
       return;
     this.kept.isOver = true;
     this.tell();
@@ -108,7 +112,7 @@ export class Room {
       down: (why) => {
         this.#isIn = false;
         if (why === "replaced") return this.#leave("Another tab has taken over the room.");
-        this.#trouble.textContent = why.includes(" ") ? why : "Reconnecting the room…";
+        this.#trouble.textContent = why.includes(" ") ? why : "Reconnecting to the room…";
         this.presenter.roomChanged();
       },
       isAlive: () =>

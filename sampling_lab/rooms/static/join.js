@@ -138,13 +138,17 @@ class Phone {
     receipt.textContent = now
       ? now.isRight
         ? "✓ You were right."
-        : "✗ Not this time."
+        : "✗ Your answer was not right."
       : poll
         ? stateOf(poll, mine)
         : "";
     const wrong = judged.filter(({ isRight }) => !isRight);
-    const list = [element("h2", {}, "To look at again"), element("ul", {}, ...wrong.map(toReview))];
-    const score = element("p", {}, `${judged.length - wrong.length} of ${judged.length} right so far.`);
+    const list = [element("h2", {}, "Questions to review"), element("ul", {}, ...wrong.map(toReview))];
+    const score = element(
+      "p",
+      {},
+      `You have got ${judged.length - wrong.length} of ${judged.length} right so far.`,
+    );
     history.replaceChildren(...(judged.length ? [score] : []), ...(wrong.length ? list : []));
   }
 
@@ -152,7 +156,7 @@ class Phone {
     if (!news) return "";
     const words = news.isOver
       ? "The room has closed. Thank you!"
-      : "You are in. The next question will appear here.";
+      : "You have joined the room. The next question will appear here.";
     return element("div", {}, element("h1", {}, news.isOver ? "" : news.title), element("p", {}, words));
   }
 
@@ -179,7 +183,8 @@ class Phone {
       const onsubmit = (event) => event.preventDefault() || this.vote(box.value);
       parts.push(element("form", { onsubmit }, box, element("button", off, "Send")));
     } else if (kind === "finger") parts.push(square(point, (tapped) => isOpen && this.vote(tapped)));
-    else if (!point) parts.push(textButton(kind === "darts" ? "Throw" : "Draw", () => this.vote(true), off));
+    else if (!point)
+      parts.push(textButton(kind === "darts" ? "Throw a dart" : "Take a sample", () => this.vote(true), off));
     else if (kind === "darts") parts.push(square(point));
     return parts;
   }
@@ -198,10 +203,11 @@ function toReview({ title, link, question = "", choices = [], right: [low, high]
 
 function stateOf({ isOpen, kind }, { given, counted, refused }) {
   if (counted?.words) return counted.words;
-  if (!isOpen) return counted ? "The vote has closed. Yours was counted." : "The vote has closed.";
+  if (!isOpen) return counted ? "Voting has closed. Your answer was counted." : "Voting has closed.";
   if (refused || given === undefined) return refused ?? "";
   if (JSON.stringify(counted?.given) !== JSON.stringify(given)) return "Sending…";
-  return `Counted${kind === "number" ? `: ${Number(counted.value.toPrecision(6))}` : ""}. You can still change it.`;
+  const number = kind === "number" ? ` (${Number(counted.value.toPrecision(6))})` : "";
+  return `Your answer${number} was counted. You can still change it.`;
 }
 
 const typed = new URLSearchParams(location.search).get("room") ?? "";

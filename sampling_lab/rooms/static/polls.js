@@ -51,7 +51,7 @@ class Poll {
       return [...counts].map(([value, count]) => {
         const verdict = right ? (right[0] <= value && value <= right[1] ? "right" : "wrong") : "";
         const answer =
-          choices[value] ?? (value === "true" ? "a draw" : value.includes(",") ? value : Number(value));
+          choices[value] ?? (value === "true" ? "a sample" : value.includes(",") ? value : Number(value));
         return [title, question, round + 1, answer, count, verdict];
       });
     });
