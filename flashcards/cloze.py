@@ -21,7 +21,7 @@ _EDITOR_TOKEN = re.compile(MARKUP.pattern + r"|\{\{(?!\{)()|[^{]+|.", re.DOTALL)
 _UNNUMBERED = re.compile(r"(?<![\w^{}\\])\{\{(?![{}]|c[\d,]*::)")
 _HAS_A_BACK = re.compile(r'\t|^\s*(?:"|(?:q|a|question|answer|front|back|note) ?\d* ?:)', re.I)
 
-_TOO_MANY = f"It has more than {limits.BLANKS_PER_NOTE} blanks."
+_TOO_MANY = f"The card has more than {limits.BLANKS_PER_NOTE} blanks."
 
 Front = tuple[tuple[str, ...], tuple[Blank, ...]]  # a card's parts and blanks
 
@@ -146,7 +146,9 @@ def _parse(text: str, outside: re.Pattern[str], inside: re.Pattern[str]) -> list
             if opened > limits.BLANKS_PER_NOTE:
                 raise UnusableNote(_TOO_MANY)
             if len(stack) > limits.CLOZE_DEPTH:
-                raise UnusableNote(f"Its blanks nest more than {limits.CLOZE_DEPTH} deep.")
+                raise UnusableNote(
+                    f"The card's blanks are nested more than {limits.CLOZE_DEPTH} deep."
+                )
             stack.append(_Cloze(frozenset(map(int, (token[1] or "1").split(",")))))
             inner.add(stack[-1])
         elif len(stack) > 1 and inner.open_braces <= 0 and text.startswith("}}", token.start()):

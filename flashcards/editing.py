@@ -34,9 +34,11 @@ def edited(card: Card, front: str, back: str, extra: str) -> Card:
         raise DeckError(f"A card may have at most {limits.NOTE_CHARACTERS:,} characters.")
     parts, blanks = _read(front)
     if not front and not card.shows_picture("front"):
-        raise DeckError("The card has no question. Write one on its front.")
+        raise DeckError("The card has no question. Write a question on its front.")
     if not (blanks or back or card.shows_picture("back")):
-        raise DeckError("The card has no answer. Write one, or make a blank like {{answer}}.")
+        raise DeckError(
+            "The card has no answer. Write an answer on its back, or make a blank like {{answer}}."
+        )
     if blanks and back and not (card.blanks and card.back):
         back, extra = "", f"{back}\n{extra}".strip()  # a card with blanks shows no back
     return replace(card, parts=parts, blanks=blanks, back=back, extra=extra)

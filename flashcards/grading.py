@@ -54,7 +54,9 @@ def grade_card(card: Card, typed: Sequence[str]) -> list[tuple[Verdict, str]]:
     Two blanks with only "or" between them may be filled in either order.
     """
     if len(typed) != len(card.blanks):
-        raise DeckError(f"The card has {len(card.blanks)} blanks, but got {len(typed)} answers.")
+        raise DeckError(
+            f"The card has {len(card.blanks)} blanks, but {len(typed)} answers were given."
+        )
     blanks, answers = list(card.blanks), card.answers
 
     def verdict(blank: int, place: int) -> Verdict:

@@ -14,8 +14,8 @@ from flashcards.model import DeckError
 
 _FORMATS = "PNG", "JPEG", "GIF", "WEBP", "BMP", "AVIF"  # not SVG, which is markup
 _URL = re.compile(r"data:image/(webp|png|jpeg|gif);base64,(.+)")
-_TOO_LARGE = f"it has more than {limits.SOURCE_PIXELS // limits.MB} million pixels"
-_UNREADABLE = "it is damaged, or is not a PNG, JPEG, GIF, WebP, BMP or AVIF file"
+_TOO_LARGE = f"the picture has more than {limits.SOURCE_PIXELS // limits.MB} million pixels"
+_UNREADABLE = "the file is damaged, or is not a PNG, JPEG, GIF, WebP, BMP or AVIF file"
 
 
 class UnusablePicture(DeckError):

@@ -24,7 +24,10 @@ SCENE = re.compile(rb"(?im)^[^#\n]*+#.*\n\s*+((ask|question):.*\n\s*)?(link\s*:|
 DECK_ENDINGS = (".apkg", ".csv", ".tsv", ".txt")
 PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg")
 SYLLABUS = re.compile(r"(?i)syllabus[\W\d_]*$")
-PROSE = "It reads as prose, not as cards. If it is a deck, write “Q:” and “A:” lines, or use CSV."
+PROSE = (
+    "This file looks like prose, not like cards. If it is a deck, "
+    "write “Q:” and “A:” lines, or use CSV."
+)
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ def current() -> Course:
     networks, bad_networks = read_all(files["network"], sc.read_network)
     decks, deck_places, bad_decks = _read_decks(files["deck"])
     endings = ", ".join([*NETWORK_ENDINGS, *DECK_ENDINGS, *PICTURE_ENDINGS, ".lecture.txt"])
-    strangers = [f"{place}: Its name ends in none of {endings}." for place in files[None]]
+    strangers = [f"{place}: The file name must end in one of {endings}." for place in files[None]]
     problems = [*bad_networks, *bad_decks, *strangers]
     return Course(networks, decks, files["lecture"], problems, deck_places, files["picture"])
 
@@ -78,7 +81,10 @@ def _read_decks(files: Files) -> tuple[dict[str, fc.Deck], dict[str, str], list[
         problems += [f"{names[place]}, {card.place}: {card.reason}" for card in deck.left_out]
         if deck.encodings:
             guess = deck.encodings[0].label
-            problems.append(f"{place}: If this guess is wrong, save it as UTF-8. {guess}")
+            problems.append(
+                f"{place}: The text encoding was guessed. If the guess is wrong, "
+                f"save the file as UTF-8. {guess}"
+            )
     places = {name: place for place, name in names.items()}
     return {name: decks[place] for name, place in places.items()}, places, problems
 

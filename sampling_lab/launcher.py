@@ -33,8 +33,10 @@ def _offer(folder: Path | None) -> None:
 def _export(arguments: list[str]) -> None:
     about = "Write the lessons and lectures as a site that needs no server."
     parser = argparse.ArgumentParser("sampling-lab export", description=about)
-    parser.add_argument("folder", type=Path, metavar="DIR", help="where to write it")
-    parser.add_argument("--course", type=_folder, metavar="DIR", help="more lectures to include")
+    parser.add_argument("folder", type=Path, metavar="DIR", help="the folder for the site")
+    parser.add_argument(
+        "--course", type=_folder, metavar="DIR", help="a course folder whose lectures to include"
+    )
     options = parser.parse_args(arguments)
     _offer(options.course)
     from sampling_core import InputError
@@ -44,7 +46,7 @@ def _export(arguments: list[str]) -> None:
 
     for problem in [*course.current().problems, *offered().problems, *offered().warnings]:
         print(f"In the course: {problem}")
-    print("Making every run. This takes a minute or so.", flush=True)
+    print("Running every experiment. This takes a minute or more.", flush=True)
     try:
         count = export(options.folder)
     except (InputError, OSError) as error:
@@ -58,11 +60,21 @@ def main() -> None:
     more = "“sampling-lab export DIR” writes a static site instead."
     parser = argparse.ArgumentParser("sampling-lab", description="Start Sampling Lab.", epilog=more)
     add = parser.add_argument
-    add("--port", type=_port, metavar="N", help="default: 8501, or the next that is free")
-    add("--host", default="127.0.0.1", metavar="H", help="0.0.0.0 lets other devices connect")
+    add("--port", type=_port, metavar="N", help="default: 8501, or the next free port")
+    add("--host", default="127.0.0.1", metavar="H", help="use 0.0.0.0 to let other devices connect")
     add("--no-browser", action="store_true", help="do not open a browser")
-    add("--course", type=_folder, metavar="DIR", help="networks, decks and lectures to offer")
-    add("--base-path", default="", metavar="P", help="serve under /P/, as behind a proxy")
+    add(
+        "--course",
+        type=_folder,
+        metavar="DIR",
+        help="a folder of networks, decks, lectures and pictures to offer to students",
+    )
+    add(
+        "--base-path",
+        default="",
+        metavar="P",
+        help="serve the app under /P/, for use behind a proxy",
+    )
     options = parser.parse_args()
     try:
         socket.create_server((options.host, 0), family=_family(options.host)).close()

@@ -78,5 +78,5 @@ def test_labels_always_make_a_deck(folder):
 def test_a_guessed_encoding_is_named(folder):
     write(folder, {"cards.csv": "board,8 × 8"})
     (problem,) = course.current().problems
-    assert "save it as UTF-8." in problem and problem.endswith(": 8 × 8")
+    assert "save the file as UTF-8." in problem and problem.endswith(": 8 × 8")
     assert course.current().decks["cards"].cards[0].back == "8 × 8"

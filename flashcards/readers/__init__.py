@@ -80,7 +80,7 @@ def parse_deck(
     _check_size(len(text), limits.TEXT_BYTES, "A text")
     text = markdown.unfenced(decoding.cleaned(text))
     if text.count("\n") > limits.LINES:
-        raise DeckError(f"A deck may have at most {limits.LINES:,} lines. Split it.")
+        raise DeckError(f"A deck may have at most {limits.LINES:,} lines. Split the deck.")
     if not (side_separator or card_separator):
         return readings.read(text, name, reading)
     builder = DeckBuilder(name)

@@ -53,12 +53,12 @@ def open_collection(archive: zipfile.ZipFile) -> sqlite3.Connection:
     if name is None:
         raise DeckError(
             "This is a workbook, document or archive, not an Anki package. "
-            "From a spreadsheet, save as CSV or paste the cells."
+            "If it is a spreadsheet, save it as CSV or paste the cells."
         )
     data = unpacked(archive, name, limits.UNPACKED_BYTES)
     if len(data) > limits.UNPACKED_BYTES:
         size = limits.UNPACKED_BYTES // limits.MB
-        raise DeckError(f"Unpacked, a package's cards may take at most {size} MB.")
+        raise DeckError(f"A package's cards may take at most {size} MB when they are unpacked.")
     data[18:20] = b"\x01\x01"  # a database in memory can't use write-ahead logging
     database = sqlite3.connect(":memory:")
     database.deserialize(data)
@@ -74,7 +74,10 @@ def note_types_and_decks(
 ) -> tuple[dict[int, NoteType], dict[int, str]]:
     schema = database.execute("select name, type from sqlite_master").fetchall()
     if any(kind == "view" for _, kind in schema):
-        raise DeckError("This package computes its contents, which no export from Anki does.")
+        raise DeckError(
+            "This package computes its contents with a database view, "
+            "so it is not a normal export from Anki."
+        )
     types: dict[int, NoteType] = defaultdict(NoteType)
     if any(name == "notetypes" for name, _ in schema):
         for type_id, name in database.execute("select ntid, name from fields order by ord"):

@@ -21,17 +21,17 @@ class Files:
         # A field may hold the name as it is, or as it would stand in an address.
         number = self._numbers.get(_normal(name)) or self._numbers.get(_normal(unquote(name)))
         if number is None or number not in self._archive.NameToInfo:
-            raise UnusablePicture("the package does not hold it")
+            raise UnusablePicture("the package does not contain the file")
         if self._unpacked > limits.DECK_SOURCE_BYTES:
             raise UnusablePicture("the deck has reached its limit for pictures")
         try:
             data = unpacked(self._archive, number, limits.SOURCE_BYTES)
         except DAMAGE as error:
             self._unpacked += limits.SOURCE_BYTES  # it may have failed at its very end
-            raise UnusablePicture("its file is damaged") from error
+            raise UnusablePicture("the file is damaged") from error
         self._unpacked += len(data)
         if len(data) > limits.SOURCE_BYTES:
-            raise UnusablePicture(f"its file is over {limits.SOURCE_BYTES // limits.MB} MB")
+            raise UnusablePicture(f"the file is over {limits.SOURCE_BYTES // limits.MB} MB")
         return bytes(data)
 
     @cached_property

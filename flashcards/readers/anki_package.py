@@ -23,11 +23,13 @@ _CARDS = """
     order by notes.id, ord
 """
 _DECORATION = re.compile(r"<(?:img|svg|canvas)\b[^<>{}]*+>", re.IGNORECASE)  # a template's logo
-_ADD_ON = "Its masks were drawn with the Image Occlusion Enhanced add-on, and can't be shown."
+_ADD_ON = (
+    "The card's masks were drawn with the Image Occlusion Enhanced add-on, and can't be shown."
+)
 
 
 def read(package: bytes, deck: DeckBuilder) -> None:
-    deck.notice("Read as an Anki package. Anki's own review history is not taken over.")
+    deck.notice("Read as an Anki package. Anki's own review history is not imported.")
     try:
         with (
             zipfile.ZipFile(io.BytesIO(package)) as archive,
@@ -44,7 +46,7 @@ def read(package: bytes, deck: DeckBuilder) -> None:
 def _notes(database: sqlite3.Connection, deck: DeckBuilder) -> Iterator[tuple[str, Note]]:
     types, decks = note_types_and_decks(database)
     if database.execute("select count(*) from cards").fetchone()[0] > limits.CARDS:
-        raise DeckError(f"A deck may have at most {limits.CARDS:,} cards. Split it.")
+        raise DeckError(f"A deck may have at most {limits.CARDS:,} cards. Split the deck.")
     numbers: dict[int, int] = {}
     for note_id, guid, type_id, tags, values, order, deck_id in database.execute(_CARDS):
         note_type = types[type_id]

@@ -15,7 +15,7 @@ _HEADER = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", "space": " ", "pipe": "|", "colon": ":"}
-_NEEDS_PACKAGE = "It hides parts of a picture, which only an Anki package (.apkg) holds."
+_NEEDS_PACKAGE = "The card hides parts of a picture. To import it, use an Anki package (.apkg)."
 _HEAD = 5_000  # characters that may hold headers
 
 
@@ -38,7 +38,11 @@ def read(text: str, deck: DeckBuilder) -> None:
     for row in rows(text, _separator(headers, text), comments=True, exact=exact):
         if row.is_comment:
             if row.filled > 1 and not _HEADER.match(row.cells[0]):
-                deck.leave_out(row.place, " ".join(row.cells), "An unquoted # starts a comment.")
+                deck.leave_out(
+                    row.place,
+                    " ".join(row.cells),
+                    "The line starts with a # that is not in quotes, so it was read as a comment.",
+                )
             continue
         fields = [cell for i, cell in enumerate(row.cells) if i not in special.values()]
         front, back, *rest = (readable(field, is_html, deck) for field in [*fields, "", ""])
@@ -46,8 +50,8 @@ def read(text: str, deck: DeckBuilder) -> None:
         optional = "optional reversed" in notetype
         if "[...]" in front and "{{c" not in front:
             deck.notice(
-                "These look like exported cards, whose blanks can't be typed in. "
-                'For typed blanks, export "Notes in Plain Text" from Anki.'
+                "This looks like an export of cards, so you won't be able to type in the blanks. "
+                'To type in them, export "Notes in Plain Text" from Anki.'
             )
         note = Note(
             row.place,

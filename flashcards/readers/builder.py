@@ -75,7 +75,9 @@ class DeckBuilder:
     def finish(self) -> Deck:
         if not self._cards:
             causes = [f"{item.place.capitalize()}: {item.reason}" for item in self._left_out[:3]]
-            raise NoCards(" ".join(["No cards were found.", *(causes or ["It is empty."])]))
+            raise NoCards(
+                " ".join(["No cards were found.", *(causes or ["The file or text is empty."])])
+            )
         name = " ".join(self.name.split())[:100] or "My deck"
         cards, notices = tuple(self._cards.values()), (*self._notices, *self.media.notices())
         pictures = {each.id: self.media.urls[each.id] for card in cards for each in card.pictures}
@@ -83,21 +85,23 @@ class DeckBuilder:
 
     def _check_count(self) -> None:
         if len(self._cards) + len(self._left_out) > limits.CARDS:
-            raise DeckError(f"A deck may have at most {limits.CARDS:,} cards. Split it.")
+            raise DeckError(f"A deck may have at most {limits.CARDS:,} cards. Split the deck.")
 
     def _check(self, note: Note) -> None:
         if note.fault:
             raise UnusableNote(note.fault)
         if len(note.front) + len(note.back) + len(note.extra) > limits.NOTE_CHARACTERS:
-            raise UnusableNote(f"It is longer than {limits.NOTE_CHARACTERS:,} characters.")
+            raise UnusableNote(f"The card is longer than {limits.NOTE_CHARACTERS:,} characters.")
         if f"{note.front}{note.back}{note.extra}".count(media.SIGN) > 2 * limits.PICTURES_PER_NOTE:
-            raise UnusableNote(f"It has more than {limits.PICTURES_PER_NOTE} pictures and sounds.")
+            raise UnusableNote(
+                f"The card has more than {limits.PICTURES_PER_NOTE} pictures and sounds."
+            )
         if note.masked:
             return
         if not note.front:
-            raise UnusableNote("It has no question.")
+            raise UnusableNote("The card has no question.")
         if not note.id and (earlier := self._seen.get((note.front, note.back))):
-            raise UnusableNote(f"It repeats {earlier}.")
+            raise UnusableNote(f"The card repeats {earlier}.")
 
     def _cards_of(self, note: Note) -> list[Card]:
         front, back, extra = typeset(note.front), typeset(note.back), typeset(note.extra)
@@ -110,10 +114,10 @@ class DeckBuilder:
             fronts = cloze.from_markup(front, alternatives=not note.from_anki)
             extra = f"{back}\n{extra}".strip()
         elif not back:
-            raise UnusableNote("It has no answer.")
+            raise UnusableNote("The card has no answer.")
         elif not note.from_anki and (filled := cloze.from_underscores(front, back)):
             if len(filled[1]) > limits.BLANKS_PER_NOTE:
-                raise UnusableNote(f"It has more than {limits.BLANKS_PER_NOTE} blanks.")
+                raise UnusableNote(f"The card has more than {limits.BLANKS_PER_NOTE} blanks.")
             fronts = {1: filled}
         else:
             fronts, backs = {1: ((front,), ())}, {1: back}

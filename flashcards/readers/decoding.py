@@ -23,7 +23,7 @@ def decode(data: bytes, encoding: str) -> tuple[str, str, tuple[Option, ...]]:
         exclude_encodings=_NEVER_GUESSED,
     )
     if not (names := [each["encoding"] for each in found if each["encoding"]]):
-        raise DeckError("This is not text or an Anki package. Save it as CSV, text or .apkg.")
+        raise DeckError("This file is not text or an Anki package. Save it as CSV, text or .apkg.")
     ids = {codecs.lookup(name).name: name for name in [*names, *_NEVER_GUESSED]}
     try:
         taken = codecs.lookup(encoding or names[0]).name

@@ -1,4 +1,4 @@
-"""Markdown in which each heading is a front, and the text under it the back."""
+"""Markdown in which each heading is a card's front, and the text under it is the back."""
 
 from collections.abc import Iterator
 
@@ -20,14 +20,16 @@ def recognises(text: str, *, surely: bool = False) -> bool:
 
 
 def read(text: str, deck: DeckBuilder) -> None:
-    deck.notice("Read as Markdown: each heading is a front, and the text under it the back.")
+    deck.notice(
+        "Read as Markdown: each heading is a card's front, and the text under it is the back."
+    )
     sections = list(_sections(text))
     topics: dict[int, str] = {}  # by level
     for (line, body), following in zip(sections, [*sections[1:], None], strict=True):
         level = _level(line)
         topics = {above: topic for above, topic in topics.items() if above < level}
         if not line.heading:
-            deck.leave_out(f"line {line.number}", line.text, "It stands under no heading.")
+            deck.leave_out(f"line {line.number}", line.text, "This text is not under a heading.")
         elif body or not following or _level(following[0]) <= level:
             topic = topics[max(topics)] if topics else ""
             note = markdown.note(line.number, line.heading, "\n".join(body), topic)

@@ -48,7 +48,7 @@ class Media:
         for description, cause in self._missing.items():
             by_cause.setdefault(cause, []).append(description[:80])
         return [
-            f"Missing, because {cause}: {', '.join(names[:5])}"
+            f"These files are missing, because {cause}: {', '.join(names[:5])}"
             + (f" and {len(names) - 5:,} more." if len(names) > 5 else ".")
             for cause, names in by_cause.items()
         ]
@@ -97,9 +97,9 @@ class Media:
         if kind != "picture":
             raise UnusablePicture("cards show only text and picture files")
         if re.match("(?i)(https?:)?//", name):
-            raise UnusablePicture("nothing is fetched from the web")
+            raise UnusablePicture("the app does not fetch pictures from the web")
         if not self.open_file:
-            raise UnusablePicture("only an Anki package (.apkg) holds pictures")
+            raise UnusablePicture("only an Anki package (.apkg) can contain pictures")
         if self._pixels > limits.DECK_SOURCE_PIXELS or self._bytes > limits.DECK_PICTURE_BYTES:
             raise UnusablePicture(_DECK_IS_FULL)
         data = self.open_file(name)

@@ -55,7 +55,7 @@ def read(text: str, deck: DeckBuilder) -> None:
             deck.add(markdown.note(number, line, _joined(lines[at + 1 : end]), topic))
             at = end
         else:
-            deck.leave_out(f"line {number}", line, "It is not a question and has no blank.")
+            deck.leave_out(f"line {number}", line, "The line is not a question and has no blank.")
             at += 1
 
 
@@ -99,10 +99,10 @@ def _read_cloze(lines: list[Line], topic: str, deck: DeckBuilder) -> int:
             break  # these answers belong to a later item
         if ";" in line or not line.endswith("."):
             blanks = len(cloze.gaps(front))
-            reason = f"Its blanks ({blanks}) don't match the answers on line {number}."
+            reason = f"The card's blanks ({blanks}) don't match the answers on line {number}."
             deck.leave_out(place, first, f"{reason} Put a semicolon between answers.")
             return end + 1
-    deck.leave_out(place, first, "No line of answers follows it.")
+    deck.leave_out(place, first, "No line of answers follows this text.")
     return 1
 
 

@@ -26,7 +26,10 @@ def recognises(text: str, *, surely: bool = False) -> bool:
 
 
 def read(text: str, deck: DeckBuilder) -> None:
-    deck.notice("Read as Obsidian notes: :: or a line with only ? stands between the sides.")
+    deck.notice(
+        "Read as Obsidian notes: “::”, or a line with only “?”, "
+        "separates a card's front from its back."
+    )
     topic = ""
     lines = markdown.lines(_TAG.sub("", text))
     for is_text, group in groupby(lines, _is_text):
@@ -74,4 +77,8 @@ def _read_line(line: Line, topic: str, deck: DeckBuilder) -> None:
         blanks = (f"{{{{c{number}::{answer}}}}}{after}" for number, (answer, after) in pairs)
         deck.add(markdown.note(line.number, first + "".join(blanks), topic=topic))
     elif text:
-        deck.leave_out(f"line {line.number}", text, "It has no ::, ? or ==blank==.")
+        deck.leave_out(
+            f"line {line.number}",
+            text,
+            "The text has no “::”, “?” line or ==blank== to make it a card.",
+        )

@@ -33,18 +33,20 @@ def _pictures(field: str, image: str, deck: DeckBuilder) -> dict[int, Picture]:
     deck.spend(len(field) // 2)
     found = _SHAPE.findall(field)
     if len(found) > limits.BLANKS_PER_NOTE:
-        raise UnusableNote(f"It has more than {limits.BLANKS_PER_NOTE} masks.")
+        raise UnusableNote(f"The card has more than {limits.BLANKS_PER_NOTE} masks.")
     shapes = []
     for numbers, kind, settings in found:
         values = dict(setting.partition("=")[::2] for setting in settings.split(":"))
         shapes.append((set(map(int, numbers.split(","))), _outline(kind, values), values.get("oi")))
     asked = sorted({number for numbers, _, _ in shapes for number in numbers} - {0})
     if not asked or len(found) != field.count("::image-occlusion:"):
-        raise UnusableNote("Its masks can't be read.")
+        raise UnusableNote("The card's masks can't be read.")
     if not (file := media.MARK.search(image)):
-        raise UnusableNote("It has masks but no picture.")
+        raise UnusableNote("The card has masks but no picture.")
     if not (picture_id := deck.media.picture_id(file)):
-        raise UnusableNote(f"The picture under its masks is missing: {deck.media.cause(file)}.")
+        raise UnusableNote(
+            f"The picture under the card's masks is missing: {deck.media.cause(file)}."
+        )
     pictures = {}
     for number in asked:
         masks = tuple(
@@ -59,19 +61,19 @@ def _pictures(field: str, image: str, deck: DeckBuilder) -> dict[int, Picture]:
 
 def _outline(kind: str, values: dict[str, str]) -> Points:
     if kind == "text":
-        raise UnusableNote("Its picture has text written over it, which can't be shown.")
+        raise UnusableNote("The card's picture has text written over it, which can't be shown.")
     if values.get("angle", "0") != "0":
-        raise UnusableNote("One of its masks is turned, which can't be shown.")
+        raise UnusableNote("One of the card's masks is rotated, which can't be shown.")
     try:
         corners = _corners(kind, values)
         # Whatever its own coordinates, a shape starts at its left and its top.
         right = float(values["left"]) - min(x for x, _ in corners)
         down = float(values["top"]) - min(y for _, y in corners)
     except (KeyError, ValueError) as error:
-        raise UnusableNote("Its masks can't be read.") from error
+        raise UnusableNote("The card's masks can't be read.") from error
     points = tuple((round(x + right, 4), round(y + down, 4)) for x, y in corners)
     if len(points) < 3 or not all(-1 <= value <= 2 for point in points for value in point):
-        raise UnusableNote("One of its masks does not lie on its picture.")
+        raise UnusableNote("One of the card's masks does not lie on the picture.")
     return points
 
 

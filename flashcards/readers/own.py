@@ -30,7 +30,7 @@ def read(text: str, deck: DeckBuilder) -> None:
         labelled = _LABEL.match(line)
         if not labelled:
             if continued is None:
-                deck.leave_out(f"line {number}", line, "It is not part of a card.")
+                deck.leave_out(f"line {number}", line, "The line is not part of a card.")
             else:
                 continued.append(line.strip())
             continue
@@ -66,7 +66,7 @@ def _add(entry: dict[str, list[str]], line: int, topic: str, deck: DeckBuilder) 
 
     place, front, link = f"line {line}", text("q") or text("c"), text("see")
     if "c" in entry and not (cloze.MARKUP.search(front) or cloze.UNDERSCORES.search(front)):
-        deck.leave_out(place, front, "It has no blank. Write one as {{c1::answer}}.")
+        deck.leave_out(place, front, "The card has no blank. Write a blank as {{c1::answer}}.")
         return
     if link and not _LINK.fullmatch(link):
         deck.notice("A See: line that leads outside this app was ignored.")

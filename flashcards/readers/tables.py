@@ -87,9 +87,9 @@ def read_unsplit(text: str, deck: DeckBuilder) -> None:
     """Lines with {{c1::blanks}} need no separator."""
     if text.strip() and not cloze.MARKUP.search(text):
         raise NoCards(
-            "No cards were found, since nothing splits the lines into a front and a back. Put "
-            "a tab or a dash between them, or write “Q:” and “A:” lines. A blank is "
-            "{{c1::answer}}, or ____ with its answer on the next line."
+            "No cards were found, because nothing splits the lines into a front and a back. Put "
+            "a tab or a dash between the two, or write “Q:” and “A:” lines. Write a blank as "
+            "{{c1::answer}}, or as ____ with its answer on the next line."
         )
     read(text, deck, Layout("\t", None, width=2, fitting=0, share=0, tight=0))
 
@@ -98,13 +98,13 @@ def read_separated(text: str, sides: str, cards: str, deck: DeckBuilder) -> None
     """Split at the user's own separators, with no quoting."""
     sides, cards = (mark.replace(r"\t", "\t").replace(r"\n", "\n") for mark in (sides, cards))
     if cards in sides:
-        raise DeckError("The separator between sides must not contain the one between cards.")
+        raise DeckError("The separator between sides must not contain the separator between cards.")
     deck.notice(f"Read with {sides!r} between the sides and {cards!r} between cards.")
     line = 1
     for entry in _split(text, cards, limits.LINES):
         front, *backs = _split(entry, sides, 2)
         if len(backs) > 1:
-            reason = "The separator between sides occurs in it more than once."
+            reason = "The separator between sides occurs more than once in this card."
             deck.leave_out(f"line {line}", entry, reason)
         elif entry.strip():
             deck.add(Note(f"line {line}", front, "".join(backs)))
@@ -183,12 +183,14 @@ def read(text: str, deck: DeckBuilder, layout: Layout) -> None:
     deck.notice(f"Read as a table with {name} between the sides.")
     table = list(islice(rows(text, separator, bare=layout.bare), 2 * limits.CARDS))
     if len(table) == 2 * limits.CARDS:
-        raise DeckError(f"A deck may have at most {limits.CARDS:,} cards. Split it.")
+        raise DeckError(f"A deck may have at most {limits.CARDS:,} cards. Split the deck.")
     if header:
         deck.notice(f"The cards start under the headings on line {header.line}.")
         for row in table:
             if row.line < header.line and row.filled > 1:
-                deck.leave_out(row.place, " ".join(row.cells), "It stands above the headings.")
+                deck.leave_out(
+                    row.place, " ".join(row.cells), "The row is above the column headings."
+                )
         table = [row for row in table if row.line > header.line and row.cells != header.cells]
     with_rules, table = table, [row for row in table if not all(map(_RULE.fullmatch, row.cells))]
     is_markdown = separator == "|" and len(table) < len(with_rules)
@@ -202,10 +204,12 @@ def read(text: str, deck: DeckBuilder, layout: Layout) -> None:
         table = _join_continuations(table, deck)
     for row in table:
         if _is_title(row):
-            deck.leave_out(row.place, row.cells[0], "It is a heading or a comment.")
+            deck.leave_out(row.place, row.cells[0], "The row is a heading or a comment.")
             continue
         if any(row.cells[width:]) and separator != "\t":
-            reason = f"It has more cells than other rows. Put quotes around text with {name} in it."
+            reason = (
+                f"The row has more cells than other rows. Put quotes around text with {name} in it."
+            )
             deck.leave_out(row.place, separator.join(row.cells), reason)
             continue
         if any(row.cells[width:]):

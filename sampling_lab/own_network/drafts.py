@@ -81,7 +81,5 @@ class Bench:
         for name, draft in self.drafts.items():
             is_open = "cells" in draft and name in changed and name in self.net
             if is_open and layout(self.net, name) != layout(changed, name):
-                raise sc.InputError(
-                    f"First finish or discard what is typed in the table of {name}."
-                )
+                raise sc.InputError(f"First finish or discard your changes to the table of {name}.")
         self.net = changed

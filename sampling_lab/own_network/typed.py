@@ -19,7 +19,9 @@ def read_states(text: str) -> list[str]:
     try:
         [cells] = csv.reader([text], delimiter=separator, skipinitialspace=True)
     except csv.Error:
-        raise sc.InputError("Write the states on one short line, with commas between.") from None
+        raise sc.InputError(
+            "Write the states on one short line, with commas between them."
+        ) from None
     return [cell.strip() for cell in cells if cell.strip()]
 
 

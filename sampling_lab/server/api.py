@@ -57,7 +57,7 @@ async def _answer(request: Request) -> Response:
         # A refusal is an ordinary outcome, and browsers log any other status as a fault.
         return PlainTextResponse(str(error), headers={"X-Refused": "true"})
     except (*MALFORMED, ClientDisconnect):
-        return PlainTextResponse("The server did not understand. Reload the page.", 400)
+        return PlainTextResponse("The server did not understand the request. Reload the page.", 400)
     if "gzip" not in request.headers.get("accept-encoding", ""):
         return Response(gzip.decompress(result), media_type="application/octet-stream")
     return Response(result, 200, {"Content-Encoding": "gzip"}, "application/octet-stream")
@@ -80,5 +80,5 @@ async def _body(request: Request, limit: int) -> bytes:
     async for chunk in request.stream():
         body += chunk
         if len(body) > limit:
-            raise InputError(f"That is too large: the limit is {limit / MB:g} MB.")
+            raise InputError(f"The file or text is too large: the limit is {limit / MB:g} MB.")
     return bytes(body)

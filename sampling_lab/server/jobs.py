@@ -85,7 +85,7 @@ class Job(Generic[T]):
         if kind == "optional" and len(QUICK.jobs) >= len(QUICK.workers):
             self.future.set_exception(InputError("The server is busy."))
         elif kind == "slow" and sum(job.is_wanted for job in [*SLOW.jobs]) >= MOST_SLOW_JOBS:
-            busy = "Many long runs are waiting. Try again in a minute, or ask for less."
+            busy = "Many long runs are waiting. Try again in a minute, or choose a smaller run."
             self.future.set_exception(InputError(busy))
         else:
             (SLOW if kind == "slow" else QUICK).add(self)
@@ -95,9 +95,11 @@ class Job(Generic[T]):
         if not self.is_wanted:
             raise Stopped("This run was stopped. Try it again.")
         if memory > MOST_MEMORY:
-            raise InputError(f"This needs over {MOST_MEMORY / 1e9:g} GB of memory. Ask for less.")
+            raise InputError(
+                f"This run needs over {MOST_MEMORY / 1e9:g} GB of memory. Choose a smaller run."
+            )
         if seconds > SECONDS[self.kind]:
-            too_long = f"This needs over {SECONDS[self.kind]:g} seconds. Ask for less."
+            too_long = f"This run needs over {SECONDS[self.kind]:g} seconds. Choose a smaller run."
             raise _Overrun if self.kind == "quick" else InputError(too_long)
 
     @property

@@ -24,7 +24,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     for problem in [*course.current().problems, *offered().problems]:
         print(f"Left out of the course: {problem}", flush=True)
     for warning in offered().warnings:
-        print(f"Look at this in the course: {warning}", flush=True)
+        print(f"Warning about the course: {warning}", flush=True)
     costly.runner = jobs.in_worker
     collect_garbage_seldom()
     _announce()

@@ -9,8 +9,8 @@ import psutil
 WILDCARDS = ("0.0.0.0", "::")
 VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "vEthernet", "tun", "utun", "wg")
 ONLY_HERE = (
-    "A link works on this computer only. For a class, start the app with the host 0.0.0.0, "
-    "as in `sampling-lab --host 0.0.0.0`, on a network that the class is on."
+    "A link to this app works on this computer only. To let a class connect, use the same "
+    "network as the class, and start the app with `sampling-lab --host 0.0.0.0`."
 )
 
 

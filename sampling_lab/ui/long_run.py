@@ -34,7 +34,7 @@ def _started(selection: Selection) -> Job[PackedScene] | None:
     place = st.empty()
     offer = place.container(border=True, horizontal=True, vertical_alignment="center")
     if not offer.button("Run", type="primary"):
-        offer.markdown("Press **Run** to start. It takes a few seconds.")
+        offer.markdown("Press **Run** to start. This run takes a few seconds.")
         return None
     place.empty()
     return scenes.heavy_job(selection)

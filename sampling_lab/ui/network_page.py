@@ -12,7 +12,8 @@ from sampling_lab.ui.network_widgets import carried, carry
 def editor_page() -> None:
     heading = st.container(key="lesson", horizontal=True, vertical_alignment="center")
     heading.markdown(
-        "# Your network\nOpen a Bayesian network, or change any into your own.", anchors=False
+        "# Your network\nOpen a Bayesian network from a file, or edit one to make your own.",
+        anchors=False,
     )
     for path, lesson in LESSONS.items():
         if lesson.view_with("evidence"):

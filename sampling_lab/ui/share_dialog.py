@@ -31,7 +31,7 @@ def share_dialog(selection: Selection, show: PackedScene, step: int) -> None:
         elif code := qr_code(base + link):
             picture.html(f'<img src="{code}" alt="QR code of the link" style="width: 100%">')
         else:
-            picture.info("The link is too long for a QR code. Send it as text.")
+            picture.info("The link is too long for a QR code. Copy the link and send it as text.")
     with words:
         _downloads(selection, show, step)
     if link:

@@ -126,4 +126,7 @@ def _(control: kinds.Typed, slot: Slot) -> None:
 
 @widget.register
 def _(control: Drawn, slot: Slot) -> None:
-    st.caption("Drag across the picture to redraw p. The link keeps your curve.")
+    st.caption(
+        "Drag across the picture to draw the target density. "
+        "Your curve is saved in this page's link."
+    )

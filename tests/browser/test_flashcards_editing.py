@@ -109,7 +109,7 @@ def test_cards_never_asked_come_tomorrow(cards):
     asked = fc.builtin_deck().cards[:40]
     cards.stored(add=[review(card.id, card.id, rating=4) for card in asked])
     cards.reload()
-    cards.shows("Done for today. More tomorrow.")
+    cards.shows("Done for today. You will get more cards tomorrow.")
 
 
 def test_a_card_is_written_mended_in_a_round_and_deleted_with_its_history_kept(cards):
@@ -145,7 +145,7 @@ def test_another_reading_and_another_encoding_are_on_offer(cards):
     cards.upload("Deck file", "Size: area - 4 × 4\nMean: die - 3".encode("cp1252"), "a.txt")
     listed = cards.root.get_by_role("region", name="Cards")
     expect(listed).to_contain_text("4 × 4")
-    cards.root.get_by_label("Its letters were read as").select_option("cp1251")
+    cards.root.get_by_label("Text encoding").select_option("cp1251")
     expect(listed).to_contain_text("4 Ч 4")
     before = listed.inner_text()
     cards.root.get_by_label("How it was read").select_option(index=1)

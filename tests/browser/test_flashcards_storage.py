@@ -93,7 +93,7 @@ def test_format_1_still_opens(server, tab):
     cards.press("Decks", "Bring back: Scrap")
     expect(cards.root.locator("[data-deck='Scrap']")).to_contain_text("1 card")
     cards.upload("Restore a backup", FORMAT_1)
-    cards.shows("already had all of it")
+    cards.shows("already had everything in the backup")
 
 
 def test_damaged_and_newer_records_are_kept_and_reported(server, tab):

@@ -71,7 +71,7 @@ def test_typed_cells_outlive_another_variable_and_a_reload(editor):
     editor.page.reload()
     expect(editor.box("P(yes)")).to_have_value("0.25")
     editor.press("Download as BIF")
-    expect(editor.alert.first).to_contain_text("unfinished in Cloudy")
+    expect(editor.alert.first).to_contain_text("Cloudy has unfinished changes")
     editor.box("P(no)").fill("0.75")
     net = editor.download()
     assert (net["Cloudy"].table[0], net["Rain"].table[1, 0]) == (0.25, 0.3)
@@ -107,7 +107,7 @@ def test_undo_leaves_another_tabs_work_alone(editor, tab, server):
     editor.press("Undo")
     expect(editor.alert).to_contain_text("another tab")
     assert list(editor.download()) == ["Sky", "Hose", "Shower", "Lawn"]
-    editor.press("Undo it all the same")
+    editor.press("Undo it anyway")
     expect(other.graph).to_contain_text("WetGrass")
     assert list(other.download()) == ["Sky", "Hose", "Shower", "WetGrass"]
 
@@ -272,6 +272,6 @@ def test_start_empty_does_not_reopen_a_network_that_was_begun(editor):
     editor.press("Start empty")
     editor.offers("Yours: my network")
     expect(editor.box("Name")).to_have_value("A")
-    editor.type("Its name", "Homework")
+    editor.type("Network name", "Homework")
     editor.press("Start empty")
     editor.offers("Yours: my network", "Yours: Homework")

@@ -56,7 +56,7 @@ def test_all_that_release_0_2_stored_opens_spares_included(server, tab):
     assert contents(networks.download()) == contents(sc.read_network(SAMPLES / "commute.bif"))
     tab.page.get_by_text("Bin (1)").click()
     networks.press("Delete: my network")
-    networks.press("Yes, delete it for good")
+    networks.press("Yes, delete it permanently")
     expect(networks.saved).to_be_visible()
     NetworkEditor(tab.page, server.url).offers("Yours: commute")
 

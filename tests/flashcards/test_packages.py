@@ -83,7 +83,7 @@ def test_packages_written_by_anki(anki, tmp_path, legacy):
         ("B", "a then [...]", "b", "more"),
         ("B", "[Missing picture http://example.org/a.png]", "a picture", ""),
     ]
-    assert "nothing is fetched from the web" in deck.notices[-1]
+    assert "does not fetch pictures from the web" in deck.notices[-1]
 
 
 @pytest.mark.parametrize("deck", [AWKWARD, fc.builtin_deck()], ids=lambda deck: deck.name)
@@ -109,7 +109,7 @@ def test_refusals_name_their_cause():
     huge = zstandard.compress(bytes(limits.UNPACKED_BYTES + 1))
     for package, message in [
         (zipped("collection.anki21b", huge), "100 MB"),
-        (zipped("xl/workbook.xml", b""), "save as CSV"),
+        (zipped("xl/workbook.xml", b""), "save it as CSV"),
         (zipped("collection.anki2", b"not a database"), "damaged"),
         (fc.to_apkg(AWKWARD)[:500], "damaged"),
         (b"PK\x03\x04" + bytes(limits.PACKAGE_BYTES), "50 MB"),

@@ -116,11 +116,11 @@ def test_masks(package):
     ("shapes", "image", "reason"),
     [
         (BOX + shape(0, "text:left=.1:top=.1:text=Hi"), IMAGE, "text written over it"),
-        (BOX.replace("oi=1", "angle=1250"), IMAGE, "turned"),
+        (BOX.replace("oi=1", "angle=1250"), IMAGE, "rotated"),
         (BOX.replace(".3", "300"), IMAGE, "does not lie on"),
         (BOX.replace(".3", "nan"), IMAGE, "does not lie on"),
         (BOX.replace("width", "w"), IMAGE, "can't be read"),
-        (BOX, '<img src="gone.png">', "does not hold it"),
+        (BOX, '<img src="gone.png">', "does not contain the file"),
     ],
 )
 def test_masks_that_cannot_be_shown_are_left_out(package, shapes, image, reason):
@@ -141,8 +141,8 @@ def test_the_add_on_for_masks_is_named(package, anki):
     ("field", "data", "cause"),
     [
         ("[sound:a.mp3]", b"ID3", "only text and picture files"),
-        ('<img src="gone.png">', b"x", "does not hold it"),
-        ('<img src="https://example.org/a.png">', b"x", "nothing is fetched"),
+        ('<img src="gone.png">', b"x", "does not contain the file"),
+        ('<img src="https://example.org/a.png">', b"x", "does not fetch"),
         ('<img src="a.png">', b"<svg><script>go()</script></svg>", "is not a PNG"),
         ('<img src="a.png">', file_of(noise(40, 40))[:900], "damaged"),
         ('<img src="a.png">', file_of(Image.new("1", (6000, 6000))), "25 million pixels"),

@@ -50,7 +50,7 @@ def test_notes(newline):
 def test_notes_list_what_was_left_out():
     left_out = dict(omissions(fc.parse_deck(NOTES)))
     assert list(left_out) == ["line 1", "line 5", "line 11", "line 14"]
-    assert left_out["line 5"] == "It has no answer."
+    assert left_out["line 5"] == "The card has no answer."
     assert "line 15" in left_out["line 14"]
 
 
@@ -138,7 +138,9 @@ def test_numbered_notes_with_labelled_answers():
 def test_anki_text_saved_again_by_a_spreadsheet():
     deck = fc.parse_deck("#separator:tab;;\n#guid column:1;;\ng1;Mean?;3,5\n#g2;Mode?;1\n")
     assert sides(deck) == [("Mean?", "3,5")]
-    assert omissions(deck) == [("line 4", "An unquoted # starts a comment.")]
+    assert omissions(deck) == [
+        ("line 4", "The line starts with a # that is not in quotes, so it was read as a comment.")
+    ]
 
 
 def test_broken_html_stays_text():
@@ -179,8 +181,9 @@ def test_anki_text():
     ]
     assert [card.id for card in deck.cards] == ["#1", "#1::2", "g2", "g2::2", "g3"]
     assert deck.notices[1:] == (
-        "Missing, because only an Anki package (.apkg) holds pictures: picture x.",
-        "Missing, because cards show only text and picture files: sound a.mp3.",
+        "These files are missing, "
+        "because only an Anki package (.apkg) can contain pictures: picture x.",
+        "These files are missing, because cards show only text and picture files: sound a.mp3.",
     )
 
 
@@ -221,7 +224,7 @@ def test_a_card_without_an_id_is_known_by_its_front():
         (b"Format: 2\nQ: a\nA: b", "format 1"),
         (b"#separator:banana\na\tb", "#separator"),
         (b"#guid column:x\na\tb", "#guid column"),
-        (b"C: " + b"{{c1::" * 11 + b"a" + b"}}" * 11, "nest more than 10"),
+        (b"C: " + b"{{c1::" * 11 + b"a" + b"}}" * 11, "nested more than 10"),
         (b"C: {{c1::open", "not closed"),
         (b"a\t" + b"b" * limits.NOTE_CHARACTERS, "longer than"),
         (b"a" * (limits.TEXT_BYTES + 1), "10 MB"),

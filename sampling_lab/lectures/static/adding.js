@@ -49,7 +49,9 @@ class Adding extends Part {
     this.#offerLectures();
     this.#lecture.value = id;
     await saving;
-    const warning = health.failures.has(shelf.log) ? " This browser cannot save it: download it there." : "";
+    const warning = health.failures.has(shelf.log)
+      ? " This browser cannot save the lecture, so download it from that page."
+      : "";
     this.#outcome.textContent = `This scene is in your lecture “${name}”, on the Present page.${warning}`;
   }
 }

@@ -10,7 +10,8 @@ import { addLecture, KIND, setText } from "./lectures.js";
 import { SceneList } from "./scenes.js";
 
 const { button, element, field, quiet, row } = parts;
-const EXAMPLE = "# A tight envelope\nlink: /rejection?seed=7\nask: What share of darts is kept?";
+const EXAMPLE =
+  "# A tight envelope\nlink: /rejection?seed=7\nask: What fraction of the proposals is accepted?";
 const PATIENCE = 3000; // milliseconds for the stage to follow
 
 class Editor extends Part {
@@ -49,7 +50,10 @@ class Editor extends Part {
         "div",
         { class: "stack" },
         storageWarnings(this.signal),
-        quiet("On any lesson, press Share, then Add to my lecture. Or write one here."),
+        quiet(
+          "To add a scene from any lesson, press Share and then Add to my lecture. " +
+            "You can also write a lecture here.",
+        ),
         row(field("Lecture to edit", this.#picker), fresh, opener),
         this.#refusal,
         this.#scenes.root,

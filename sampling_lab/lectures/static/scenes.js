@@ -10,7 +10,7 @@ const FIELDS = {
   title: ["Title", "input"],
   link: ["Link to a lesson or an exercise", "input"],
   text: ["Text, in Markdown with $maths$", "textarea"],
-  class: ["Or the class samples: finger, darts, ancestral or weighted", "input"],
+  class: ["Or an activity for the class: finger, darts, ancestral or weighted", "input"],
   ask: ["Question", "input"],
   choices: ["Choices, one on each line", "textarea"],
   answer: ["Right answer: a choice or a number, with any explanation on the lines below", "textarea"],
@@ -193,7 +193,8 @@ export class SceneList {
     keepDraft(this.#draftName(id), JSON.stringify(kept));
     this.#edit(id);
     const words =
-      "This scene was also changed elsewhere. The form now has both texts: look at them, and save it again.";
+      "This scene was also changed elsewhere. The form now has both texts. " +
+      "Check them, and save the scene again.";
     this.#refusal.replaceChildren(problem(words));
     return false;
   }

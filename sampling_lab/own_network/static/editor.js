@@ -44,7 +44,7 @@ class Editor extends Part {
       "div",
       { class: "stack" },
       row(field("Network", this.#picker)),
-      row(field("Its name", this.#title)),
+      row(field("Network name", this.#title)),
       row(undo, redo),
       question,
       status,
@@ -144,14 +144,16 @@ class Editor extends Part {
     const drawn = view.graph.names;
     const part =
       drawn.length < variables.length &&
-      `${drawn.length} of ${variables.length} variables: those nearest to ${variable}.`;
+      `The picture shows only ${drawn.length} of the ${variables.length} variables: ` +
+        `those nearest to ${variable}.`;
     const isUnfinished =
-      Object.keys(this.#bench.drafts).length && "The lessons use it without what is unfinished.";
+      Object.keys(this.#bench.drafts).length &&
+      "The lessons use this network without your unfinished changes.";
     this.#about.textContent = [
       part,
       "Drag from one node to another to add an arrow.",
       isUnfinished,
-      !this.id && "Your first change puts a copy on your shelf.",
+      !this.id && "When you change this network, your own copy is saved in this browser.",
     ]
       .filter(Boolean)
       .join(" ");
@@ -174,7 +176,7 @@ class Editor extends Part {
       const known = shelf.list(KIND).find(isUntouched);
       await this.#open(OWN + (known?.id ?? shelf.add(KIND, title, packed, { isFromFile })));
     } catch (error) {
-      this.#refusal.replaceChildren(problem(`${error.message} Your networks stay as they were.`));
+      this.#refusal.replaceChildren(problem(`${error.message} Your networks have not been changed.`));
     }
   }
 
@@ -185,7 +187,8 @@ class Editor extends Part {
       await bench.refresh();
       for (const name of Object.keys(bench.drafts)) {
         throw new Error(
-          `A file could not hold what is unfinished in ${name}. Finish or discard that first. A backup keeps it.`,
+          `The variable ${name} has unfinished changes, which a BIF file cannot store. ` +
+            "Finish or discard them first, or download a backup, which does include them.",
         );
       }
       const title = bench.fields?.name ?? bench.view.title;

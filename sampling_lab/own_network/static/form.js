@@ -101,7 +101,7 @@ export class VariableForm {
     this.#cells = [];
     if (!cells)
       return this.#table.replaceChildren(
-        quiet("This table is too large to edit here. Edit it in a downloaded file."),
+        quiet("This table is too large to edit here. Download the network, and edit the file."),
       );
     const headings = [...parents.map(([name]) => name), ...states.map((state) => `P(${state})`)];
     const head = element(
@@ -118,7 +118,13 @@ export class VariableForm {
     };
     const more = button("Show more rows", extend);
     const scroll = element("div", { class: "scroll" }, element("table", {}, head, body), more);
-    this.#table.replaceChildren(scroll, quiet("Each row must sum to 1. An emptied cell gets the rest."));
+    this.#table.replaceChildren(
+      scroll,
+      quiet(
+        "Each row of this conditional probability table must sum to 1. " +
+          "If you leave a cell empty, it gets the remaining probability.",
+      ),
+    );
     extend();
     this.#cells[focused]?.focus();
   }

@@ -14,7 +14,7 @@ export class Controls {
     this.player = player;
     this.main = textButton("Play", () => player.toggle(), {
       class: "lab-main",
-      title: "Space plays and pauses. ← and → step.",
+      title: "Press Space to play or pause. Press ← or → to move by one step.",
       "aria-keyshortcuts": "Space",
     });
     this.scrubber = element("input", {

@@ -142,7 +142,7 @@ class Sketch extends Dragged {
     const [x, y] = [layer.x[this.#column], (this.held?.heights ?? layer.y)[this.#column]];
     this.#pen.style.translate = `${panel.toX(x) - left}px ${panel.toY(y) - top}px`;
     Object.assign(this.root, {
-      ariaLabel: `${layer.name}. Left and right choose a place, up and down its height`,
+      ariaLabel: `${layer.name}. Press left or right to choose a point, and up or down to change its height`,
       ariaValueNow: y,
       ariaValueText: `height ${y.toPrecision(2)} at ${x}`,
     });

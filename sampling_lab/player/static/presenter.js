@@ -8,7 +8,7 @@ import { Player, prefersStillness } from "./player.js";
 
 const UNREACHABLE = [
   "Phones cannot reach this computer.",
-  "Start the app again with --host 0.0.0.0, on a network that the class is on.",
+  "Use the same network as the class, and restart the app with --host 0.0.0.0.",
 ];
 
 /** It is the screen that pages.js steers. */

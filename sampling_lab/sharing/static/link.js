@@ -29,7 +29,7 @@ class Link extends Part {
     this.#box.focus();
     this.#box.setSelectionRange(0, this.#box.value.length);
     const isCopied = document.execCommand("copy");
-    this.#outcome.textContent = isCopied ? "Copied." : "It is selected: copy it with Ctrl+C.";
+    this.#outcome.textContent = isCopied ? "Copied." : "The link is selected. Press Ctrl+C to copy it.";
     if (isCopied) pressed.focus();
   }
 }

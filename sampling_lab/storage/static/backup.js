@@ -31,7 +31,9 @@ export function backupPanel(onRestored = () => {}) {
   const outcome = element("div", { role: "status" });
   const past = undoList("Restores", (restored, isUndone) => {
     const stay = setUndone(restored.id, isUndone);
-    const exception = stay.length ? ` What has changed since then stays: ${quoted(stay)}.` : "";
+    const exception = stay.length
+      ? ` These items were kept, because they have changed since then: ${quoted(stay)}.`
+      : "";
     show(`The restore is ${isUndone ? "undone" : "redone"}.${exception}`);
   });
   const list = () =>
@@ -50,8 +52,9 @@ export function backupPanel(onRestored = () => {}) {
   return panel(
     "Backup",
     quiet(
-      "Your progress, decks, networks and lectures are kept in this browser only. One backup holds " +
-        "them all, and takes them to another device. Restoring merges it with what is here, and can be undone.",
+      "Your progress, decks, networks and lectures are saved only in this browser. A backup is one file " +
+        "that contains all of them, and you can use it to move them to another device. Restoring a backup " +
+        "merges it with the work in this browser. You can undo a restore.",
     ),
     row(backupButton(), field("Restore a backup", picker)),
     outcome,
@@ -61,14 +64,17 @@ export function backupPanel(onRestored = () => {}) {
 
 const FAILURES = new Map([
   ["QuotaExceededError", "This browser's storage is full."],
-  ["VersionError", "This browser holds work from a newer release of Sampling Lab, which is kept untouched."],
+  [
+    "VersionError",
+    "This browser has work from a newer release of Sampling Lab. That work has not been changed.",
+  ],
 ]);
 
 function warnings() {
   const texts = [];
   for (const { name } of [...health.failures.values()].slice(0, 1)) {
     const cause = FAILURES.get(name) ?? "This browser's storage is blocked or not working.";
-    texts.push(`${cause} New work is not being saved: download a backup before you leave.`);
+    texts.push(`${cause} New work is not being saved, so download a backup before you leave.`);
   }
   const unreadable = LOGS.flatMap((log) => log.unreadable);
   const newer = unreadable.filter((each) => isNewer(each) || each?.record?.version > 1).length;
@@ -110,7 +116,7 @@ function isWorthABackup() {
 /** A line that is there while there is work worth a backup. */
 export function backupOffer(signal) {
   const words = quiet(
-    "You have work that is in no backup. Safari erases a site after a week without a visit.",
+    "Some of your work is not in a backup. Safari deletes a site's data if you do not visit it for a week.",
   );
   const offer = element("div", { class: "offer" }, words, button("Back it up", downloadBackup));
   const show = () => (offer.hidden = !isWorthABackup());

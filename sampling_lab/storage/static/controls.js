@@ -6,7 +6,7 @@ import * as shelf from "./shelf.js";
 
 /** It asks once more, since nothing brings the item back. */
 export function deleteButton(id, name, onDeleted) {
-  const sure = button("Yes, delete it for good", () => (shelf.destroy(id), onDeleted?.()));
+  const sure = button("Yes, delete it permanently", () => (shelf.destroy(id), onDeleted?.()));
   const erase = button("Delete…", () => erase.replaceWith(sure) || sure.focus(), {
     label: `Delete: ${name}`,
   });
@@ -67,9 +67,13 @@ export class ShelfControls {
     await this.editor.settled?.();
     const last = shelf.lastStep(this.id);
     if (!last?.isForeign) return this.#mark(last?.step, true);
-    const words = element("p", {}, "The last change was made in another tab or visit, so it was left alone.");
+    const words = element(
+      "p",
+      {},
+      "The last change was not undone, because it was made in another tab or during an earlier visit.",
+    );
     const { id } = this;
-    const anyway = button("Undo it all the same", () => this.id === id && this.#mark(last.step, true));
+    const anyway = button("Undo it anyway", () => this.id === id && this.#mark(last.step, true));
     this.question.replaceChildren(problem(words, anyway));
     shelf.log.addEventListener("change", () => this.question.replaceChildren(), { once: true });
   }

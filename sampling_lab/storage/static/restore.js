@@ -12,7 +12,7 @@ import * as shelf from "./shelf.js";
 import * as ticks from "./ticks.js";
 
 const KIND = "sampling-lab-study";
-const ITEMS = { network: "network", lecture: "lecture", counts: "room's count", set: "question set" };
+const ITEMS = { network: "network", lecture: "lecture", counts: "room record", set: "question set" };
 export const LOGS = [decks.log, shelf.log, ticks.log];
 export const ready = Promise.all([decks.log.ready, shelf.ready, ticks.log.ready]);
 
@@ -57,8 +57,11 @@ function summary(news, items, ticked, typed) {
   const binned = [...news.binned, ...names(({ item }) => item.fields.place)];
   return [
     brought.length && `Restored ${brought.join(", ")}.`,
-    news.rivals && `Both sides had changed ${count(news.rivals, "card")}, so you will see two texts there.`,
-    copies.length && `Where both sides had made changes, you now have both versions: see ${quoted(copies)}.`,
+    news.rivals &&
+      `This browser and the backup had both changed ${count(news.rivals, "card")}. You will see both texts.`,
+    copies.length &&
+      "This browser and the backup had different changes, so you now have both versions: " +
+        `see ${quoted(copies)}.`,
     binned.length && `Now in the bin: ${quoted(binned)}.`,
   ].filter(Boolean);
 }
@@ -96,15 +99,19 @@ export async function restore(backup, file) {
   if (!words.length)
     words.push(
       isAny
-        ? "Restored. Your work already read the same as in this backup."
-        : "This browser already had all of it.",
+        ? "Restored the backup. You will see no difference, because your work already matched it."
+        : "This browser already had everything in the backup.",
     );
   if (isJoined)
     words.push(
-      "Both sides had typed in one unfinished box, which now has both texts. Look at it before you save.",
+      "This browser and the backup had different unsaved text in the same box. " +
+        "The box now has both texts, so check it before you save.",
     );
   const skipped = lists.flat().length - entries.length - shelved.length - done.length;
-  if (skipped) words.push(`Skipped ${count(skipped, "damaged or newer record")}: keep the file.`);
+  if (skipped)
+    words.push(
+      `The restore skipped ${count(skipped, "damaged or newer record")}, so do not delete the backup file.`,
+    );
   return words.join(" ");
 }
 

@@ -58,7 +58,7 @@ export class App extends Part {
   async show(name, { focus = false } = {}) {
     this.#enter(name, null);
     const needsSchedule = name !== "Decks";
-    if (!this.#body.firstChild) this.#body.append(quiet("Working out what is due…"));
+    if (!this.#body.firstChild) this.#body.append(quiet("Finding the cards that are due…"));
     const failure = needsSchedule && (await updateSchedule().catch((error) => error));
     if (this.#viewName !== name) return;
     const retry = button("Try again", () => this.show(name, { focus: true }), { primary: true });

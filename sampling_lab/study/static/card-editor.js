@@ -101,7 +101,8 @@ export function cardEditor(deckKey, id, onDone) {
     const [, before, words, after] = front.value
       .slice(front.selectionStart, front.selectionEnd)
       .match(/^(\s*)(.*?)(\s*)$/s);
-    if (!words) return complain({ message: "First select the words to hide, in the front." });
+    if (!words)
+      return complain({ message: "In the Front box, first select the words that you want to hide." });
     front.setRangeText(`${before}{{${words}}}${after}`, front.selectionStart, front.selectionEnd, "end");
     message.replaceChildren();
     front.focus();
@@ -116,7 +117,9 @@ export function cardEditor(deckKey, id, onDone) {
     ...picturesOn(card ?? {}, "front"),
     row(
       button("Make a blank", makeBlank),
-      quiet("Select words first. A blank is {{answer||alternative::hint}}."),
+      quiet(
+        "Select the words to hide, then press this button. You can also type {{answer||other answer::hint}}.",
+      ),
     ),
     row(
       field("Back, if the front has no blank", boxes.back),

@@ -52,7 +52,8 @@ class CardView {
       this.pictures.replaceChildren(...picturesOn(this.card, "front"));
     if (extra) this.answer.append(quiet(richText(extra)));
     this.answer.append(...rivalNotes(this), experimentLink(this.card));
-    if (rated) this.answer.append(quiet("How well did you know it? “Again” brings it back."));
+    if (rated)
+      this.answer.append(quiet("How well did you know the answer? “Again” repeats the card in this round."));
     for (const [key, name] of Object.entries(names)) {
       const primary = Number(key) === suggested;
       this.ratings.set(
@@ -158,7 +159,8 @@ class ClozeView extends CardView {
       this.slots[i].append(mark(verdict));
     });
     this.root.dataset.state = "retyping";
-    this.message.textContent = "Nearly. Check the spelling of the blank marked ≈ and type it again.";
+    this.message.textContent =
+      "Almost right. Check the spelling in the blank marked ≈, and type the answer again.";
     this.focus();
     document.activeElement.select?.();
   }
@@ -173,14 +175,14 @@ class ClozeView extends CardView {
       if (!inFormula) node.append(element("mark", {}, richText(results[i][1])));
       const differs = typed[i].trim().toLowerCase() !== results[i][1].toLowerCase();
       if (!inFormula && verdicts[i] === "right" && differs)
-        node.append(" ", element("i", {}, `(you: ${typed[i].trim()})`));
+        node.append(" ", element("i", {}, `(you typed: ${typed[i].trim()})`));
       return node;
     };
     this.text.replaceChildren(withBlanks(this.card.parts, slot, (i) => results[i][1]));
     const right = verdicts.filter((verdict) => verdict === "right").length;
     this.isSettled = right === verdicts.length;
     const score = verdicts.length > 1 ? `${right} of ${verdicts.length} right.` : "Not right.";
-    this.message.textContent = this.isSettled ? "Right." : `${score} This card will come back.`;
+    this.message.textContent = this.isSettled ? "Right." : `${score} You will see this card again.`;
     this.earned = this.isSettled ? GOOD : AGAIN;
     if (this.isSettled) this.reveal(GOOD);
     else this.reveal(AGAIN, { [AGAIN]: "Next", [GOOD]: "I was right" });

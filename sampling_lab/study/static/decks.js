@@ -15,7 +15,9 @@ import { findPicture } from "./pictures.js";
 import * as server from "./server.js";
 
 function statusOf({ key, own, isWithdrawn, cards, records, otherNames = [] }) {
-  const origin = isWithdrawn ? "your changes to a deck that has left the course" : "from your instructor";
+  const origin = isWithdrawn
+    ? "your changes to a deck that is no longer in the course"
+    : "from your instructor";
   const disputed = cards.filter(({ id }) => records.get(id).rivals.length).length;
   return [
     count(cards.length, "card"),

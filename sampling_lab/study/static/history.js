@@ -27,8 +27,10 @@ export const rivalNotes = ({ card, rivals }, onChoose) =>
       { class: "rival" },
       element("strong", {}, `Another version of the ${NAMES[field] ?? field}`),
       fieldOf(version.record, field),
-      quiet(`${sourceOf(version)}.${onChoose ? "" : " To choose one, edit the card."}`),
-      onChoose ? row(choice("Use this version", version.record), choice("Keep the present one", card)) : "",
+      quiet(`${sourceOf(version)}.${onChoose ? "" : " To choose between the versions, edit the card."}`),
+      onChoose
+        ? row(choice("Use this version", version.record), choice("Keep the current version", card))
+        : "",
     );
   });
 

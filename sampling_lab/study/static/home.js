@@ -28,7 +28,9 @@ function notesQuiz(app, items, primary) {
   return panel(
     "Fill in the blanks",
     offer(
-      quiet(`${count(cards.length, "card")} on the course notes. Type each answer and press Enter.`),
+      quiet(
+        `This quiz has ${count(cards.length, "card")} on the course notes. Type each answer and press Enter.`,
+      ),
       row(
         button("Start the quiz", start, { primary }),
         button("Load my own notes", () => app.show("Decks", { focus: true })),
@@ -41,7 +43,9 @@ const offer = (text, action) => element("div", { class: "offer" }, text, action)
 
 function exercises() {
   const { length } = dueKinds();
-  const text = quiet(`${count(length, "kind")} of exercise that you got wrong, with new numbers.`);
+  const text = quiet(
+    `It is time to retry ${count(length, "kind")} of exercise that you got wrong. The numbers will be new.`,
+  );
   return length ? offer(text, element("a", { href: "practice" }, "Go to Practice")) : "";
 }
 
@@ -61,7 +65,9 @@ function deckRow(app, { deck, items }, primary) {
       next > today() + 1 &&
       next < Infinity &&
       dayName(next, { weekday: "long", month: "short", day: "numeric" });
-    status = items.length ? `Done for today. More ${day ? `on ${day}` : "tomorrow"}.` : "No cards yet.";
+    status = items.length
+      ? `Done for today. You will get more cards ${day ? `on ${day}` : "tomorrow"}.`
+      : "No cards yet.";
     action = later.length ? study("Learn more", later.slice(0, NEW_PER_DAY / 2)) : "";
   }
   const node = offer(element("div", {}, element("strong", {}, app.titleOf(deck)), quiet(status)), action);
@@ -108,7 +114,7 @@ function practice(app, decks) {
   showTopics();
   return panel(
     "Practise a topic",
-    quiet("For the night before an exam. It leaves your schedule alone."),
+    quiet("Use this to revise just before an exam. Practising here does not change when your cards are due."),
     row(field("Deck", deckChoice), field("Topic", topicChoice)),
     offer(checkbox("Only cards with blanks", onlyCloze), row(size, start)),
   );

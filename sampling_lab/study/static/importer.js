@@ -9,7 +9,7 @@ import { preview } from "./preview.js";
 import * as server from "./server.js";
 
 const LARGEST_FILE = 50; // MB, as in flashcards/limits.py
-const EXAMPLE = "A ____ die has equal chances.\nfair\nWhat is its mean?\n3.5";
+const EXAMPLE = "All faces of a ____ die are equally likely.\nfair\nWhat is the mean of a die roll?\n3.5";
 const PAUSE = 500; // milliseconds without typing, after which the preview follows
 
 export function importPanel(app, onSaved) {
@@ -96,7 +96,8 @@ export function importPanel(app, onSaved) {
   return panel(
     "Add or update a deck",
     quiet(
-      "From Anki (.apkg or text), Quizlet, a spreadsheet saved as CSV, Markdown, or notes with ____ blanks.",
+      "You can import cards from Anki (.apkg or text), Quizlet, a spreadsheet saved as CSV, Markdown, " +
+        "or notes with ____ blanks.",
     ),
     row(
       field(

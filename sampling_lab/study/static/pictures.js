@@ -28,7 +28,9 @@ function framed({ id, masks }, isAnswered) {
   const frame = element("span", { class: "picture" });
   findPicture(id).then((url) => {
     if (!isPicture(url)) return frame.append(quiet("A picture is missing. Import the deck again to get it."));
-    const alt = masks.length ? "A picture, with the part that is asked for marked" : "A picture on the card";
+    const alt = masks.length
+      ? "A picture in which the part that you must name is marked"
+      : "A picture on the card";
     frame.append(element("img", { src: url, alt }), masks.length ? maskLayer(masks, isAnswered) : "");
   });
   return frame;

@@ -11,16 +11,18 @@ const omission = ({ place, text, reason }) =>
   element("div", {}, element("strong", {}, `${place}: `), reason, quiet(text));
 const change = ({ card, old }) => element("div", {}, element("del", {}, fullCard(old)), fullCard(card));
 const dispute = ({ card, old }) =>
-  element("div", {}, quiet("Yours:"), fullCard(old), quiet("The file's:"), fullCard(card));
+  element("div", {}, quiet("Yours:"), fullCard(old), quiet("In the file:"), fullCard(card));
 const listed = (title, items, draw) => (items.length ? longList(title, items, draw) : []);
 
 function effectOf({ added, changed, disputed, same, stayDeleted }, deck) {
   if (!deck) return "This will be a new deck.";
   return [
-    `Updates your deck: ${added.length} new, ${changed.length + disputed.length} changed, ${same} the same.`,
-    deck.isRemoved && "The deck comes back from the bin.",
-    stayDeleted.length && `You deleted ${count(stayDeleted.length, "card")} of this file, and that stays so.`,
-    "For a separate deck, type another name.",
+    `Saving will update the cards in your deck: ${added.length} new, ` +
+      `${changed.length + disputed.length} changed, ${same} the same.`,
+    deck.isRemoved && "The deck will be brought back from the bin.",
+    stayDeleted.length &&
+      `The import will skip ${count(stayDeleted.length, "card")} that you deleted earlier.`,
+    "To make a separate deck, type another name.",
   ]
     .filter(Boolean)
     .join(" ");
@@ -82,7 +84,11 @@ export function preview(file, { source, typedName, onName, reread, onSaved }) {
       describe();
     };
     rewordings.replaceChildren(
-      ...listed("Similar to cards that you have: added as new unless you tick them", guessed, rewording),
+      ...listed(
+        "Similar to your cards: these will be added as new cards unless you tick them",
+        guessed,
+        rewording,
+      ),
       guessed.length > 1 ? row(button("Tick all", tickAll)) : "",
     );
   }
@@ -116,7 +122,7 @@ export function preview(file, { source, typedName, onName, reread, onSaved }) {
     ),
     ...file.notices.map((notice) => quiet(notice)),
     choice("How it was read", "reading", file.readings),
-    choice("Its letters were read as", "encoding", file.encodings),
+    choice("Text encoding", "encoding", file.encodings),
     row(field("Deck name", name), save),
     effect,
     rewordings,

@@ -54,7 +54,8 @@ function byTopic(items) {
     element("div", { class: "row legend" }, ...legend),
     element("div", { class: "bars" }, ...bars),
     quiet(
-      `${count(reviews, "review")} so far. A card is known once you are likely to remember it for a week.`,
+      `You have done ${count(reviews, "review")} so far. ` +
+        "A card counts as known when you are likely to remember it for a week.",
     ),
   );
 }
@@ -78,7 +79,7 @@ function forecast(items) {
   return panel(
     "Due in the next two weeks",
     element("div", { class: "columns" }, ...columns),
-    quiet("The first column is today, and includes what is overdue. New cards are not counted."),
+    quiet("The first column is today, and includes overdue cards. New cards are not counted."),
   );
 }
 

@@ -182,17 +182,17 @@ export class Round {
     const asked = new Set(this.#steps.map(({ item }) => item));
     const missed = new Set(this.#steps.filter(({ rating }) => rating === AGAIN).map(({ item }) => item));
     const entries = [...missed].map(({ card }) => element("div", {}, wholeCard(card), experimentLink(card)));
-    const score = `${asked.size - missed.size} of ${count(asked.size, "card")} right the first time.`;
+    const score = `You got ${asked.size - missed.size} of ${count(asked.size, "card")} right the first time.`;
     const effect = this.practice
-      ? "This was practice: your schedule is unchanged."
-      : "This counts toward your progress.";
+      ? "This round was practice, so it does not change when your cards are due."
+      : "This round counts towards your progress.";
     const summary = element(
       "div",
       { class: "card summary" },
       element("h2", { tabindex: -1 }, this.queue.length ? "Round ended" : "Round complete"),
       ...(asked.size ? [element("p", {}, score), quiet(effect)] : [quiet("No card was answered.")]),
       row(button(this.exit.name, () => this.exit.action(), { primary: true, key: "Enter" })),
-      ...(missed.size ? [element("h3", {}, "Worth another look"), list(entries)] : []),
+      ...(missed.size ? [element("h3", {}, "Cards that you missed"), list(entries)] : []),
     );
     this.root.replaceChildren(summary, element("footer", {}, ...this.#undoControls()));
   }

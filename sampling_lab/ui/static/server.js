@@ -11,7 +11,7 @@ export async function post(call, body, query = {}, patience = 300_000) {
   } catch {
     throw new Error("The server did not answer. Nothing is lost: try again in a moment.");
   }
-  if (response.status === 413) throw new Error("That is larger than this server accepts.");
+  if (response.status === 413) throw new Error("The file or text is too large for this server.");
   if (!response.ok) throw new Error(`The server failed (${response.status}). Nothing is lost: try again.`);
   if (response.headers.has("X-Refused")) throw new Error(await decoded(bytes));
   return bytes;
