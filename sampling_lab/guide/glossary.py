@@ -7,9 +7,9 @@ from pathlib import Path
 
 NOT_PROSE = (
     r"(?P<fence>`+|~~~+).*?(?P=fence)|\$\$.*?\$\$|\$[^$\n]+\$|\\\(.*?\\\)|\\\[.*?\\\]"
-    r"|\[[^\[\]]*\]\([^()]*\)|<[^<>\s]*>"
+    r"|\[[^\[\]]*\]\([^()]*\)|<[^<>\s]*>|\{[^{}]*\}"
 )
-"""Code, formulas and links."""
+"""Code, formulas, links, and the fields of a template."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,8 @@ def terms() -> list[Term]:
 @cache
 def _by_name() -> tuple[dict[str, Term], re.Pattern[str]]:
     named = {name.lower(): term for term in terms() for name in term.names}
-    names = "|".join(map(re.escape, sorted(named, key=len, reverse=True)))
+    longest_first = sorted(named, key=len, reverse=True)
+    names = "|".join(r"\s+".join(map(re.escape, name.split())) for name in longest_first)
     return named, re.compile(rf"(?si){NOT_PROSE}|(?<![\w!-])(?P<name>(?a:{names}))s?(?![\w-])")
 
 
@@ -55,7 +56,7 @@ def glossed(markdown: str, defined: set[str] | None = None) -> str:
     seen = set() if defined is None else defined
 
     def marked(found: re.Match[str]) -> str:
-        term = named.get((found["name"] or "").lower())
+        term = named.get(" ".join((found["name"] or "").lower().split()))
         if term is None or term.id in seen:
             return found[0]
         seen.add(term.id)

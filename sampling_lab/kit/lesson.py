@@ -164,11 +164,11 @@ class Lesson:
             preset = {name: str(value) for name, value in experiment.settings.items()}
             link = {"view": experiment.view or self.views[0].id, **preset, **link}
         elif "experiment" in link:
-            problems["experiment"] = f"It must be one of {', '.join(experiments)}."
+            problems["experiment"] = f"The value must be one of {', '.join(experiments)}."
         views = {each.id: each for each in self.views}
         view = views.get(link.get("view", ""), self.views[0])
         if link.get("view", view.id) != view.id:
-            problems["view"] = f"It must be one of {', '.join(views)}."
+            problems["view"] = f"The value must be one of {', '.join(views)}."
 
         earlier, texts = Earlier(**(extras or {})), {"view": view.id}
         for name, control in view.controls.items():

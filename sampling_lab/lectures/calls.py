@@ -37,7 +37,7 @@ def edit(body: bytes, query: Query) -> bytes:
             parse_lecture(edited(f"format: {FORMAT}", 0, 0, fields))
         except InputError as error:
             raise InputError(
-                re.sub(r"^Line \d+(, “.*?”)?:", "It is not in the lecture yet:", str(error))
+                re.sub(r"^Line \d+(, “.*?”)?:", "The scene is not in the lecture yet:", str(error))
             ) from None
     return edited(request["text"], request["place"], request.get("to"), fields).encode()
 

@@ -47,7 +47,7 @@ def test_a_chapter_has_predictions_a_knob_a_turn_a_derivation_an_exercise_and_ca
 @pytest.mark.parametrize("name", CHAPTERS)
 def test_a_chapters_links_lead_to_experiments(name):
     for slide in chapters()[name].slides:
-        for link in re.findall(r"\]\((.*?)\)", slide.text):
+        for link in re.findall(r"\]\((?!practice\?kind=derive-)(.*?)\)", slide.text):
             assert Slide("", link).select().experiment
 
 

@@ -81,7 +81,7 @@ def find_network(link: str, own: Own) -> ChosenNetwork:
         return _of_course(net, link)
     if link[:1].isdigit() and len(link) <= MAX_LINK:
         return _from_link(link)
-    raise sc.InputError(f"It must be one of {', '.join(offered_networks(own))}.")
+    raise sc.InputError(f"The value must be one of {', '.join(offered_networks(own))}.")
 
 
 @cache

@@ -119,7 +119,7 @@ def draw(chain: FlipChain) -> Scene:
             "tolerance": flip_plots.TOLERANCE,
             "bias": exact.broken.limit_distance,
         },
-        warning="This sampler is broken on purpose: it records no sample after a rejected proposal."
+        warning="Broken on purpose: it records no sample after a rejected proposal."
         if skip
         else "",
         samples={

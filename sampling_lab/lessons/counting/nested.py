@@ -118,8 +118,8 @@ VIEW = kit.View(
     id="nested",
     tagline="If a target region is tiny, random points in the square almost never fall inside it. "
     "So we use a sequence of smaller and smaller regions. In each **stage**, we estimate the "
-    "**ratio** of the next region's area to the current region's area. We then multiply the "
-    "ratios.",
+    "**ratio** of the next region's area to the current region's area, and at the end we "
+    "multiply the ratios.",
     settings=Settings,
     run=run,
     draw=draw,

@@ -192,7 +192,7 @@ VIEW = kit.View(
     id="slices",
     tagline="We want samples from a **target density** p(z₁, z₂), shown by its blue contours. We "
     "fix one variable, and resample the other from its **conditional distribution**. One update of "
-    "each variable is a **sweep**. Each sweep adds one sample to a sequence called the **chain**.",
+    "each variable is a **sweep**, and it adds one sample to a sequence called the **chain**.",
     shows="plane trace mean ess",
     settings=Settings,
     run=run,

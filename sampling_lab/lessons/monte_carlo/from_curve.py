@@ -108,8 +108,7 @@ def draw(trace: InverseDraws) -> Scene:
             "steep_share": float(np.mean(p.log_p(z) - p.log_z > -np.log(window.width))),
             "unreached": float(1 - p.cdf(z.max())),
         },
-        warning=f"This sampler is broken on purpose: it uses only {guess:.0%} of the correct Z."
-        * is_broken,
+        warning=f"Broken on purpose: it uses only {guess:.0%} of the correct Z." * is_broken,
         samples={"u": trace.u, "z": z},
         code=[sc.inverse_sample, sc.Density.inverse_cdf],
     )
