@@ -45,6 +45,6 @@ def in_words(f: Statistic) -> str:
     """What a caption calls f."""
     text = f.text if isinstance(f, Formula) else f
     if not isinstance(text, str):
-        return "your function"
+        return "your function f"
     is_readable = len(text) < 30 and not re.search(r"[\\$]", text)
-    return WORDS.get(text, text) if is_readable else "your formula"
+    return f"the function f = {WORDS.get(text, text)}" if is_readable else "your formula for f"

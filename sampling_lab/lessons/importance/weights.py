@@ -28,8 +28,7 @@ NO_WEIGHT = (
 PHASES = {
     "start": Phase(
         "",
-        "We use the function f = {formula}. We want the mean of f under p, but we can sample only "
-        "from q.",
+        "We use {formula}. We want the mean of f under p, but we can sample only from q.",
     ),
     "draw": Phase(
         "sample z from q", "Sample {n:,}: we sample from q, and get z = {z}{where}.", stop="Sample"
@@ -42,8 +41,8 @@ PHASES = {
     ),
     "add": Phase(
         "update the estimate of E[f]",
-        "We use the function f = {formula}, so this sample has f = {f:.3g}. The self-normalised "
-        "estimate is the sum of w × f over all samples, divided by the sum of the weights.",
+        "We use {formula}, so this sample has f = {f:.3g}. The self-normalised estimate "
+        "is the sum of w × f over all samples, divided by the sum of the weights.",
         stop="Update",
     ),
 }
