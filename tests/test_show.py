@@ -87,7 +87,10 @@ def test_a_chain_on_any_target_is_played(kernel, target):
 
 def test_samples_are_laid_over_their_target():
     over = scene_in(sampling_lab.show(NOISE[0, :, 0], stats.norm(3), weights=np.ones(500)))
-    assert over["readouts"][0]["exact"] == "3" and "over the target" in over["panels"][0]["title"]
+    assert (
+        over["readouts"][0]["exact"] == "3"
+        and "and the target density" in over["panels"][0]["title"]
+    )
     states = scene_in(sampling_lab.show({"lung": ["yes", "no"] * 50}, ASIA, XRAY))
     assert states["panels"][0]["layers"][0]["kind"] == "Table"
 

@@ -2,6 +2,8 @@
 
 from sampling_lab.scene import value_at
 
+FAR_OFF = "This estimate is more than 3 standard errors from the exact value."
+
 
 def last(scene, name):
     return value_at(scene.values[name], scene.steps)

@@ -14,6 +14,7 @@ from sampling_core import InputError
 from sampling_lab.kit import settings as kinds
 from sampling_lab.kit.packed_scene import PackedScene
 from sampling_lab.lectures.lecture import Slide
+from sampling_lab.lectures.offered import CHAPTERS
 from sampling_lab.lessons import LESSONS
 from sampling_lab.scene import Layer, Track, value_at
 from sampling_lab.scene.numbers import fill
@@ -22,6 +23,7 @@ from sampling_lab.scene.tracks import strings_in
 from sampling_lab.server.compression import FILES
 from sampling_lab.server.scenes import scene_of
 from sampling_lab.sharing.downloads import samples_csv
+from tests.lessons.looking import FAR_OFF
 
 EXPERIMENTS = [
     pytest.param(lesson, experiment.id, id=f"{path}-{experiment.id}")
@@ -48,9 +50,10 @@ GARBAGE = [
     "1.",
 ]
 CANNOT_GO_TOGETHER = [
-    "With no tosses", "every draw falls where p is zero", "Every weight is 0", "has no state [D-F]",
-    "cannot start at", "never changes a sign", "needs known slices", "no Hastings term",
-    "To leave out the repeats",
+    "With no tosses", "every sample falls where p is zero", "Every weight is 0",
+    "has no state [D-F]", "cannot start at", "multiplies z by a positive number",
+    "whose conditional distributions are known", "no Hastings correction",
+    "To leave out the repeated samples",
 ]  # fmt: skip
 OUT_OF_REACH = r"chain start [D-F]|(tempering|annealing) (correlation|offset|start_y|y\d) .*"
 """Those states need a typed matrix, and those views have no target in two dimensions."""
@@ -97,7 +100,7 @@ def test_an_experiment_is_whole(lesson, name):
             for value in vars(mark).values() if isinstance(mark, Layer) else []:
                 if isinstance(value, Track) and value.at is not None:
                     assert (np.diff(value.at) >= 0).all()
-    assert not any("unlucky" in scene.text_at(each.note, scene.steps) for each in scene.readouts)
+    assert not any(FAR_OFF in scene.text_at(each.note, scene.steps) for each in scene.readouts)
     pickle.dumps((selection.view.build, selection.settings, show))
     if not selection.view.heavy(selection.settings):
         assert scene_of(selection).scene == show.scene
@@ -114,7 +117,10 @@ def test_a_bare_link_opens_the_first_experiment_and_each_view_has_one(lesson):
 @pytest.mark.parametrize(("lesson", "view"), VIEWS)
 def test_links_in_the_texts_lead_to_real_scenes(lesson, view):
     for link in re.findall(r"\]\(([^)]+)\)", view.why + view.fails):
-        assert Slide("", link).select().experiment
+        if link.startswith("read?"):
+            assert link.removeprefix("read?chapter=") in CHAPTERS
+        else:
+            assert Slide("", link).select().experiment
 
 
 def ends(control):

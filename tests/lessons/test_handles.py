@@ -63,12 +63,12 @@ def test_a_node_is_observed_asked_about_and_let_go():
         spot = handles(selection.build())[node]
         return after(selection, spot.links[spot.labels.index(label)])
 
-    seen = choose(LESSONS["ancestral"].select({}), "WetGrass", "Seen: no")
+    seen = choose(LESSONS["ancestral"].select({}), "WetGrass", "Observe: no")
     assert (seen.view.id, seen.settings.evidence) == ("evidence", (("WetGrass", "no"),))
-    both = choose(seen, "Rain", "Seen: yes")
-    asked = choose(both, "WetGrass", "Ask about it").settings
+    both = choose(seen, "Rain", "Observe: yes")
+    asked = choose(both, "WetGrass", "Make it the query").settings
     assert (asked.query, asked.evidence) == ("WetGrass", (("Rain", "yes"),))
-    assert choose(both, "Rain", "Not seen").settings == seen.settings
+    assert choose(both, "Rain", "Make it unobserved").settings == seen.settings
 
 
 def test_a_flipped_spin_changes_the_start_and_nothing_else():

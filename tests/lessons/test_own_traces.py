@@ -55,7 +55,7 @@ def test_darts_under_any_envelope(target, proposal):
     assert scene.steps == 1500 and not scene.warning
     assert np.array_equal(layers(scene, "darts", Points)[0].x, trace.z)
     assert last(scene, "mean") == pytest.approx(trace.samples.mean())
-    assert any("they touch" in text.text for text in layers(scene, "darts", Text))
+    assert any("curves touch" in text.text for text in layers(scene, "darts", Text))
     assert_the_target_is_in_plain_view(scene.panels["darts"], trace.target)
 
 
@@ -90,19 +90,24 @@ def test_a_k_of_ones_own_is_set_against_the_smallest(target, k, smallest, is_bro
     scene = shown(darts, sc.rejection_sample(target, WIDE, n=500, k=k, rng=1))
     assert scene.facts["smallest"] == smallest
     assert scene.warning.startswith("Broken: k is too small") == is_broken
-    assert ("its wrong limit" in readouts(scene)) == is_broken
+    assert ("the estimate converges to" in readouts(scene)) == is_broken
     assert ("shaded" in scene.text_at(scene.caption, 0)) == is_broken
-    assert any("they touch" in text.text for text in layers(scene, "darts", Text)) == (k == 2)
+    assert any("curves touch" in text.text for text in layers(scene, "darts", Text)) == (k == 2)
 
 
 @pytest.mark.parametrize(
-    ("f", "words"), [("z^2", "z²"), ("cos z", "cos z"), (math.cos, "your function")]
+    ("f", "words"),
+    [
+        ("z^2", "the function f = z²"),
+        ("cos z", "the function f = cos z"),
+        (math.cos, "your function f"),
+    ],
 )
 def test_the_picture_averages_the_traces_own_f(f, words):
     trace = sc.importance_sample(HUMPS, WIDE, n=200, f=f, rng=1)
     scene = shown(weights, trace)
     assert last(scene, "mean") == pytest.approx(trace.expectation(f))
-    assert f"We average {words}." in scene.text_at(scene.caption, 3)
+    assert f"We use {words}, so" in scene.text_at(scene.caption, 3)
 
 
 @pytest.mark.parametrize("n", [1, 2, 39])

@@ -18,7 +18,9 @@ MARKOV, METROPOLIS = LESSONS["markov"], LESSONS["metropolis"]
 
 def test_the_summary_caps_each_acceptance_probability():
     rows = [row for row in summary().splitlines() if re.search(r"[Aa]ccept.*with probability", row)]
-    assert len(rows) == 2 and all(r"\min" in row for row in rows)
+    rejection, *chains = rows
+    assert rejection.startswith("| [Rejection]")  # The envelope keeps its ratio at or below 1.
+    assert len(chains) == 2 and all(r"\min" in row for row in chains)
 
 
 @pytest.mark.parametrize(
@@ -36,7 +38,7 @@ def test_the_summary_caps_each_acceptance_probability():
 def test_a_chain_has_the_limit_and_the_rate_that_it_is_said_to_have(matrix, start, rate):
     scene = MARKOV.scene(matrix=matrix, start=start)
     assert scene.facts["factor"] == str(rate)
-    assert ("no limit" in scene.readouts[0].note) == (rate == 1)
+    assert ("does not converge" in scene.readouts[0].note) == (rate == 1)
 
 
 @pytest.mark.parametrize("matrix", ["1 1e-17; 1e-17 1", "0 1 1e-17; 1 0 0; 0 0 1"])
@@ -48,7 +50,7 @@ def test_a_row_that_was_rescaled_is_named():
     assert "Row B sums to 0.99." in MARKOV.scene(matrix="0.5 0.5; 0.33 0.66").warning
     assert not MARKOV.scene(matrix="1/3 2/3; 0.5 0.5").warning
     by_hand = LESSONS["particles"].scene(emission="0.9 0.1; 0.2 0.79")
-    assert "Row 2 of the emission table sums to 0.99." in by_hand.warning
+    assert "Row 2 of the sensor model sums to 0.99." in by_hand.warning
 
 
 def test_hmc_costs_no_more_in_two_dimensions_than_in_twenty():
@@ -100,7 +102,7 @@ def test_the_robots_results_are_about_the_last_picture(seed):
     near = LESSONS["particles"].scene("rescued", seed=seed).facts["near"]
     assert f"{near:.0%}" in rescued.notice and rescued.answer == (near < 0.5)
     lost = LESSONS["particles"].question("corridor", seed)
-    assert ("misled even the exact filter" in lost.notice) == (seed == 2)
+    assert ("Even the exact filter gives only" in lost.notice) == (seed == 2)
 
 
 @pytest.mark.parametrize("name", PLANES)

@@ -13,7 +13,7 @@ from sampling_lab.lessons import LESSONS
 from sampling_lab.scene import value_at
 from sampling_lab.scene.numbers import estimate_text, exact_text, percent, typeset
 from sampling_lab.sharing.downloads import samples_csv
-from tests.lessons.looking import last, notes
+from tests.lessons.looking import FAR_OFF, last, notes
 
 EXPERIMENTS = [
     pytest.param(path, experiment, id=f"{path}-{experiment.id}")
@@ -38,8 +38,10 @@ def spoilt(fact, factor):
             return sc.Estimate(fact.value * factor + factor, factor**2)
         case bool():
             return not fact
-        case list() | dict():
-            return type(fact)() if isinstance(fact, dict) else [None] * 2
+        case dict():
+            return type(fact)()
+        case list():  # Two lengths, so that one of them differs from the list's own.
+            return [None] * (2 if factor < 1 else 1)
         case np.ndarray():
             return fact[::-1] * factor ** np.arange(len(fact))
         case str():
@@ -68,15 +70,17 @@ def test_the_run_bears_out_the_rule_and_another_run_would_not(path, experiment):
 @pytest.mark.parametrize(
     ("path", "experiment", "seed", "answer", "words"),
     [
-        ("guarantees", "dnf-long-clauses", 238, "A few", "They found 2."),
-        ("compare", "leaves", 3, None, "No clear winner"),
-        ("ising", "two-starts", 36, "Yes", "They end with |m| = 0.9"),
+        ("guarantees", "dnf-long-clauses", 238, "A few", "satisfied by 2 of the"),
+        ("compare", "leaves", 3, None, "There is no clear winner"),
+        ("ising", "two-starts", 36, "Yes", "all spins up ends with |m| = 0.9"),
     ],
 )
 def test_a_seed_that_goes_against_the_rule_says_so(path, experiment, seed, answer, words):
     right, notice = told(path, experiment, seed)
     assert right == answer
-    assert words in notice and "against the rule" in notice and "forgotten" not in notice
+    assert words in notice and "This run is unusual" in notice
+    moral = LESSONS[path].select({"experiment": experiment}).experiment.moral
+    assert moral.partition("{")[0] not in notice
 
 
 def test_the_key_of_a_rare_state_follows_the_samples_downloaded():
@@ -86,8 +90,8 @@ def test_the_key_of_a_rare_state_follows_the_samples_downloaded():
             download(LESSONS["ancestral"].scene("rare-state", seed=seed)).Burglary == "yes"
         ).sum()
         right, notice = told("ancestral", "rare-state", seed)
-        assert right == ("Within about 1%" if burglaries == 2 else "50% off, or more")
-        assert f"this run: {burglaries}," in notice
+        assert right == ("About 1% or less" if burglaries == 2 else "50% or more")
+        assert f"samples with a burglary is {burglaries}," in notice
         answers.add(right)
     assert len(answers) == 2
 
@@ -97,8 +101,8 @@ def test_a_lattices_caption_fits_its_spins(direction):
     scene = LESSONS["ising"].scene(view="temperature", direction=direction, sweeps=100)
     for step in range(1, scene.steps + 1):
         caption, size = scene.text_at(scene.caption, step), value_at(scene.values["size"], step)
-        assert size < 0.25 or not re.search("cancel|neither", caption)
-        assert size >= 0.8 or "holds" not in caption
+        assert size < 0.25 or "about half of the spins" not in caption
+        assert size >= 0.8 or "except in small patches" not in caption
 
 
 @pytest.mark.parametrize(("path", "experiment"), EXPERIMENTS)
@@ -114,13 +118,15 @@ def test_at_every_step_an_estimate_has_an_error_bar_or_a_reason(path, experiment
             if name is None:
                 assert "±" not in shown
             elif "–" not in shown:
-                assert ("±" in shown) != scene.text_at(readout.note, step).startswith("no error")
+                assert ("±" in shown) != scene.text_at(readout.note, step).startswith(
+                    "No standard error"
+                )
 
 
-def test_a_run_far_from_the_exact_answer_is_called_unlucky():
+def test_a_run_far_from_the_exact_answer_says_so():
     scene = LESSONS["ancestral"].scene("rejection", seed=1)
     seen = {note for step in range(scene.steps + 1) for note in notes(scene, step)}
-    assert "an unlucky run: over 3 errors off" in seen
+    assert FAR_OFF in seen
 
 
 def test_numbers_keep_the_digits_that_matter():
