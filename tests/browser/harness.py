@@ -131,6 +131,10 @@ class Tab:
             link.locator("xpath=ancestor::details/summary").click()
         link.click()
 
+    def more_detail(self):
+        """Shows the panels and read-outs that a lesson leaves out at first."""
+        self.player.get_by_role("button", name="More detail", pressed=False).click()
+
     def settle(self):
         """Waits for the picture, and for the page's script to end."""
         expect(self.player.locator("canvas").first).to_be_attached()

@@ -39,14 +39,14 @@ def test_a_turn_is_named_hinted_and_worked(server, tab):
         expect(task).to_contain_text(words)
     assert tab.step == before and not tab.serious_axe_findings(".lab-turn")
     answer(page, "0.18/(0.18+0.28)")
-    expect(page.get_by_label("Your turn").get_by_text("0 of 1 at the first try")).to_be_visible()
+    expect(page.get_by_label("Your turn").get_by_text("0 of 1 correct at the first try")).to_be_visible()
     assert tab.step > before
     page.get_by_role("button", name="Next decision →").dblclick()
-    for name in ("Hint", "Show the working", "Next decision →"):
+    for name in ("Hint", "Show the solution", "Next decision →"):
         press(page, name)
     task.get_by_label("Intelligence").check()
     press(page, "Check")
-    expect(task).to_contain_text("Right.")
+    expect(task).to_contain_text("Correct.")
     press(page, "Play")
     expect(task).to_have_count(0)
 
@@ -55,9 +55,9 @@ def test_a_miss_comes_back_with_new_numbers_and_a_set_is_made(server, tab):
     page, task = tab.page, tab.page.locator("[data-task]")
     page.goto(f"{server.url}/practice?kind=ess&seed=4")
     answer(page, "5")
-    expect(task).to_contain_text("worth fewer than their number")
+    expect(task).to_contain_text("only if all the weights are equal")
     answer(page, str(KINDS["ess"].exercise(4).task.answer))
-    expect(task).to_contain_text("Right.")
+    expect(task).to_contain_text("Correct.")
     assert not tab.serious_axe_findings(".practice")
     page.goto(f"{server.url}/flashcards")
     page.get_by_role("link", name="Go to Practice").click()
@@ -75,12 +75,12 @@ def test_a_miss_comes_back_with_new_numbers_and_a_set_is_made(server, tab):
 def test_an_uploaded_file_is_checked_against_each_target(server, tab):
     page, verdict = tab.page, tab.page.locator("[data-verdict]")
     page.goto(f"{server.url}/check")
-    expect(verdict).to_contain_text("An example")
+    expect(verdict).to_contain_text("Example from a built-in sampler")
     upload(page, "Your samples", b"a,b\n1,2\n3,4", "odd.csv")
     expect(verdict).to_contain_text("the columns are: a, b")
     darts = sc.rejection_sample(sc.TARGETS["two-humps"], stats.norm(0, 2), 30_000, k=10, rng=1)
     upload(page, "Your samples", "\n".join(map(str, darts.samples)).encode(), "<b>.csv")
-    expect(verdict).to_contain_text(re.compile("<b>.csv: Failed.*low envelope"))
+    expect(verdict).to_contain_text(re.compile("<b>.csv: Failed.*envelope is too low"))
     expect(tab.player).to_be_visible()
     tab.choose("Target p", "Skewed")
     expect(verdict).to_contain_text("outside the target's range")
@@ -102,9 +102,9 @@ def test_homework_in_a_file_for_each_chain_is_checked_as_its_method(server, tab)
     page.get_by_label("Your samples").set_input_files(files)
     expect(verdict).to_contain_text(re.compile("4 files: Passed.*never repeats a value"))
     tab.choose("Your method", "Metropolis–Hastings")
-    expect(verdict).to_contain_text(re.compile("Failed.*Dropped repeats"))
+    expect(verdict).to_contain_text(re.compile("Failed.*Repeated values were dropped"))
     page.get_by_text("Network", exact=True).click()
-    page.get_by_text("The network's tables").click()
+    page.get_by_text("The network's conditional probability tables").click()
     expect(page.get_by_role("columnheader", name="P(Rain = yes)")).to_be_visible()
 
 
@@ -116,7 +116,7 @@ def test_the_robot_is_carried_off_in_mid_run(server, tab):
     tab.page.mouse.move(x + 200, y, steps=4)
     tab.page.mouse.up()
     expect(tab.page).to_have_url(re.compile("kidnap=21&to=3"))
-    expect(tab.caption).to_contain_text("Time 21. The robot is carried")
+    expect(tab.caption).to_contain_text("Time 21. Someone carries the robot")
 
 
 def test_two_players_in_jupyterlab(browser, tmp_path):

@@ -13,9 +13,9 @@ def test_ones_own_order_on_ones_own_network_beside_another(server, tab):
     tab.page.keyboard.press("Escape")
     expect(tab.player).to_have_attribute("data-query", re.compile("first=Strike"))
     tab.seek(1)
-    expect(tab.caption).to_contain_text("Strike is next")
+    expect(tab.caption).to_contain_text("The next variable to sum out is Strike")
     tab.page.get_by_text("Two orders").click()
-    expect(tab.caption).to_contain_text("A takes Strike")
+    expect(tab.caption).to_contain_text("Order A sums out Strike")
 
 
 def test_a_refused_order_leads_to_a_picture_of_its_cost(server, tab):
@@ -24,4 +24,4 @@ def test_a_refused_order_leads_to_a_picture_of_its_cost(server, tab):
     tab.page.get_by_text("Two orders", exact=True).click()
     expect(tab.player).to_be_visible()
     tab.seek(tab.steps)
-    expect(tab.caption).to_contain_text("Both orders exceed")
+    expect(tab.caption).to_contain_text("Both orders need a factor larger than")

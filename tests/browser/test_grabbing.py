@@ -41,9 +41,9 @@ def test_the_picture_follows_with_no_rerun_and_the_page_catches_up(server, tab):
         assert abs(middle(handle(tab, "lift"))[1] - hand[1]) < 25
         assert sent == [] and max(most) == 1 and "broken=false" in tab.page.url
     expect(tab.page).to_have_url(re.compile(r"broken=true&cut=0\.4"))
-    expect(tab.page.get_by_role("slider", name="k, times")).to_have_value(re.compile(r"0\.4"))
+    expect(tab.page.get_by_role("slider", name="k ÷ smallest valid k")).to_have_value(re.compile(r"0\.4"))
     tab.page.get_by_role("button", name="Back to the experiment").click()
-    expect(tab.player).to_contain_text("What shape")
+    expect(tab.player).to_contain_text("What fraction of the proposals")
 
 
 def test_with_every_preview_dropped_the_release_still_counts(server, tab):
@@ -87,7 +87,7 @@ def test_a_drawn_target_travels_in_the_link_and_to_the_next_lesson(server, tab, 
     before = tab.player.get_attribute("data-query")
     with dragging(handle(tab, "drawn"), right=150, down=-40):
         expect(tab.player).not_to_have_attribute("data-query", before)
-    expect(tab.player).to_contain_text("Your own settings")
+    expect(tab.player).to_contain_text("These are your own settings")
     curve = re.search("drawn=[^&]+", tab.player.get_attribute("data-query"))[0]
     other = new_tab()
     other.open_scene(tab.page.url)
@@ -117,10 +117,11 @@ def test_own_settings_played_to_the_end_do_not_give_the_experiment_away(server, 
     opening = tab.step
     with dragging(handle(tab, "lift"), down=-60):
         shows(tab, r"lift=1\.\d")
-    expect(tab.player).to_contain_text("Your own settings")
+    expect(tab.player).to_contain_text("These are your own settings")
     tab.seek(tab.steps)
     tab.page.get_by_role("button", name="Back to the experiment").click()
     expect(tab.player.get_by_text("Predict:")).to_be_visible()
+    expect(tab.player.locator(".lab-result")).to_be_hidden()
     assert tab.step == opening
 
 
@@ -131,7 +132,7 @@ def test_a_node_and_a_spin_are_clicked(server, tab):
         tab.page.keyboard.press(key)
     shows(tab, "view=evidence.*evidence=Sprinkler%3Dyes&query=WetGrass")
     tab.page.get_by_role("button", name="Node Rain").click()
-    tab.page.get_by_role("button", name="Ask about it").click()
+    tab.page.get_by_role("button", name="Make it the query").click()
     shows(tab, "query=Rain")
     tab.open_scene(f"{server.url}/ising")
     expect(tab.caption).to_contain_text("h = −4")
@@ -149,12 +150,13 @@ def test_pointing_at_a_dart_or_a_row_tells_of_it_and_a_click_goes_there(server, 
     tab.open_scene(f"{server.url}/rejection?step=30")
     tip = tab.page.get_by_role("tooltip")
     tab.page.mouse.move(*(dart := tab.page.evaluate(place, 4)))
-    expect(tip).to_contain_text("Dart 5 is at z = ")
+    expect(tip).to_contain_text("Proposal 5 is z = ")
     words = tip.inner_text()
     tab.page.mouse.click(*dart)
     assert (tab.step, tab.caption.inner_text()) == (15, words)
 
     tab.open_scene(f"{server.url}/ancestral?step=100")
+    tab.more_detail()
     box = tab.page.locator(".lab-stage").bounding_box()
     tab.page.mouse.move(*(row := (box["x"] + 150, box["y"] + 0.8 * box["height"])))
     sample = re.match(r"sample: (\d+) · Cloudy: ", tip.inner_text())[1]
@@ -176,7 +178,8 @@ def test_taking_the_flick_goes_back_to_the_path_that_it_steers(server, tab):
     tab.open_scene(f"{server.url}/hamiltonian?experiment=leapfrog")
     tab.seek(tab.steps)
     # 382 of 400 is a tie in rounding, which the sentence and the read-out must break alike.
-    expect(tab.player).to_contain_text(re.compile(r"(\d\d%) were accepted.*moves accepted\1"))
+    alike = re.compile(r"accepted (\d\d%) of the proposals.*acceptance rate\1")
+    expect(tab.player).to_contain_text(alike)
     with dragging(handle(tab, "flick_x"), down=-80):
         shows(tab, r"flick_y=1")
-        expect(tab.caption).to_contain_text("Leapfrog 7")
+        expect(tab.caption).to_contain_text("Leapfrog step 7")

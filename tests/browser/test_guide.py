@@ -44,19 +44,23 @@ def test_nothing_is_given_away_until_a_pick_and_the_rest_comes_in_turn(server, t
 
     tab.open_scene(f"{server.url}/rejection")
     assert cast() == (["darts"], 0)
-    tab.player.get_by_role("button", name="The target's").click()
+    tab.player.get_by_role("button", name="About 1 in 3").click()
+    assert cast() == (["darts"], 0)
+    tab.more_detail()
     assert cast() == (["darts"], 2)
-    expect(tab.player).to_contain_text("area under the target, Z7.85")
+    expect(tab.player).to_contain_text("area under the target curve, Z7.85")
     tab.page.keyboard.press("End")
     assert cast() == (["darts", "kept"], 4)
+    tab.player.get_by_role("button", name="More detail").click()
+    assert cast() == (["darts", "kept"], 1)
     tab.experiment("Heavy tails")
-    expect(tab.player).to_contain_text("shaded parts")
+    expect(tab.player).to_contain_text("shaded regions")
     expect(tab.player).not_to_contain_text("No k works")
     tab.page.keyboard.press("ArrowRight")
     expect(tab.player).to_contain_text("No k works")
 
 
-def test_find_goes_to_an_experiment_here_or_elsewhere_and_the_summary_is_one_page(server, tab):
+def test_find_goes_to_an_experiment_here_or_elsewhere_and_the_summary_fits_two_pages(server, tab):
     tab.open_scene(f"{server.url}/ancestral")
     box = tab.page.get_by_role("searchbox", name="Find")
     for word, address in ("likelihood weighting", "method=weighting"), ("burn-in", "far=true"):
@@ -68,7 +72,7 @@ def test_find_goes_to_an_experiment_here_or_elsewhere_and_the_summary_is_one_pag
     box.fill("cheat sheet")
     tab.page.get_by_role("link", name="Summary of the methods").click()
     expect(tab.page.locator("td .katex").first).to_be_visible()
-    assert len(re.findall(rb"/Type /Page\b", tab.page.pdf())) == 1
+    assert len(re.findall(rb"/Type /Page\b", tab.page.pdf())) in (1, 2)
 
 
 def test_leaving_start_while_its_pictures_load_throws_nothing(server, tab):

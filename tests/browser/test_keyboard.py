@@ -70,11 +70,11 @@ def test_the_menu_leads_to_a_lesson_that_plays_and_shares(server, tab, user):
     expect(user.find("heading", "Sampling Lab")).to_be_visible()
     user.reach("button", "More lessons")
     user.press("Enter")
-    expect(user.find("menuitem", "Elimination")).to_be_focused()
-    user.press("ArrowDown", "ArrowDown")
+    expect(user.find("menuitem", "Metropolis")).to_be_focused()
+    user.press(*["ArrowDown"] * 4)
     expect(user.find("menuitem", "Ising")).to_be_focused()
     user.press("Enter")
-    guess = user.reach("button", "Now and then")
+    guess = user.reach("button", "Sometimes, but not often")
     user.press("Space")
     expect(guess).to_have_attribute("aria-pressed", "true")
     step, caption = tab.step, tab.caption.inner_text()
@@ -84,7 +84,7 @@ def test_the_menu_leads_to_a_lesson_that_plays_and_shares(server, tab, user):
     user.press("Space")
     expect(user.find("button", "Pause")).to_be_focused()
     user.press("End")
-    expect(tab.player).to_contain_text("You were right")
+    expect(tab.player).to_contain_text("✓ Yes")
 
     share = user.reach("button", "Share")
     user.press("Enter")
@@ -104,14 +104,14 @@ def test_each_kind_of_setting_keeps_its_keys_and_the_focus(server, tab, user):
     user.pick("Type your own")
     expect(user.find("textbox", "Range of z")).to_be_visible()
     expect(target).to_be_focused()
-    formula = user.reach("textbox", "p(z), up to a constant")
+    formula = user.reach("textbox", "Unnormalised density p̃(z)")
     user.type("z")
     user.keys.type(" ^2")
     user.press("Home", "2", "Enter")
     user.leads_to(r"=2z\+%5E2&")
     expect(formula).to_be_focused()
     for role, name, key, address in [
-        ("slider", re.compile("k, times the smallest"), "ArrowRight", "lift=1.25"),
+        ("slider", re.compile("k ÷ smallest valid k"), "ArrowRight", "lift=1.25"),
         ("spinbutton", "Seed", "ArrowUp", "seed=2"),
     ]:
         control = user.reach(role, name)
@@ -120,7 +120,7 @@ def test_each_kind_of_setting_keeps_its_keys_and_the_focus(server, tab, user):
         expect(control).to_be_focused()
     user.reach("button", "New seed")
     user.press("Tab", "Space")  # More settings
-    switch = user.reach("switch", "Lower k too far (broken)", within=6)
+    switch = user.reach("switch", "Make k too small (broken)", within=6)
     user.press("Space")
     user.leads_to("broken=true")
     expect(switch).to_be_focused()

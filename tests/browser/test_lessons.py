@@ -60,7 +60,7 @@ def test_each_experiment_plays_to_its_answer_and_fits_each_screen(server, tab, p
         while tab.step < tab.steps:
             page.keyboard.press("PageDown")
             assert not {"{", "undefined", "NaN"} & set(tab.caption.inner_text().split())
-        expect(tab.player.get_by_text("You were right")).to_be_visible()
+        expect(tab.player.get_by_text("✓ Yes")).to_be_visible()
         for size in (UPRIGHT, SIDEWAYS, LAPTOP):
             page.set_viewport_size(size)
             page.get_by_test_id("stMain").evaluate("page => page.scrollTo(0, 0)")
@@ -73,8 +73,9 @@ def test_a_seed_that_goes_against_the_rule_says_so(server, tab):
     tab.player.get_by_role("button", name="None").click()
     tab.page.keyboard.press("End")
     result = tab.player.locator(".lab-result")
-    expect(result).to_contain_text("✗ Not “None” but “A few”. They found 2.")
-    expect(result).to_contain_text("against the rule: most give “None”")
+    expect(result).to_contain_text("✗ You chose “None”, but the answer is “A few”.")
+    expect(result).to_contain_text("The formula was satisfied by 2 of the")
+    expect(result).to_contain_text("unusual. With most seeds the answer is “None”")
 
 
 @pytest.mark.parametrize("path", LESSONS)
@@ -95,16 +96,17 @@ def test_the_result_corrects_a_pick_and_leads_on_to_the_next_experiment_and_less
         tab.player.get_by_role("button", name=onward).dblclick()
 
     tab.open_scene(f"{server.url}/rejection?experiment=typed")
-    tab.player.get_by_role("button", name="Yes").click()
+    tab.player.get_by_role("button", name="About 90%").click()
     tab.page.keyboard.press("End")
-    expect(tab.player.get_by_text("✗ Not “Yes” but “No”.")).to_be_visible()
+    verdict = "✗ You chose “About 90%”, but the answer is “About 40%”."
+    expect(tab.player.get_by_text(verdict)).to_be_visible()
     finish("Next →")
     expect(tab.player.get_by_text("drawn by hand")).to_be_visible()
     finish("Next →")
-    expect(tab.player.get_by_text("too wide")).to_be_visible()
+    expect(tab.player.get_by_text("larger than that of p")).to_be_visible()
     expect(tab.page.locator(".lab-experiments [aria-current]")).to_have_text("Many dimensions")
     finish("Next lesson →")
-    expect(tab.player.get_by_text("largest weights?")).to_be_visible()
+    expect(tab.player.get_by_text("Some samples will get large weights")).to_be_visible()
     assert "/importance?view=weights" in tab.page.url
 
 
@@ -175,9 +177,9 @@ def test_a_number_reruns_the_picture_and_its_text_and_later_changes_keep_it(serv
     for key, value in ("ArrowRight", "2.05"), ("End", "8"), ("ArrowLeft", "7.95"):
         width.press(key)
         expect(tab.player).to_have_attribute("data-query", re.compile(f"width={value}&"))
-    expect(page.get_by_role("tabpanel")).to_contain_text("Here that is 13%")
+    expect(page.get_by_role("tabpanel")).to_contain_text("Here Z/k is 13%")
     page.get_by_role("tab", name="Where it fails").click()
-    tab.choose("Proposal q", "Cauchy")
+    tab.choose("Proposal distribution q", "Cauchy")
     expect(tab.player).to_have_attribute("data-query", re.compile("cauchy.*width=7.95&"))
     expect(width).to_have_value("7.95")
 
@@ -185,7 +187,7 @@ def test_a_number_reruns_the_picture_and_its_text_and_later_changes_keep_it(serv
 def test_a_box_stays_in_place_when_a_setting_above_it_goes(server, tab):
     tab.open_scene(f"{server.url}/hamiltonian")
     box = tab.page.get_by_role("spinbutton", name="Seed").element_handle()
-    tab.choose("Target", "Two humps")
+    tab.choose("Target", "Two close modes")
     expect(tab.page.get_by_role("slider", name="Correlation")).to_have_count(0)
     assert box.evaluate("box => box.isConnected")
 

@@ -45,7 +45,7 @@ def test_keys_work_after_the_list_and_notes_follow_in_their_window(server, tab):
     with tab.page.expect_popup() as popup:
         tab.page.get_by_role("button", name="Notes").click()
     tab.choose("Scene", "10. Darts for π")
-    expect(popup.value.get_by_text("let neighbours argue")).to_be_visible()
+    expect(popup.value.get_by_text("discuss the question with a neighbour")).to_be_visible()
     expect(popup.value.get_by_text("4 times as many")).to_be_visible()
     before = tab.step
     tab.page.keyboard.press("ArrowRight")
@@ -55,7 +55,7 @@ def test_keys_work_after_the_list_and_notes_follow_in_their_window(server, tab):
     tab.page.reload()
     tab.settle()
     tab.choose("Scene", "11. Ten times")
-    expect(popup.value.get_by_text("Each further digit")).to_be_visible()
+    expect(popup.value.get_by_text("Each extra digit")).to_be_visible()
     popup.value.keyboard.press("PageDown")
     expect(tab.player).to_have_attribute("data-phase", "result")
 

@@ -37,7 +37,7 @@ def test_vote_argue_vote_again_and_only_then_the_answer(server, new_tab):
     hall.vote(0, 2)
     hall.has_votes(1)
     assert hall.counts() == [1, 1, 0, 0, 0, 1]
-    expect(hall.tab.caption).to_have_text("Before, in grey: 2 votes. Now: 1 vote.")
+    expect(hall.tab.caption).to_have_text("This round has 1 vote. The previous round, in grey, had 2 votes.")
     hall.click("PageDown", "steps")
     assert not re.search('"right"|"link"|experiment', "".join(hall.heard))
 
@@ -69,12 +69,12 @@ def test_fingers_and_then_darts_and_a_restart_changes_no_dart(new_tab):
         expect(hall.tab.player).to_contain_text("fingers are not random")
         hall.page.keyboard.press("PageDown")
         first, second = (phone.page for phone in hall.phones)
-        first.get_by_role("button", name="Throw").click()
+        first.get_by_role("button", name="Throw a dart").click()
         hall.has_votes(1)
-        words = first.get_by_text("Yours is number 1").inner_text()
+        words = first.get_by_text("Your sample is number 1").inner_text()
 
         server.stop()
-        second.get_by_role("button", name="Throw").click()
+        second.get_by_role("button", name="Throw a dart").click()
         expect(second.get_by_text("Sending…")).to_be_visible()
         hall.page.wait_for_timeout(6000)  # Streamlit's notice of that comes, and must not stay.
         expect(hall.page.get_by_role("dialog")).to_have_count(0)
@@ -117,7 +117,7 @@ def test_edits_paging_back_and_a_closed_tab_lose_no_vote(server, new_tab):
     expect(phone.locator("[data-choice]").first).to_be_disabled()
     for _ in range(3):
         editor.press("Next")
-    phone.get_by_role("button", name="Throw").click()
+    phone.get_by_role("button", name="Throw a dart").click()
     expect(tab.player).to_have_attribute("data-steps", "1")
     for _ in range(3):
         editor.press("Next")
@@ -126,7 +126,7 @@ def test_edits_paging_back_and_a_closed_tab_lose_no_vote(server, new_tab):
     expect(phone.locator("#past")).to_contain_text("1 of 1 right")
     tab.player.scroll_into_view_if_needed()
     tab.page.keyboard.press("PageUp")
-    expect(tab.caption).to_have_text("The class: 1 so far.")
+    expect(tab.caption).to_have_text("Samples from the class: 1 so far.")
     expect(editor.saved).to_be_attached()
     tab.page.close()
 

@@ -174,7 +174,7 @@ def test_long_typing_keeps_the_shelf_small(server, tab):
 
 
 def test_a_typed_formula_is_not_lost(server, tab):
-    page, formula = tab.page, tab.page.get_by_role("textbox", name="p(z)")
+    page, formula = tab.page, tab.page.get_by_role("textbox", name="p̃(z)")
     tab.open_scene(f"{server.url}/rejection")
     tab.choose("Target p", "Type your own")
     formula.fill("exp(-z^4)")

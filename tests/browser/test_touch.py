@@ -29,14 +29,14 @@ def test_the_menu_leads_to_a_lesson_that_follows_a_finger(server, phone):
     assert fits(page)
     page.get_by_test_id("stExpandSidebarButton").tap()
     tap(page, "Rejection", "link")
-    tap(page, "The target's")
+    tap(page, "About 1 in 3")
     step = phone.step
     tap(page, "Step forward")
     expect(phone.player).to_have_attribute("data-step", str(step + 1))
     swipe(page.get_by_role("slider", name="Step"), right=40)
     page.wait_for_function("document.querySelector('[data-player]').dataset.step > 4000")
     tap(page, "Last step")
-    expect(phone.player).to_contain_text("You were right")
+    expect(phone.player).to_contain_text("✓ Yes")
 
     swipe(page.get_by_role("slider", name="Centre of q").locator("xpath=../.."), right=40)
     expect(page).to_have_url(re.compile(r"centre=[1-9]"))
@@ -48,8 +48,10 @@ def test_the_menu_leads_to_a_lesson_that_follows_a_finger(server, phone):
 
 def test_a_swipe_on_the_picture_scrolls_the_page(server, phone):
     phone.open_scene(f"{server.url}/gibbs")
+    tagline = phone.page.get_by_text("We want samples from a")
+    expect(tagline).to_be_in_viewport()
     swipe(phone.page.locator(".lab-stage"), down=-250)
-    expect(phone.page.get_by_text("We want random points")).not_to_be_in_viewport()
+    expect(tagline).not_to_be_in_viewport()
 
 
 def test_a_variable_is_chosen_in_the_picture(server, phone):

@@ -10,23 +10,23 @@ def enter(tab, label, text):
 def test_a_typed_target_is_echoed_survives_a_mistake_and_travels_in_the_link(server, new_tab):
     tab = new_tab()
     tab.open_scene(f"{server.url}/rejection?target=typed&proposal=uniform")
-    enter(tab, "p(z)", "3 + sin²(πx)")
+    enter(tab, "p̃(z)", "3 + sin²(πx)")
     expect(tab.page.locator(".katex annotation").first).to_contain_text(r"3 + \sin")
-    expect(tab.player).to_contain_text("covers p: 48")
+    expect(tab.player).to_contain_text("smallest valid k: 48")
 
-    enter(tab, "p(z)", "exp(-z^2")
+    enter(tab, "p̃(z)", "exp(-z^2")
     expect(tab.page.get_by_text("at character 4 is never closed")).to_be_visible()
-    expect(tab.player).to_contain_text("covers p: 48")
+    expect(tab.player).to_contain_text("smallest valid k: 48")
 
     other = new_tab()
     other.open_scene(tab.page.url)
-    expect(other.player).to_contain_text("covers p: 48")
+    expect(other.player).to_contain_text("smallest valid k: 48")
 
 
 def test_pasted_latex_on_an_endless_range_is_sampled(server, tab):
     tab.open_scene(f"{server.url}/rejection?target=typed&range=0+to+6")
-    enter(tab, "p(z)", r"$\frac{\theta^2 e^{-\theta}}{\Gamma(3)}$")
-    expect(tab.player).to_contain_text("The range cuts off 6%")
+    enter(tab, "p̃(z)", r"$\frac{\theta^2 e^{-\theta}}{\Gamma(3)}$")
+    expect(tab.player).to_contain_text("The range of z cuts off 6%")
     enter(tab, "Range of z", "0 to inf")
     expect(tab.player).to_contain_text("exact 3.00")
     expect(tab.player).not_to_contain_text("cuts off")
@@ -34,7 +34,7 @@ def test_pasted_latex_on_an_endless_range_is_sampled(server, tab):
 
 def test_a_formula_refused_for_its_range_is_taken_once_the_range_fits(server, tab):
     tab.open_scene(f"{server.url}/rejection?target=typed&proposal=uniform")
-    enter(tab, "p(z)", "sqrt(z)")
+    enter(tab, "p̃(z)", "sqrt(z)")
     expect(tab.page.get_by_text("The formula has no value at z")).to_be_visible()
     enter(tab, "Range of z", "0 to 9")
-    expect(tab.player).to_contain_text("covers p: 27")
+    expect(tab.player).to_contain_text("smallest valid k: 27")
