@@ -27,7 +27,9 @@ class Hall:
     def vote(self, phone, choice):
         page = self.phones[phone].page
         page.locator("[data-choice]").nth(choice).click()
-        expect(page.get_by_text("Your answer was counted. You can still change it.")).to_be_visible()
+        expect(
+            page.get_by_text("Your answer was counted. You can still change it.")
+        ).to_be_visible()
 
     def has_votes(self, count):
         expect(self.page.locator("[data-votes]")).to_have_attribute("data-votes", str(count))

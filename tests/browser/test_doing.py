@@ -39,7 +39,9 @@ def test_a_turn_is_named_hinted_and_worked(server, tab):
         expect(task).to_contain_text(words)
     assert tab.step == before and not tab.serious_axe_findings(".lab-turn")
     answer(page, "0.18/(0.18+0.28)")
-    expect(page.get_by_label("Your turn").get_by_text("0 of 1 correct at the first try")).to_be_visible()
+    expect(
+        page.get_by_label("Your turn").get_by_text("0 of 1 correct at the first try")
+    ).to_be_visible()
     assert tab.step > before
     page.get_by_role("button", name="Next decision →").dblclick()
     for name in ("Hint", "Show the solution", "Next decision →"):

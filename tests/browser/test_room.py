@@ -37,7 +37,9 @@ def test_vote_argue_vote_again_and_only_then_the_answer(server, new_tab):
     hall.vote(0, 2)
     hall.has_votes(1)
     assert hall.counts() == [1, 1, 0, 0, 0, 1]
-    expect(hall.tab.caption).to_have_text("This round has 1 vote. The previous round, in grey, had 2 votes.")
+    expect(hall.tab.caption).to_have_text(
+        "This round has 1 vote. The previous round, in grey, had 2 votes."
+    )
     hall.click("PageDown", "steps")
     assert not re.search('"right"|"link"|experiment', "".join(hall.heard))
 
