@@ -41,8 +41,9 @@ def landing(what: str, names: Sequence[str], chances: Floats, u: float, landed: 
     ends = np.r_[0, chances.cumsum()]
     from_right = int((ends[1:-1] <= 1 - u).sum())
     return Task(
-        f"We sample {what} with the uniform random number u = {said(u)}. The probabilities are "
-        "laid side by side from 0 to 1, in the order shown. Which value do we get?",
+        f"We sample {what} with the uniform random number u = {said(u)}. Each value has a piece of "
+        "the interval from 0 to 1, in the order shown. The length of the piece is the value's "
+        "probability. Which value does u select?",
         [int(landed)],
         tables=[rows([what, *names], probability=chances)],
         choices=list(names),
@@ -53,8 +54,8 @@ def landing(what: str, names: Sequence[str], chances: Floats, u: float, landed: 
                 "That is the most probable value, but u is not in its piece of the interval.",
             ),
         ],
-        hint="Add up the probabilities from the left. Choose the first value at which the "
-        "cumulative probability is greater than u.",
+        hint="Add up the probabilities from the left. Choose the first value at which this sum "
+        "(the cumulative probability) is greater than u.",
         solution=f"The cumulative probabilities are {joined(ends[1:])}. The number u lies between "
         f"{said(ends[landed])} and {said(ends[landed + 1])}, so the sampled value is "
         f"{names[landed]}.",
@@ -149,15 +150,19 @@ def acceptance(
         f"{said(there)} at the proposal. {way}. What is the probability that z′ is accepted?",
         float(chance),
         mistakes=[
-            (ratio, "That is the ratio, but a probability cannot be greater than 1."),
+            (
+                ratio,
+                "That is the acceptance ratio. A probability cannot be greater than 1, so "
+                "take min(1, ratio).",
+            ),
             (min(1, heights), "You left out the Hastings correction, q(z | z′) / q(z′ | z)."),
             (
                 min(1, heights / hastings),
-                "You inverted the Hastings correction. Its numerator is q(z | z′).",
+                "You inverted the Hastings correction. The numerator must be q(z | z′).",
             ),
             (
                 min(1, hastings / heights),
-                "You inverted the ratio of the densities. Its numerator is p̃(z′).",
+                "You inverted the ratio of the target densities. The numerator must be p̃(z′).",
             ),
         ],
         hint=f"{hint} A probability cannot be greater than 1.",
@@ -199,7 +204,8 @@ def gaussian_slice(correlation: float, held: float, mean: float) -> Task:
             (held, "The conditional mean of z₁ would equal z₂ only if the correlation were 1."),
             (
                 correlation**2 * held,
-                "You squared ρ. The conditional variance contains ρ², but the mean contains ρ.",
+                "You squared ρ. The formula for the conditional variance uses ρ², but the formula "
+                "for the conditional mean uses ρ.",
             ),
         ],
         hint="Given z₂, the variable z₁ is Gaussian with mean ρ z₂ and variance 1 − ρ².",

@@ -10,7 +10,7 @@ from sampling_lab.scene import Axis, Mark, Panel, Path, Phase, Segments, Track, 
 INTRODUCTION = Phase(
     "",
     "The target p is a Gaussian with standard deviation 1 in every dimension. The proposal "
-    "distribution q is a Gaussian with standard deviation s = {s}.",
+    "distribution q is a Gaussian with standard deviation s = {s} in every dimension.",
 )
 WIDTH_HELP = (
     "The proposal distribution q has this standard deviation in every dimension. The standard "

@@ -106,7 +106,7 @@ def test_the_result_corrects_a_pick_and_leads_on_to_the_next_experiment_and_less
     expect(tab.player.get_by_text("larger than that of p")).to_be_visible()
     expect(tab.page.locator(".lab-experiments [aria-current]")).to_have_text("Many dimensions")
     finish("Next lesson →")
-    expect(tab.player.get_by_text("Some samples will get large weights")).to_be_visible()
+    expect(tab.player.get_by_text("Some weights will be large")).to_be_visible()
     assert "/importance?view=weights" in tab.page.url
 
 

@@ -122,7 +122,8 @@ class TargetAndProposal(ChosenTarget):
         0.05,
         when=_is_built_in,
         help="For a Gaussian q, the width is the standard deviation. For a Student t or Cauchy q, "
-        "it is the scale parameter. For a uniform q, it is half the length of the interval.",
+        "the width is the scale parameter, which stretches the curve sideways. For a uniform q, "
+        "the width is half the length of the interval.",
     )
     # A typed target may lie anywhere and have any width, so there q is placed relative to it.
     shift: float = slider(
@@ -134,8 +135,8 @@ class TargetAndProposal(ChosenTarget):
         when=_follows_target,
         tucked=True,
         help="This is the distance from the mean of p to the centre of q, measured in standard "
-        "deviations of p. If p has no finite standard deviation, we use its median and half of "
-        "its interquartile range instead.",
+        "deviations of p. If p has no finite standard deviation, we measure from its median "
+        "instead. The unit is then half the distance between its 25th and 75th percentiles.",
     )
     stretch: float = slider(
         "Stretch of q",

@@ -43,11 +43,11 @@ LESSON = Lesson(
         Method(
             "Likelihood weighting",
             "weighting",
-            suits="Evidence near the top of the network",
+            suits="Evidence on variables that are sampled early",
             formula=r"Clamp $e$, and use the weight $w = \prod_j p(e_j \mid \text{parents})$",
             cost="One pass through the network for each sample",
-            failure="If rare evidence is at the bottom of the network, a few samples get almost "
-            "all the weight",
+            failure="If rare evidence is on the last variables, a few samples get almost all the "
+            "weight",
         ),
     ],
     views=[prior.VIEW, evidence.VIEW],
@@ -67,10 +67,11 @@ LESSON = Lesson(
             ],
             usual=1,
             judge=lambda run: agrees(run.estimate, run.exact),
-            result="The fraction is {estimate}, and the exact P(WetGrass = yes) is {exact:.3f}. "
-            f"The simple average of the rows is {ROW_AVERAGE:.2f}.",
-            moral="Each row is weighted by the probability that Sprinkler and Rain select that "
-            "row. So we can estimate a marginal probability just by counting samples.",
+            result="The fraction with wet grass is {estimate}, and the exact P(WetGrass = yes) is "
+            f"{{exact:.3f}}. The simple average of the rows is {ROW_AVERAGE:.2f}.",
+            moral="The values of Sprinkler and Rain decide which row a sample uses. Some rows are "
+            "used more often, so the fraction converges to a weighted average of the rows. The "
+            "weight of a row is the probability that it is used.",
         ),
         Experiment(
             "rare-state",
@@ -84,9 +85,10 @@ LESSON = Lesson(
             usual=2,
             judge=lambda run: nearest(abs(run.hits / run.expected_hits - 1), [0, 0.1, 0.5]),
             result="The number of samples with a burglary is {hits:,}, and the expected number is "
-            "{expected_hits:.0f}. So the error is {relative_error:.0%} of the exact value.",
-            moral="When the count is so small, one burglary more or less changes the estimate "
-            "greatly.",
+            "{expected_hits:.0f}. So the error of our estimate is {relative_error:.0%} of the "
+            "exact probability.",
+            moral="We expect so few burglaries that a single extra burglary would change the "
+            "estimate greatly.",
         ),
         Experiment(
             "rejection",
@@ -104,8 +106,8 @@ LESSON = Lesson(
             result="This run accepted {share:.1%} of its samples, and P(Sprinkler = yes) is "
             "{p_evidence:.1%}.",
             moral="A sample is accepted only if it happens to agree with the evidence. So the "
-            "acceptance rate is the probability of the evidence, and rare evidence wastes most of "
-            "the samples.",
+            "expected fraction of accepted samples is the probability of the evidence. If the "
+            "evidence is improbable, most samples are rejected.",
         ),
         Experiment(
             "weighting",
@@ -129,8 +131,8 @@ LESSON = Lesson(
             usual=2,
             judge=lambda run: run.weightless.get("Rain") == run.weightless.get("Sprinkler") == "no",
             result="Of the {samples:,} samples, {zeros:,} have weight 0.",
-            moral="With no rain and no sprinkler, the grass is never wet, so such a sample cannot "
-            "explain the evidence. Every other sample counts in proportion to its weight.",
+            moral="With no rain and no sprinkler, the grass is never wet, so P(WetGrass = yes | "
+            "Sprinkler, Rain) is 0. A sample with weight 0 has no effect on the estimate.",
         ),
         Experiment(
             "clamping",
@@ -147,11 +149,11 @@ LESSON = Lesson(
             ],
             usual=1,
             judge=lambda run: nearest(run.estimate.value, [run.exact, run.limit]),
-            result="The fraction is {estimate}. The prior probability of rain is {limit:.2f}, and "
-            "the posterior probability is {exact:.2f}.",
-            moral="If the sprinkler is on, then clouds and rain are less probable. But we sample "
-            "Cloudy before we reach Sprinkler, so without weights the evidence has no effect on "
-            "Cloudy or Rain.",
+            result="The fraction with rain is {estimate}. The prior P(Rain = yes) is {limit:.2f}, "
+            "and the posterior P(Rain = yes | Sprinkler = yes) is {exact:.2f}.",
+            moral="Seeing the sprinkler on should make clouds, and so rain, less probable. But we "
+            "sample Cloudy before we clamp Sprinkler, and we sample Rain given only Cloudy. So "
+            "without weights, the evidence has no effect on Rain.",
         ),
         Experiment(
             "rare-evidence",
@@ -160,15 +162,16 @@ LESSON = Lesson(
             shows="graph table kept estimate",
             view="evidence",
             settings=BOTH_CALL,
-            question="John and Mary may call you when your alarm rings, which is rare. We observe "
-            "that both of them call. How many of {samples:,} samples will agree with this "
-            "evidence?",
+            question="Your burglar alarm rarely rings. When it does, your neighbours John and "
+            "Mary may call you. We observe that both of them call. How many of {samples:,} "
+            "samples will agree with this evidence?",
             choices=["About 30", "About 300", "About 3,000"],
             usual=0,
             judge=lambda run: nearest_in_size(run.kept, [30, 300, 3000]),
             result="Only {kept:,} samples agree with the evidence and are accepted.",
-            moral="The probability of the evidence is {p_evidence:.2%}. The estimate uses only "
-            "the few accepted samples, so it is not precise.",
+            moral="The probability of the evidence is {p_evidence:.2%}. We estimate the "
+            "probability of a burglary from only the few accepted samples, so the estimate is not "
+            "precise.",
         ),
         Experiment(
             "rare-weights",
@@ -177,16 +180,17 @@ LESSON = Lesson(
             shows="graph table result estimate ess",
             view="evidence",
             settings=BOTH_CALL | {"method": "weighting"},
-            question="John and Mary both call, which is rare. Likelihood weighting uses all "
-            "{samples:,} samples. How large is its effective sample size (the number of unweighted "
-            "samples that would be about as accurate)?",
+            question="We observe a rare event: John and Mary both call. We take {samples:,} "
+            "weighted samples. How many unweighted samples would give an equally accurate "
+            "estimate? This number is the effective sample size.",
             choices=["Nearly {samples:,}", "About half of {samples:,}", "Under 1% of {samples:,}"],
             usual=2,
             judge=lambda run: 2 if run.ess_share < 0.01 else nearest(run.ess_share, [1, 0.5]),
             result="The effective sample size is {ess:,.0f}, which is {ess_share:.2%} of the "
             "number of samples.",
-            moral="Very few samples have Alarm = yes, and these samples get most of the weight. "
-            "The estimate jumps when one of them appears.",
+            moral="The two calls are far more probable if the alarm rings, so samples with Alarm "
+            "= yes get most of the weight. But very few samples have Alarm = yes. The estimate "
+            "jumps each time that one of these samples appears.",
         ),
     ],
 )

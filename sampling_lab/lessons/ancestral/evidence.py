@@ -179,9 +179,10 @@ def _shared_by_the_weightless(trace: NetworkSamples) -> dict[str, str]:
 
 VIEW = kit.View(
     id="evidence",
-    tagline="The **evidence** is the values that we have observed. We can reject every sample that "
-    "disagrees with the evidence. Or we can **clamp** each observed variable (fix it at its "
-    "observed value), and give each sample a weight.",
+    tagline="We have observed some variables, and their values are the **evidence**. We want "
+    "probabilities given the evidence. One method rejects every sample that disagrees with the "
+    "evidence. **Likelihood weighting** instead **clamps** (fixes) each observed variable at its "
+    "value, and gives each sample a weight.",
     shows="graph table result estimate",
     settings=Settings,
     run=run,

@@ -14,7 +14,9 @@ BROKEN = "Broken on purpose: the evidence is clamped, but the samples are not we
 _COMPARE = "reject if it contradicts the evidence"
 REJECTION = {
     "start": Phase(
-        "", "We sample every variable, even an observed one. Then we compare it with the evidence."
+        "",
+        "We sample every variable, even the observed variables. For each observed variable, "
+        "we then compare the sampled value with the observed value.",
     ),
     "select": SELECT,
     "draw": DRAW,
@@ -74,36 +76,45 @@ WHY = r"""
     the probability of the evidence.
 
     **Likelihood weighting** clamps each observed variable $e_j$, and samples only the other
-    variables. It is importance sampling, and the weight of a sample is
+    variables. This method is a form of importance sampling. The weight $w$ of a sample is the
+    product of the probabilities of the observed values, given their parents' values in that sample:
 
     $$
     w = \prod_j p(e_j \mid \text{parents of } e_j).
     $$
 
-    [The chapter](read?chapter=ancestral) derives this weight. To estimate the probability of an
-    event, we add the weights of the samples in which the event happens. Then we divide by the
-    total weight. The mean of the weights is an estimate of $p(e)$.
+    [The chapter on ancestral sampling](read?chapter=ancestral) derives this weight. To estimate the
+    posterior probability of an event, we add the weights of the samples in which the event happens.
+    Then we divide this sum by the total weight of all the samples. The mean of the weights is an
+    estimate of $p(e)$.
 
-    The **effective sample size** (ESS) is $(\sum w)^2 / \sum w^2$. It is roughly the number of
-    unweighted samples that would give an equally accurate estimate. This run has {samples:,}
+    The **effective sample size** (ESS) is $(\sum w)^2 / \sum w^2$. For example, an ESS of 100 means
+    that our samples are about as useful as 100 unweighted samples from the posterior. In rejection,
+    an accepted sample has weight 1, and a rejected sample has weight 0. This run has {samples:,}
     samples, and its ESS is {ess:,.0f}.
 """
 FAILS = """
-    - **The evidence is rare.** The acceptance rate of rejection is $p(e)$. This probability
-      usually falls exponentially as more variables are observed. If a run accepts no sample, it
-      gives no estimate.
-    - **The evidence is at the bottom of the network.** Likelihood weighting samples the causes
-      before it reaches the evidence, so it samples them from the prior. If the evidence suggests
-      a rare cause, then the few samples with that cause get almost all the weight.
-    - **No sample with a large weight has appeared yet.** The estimate is then wrong, although the
-      ESS and the usual standard error look good. To guard against this, the page uses the
-      conditional probability tables to find a large weight that the run may have missed. It shows
-      no standard error until the total weight is ten times that large weight. After that, it
-      makes the standard error large enough to allow for two missed samples with that weight.
-    - **The evidence is clamped, but there are no weights.** The evidence then affects the
-      descendants of the observed variables, but not their ancestors. The samples answer a
-      different question: what would happen if we *forced* the variables to have these values?
+    - **The evidence is rare.** Rejection accepts a sample with probability $p(e)$, the probability
+      of the evidence $e$. Each extra observed variable is one more value that the sample must
+      match, so $p(e)$ usually falls exponentially with the number of observed variables. If a run
+      accepts no sample, it gives no estimate.
+    - **We observe effects, and ask about their causes.** Likelihood weighting samples the causes
+      (the parents) first, without using the observed effects. Suppose that a rare cause, such as a
+      burglary, explains the evidence best. Then few samples contain that cause, and those few
+      samples get almost all the weight.
+    - **No sample with a large weight has appeared yet.** The estimate can then be far from the
+      exact value, even if the effective sample size is high. The usual standard error is also too
+      small. So this page calculates, from the conditional probability tables, how large a missing
+      weight could plausibly be. Call this weight $W$. The page shows no standard error until the
+      weights add up to at least $10 W$. It then increases the standard error, in case the run has
+      missed two samples of weight $W$.
+    - **The evidence is clamped, but there are no weights.** An observed value then affects the
+      variable's children and later descendants. But it does not affect the variable's parents or
+      earlier ancestors, so in general the samples do not follow the posterior. Instead, they show
+      what would happen if we *forced* the variable to have that value, for example by turning the
+      sprinkler on ourselves.
 
-    In Gibbs sampling, the evidence can also affect how its ancestors are sampled. The
-    [Compare](compare) lesson runs rejection, likelihood weighting and Gibbs sampling side by side.
+    Gibbs sampling is another method for networks with evidence. Unlike likelihood weighting, it
+    uses the observed effects when it samples their causes. The [Compare](compare) lesson runs
+    rejection, likelihood weighting and Gibbs sampling side by side.
 """

@@ -24,7 +24,7 @@ PHASES = {
     "start": Phase(
         "",
         "Each variable has a conditional probability table (CPT). The CPT has one row for each "
-        "combination of the values of the variable's parents.",
+        "combination of values that the variable's parents can take.",
     ),
     "select": stage.SELECT,
     "draw": stage.DRAW,
@@ -104,9 +104,10 @@ def _exact_share(net: sc.Network, node: sc.Node, state: int, question: Query) ->
 
 VIEW = kit.View(
     id="prior",
-    tagline="In a **Bayesian network**, arrows go from **parents** to children. Each variable has "
-    "a **conditional probability table (CPT)**, which gives its distribution given its parents. To "
-    "make one **sample** of the whole network, we sample each variable after its parents.",
+    tagline="A **Bayesian network** joins random variables with arrows, from **parents** to "
+    "children. A variable's **conditional probability table (CPT)** lists its probabilities, "
+    "given the values of its parents. To make one **sample** of the whole network, we sample each "
+    "variable after its parents.",
     shows="graph table result estimate",
     settings=Settings,
     run=run,
@@ -115,31 +116,36 @@ VIEW = kit.View(
     heavy=lambda s: stage.is_slow(s.network, s.query, {}, s.samples),
     why=r"""
         We visit the variables in a **topological order**, in which every parent comes before its
-        children. So when we reach a variable, we know which row of its CPT to use. The probability
-        of producing a sample is the product of the CPT entries that we used. This product is
-        exactly the joint distribution of the network, as
-        [the chapter](read?chapter=ancestral) explains.
+        children. So when we reach a variable, its parents already have values, and we know which
+        row of its CPT to use. Each sampled value has a probability in its row. The probability of
+        the whole sample is the product of these probabilities. A Bayesian network defines its joint
+        distribution as exactly this product, so our samples follow the joint distribution. For more
+        detail, read [the chapter on ancestral sampling](read?chapter=ancestral).
 
         To estimate the probability $p$ of an event, we take the fraction of samples in which the
-        event happens. The samples are independent, so the **standard error** after $N$ samples is
-        $\sqrt{p(1-p)/N}$. The number after ± on this page is slightly larger, because a short run
-        may contain too few samples of a rare event.
+        event happens. This fraction estimates a marginal probability, with no need to sum over the
+        other variables. The samples are independent, so the **standard error** of the fraction
+        after $N$ samples is $\sqrt{p(1-p)/N}$. This page shows the standard error after the ± sign.
+        The page adds a safety margin to it, because a short run may contain too few samples of a
+        rare event.
 
-        One sample needs one uniform random number for each variable, which makes {variables:,}
-        for this network. So the cost grows linearly with the number of variables, provided that
-        each variable has a limited number of parents and values.
+        One sample needs one uniform random number for each variable, so this network needs
+        {variables:,} per sample. If every CPT is small, the time for one sample is proportional to
+        the number of variables.
     """,
     fails="""
         - **The event is rare.** An event with probability 0.001 appears about once in 1,000
           samples. If the event never appears in a run, the page cannot give a standard error.
-        - **There is evidence.** Ancestral sampling gives samples from the prior distribution. If
-          we have observed some variables, most samples may contradict the observed values. We can
-          then [reject those samples](ancestral?experiment=rejection), or use
+        - **We have observed some variables.** Their observed values are called the evidence.
+          Ancestral sampling ignores the evidence: it samples from the prior distribution. So most
+          samples may contradict the evidence. We can then
+          [reject those samples](ancestral?experiment=rejection), or use
           [likelihood weighting](ancestral?experiment=weighting).
-        - **The order is wrong.** If we reach a child before its parent, we do not know which row
-          of the child's CPT to use. Any topological order avoids this problem.
-        - **The model has no arrows.** An undirected model has no parents and children, so in
-          general we cannot sample it in one pass. If its graph is a tree, one pass is possible
-          after message passing.
+        - **The variables are sampled in the wrong order.** If we reach a child before its parent,
+          we do not know which row of the child's CPT to use. We avoid this problem by using any
+          order that puts parents first (a topological order).
+        - **The model has no arrows.** An undirected model joins its variables with plain lines, so
+          it has no parents and no CPTs. In general, we then have no easy way to sample the
+          variables one after another. Models whose lines form no loops (trees) are an exception.
     """,
 )

@@ -28,8 +28,8 @@ SELECT = Phase(
 )
 DRAW = Phase(
     "sample a value from that row",
-    "The uniform random number u = {u:.3f} falls in the piece of the bar for “{state}”. So "
-    "{node} = {state}.",
+    "The row's bar goes from 0 to 1, with one piece for each value. A uniform random number u = "
+    "{u:.3f} falls in the piece for “{state}”. So {node} = {state}.",
     stop="A value is sampled",
 )
 

@@ -85,8 +85,9 @@ def _fate(walk: Walk, step: int, agrees: bool) -> Task:
         mistakes=[
             (
                 [2],
-                "Resampling one variable until it agrees is the same as clamping it. We would "
-                "accept its parents' values even when they make the evidence improbable.",
+                "If we sampled this variable again until it agreed with the evidence, we would "
+                "never reject a sample. We would then keep too many samples in which the parents' "
+                "values make the evidence improbable.",
             ),
             ([1 if agrees else 0], "Compare the sampled value with the observed value."),
         ],
@@ -110,9 +111,14 @@ def _weight(walk: Walk, step: int) -> Task:
         f"variable has probability {said(chance)}, given its parents. What is the sample's weight?",
         weight,
         mistakes=[
-            (chance, "That is only the last factor. Multiply it by the weight so far."),
+            (
+                chance,
+                "That is only the probability of the last observed value. Multiply it by the "
+                "weight so far.",
+            ),
             (earlier + chance, "You added the two numbers, but they must be multiplied."),
         ],
-        hint="At each observed variable, we multiply the weight by the probability of its value.",
+        hint="At each observed variable, we multiply the weight by the probability of the "
+        "observed value, given the variable's parents.",
         solution=f"{joined([earlier, chance], ' × ')} = {said(weight)}.",
     )

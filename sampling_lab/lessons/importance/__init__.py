@@ -34,14 +34,15 @@ LESSON = kit.Lesson(
             words="importance sampling, importance weights, weighted samples, likelihood ratio, "
             "reweighting",
             shows="curves weighted mean mean_weight",
-            question="Some samples will get large weights, and many will get weights near 0. Both "
-            "p and q are normalised densities. What will the average of all {n:,} weights be?",
+            question="Each sample z gets the weight w = p(z)/q(z). Some weights will be large, "
+            "and many will be near 0. Both p and q integrate to 1. What will the average of all "
+            "{n:,} weights be?",
             choices=["About 0.5", "About 1", "About 2"],
             usual=1,
             judge=lambda run: kit.nearest(run.mean_weight, [0.5, 1, 2]),
             result="The average of the {n:,} weights is {mean_weight:.2f}.",
             moral="The samples come from q, so the expected weight is ∫ (p/q) q dz = ∫ p dz = 1. "
-            "The large weights, where p is above q, balance the small weights, where p is below q.",
+            "A weight is greater than 1 where p is above q, and less than 1 where p is below q.",
         ),
         kit.Experiment(
             "missed-mode",
@@ -50,15 +51,16 @@ LESSON = kit.Lesson(
             shows="curves mean ess",
             settings={"target": "far-modes", "centre": -5, "width": 1},
             question="The target has two modes (peaks), and q misses one of them. The effective "
-            "sample size (ESS) measures how equal the weights are, from 1 up to the number of "
-            "samples. What will the ESS of {n:,} samples be?",
+            "sample size (ESS) is {n:,} if all {n:,} weights are equal, and 1 if one sample has "
+            "all the weight. What will the ESS be here?",
             choices=["Close to {n:,}", "About half of {n:,}", "Close to 1"],
             usual=0,
             judge=lambda run: kit.nearest(run.ess, [run.n, run.n / 2, 1]),
-            result="The ESS is {ess:,.0f}. The estimate of the mean is {mean}, and the exact "
-            "value is {mean_exact:.0f}.",
-            moral="All the samples came from the left mode, and they have almost equal weights. "
-            "So the ESS is high, although the estimate is wrong.",
+            result="The ESS is {ess:,.0f}. The estimate of the target's mean is {mean}, but the "
+            "exact mean is {mean_exact:.0f}.",
+            moral="All the samples came from the left mode. Near that mode, q has the same shape "
+            "as p, so the weights p/q are almost equal. So the ESS is high, although the estimate "
+            "is wrong.",
         ),
         kit.Experiment(
             "uncovered",
@@ -71,7 +73,8 @@ LESSON = kit.Lesson(
             choices=["Yes, with enough samples", "No, even with many samples"],
             usual=1,
             judge=lambda run: not kit.agrees(run.claimed, run.mean_exact),
-            result="The estimate of the mean is {mean}, and the exact value is {mean_exact:.2f}.",
+            result="The estimate of the target's mean is {mean}, and the exact mean is "
+            "{mean_exact:.2f}.",
             moral="No sample comes from the region where q is zero, and weights cannot replace "
             "missing samples. So q must be positive wherever p is positive.",
         ),
@@ -82,9 +85,9 @@ LESSON = kit.Lesson(
             "unnormalized, ratio estimator",
             shows="curves mean",
             settings={"target": "typed", "proposal": "student", "f": "typed"},
-            question="Suppose that we know only an unnormalised density p̃, and use the weights "
-            "w = p̃/q. We add up w × f over the N samples. What must we divide this sum by to "
-            "estimate E[f]?",
+            question="Suppose that we know only p̃, which is p times an unknown constant. We use "
+            "the weights w = p̃/q. We add up w × f over the N samples. What must we divide this "
+            "sum by to estimate E[f]?",
             choices=["The number of samples, N", "The sum of the weights", "Either will work"],
             usual=1,
             judge=lambda run: (
@@ -94,8 +97,8 @@ LESSON = kit.Lesson(
             result="Dividing by N (the ordinary estimate) gives {unscaled}. Dividing by the sum "
             "of the weights (the self-normalised estimate) gives {mean}. The exact value is "
             "{mean_exact:.3f}.",
-            moral="Every weight contains the same unknown normalising constant, so that constant "
-            "cancels when we divide by the sum of the weights.",
+            moral="The unknown constant multiplies every weight. So it cancels when we divide the "
+            "sum of w × f by the sum of the weights.",
         ),
         kit.Experiment(
             "repeats",
@@ -104,8 +107,8 @@ LESSON = kit.Lesson(
             words="variance of the estimator, error bar, standard error, confidence interval",
             view="repeats",
             settings={"target": "gaussian", "width": 1.5, "f": "square"},
-            question="Each run will continue until it has {growth:.0f} times as many samples as "
-            "it has at the start. How much narrower will its 95% confidence interval become?",
+            question="We now let each run continue until its number of samples is {growth:.0f} "
+            "times larger. How much narrower will the run's 95% confidence interval become?",
             choices=[
                 "About 7 times narrower",
                 "About 25 times narrower",
@@ -115,8 +118,9 @@ LESSON = kit.Lesson(
             judge=lambda run: kit.nearest_in_size(run.narrowing, [7, 25, 50]),
             result="A typical interval became {narrowing:.1f} times narrower. At the end, {hits} "
             "of the {runs} intervals contain the exact value.",
-            moral="The standard error is proportional to 1/√N, where N is the number of samples. "
-            "So the intervals become about √{growth:.0f} ≈ 7 times narrower.",
+            moral="The width of an interval is proportional to 1/√N, where N is the number of "
+            "samples. Here N becomes {growth:.0f} times larger, so the intervals become about "
+            "√{growth:.0f} ≈ 7 times narrower.",
         ),
         kit.Experiment(
             "narrow",
@@ -129,11 +133,11 @@ LESSON = kit.Lesson(
             choices=["Nearly all of them", "About half of them", "None of them"],
             usual=1,
             judge=lambda run: 0 if run.hits > 0.8 * run.runs else 1 if run.hits else 2,
-            result="{hits} of the {runs} intervals contain the exact value, and {low} of the "
-            "estimates are too low.",
-            moral="Samples in the tails of p have very large weights, but q rarely produces them. "
-            "A run without such a sample underestimates both E[f] and its own standard error. "
-            "When such a sample does appear, the estimate jumps up.",
+            result="Of the {runs} intervals, {hits} contain the exact value. In {low} runs, the "
+            "estimate is too low.",
+            moral="Samples far from 0 have very large weights and large values of f = z². But q "
+            "rarely produces these samples. In a run that has none, the estimate is too low and "
+            "the interval is too narrow. When one of these samples appears, the estimate jumps up.",
         ),
         kit.Experiment(
             "rare",
@@ -141,16 +145,16 @@ LESSON = kit.Lesson(
             words="tail probability, variance reduction, optimal proposal",
             view="rare",
             shows="direct shifted",
-            question="One run takes {n:,} samples directly from p, a standard Gaussian. In what "
-            "fraction of such runs will there be no sample with z > {t:g}?",
+            question="The target p is a standard Gaussian. Each run takes {n:,} samples directly "
+            "from p. What fraction of these runs will have no sample with z > {t:g}?",
             choices=["Almost no runs", "About 1 run in 4", "About 3 runs in 4"],
             usual=2,
             judge=lambda run: kit.nearest(run.blind / run.runs, [0, 0.25, 0.75]),
-            result="{blind} of the {runs} runs from p had no sample with z > {t:g}, so they "
-            "estimate the probability as 0. The runs from q have a relative error of about "
-            "{shifted:.1%}.",
-            moral="Under q, half of the samples have z > {t:g}, and their small weights correct "
-            "for this. So sampling from q can be much more accurate than sampling from p itself.",
+            result="Of the {runs} runs that sample from p, {blind} had no sample with z > {t:g}, "
+            "so their estimate is 0. In the runs that sample from q, a typical error is only "
+            "{shifted:.1%} of the exact probability.",
+            moral="Because q is centred at {t:g}, about half of its samples have z > {t:g}. These "
+            "samples get small weights, because p would produce them far less often.",
         ),
         kit.Experiment(
             "dimension",
@@ -158,16 +162,17 @@ LESSON = kit.Lesson(
             words="weight degeneracy, weight collapse, curse of dimensionality",
             view="dimension",
             question="In one dimension, the {draws:,} samples have similar weights. In "
-            "{dimension} dimensions, how many of the largest weights will we need to make up half "
-            "of the total weight?",
+            "{dimension} dimensions, we add up the weights, starting with the largest. How many "
+            "weights will we need to reach half of the total?",
             choices=["About 500", "About 100", "About 5"],
             usual=2,
             judge=lambda run: kit.nearest_in_size(run.few, [500, 100, 5]),
             result="In {dimension} dimensions, half of the total weight belongs to {few} of the "
-            "{draws:,} samples. The effective sample size (ESS) is about {ess:.0f}.",
-            moral="A sample's weight is a product of one factor for each dimension. Small "
-            "differences between these factors multiply, so a few weights become far larger than "
-            "all the others.",
+            "{draws:,} samples. The effective sample size (ESS), a measure of how equal the "
+            "weights are, has fallen to about {ess:.0f}.",
+            moral="Each weight is a product of {dimension} random ratios p/q, one for each "
+            "coordinate. Such a long product varies greatly, so a few weights are far larger than "
+            "the rest.",
         ),
         kit.Experiment(
             "resampling",
@@ -202,10 +207,11 @@ LESSON = kit.Lesson(
             usual=1,
             judge=lambda run: kit.nearest(run.multinomial / run.draws, [1, 0.63, 0.1]),
             result="Multinomial resampling picked {multinomial:,} different samples. Systematic "
-            "resampling, which spaces its picks evenly, picked {systematic:,}.",
-            moral="With N independent picks, the probability that a sample is never picked is "
-            "(1 − 1/N)ᴺ, which is about 37%. Systematic resampling loses no samples when the "
-            "weights are equal.",
+            "resampling, a method with evenly spaced picks, picked {systematic:,} different "
+            "samples.",
+            moral="One pick misses a given sample with probability 1 − 1/N. So all N independent "
+            "picks miss it with probability (1 − 1/N)ᴺ ≈ 37%. The other 63% of the samples are "
+            "picked at least once.",
         ),
     ],
 )

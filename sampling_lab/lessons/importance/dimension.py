@@ -120,24 +120,28 @@ VIEW = kit.View(
     shows="discs decay dimension ess",
     why=r"""
         The $D$ coordinates are independent under both $p$ and $q$. So the weight $w = p/q$ of a
-        sample is a product of $D$ factors, one for each dimension.
+        sample is a product of $D$ one-dimensional weights, one for each coordinate.
 
-        The **effective sample size** (ESS) is $(\sum w)^2 / \sum w^2$. It is roughly the number of
-        samples from $p$ itself that would give an equally accurate estimate. When the number of
-        samples $N$ is very large, each dimension multiplies the ESS by $\sqrt{2s^2 - 1}/s^2$. Here
-        that factor is {per_axis:.3f}. So with $D$ = {dimension}, the theoretical ESS is $N$ times
-        {share:.2g}.
+        The **effective sample size** (ESS) is $(\sum w)^2 / \sum w^2$. For example, an ESS of 10
+        means that our weighted samples are about as useful as 10 samples taken directly from $p$.
+
+        Theory predicts the ESS when the number of samples $N$ is very large. The prediction is
+        $N c^D$, where $c = \sqrt{2s^2 - 1}/s^2$. So each extra dimension multiplies this
+        theoretical ESS by $c$. Here $c$ is {per_axis:.3f}. With $D$ = {dimension}, the theoretical
+        ESS is $N$ times {share:.2g}.
 
         The weight of a sample depends only on its distance from the mean. To save time, this page
         samples that distance directly, instead of sampling all $D$ coordinates.
     """,
     fails="""
-        In many dimensions, the ESS that we calculate from the samples is usually too high. It can
-        never be less than 1, while the theoretical ESS continues to fall. The reason is that a run
-        of this length usually misses the rare samples that have the largest weights.
+        In many dimensions, the effective sample size (ESS) that we calculate from the samples is
+        usually too high. The samples with the largest weights are so rare that most runs contain
+        none of them. So the weights in a run look more equal than they would in a much longer run.
+        Also, the calculated ESS is always at least 1, but the theoretical ESS can fall far below 1.
 
-        Rejection sampling [also fails in many dimensions](rejection?experiment=dimension). A method
-        that changes one coordinate at a time can avoid this problem. For an example, see
+        Rejection sampling [also fails in many dimensions](rejection?experiment=dimension). Some
+        other methods change only one coordinate of the sample at a time, and they can work well in
+        many dimensions. For an example, see
         [Gibbs sampling in 100 dimensions](gibbs?experiment=hundred-dimensions).
     """,
 )

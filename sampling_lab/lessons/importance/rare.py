@@ -42,8 +42,8 @@ PHASES = {
     "weigh": Phase("give it the weight w = p(z) / q(z)", ""),
     "add": Phase(
         "sum the weights where z > t; divide by N",
-        "After {n:,} samples per run, the event z > {t} has not occurred in {blind} of the {runs} "
-        "runs that sample from p.",
+        "Each run now has {n:,} samples. In {blind} of the {runs} runs that sample from p, no "
+        "sample has z > {t}.",
     ),
 }
 
@@ -164,9 +164,10 @@ def _runs(
 
 VIEW = kit.View(
     id="rare",
-    tagline="We want the probability that z is above a threshold t, under the **target** p. One "
-    "method is to sample from p, and count how often z > t. Another method is to sample from a "
-    "shifted **proposal distribution** q, and use importance weights.",
+    tagline="A variable z has the **target** distribution p. We want the probability that z is "
+    "above a threshold t. One method is to sample from p, and count how often z > t. Another is "
+    "to sample from a **proposal distribution** q that is shifted towards t, and to use "
+    "importance weights.",
     settings=Settings,
     run=run,
     draw=draw,
@@ -177,25 +178,33 @@ VIEW = kit.View(
         {chance_exact:.2e}. If we take {n:,} samples from $p$, the probability that the event never
         occurs is {chance_of_no_hit:.1%}.
 
-        If we centre the proposal distribution $q$ at $t$, half of the samples have $z > t$. We add
-        up the weights $w = p/q$ of these samples, and divide by the total number of samples $N$.
-        This is the ordinary importance sampling estimate, so it is unbiased.
+        The proposal distribution $q$ is also a Gaussian. If we centre $q$ at $t$, then about half
+        of its samples have $z > t$. We add up the weights $w = p/q$ of the samples with $z > t$,
+        and divide by the total number of samples $N$. The result is the ordinary importance
+        sampling estimate of the probability. This estimate is unbiased.
 
-        The probability is the mean of a function $f$ that is 1 if $z > t$ and 0 otherwise. The
-        proposal distribution that gives the smallest variance is proportional to $|f|\,p$. Here
-        that is the part of $p$ to the right of $t$.
+        Which $q$ is best? Let $f(z)$ be 1 if $z > t$, and 0 if $z \le t$. Then the probability that
+        we want is the mean of $f$ under $p$. For any $f$, the ordinary estimate has the smallest
+        variance when $q$ is proportional to $|f|\,p$. So here the best $q$ is zero to the left of
+        $t$, and has the shape of $p$ to the right of $t$.
 
-        The relative error on this page is the root mean square error of the runs, divided by the
-        exact probability.
+        The relative error of a run is the error of its estimate, divided by the exact probability.
+        This page shows a typical relative error: we square the relative errors of the runs, average
+        the squares, and take the square root.
     """,
     fails="""
-        Most of the event's probability lies just above the threshold $t$. If you move $q$ far to
-        the right of $t$, samples from that region become rare, and the error grows again.
+        When a sample from $p$ is above the threshold $t$, it is usually only a little above $t$. So
+        the values just above $t$ matter most. If you move $q$ far to the right of $t$, then $q$
+        rarely produces these values, and the estimate becomes less accurate.
 
-        This experiment uses the ordinary estimate, which needs the normalised density $p$. The
-        self-normalised estimate would be poor here. It divides by the sum of all the weights, and
-        that sum depends mostly on samples near the centre of $p$. A $q$ that is centred far out in
-        the tail rarely produces such samples. For the same reason, the effective sample size is
-        low, even when the ordinary estimate is accurate.
+        This experiment divides a sum of weights by the number of samples. This method (the ordinary
+        estimate) needs the normalised density $p$. The self-normalised estimate divides by the
+        total weight of all the samples instead, and it is inaccurate when $q$ is far from $p$. The
+        reason is that samples near the centre of $p$ are then rare and have huge weights. So the
+        total weight changes greatly from run to run.
+
+        A few huge weights also make the effective sample size (ESS) low. But those weights belong
+        to samples with $z < t$, and the ordinary estimate does not use them. So the ordinary
+        estimate can be accurate even when the ESS is low.
     """,
 )

@@ -158,8 +158,9 @@ def _range_of(estimates: Floats, exact: float) -> tuple[float, float]:
 VIEW = kit.View(
     id="repeats",
     tagline="We run importance sampling many times. Each run estimates E[f], the mean of a "
-    "function f under the **target** p, from weighted samples of q. Each run also calculates a 95% "
-    "**confidence interval**, and we check how many of these intervals contain the exact value.",
+    "function f under the **target** p, by weighting samples from a **proposal distribution** q. "
+    "Each run also calculates a 95% **confidence interval**. We count how many of the intervals "
+    "contain the exact E[f].",
     settings=Settings,
     run=run,
     draw=draw,
@@ -167,28 +168,33 @@ VIEW = kit.View(
     shows="runs intervals coverage",
     why=r"""
         Each run calculates the self-normalised estimate $\hat\mu = \sum w f / \sum w$, where
-        $w = p/q$. From the same samples, it estimates the **standard error** of $\hat\mu$ as
-        $\sqrt{\sum w^2 (f - \hat\mu)^2} / \sum w$. Its 95% confidence interval is
-        $\hat\mu \pm 1.96$ standard errors.
+        $w = p/q$ is a sample's weight. From the same samples, the run estimates the **standard
+        error** of $\hat\mu$ as $\sqrt{\sum w^2 (f - \hat\mu)^2} / \sum w$. The run's 95% confidence
+        interval is $\hat\mu \pm 1.96$ standard errors.
 
-        If the estimated standard errors are reliable, they are close to the standard deviation of
-        the estimates from many runs. Then about 95% of the intervals contain the exact value.
+        The true standard error is the standard deviation of $\hat\mu$ over many runs. If each run
+        estimates this number well, then about 95% of the intervals contain the exact value.
 
-        Here the standard deviation of the estimates is {spread:.2g}, and the median of the
-        estimated standard errors is {claimed:.2g}. Of the {runs} intervals, {hits} contain the
-        exact value.
+        Here the standard deviation of the {runs} estimates is {spread:.2g}. For comparison, a
+        typical run estimates its standard error as {claimed:.2g} (the median over the runs). Of the
+        {runs} intervals, {hits} contain the exact value.
     """,
     fails=r"""
         The formula for the standard error assumes that the weights have a finite variance. For
-        example, let $p$ be a Gaussian with standard deviation 1. Then a Gaussian $q$ must have a
-        standard deviation greater than $1/\sqrt{2} \approx 0.71$.
+        example, let $p$ and $q$ be Gaussians, where $p$ has standard deviation 1. The variance of
+        the weights is then finite only if the standard deviation of $q$ is greater than
+        $1/\sqrt{2} \approx 0.71$.
 
-        With a narrower $q$, most runs never produce the rare samples that have very large weights.
-        Such a run looks stable and reports a small standard error, but its estimate is wrong. When
-        a run does produce one of these samples, its estimate jumps. The estimate still converges
-        to the exact value, but its error falls more slowly than $1/\sqrt{N}$. A narrower $q$ makes
-        the convergence even slower.
+        If $q$ is narrower than this limit, samples far from the centre are rare and have very large
+        weights. Most runs contain none of these samples. Such a run reports a small standard error,
+        although its estimate may be far from the exact value. When a run does produce one of these
+        samples, its estimate jumps.
 
-        To be safe, choose a $q$ that has heavier tails than $p$.
+        The estimate still converges to the exact value as the number of samples $N$ grows. But its
+        error falls more slowly than the usual rate, $1/\sqrt{N}$. The narrower $q$ is, the more
+        slowly the error falls.
+
+        To be safe, choose a $q$ that has heavier tails than $p$. This means that $q$ falls to zero
+        more slowly than $p$, far from the centre.
     """,
 )

@@ -34,7 +34,11 @@ SCHEMES = {
     "systematic": (-1, "chain1", "evenly spaced numbers"),
 }
 PHASES = {
-    "start": Phase("", "We start with {draws:,} samples from q. Each sample has a weight."),
+    "start": Phase(
+        "",
+        "We start with {draws:,} samples from the proposal distribution q. Each "
+        "sample has a weight.",
+    ),
     "lay": Phase(
         "divide [0, 1] into pieces, by weight",
         "We divide the interval from 0 to 1 into one piece for each sample. The length of a piece "
@@ -43,20 +47,21 @@ PHASES = {
     ),
     "multinomial": Phase(
         "choose N numbers in [0, 1]",
-        "Multinomial resampling chooses {draws:,} independent uniform numbers between 0 and 1.",
+        "Multinomial resampling chooses {draws:,} independent uniform numbers between 0 and 1. "
+        "Each number will pick the sample whose piece it lies in.",
         stop="Multinomial",
     ),
     "systematic": Phase(
         "choose N numbers in [0, 1]",
-        "Systematic resampling chooses only its first number at random. The other numbers follow "
-        "at equal distances of 1/{draws:,}.",
+        "Systematic resampling is a second method. It chooses its first number at random, between "
+        "0 and 1/{draws:,}. Each later number is 1/{draws:,} larger than the number before it.",
         stop="Systematic",
     ),
     "copy": Phase(
         "copy the sample that each number picks",
-        "Pick {n:,}: the multinomial number {multinomial_at:.3f} lies in the piece of sample "
-        "{multinomial_pick:,}, so that sample is copied. The systematic number "
-        "{systematic_at:.3f} picks sample {systematic_pick:,}.",
+        "Pick {n:,}: multinomial resampling chose {multinomial_at:.3f}. This number is in the "
+        "piece for sample {multinomial_pick:,}, so we copy that sample. Systematic resampling "
+        "chose {systematic_at:.3f}, and copies sample {systematic_pick:,}.",
         stop="Copy",
     ),
 }
@@ -183,8 +188,8 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
 VIEW = kit.View(
     id="resampling",
     tagline="**Resampling** turns N weighted samples into N samples with equal weights. We pick "
-    "N times from the old samples, and make a copy of each sample that we pick. The probability of "
-    "picking a sample is proportional to its weight.",
+    "one of the old samples at random, with probability proportional to its weight, and make a "
+    "copy of it. We do this N times, and the N copies are the new samples.",
     settings=Settings,
     run=run,
     draw=draw,
@@ -193,25 +198,30 @@ VIEW = kit.View(
     why=r"""
         Let $W$ be a sample's normalised weight: its weight divided by the total weight. The sample
         gets a piece of length $W$ in the interval from 0 to 1. We choose $N$ numbers in that
-        interval, and on average $N W$ of them fall in this piece. So the expected number of copies
-        is proportional to the weight, and the copies need no weights of their own.
+        interval, and on average $N W$ of them fall in this piece. Each number that falls in the
+        piece makes one copy of the sample. So a sample with twice the weight gets twice as many
+        copies on average. The number of copies now does the job of the weight, so all the copies
+        count equally.
 
         - **Multinomial resampling** uses $N$ independent uniform numbers. Each pick is
           [a sample from a discrete distribution](monte-carlo?experiment=table). The probability
           that a sample is never picked is $(1 - W)^N$. If the weights are equal and $N$ is large,
           this probability is about $1/e$, or 37%.
-        - **Systematic resampling** uses one uniform number $u$ between 0 and 1. Its $N$ numbers are
-          $(u + i)/N$, for $i = 0, \dots, N - 1$. A sample then gets $N W$ copies, rounded up or
-          down. This method usually adds less noise, so it is the usual choice.
+        - **Systematic resampling** uses one uniform number $u$ between 0 and 1. The $N$ numbers
+          that pick the samples are $(u + i)/N$, for $i = 0, \dots, N - 1$. A sample then gets $N W$
+          copies, rounded up or down. The number of copies varies less than in multinomial
+          resampling, so systematic resampling is the usual choice.
 
-        A [particle filter](particles?experiment=by-hand) resamples after each observation.
+        Resampling is one step of a [particle filter](particles?experiment=by-hand), a method that
+        uses weighted samples to track a quantity that changes over time.
     """,
     fails="""
-        - **Resampling adds noise, and no new information.** If you need only one estimate, use the
-          weighted samples directly. Resampling is useful when the samples will later move at
-          random, as in a particle filter. The copies of a sample then move to different places.
-        - **The copies are not independent.** Their weights are equal, but they contain no more
-          information than the weighted samples did. If you treat the copies as independent
+        - **Resampling adds random error, and gives no new information.** If you need only one
+          estimate, use the weighted samples directly. Resampling is useful when each sample will
+          later be changed at random, as in a particle filter. The copies of one sample then become
+          different from each other.
+        - **The copies are not independent.** Several copies may come from the same old sample, and
+          they tell us no more than that one sample did. If you treat the copies as independent
           samples, your estimated standard error will usually be too small.
         - **Resampling only copies existing samples.** So it cannot find
           [a mode that the samples missed](importance?experiment=missed-mode).

@@ -41,8 +41,8 @@ PHASES = {
     ),
     "add": Phase(
         "update the estimate of E[f]",
-        "We use {formula}, so this sample has f = {f:.3g}. The self-normalised estimate "
-        "is the sum of w × f over all samples, divided by the sum of the weights.",
+        "We use {formula}, so this sample has f = {f:.3g}. We estimate E[f] as the sum of w × f, "
+        "divided by the sum of the weights (the self-normalised estimate).",
         stop="Update",
     ),
 }
@@ -129,7 +129,7 @@ VIEW = kit.View(
     id="weights",
     tagline="We want E[f], the mean of a function f(z) under a **target** distribution p. But we "
     "can sample only from an easier **proposal distribution** q. To correct for the difference "
-    "between p and q, we give each sample an **importance weight** w.",
+    "between p and q, we give each sample z an **importance weight** w = p(z)/q(z).",
     settings=Settings,
     run=run,
     draw=draw,
@@ -137,16 +137,21 @@ VIEW = kit.View(
     handles=handles,
     shows="curves weighted mean ess",
     why=r"""
-        Suppose that $q$ produces some value only half as often as $p$ would. Then each sample with
-        that value must count twice. The weight $w = p(z)/q(z)$ makes this correction at every $z$.
-        If $q$ is positive wherever $p$ is positive, we can estimate $E_p[f]$ from $N$ weighted
-        samples in two ways.
+        Suppose that $q$ produces some value only half as often as $p$ would. To correct for this,
+        each sample with that value must count twice. In general, a sample at $z$ must count
+        $w = p(z)/q(z)$ times. For this correction to work, $q$ must be positive wherever $p$ is
+        positive.
 
-        - The **ordinary estimate** is $\frac{1}{N} \sum w f$. It is unbiased, but it needs the
-          normalised density $p$. In this run, it is {plain}.
-        - The **self-normalised estimate** is $\sum w f / \sum w$. It also works with an
-          unnormalised density $\tilde p$. It is biased but consistent: it converges to the exact
-          value as $N$ grows. In this run, it is {mean}.
+        There are two ways to estimate $E[f]$ from $N$ weighted samples. Each sum below is over the
+        samples.
+
+        - The **ordinary estimate** is $\frac{1}{N} \sum w f$. It is unbiased: its expected value is
+          exactly $E[f]$. But it needs the normalised density $p$. In this run, the ordinary
+          estimate is {plain}.
+        - The **self-normalised estimate** is $\sum w f / \sum w$. It works even if we know only an
+          unnormalised density $\tilde p$, and use $w = \tilde p/q$. This estimate is biased: its
+          expected value is not exactly $E[f]$. But it is consistent, which means that it converges
+          to $E[f]$ as $N$ grows. In this run, the self-normalised estimate is {mean}.
 
         The **effective sample size** (ESS) measures how equal the weights are. It is $N$ if all
         the weights are equal, and 1 if one sample has all the weight. Here the {n:,} samples have
@@ -158,8 +163,9 @@ VIEW = kit.View(
     fails="""
         - **If $q$ is zero where $p$ is positive,** no sample comes from that region. The weights
           cannot correct for the missing samples.
-        - **If $q$ has lighter tails than $p$,** a few rare samples get very large weights. The
-          variance of the weights can then be infinite, and
+        - **If $q$ falls to zero faster than $p$ (it has lighter tails),** the rare samples far from
+          the centre get very large weights. The variance of the weights can then be infinite. In
+          that case,
           [the estimated standard error is usually too small](importance?experiment=narrow).
         - **A high effective sample size (ESS) does not prove that the estimate is correct.** The
           ESS is calculated from the samples that we have, so it cannot detect
@@ -167,8 +173,9 @@ VIEW = kit.View(
         - **In many dimensions,**
           [a few samples get almost all the weight](importance?experiment=dimension).
 
-        This page knows $p$ exactly, so it can calculate how many samples are needed for a reliable
-        standard error. It shows no standard error until the run has that many samples. In a real
-        problem, you will not get this warning.
+        A standard error that is estimated from too few samples can be misleading. This page uses
+        the exact $p$ to calculate how many samples are enough. It hides the standard error (the
+        number after ±) until the run has that many samples. In a real problem, you usually cannot
+        make this check.
     """,
 )

@@ -23,8 +23,8 @@ LESSON = kit.Lesson(
             formula=r"Sample $z \sim q$, and accept it with probability "
             r"$\tilde p(z) / (k\,q(z))$.",
             cost="On average, $k/Z$ proposals for each accepted sample",
-            failure=r"No $k$ gives $k\,q \ge \tilde p$ everywhere, or $k$ must be very large, as "
-            "it must in many dimensions.",
+            failure=r"There may be no $k$ with $k\,q \ge \tilde p$ everywhere. In many "
+            r"dimensions, $k$ must be very large.",
         ),
     ],
     views=[darts.VIEW, dimension.VIEW],
@@ -41,9 +41,10 @@ LESSON = kit.Lesson(
             usual=1,
             judge=lambda run: kit.nearest(run.acceptance, [1 / 10, 1 / 3, 2 / 3]),
             result="This run accepted {acceptance:.1%} of the proposals.",
-            moral="The darts are spread uniformly under the envelope, whose area is k = {k}. We "
-            "accept the darts under the target curve, whose area is Z = {area}. So the expected "
-            "acceptance rate is Z/k = {share_exact:.1%}.",
+            moral="The darts are spread uniformly under the envelope. The area under the envelope "
+            "is k = {k}. We accept only the darts under the target curve, and the area under that "
+            "curve is Z = {area}. So the expected fraction accepted (the acceptance rate) is Z/k "
+            "= {share_exact:.1%}.",
         ),
         kit.Experiment(
             "loose",
@@ -58,8 +59,8 @@ LESSON = kit.Lesson(
             judge=lambda run: (
                 kit.agrees(run.mean, run.mean_exact) and run.acceptance < run.best / 2
             ),
-            result="This run accepted {acceptance:.1%} of the proposals. With k = {smallest}, we "
-            "would expect to accept {best:.1%}.",
+            result="This run accepted {acceptance:.1%} of the proposals. With the smaller k = "
+            "{smallest}, we would expect to accept {best:.1%}.",
             moral="The histogram of the accepted samples still matches the target. A larger k "
             "makes the method slower, but the samples are still correct.",
         ),
@@ -69,15 +70,16 @@ LESSON = kit.Lesson(
             words="bias, envelope too low",
             shows="darts kept mean limit",
             settings={"broken": True},
-            question="We reduce k from {smallest} to {k}, so the envelope no longer covers the "
-            "target. Where will the mean of the accepted samples be?",
+            question="We reduce k from {smallest} to {k}, so part of the target curve is now "
+            "above the envelope. Where will the mean of the accepted samples be?",
             choices=["Left of the exact mean", "At the exact mean", "Right of the exact mean"],
             usual=2,
             judge=lambda run: kit.nearest(run.mean.value - run.mean_exact, [-0.3, 0, 0.3]),
             result="The mean of the accepted samples is {mean}. The exact mean of the target is "
             "{mean_exact:.2f}.",
             moral="No dart can land in the shaded region above the envelope, so too few samples "
-            "come from the left peak. Taking more samples does not remove this bias.",
+            "come from the left peak. As a result, the mean of the samples is too far to the "
+            "right. Taking more samples does not remove this error (a bias).",
         ),
         kit.Experiment(
             "tails",
@@ -90,10 +92,11 @@ LESSON = kit.Lesson(
             choices=["They will move outwards", "They will disappear", "They will not change"],
             usual=0,
             judge=lambda run: run.fails > run.first_fails,
-            result="With the first k, the envelope is too low where |z| > {first_fails:.1f}. With "
-            "k = {k}, it is still too low where |z| > {fails:.1f}.",
-            moral="Far from the centre, q falls to zero faster than p̃ does, so no k is large "
-            "enough. The tails of q must be at least as heavy as the tails of the target.",
+            result="With the first k that we tried, the envelope is below p̃ where |z| > "
+            "{first_fails:.1f}. With k = {k}, the envelope is still below p̃ where |z| > "
+            "{fails:.1f}.",
+            moral="As |z| grows, q falls to zero faster than p̃ does, so no k is large enough. We "
+            "need a q with heavier tails: a q that falls to zero at least as slowly as p̃.",
         ),
         kit.Experiment(
             "typed",
@@ -101,16 +104,17 @@ LESSON = kit.Lesson(
             words="formula, custom density, unnormalised target, normalising constant",
             shows="darts kept share",
             settings={"target": "typed", "proposal": "cauchy", "seed": 2},
-            question="This target is a typed formula, and the area under it is Z = {area}. The "
-            "envelope has k = {k}. What will the acceptance rate be?",
+            question="You can type any formula for p̃. The area under this p̃ is Z = {area}, and "
+            "the area under the envelope is k = {k}. What fraction of the proposals will be "
+            "accepted?",
             choices=["About 10%", "About 40%", "About 90%"],
             usual=1,
             judge=lambda run: kit.nearest(run.acceptance, [0.1, 0.4, 0.9]),
-            result="This run accepted {acceptance:.1%} of the proposals. The expected rate is "
-            "Z/k = {share_exact:.1%}.",
-            moral="The sampler never uses Z, so the formula does not have to be normalised. Try "
-            "multiplying the formula by 10: both Z and k become 10 times larger, and the samples "
-            "stay the same.",
+            result="This run accepted {acceptance:.1%} of the proposals. The expected acceptance "
+            "rate is Z/k = {share_exact:.1%}.",
+            moral="The sampler never uses Z, so the area under your formula does not have to be "
+            "1. Try multiplying the formula by 10. Both Z and k become 10 times larger, and the "
+            "samples stay the same.",
         ),
         kit.Experiment(
             "drawn",
@@ -125,9 +129,9 @@ LESSON = kit.Lesson(
             judge=lambda run: kit.nearest(run.mean.value, [-0.3, 0, 0.3]),
             result="The mean of the accepted samples is {mean}. The exact mean of the target is "
             "{mean_exact:.2f}.",
-            moral="The accepted samples follow the target, not q. The method needs only the "
-            "height of the curve at each proposal, so it works without a formula. Now draw your "
-            "own curve in the picture.",
+            moral="The accepted samples follow the target, not q. The method needs only the value "
+            "of p̃ at each proposal. We can read that value from the curve, so we need no "
+            "formula. Now draw your own curve in the picture.",
         ),
         kit.Experiment(
             "dimension",
@@ -141,9 +145,10 @@ LESSON = kit.Lesson(
             usual=2,
             judge=lambda run: kit.nearest_in_size(run.kept / run.thrown, [1, 1 / 100, 1 / 20_000]),
             result="In {dimension:,} dimensions, this run accepted {kept:,.0f} of {thrown:,.0f} "
-            "proposals. The exact acceptance rate is 1 in {k}.",
-            moral="Each extra dimension multiplies the smallest valid k by {s}. So the acceptance "
-            "rate falls exponentially as the number of dimensions grows.",
+            "proposals. On average, 1 proposal in {k} is accepted.",
+            moral="We need a constant k such that k q is never below p, and the acceptance rate "
+            "is 1/k. Each extra dimension multiplies this k by {s}. So the acceptance rate falls "
+            "exponentially as the number of dimensions grows.",
         ),
     ],
 )

@@ -61,9 +61,9 @@ class Board:
             *window.curves(self.p, self.kq, "target p̃", "envelope k q", is_q_filled=True),
             *(self._shortfall_marks() if self.is_too_low else []),
         ]
-        title = f"height / {power_of_ten(self.power)}" if self.power else "height"
+        title = f"(density and u) / {power_of_ten(self.power)}" if self.power else "density and u"
         y = Axis(0, 1.3 * max(self.p.max(), self.kq.max()), title)
-        return Panel(marks, window.axis(), y)
+        return Panel(marks, window.axis("z"), y)
 
     def kept_panel(self, timeline: Timeline, reveal: int) -> Panel:
         """If the darts tend to a wrong limit, that appears at step `reveal`."""

@@ -41,8 +41,8 @@ PHASES = {
     ),
     "draw u": Phase(
         "sample a height u in [0, k q(z)]",
-        "At this z, the height of the envelope is {kq:.3g}. We sample u uniformly between 0 and "
-        "that height, and get u = {u:.3g}.",
+        "At this z, the envelope is k q(z) = {kq:.3g}. We sample the dart's height u uniformly "
+        "between 0 and {kq:.3g}, and get u = {u:.3g}.",
         stop="Sample u",
     ),
     "decide": Phase(
@@ -157,8 +157,9 @@ def _summary(trace: RejectionTrace, *, is_too_low: bool) -> str:
     expected, found = percent(trace.exact_acceptance), percent(trace.acceptance)
     if is_too_low:
         return (
-            "Here k is too small, so that formula does not apply. The expected acceptance rate is "
-            f"{expected}, and this run accepted {found} of its proposals."
+            "Here the envelope is below p̃ in some places, so the formula Z/k does not apply. The "
+            f"expected acceptance rate is {expected}, and this run accepted {found} of its "
+            "proposals."
         )
     return f"Here Z/k is {expected}, and this run accepted {found} of its proposals."
 
@@ -186,9 +187,9 @@ def _warning(trace: RejectionTrace, *, is_too_low: bool) -> str:
 VIEW = kit.View(
     id="darts",
     tagline="We want samples from a **target** with unnormalised density p̃, but we can sample "
-    "only from an easy **proposal distribution** q. We multiply q by a constant k to get an "
-    "**envelope** above p̃. Then we throw random darts under the envelope, and accept the darts "
-    "that land under p̃.",
+    "only from a simple **proposal distribution** q. We multiply q by a constant k to get an "
+    "**envelope** above p̃. Each **proposal** z gives a random point (a dart) under the envelope. "
+    "We accept z if its dart is under p̃.",
     settings=Settings,
     run=run,
     draw=draw,
@@ -197,27 +198,32 @@ VIEW = kit.View(
     main=["lift", "cut"],
     shows="darts kept share mean",
     why=r"""
-        The darts are spread uniformly over the region under the envelope $k\,q(z)$. If the envelope
-        covers the curve $\tilde p(z)$, then the accepted darts are spread uniformly over the region
-        under $\tilde p(z)$. Where that curve is twice as high, twice as many darts are accepted on
-        average. So the accepted values of $z$ are independent samples from the target.
+        The darts are spread uniformly over the region under the envelope $k\,q(z)$. Suppose that
+        the envelope is never below the curve $\tilde p(z)$. Then the accepted darts are spread
+        uniformly over the region under $\tilde p(z)$. Where $\tilde p(z)$ is twice as large, twice
+        as many darts are accepted on average. So the accepted values of $z$ have a density
+        proportional to $\tilde p(z)$: they are samples from the target. The samples are also
+        independent, because each dart uses new random numbers.
 
-        The area under $\tilde p$ is the **normalising constant** $Z$, and the area under the
-        envelope is $k$. The expected **acceptance rate** is the ratio of these areas, $Z/k$.
-        {envelope}
+        The area under $\tilde p$ is the **normalising constant** $Z$. The area under $q$ is 1, so
+        the area under the envelope is $k$. The **acceptance rate** is the fraction of proposals
+        that are accepted. Its expected value is the ratio of the two areas, $Z/k$. {envelope}
 
         The sampler never uses the value of $Z$. For the proof that the method is correct, read
         [the chapter on rejection sampling](read?chapter=rejection).
     """,
     fails=r"""
-        - **If $k$ is larger than necessary,** the samples are correct, but the method is slow. On
-          average, it needs $k/Z$ proposals for each accepted sample.
-        - **If $k$ is too small,** the samples are wrong. Their density is proportional to
-          $\min(\tilde p, k\,q)$, and taking more samples does not remove the error.
-        - **Sometimes no $k$ is large enough.** If the tails of $q$ fall to zero faster than the
-          tails of $\tilde p$, then the ratio $\tilde p/q$ has no maximum. If you search for the
-          maximum only in the plotted range, you will find a $k$ that is too small. An envelope of
-          finite height also cannot cover a density that goes to infinity at some point.
+        - **If $k$ is larger than necessary,** the samples are correct, but the method is slow. More
+          darts land above $\tilde p$, so we need more proposals for each accepted sample. On
+          average we need $k/Z$ proposals, where $Z$ is the area under $\tilde p$.
+        - **If $k$ is too small,** the samples do not follow the target. Their density is
+          proportional to the lower of the two curves, $\min(\tilde p, k\,q)$. Taking more samples
+          does not remove this error.
+        - **For some $\tilde p$ and $q$, no $k$ puts the envelope above $\tilde p$ everywhere.** The
+          constant $k$ must be at least $\tilde p(z)/q(z)$ at every $z$, even outside the picture.
+          But this ratio can grow without limit. For example, $q$ may fall to zero faster than
+          $\tilde p$ as $|z|$ grows. Or $\tilde p$ may go to infinity at a point where $q$ is
+          finite.
         - **In many dimensions,**
           [almost every proposal is rejected](rejection?experiment=dimension), even when $q$ is
           very similar to the target in each dimension.

@@ -38,8 +38,8 @@ PHASES = {
     "start": INTRODUCTION,
     "add": Phase(
         "add dimensions; find the smallest valid k",
-        "The number of dimensions is now D = {dimension:,}. The smallest valid k is {s} to the "
-        "power {dimension:,}, which is {k}.",
+        "The number of dimensions is now D = {dimension:,}. We need a constant k such that k q is "
+        "never below p. The smallest such k is sᴰ = {k}.",
     ),
     "throw": Phase(
         "accept or reject many proposals",
@@ -47,11 +47,11 @@ PHASES = {
     ),
     "mark": Phase(
         "plot the acceptance rate",
-        "With D = {dimension:,}, we accepted {kept:,.0f} of {thrown:,.0f} proposals. The exact "
-        "acceptance rate is 1 in {k}.",
+        "With D = {dimension:,}, we accepted {kept:,.0f} of {thrown:,.0f} proposals. On average, "
+        "we need {k} proposals for each accepted sample.",
         when={
-            "none": "With D = {dimension:,}, we accepted none of the {thrown:,.0f} proposals. The "
-            "exact acceptance rate is 1 in {k}."
+            "none": "With D = {dimension:,}, we accepted none of the {thrown:,.0f} proposals. On "
+            "average, we need {k} proposals for each accepted sample."
         },
     ),
 }
@@ -161,16 +161,19 @@ VIEW = kit.View(
         dimension. The proposal distribution $q$ has the same mean, but its standard deviation $s$
         is {excess} larger.
 
-        The ratio $p/q$ is largest at the mean. In one dimension, that largest ratio is $s$. In $D$
-        dimensions, each density is a product of $D$ factors, so the largest ratio is $s^D$. This is
-        the smallest $k$ for which $k\,q \ge p$ everywhere.
+        Rejection sampling needs a constant $k$ with $k\,q \ge p$ everywhere. So the smallest valid
+        $k$ is the maximum of the ratio $p/q$. In one dimension, $p/q$ is largest at the mean, where
+        it equals $s$. In $D$ dimensions, $p/q$ is a product of $D$ one-dimensional ratios, one for
+        each coordinate. So the smallest valid $k$ is $s^D$.
 
-        The target is normalised, so the acceptance rate is $1/k = 1/s^D$. The graph has a
-        logarithmic vertical axis, so this exponential decrease appears as a straight line.
+        The acceptance rate is the integral of $p$ divided by the integral of $k\,q$. Both $p$ and
+        $q$ integrate to 1, so the acceptance rate is $1/k = 1/s^D$. This rate falls exponentially
+        as $D$ grows. It appears as a straight line in the graph, because the vertical axis is
+        logarithmic.
 
         The probability of accepting a proposal depends only on its distance from the mean. To save
         time, this page samples that distance directly, instead of sampling all $D$ coordinates.
-        The acceptance rate is the same.
+        This shortcut does not change the acceptance rate.
     """,
     fails="""
         With $D$ = {dimension:,}, we need {k} proposals on average for each accepted sample. Yet
@@ -178,8 +181,8 @@ VIEW = kit.View(
         In a real problem, $q$ usually fits the target much less well.
 
         Importance sampling gives each sample a weight instead of rejecting samples, but it
-        [also fails in many dimensions](importance?experiment=dimension). A method that changes one
-        coordinate at a time can avoid this problem. For an example, see
-        [Gibbs sampling in 100 dimensions](gibbs?experiment=hundred-dimensions).
+        [also fails in many dimensions](importance?experiment=dimension). Some other methods change
+        only one coordinate of the sample at a time, and they can work well in many dimensions. For
+        an example, see [Gibbs sampling in 100 dimensions](gibbs?experiment=hundred-dimensions).
     """,
 )

@@ -29,14 +29,14 @@ from sampling_lab.scene.numbers import from_log, power_of_ten
 PHASES = {
     "start": Phase(
         "",
-        "The envelope k q covers p̃ only if the ratio p̃/q is never larger than k. We look for a k "
-        "that is large enough.",
+        "The envelope k q must never be below p̃. So k must be at least as large as the ratio "
+        "p̃/q at every z. We look for a k that is large enough.",
     ),
     "try": Phase("try a larger k", "We try k = {k}."),
     "look": Phase(
         "look for a z where p̃(z) > k q(z)",
-        "At z = {z}, the ratio p̃/q rises above k = {k}. So the envelope k q does not cover p̃ "
-        "there.",
+        "At z = {z}, the ratio p̃/q rises above k = {k}. Where the ratio is above k, the envelope "
+        "k q is below p̃.",
         when={
             "is_gap": "Beyond z = {z}, q is zero but p̃ is positive. So the envelope k q is below p̃ "
             "there, even with k = {k}."
@@ -99,7 +99,8 @@ def draw(tries: FailingEnvelopes) -> Scene:
             "is_gap": timeline.track(tries.log_ratio(fails) == np.inf),
             "first_fails": abs(fails[0]),
             "fails": abs(fails[-1]),
-            "envelope": "Here no k is large enough, so rejection sampling cannot be used.",
+            "envelope": "Here no k puts the envelope above p̃ everywhere, so we cannot use "
+            "rejection sampling with this q.",
         },
         warning=f"{tries.reason} {_advice(window)}",
         samples={f"k{per_unit}": ks, "fails_at": fails},
@@ -135,7 +136,7 @@ def _advice(window: Window) -> str:
         return "Try importance sampling."
     if window.q.dist.name == "cauchy":
         return (
-            "Even the tails of a Cauchy distribution are too light for this target. Choose a range "
-            "of z with finite ends."
+            "Even a Cauchy density falls to zero faster than this target does. Choose a range of "
+            "z with finite ends."
         )
-    return "Try a Cauchy proposal distribution."
+    return "Try a Cauchy proposal distribution, whose density falls to zero slowly."
