@@ -18,13 +18,13 @@ PROBLEMS: dict[str, tuple[Any, list[float]]] = {
     "linear": (LINEAR, LINEAR.simulate(STEPS, rng=0)[1].tolist()),
     "umbrella": (UMBRELLA, np.random.default_rng(0).integers(2, size=STEPS).tolist()),
 }
+TITLES = {"linear": "Linear Gaussian", "umbrella": "Two states"}
 
 
 def main(their_python: str) -> None:
     command, pipe = [their_python, "-m", "benchmarks.peers.filters"], subprocess.PIPE
-    print(
-        "| Model | Particles | Ours | Theirs over ours | Log likelihoods |\n|---" + "|--:" * 4 + "|"
-    )
+    print("| Model | Particles | Our time | Their time ÷ ours | Log likelihoods |")
+    print("|---" + "|--:" * 4 + "|")
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as peer:
         assert peer.stdin and peer.stdout
         for kind, n in product(PROBLEMS, (100, 400, 1000, 10_000, 100_000)):
@@ -39,8 +39,8 @@ def main(their_python: str) -> None:
                 theirs.append(json.loads(peer.stdout.readline()))
             seconds, likelihood = min(theirs)
             print(
-                f"| {kind} | {n:,} | {1000 * min(ours):,.1f} ms | {seconds / min(ours):.1f}× "
-                f"| {run.log_likelihood:.2f}, {likelihood:.2f} |",
+                f"| {TITLES[kind]} | {n:,} | {1000 * min(ours):,.1f} ms "
+                f"| {seconds / min(ours):.1f}× | {run.log_likelihood:.2f}, {likelihood:.2f} |",
                 flush=True,
             )
 

@@ -23,14 +23,14 @@ QUESTIONS = {
     "hepar2": ("PBC", {"carcinoma": "present"}),
     "andes": ("VALUE3", {"SNode_24": "true", "SNode_65": "false", "SNode_151": "true"}),
 }
-ONE_PASS = ["ours", "bnlearn", "pyAgrum", "pgmpy", "over the fastest"]
+ONE_PASS = ["Ours", "bnlearn", "pyAgrum", "pgmpy", "Fastest other ÷ ours"]
 HEADINGS = {
-    "Forward, 100,000 samples": ONE_PASS,
-    "A weighted query, 100,000 samples": ONE_PASS,
+    "Ancestral sampling, 100,000 samples": ONE_PASS,
+    "Likelihood weighting, 100,000 samples": ONE_PASS,
     "Gibbs, 64,000 sweeps": [
-        "ours", "JAGS", "over it", "our ESS a second", "its ESS a second", "over it",
+        "Ours", "JAGS", "JAGS ÷ ours", "Our ESS per second", "JAGS's ESS per second", "Ours ÷ JAGS",
     ],
-    "An exact query": ["ours", "pyAgrum", "pgmpy", "over the fastest"],
+    "An exact query": ["Ours", "pyAgrum", "pgmpy", "Fastest other ÷ ours"],
 }  # fmt: skip
 
 
