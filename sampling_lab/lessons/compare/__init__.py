@@ -31,8 +31,8 @@ LESSON = kit.Lesson(
             "Probable evidence",
             words="which sampler, benchmark, common evidence",
             question="We observe that the grass is wet. This evidence has probability {evidence}. "
-            "How will the error of rejection sampling compare with the error of the best of the "
-            "three methods?",
+            "Rejection sampling rejects every sample in which the grass is dry. How large will its "
+            "error be, compared with the error of the best method?",
             choices=["About ten times as large", "About the same"],
             usual=1,
             judge=lambda run: kit.nearest_in_size(run.errors[0] / run.errors.min(), [10, 1]),
@@ -46,13 +46,14 @@ LESSON = kit.Lesson(
             words="upstream evidence",
             settings={"network": "burglary", "evidence": "Earthquake=yes", "query": "MaryCalls"},
             question="We observe an earthquake, which has probability {evidence}. Earthquake is a "
-            "root of the network: it has no parents. Which method will have the largest error?",
+            "root of the network: no arrow points to it. Which method will have the largest error?",
             choices=METHODS,
             usual=0,
             judge=lambda run: int(run.errors.argmax()),
             result="{final_errors} Rejection sampling accepted {kept} of its samples.",
-            moral="Likelihood weighting fixes the observed root and samples the other variables. "
-            "All its weights are equal, so it wastes no samples.",
+            moral="Likelihood weighting sets Earthquake to “yes” in every sample, and samples the "
+            "other variables. Every sample gets the same weight, P(earthquake), so no sample is "
+            "wasted.",
         ),
         kit.Experiment(
             "leaves",
@@ -60,15 +61,16 @@ LESSON = kit.Lesson(
             words="diagnosis",
             settings={"network": "asia", "evidence": "xray=yes,dysp=yes", "query": "smoke"},
             question="A patient has an abnormal X-ray and is short of breath. This evidence has "
-            "probability {evidence}, and it is at the leaves: the variables with no children. "
-            "Which method will have the smallest error?",
+            "probability {evidence}. Both observed variables are leaves: no arrow starts from "
+            "them. Which method will have the smallest error?",
             choices=METHODS,
             usual=2,
             judge=lambda run: run.winners[0] if len(run.winners) == 1 else None,
             result="{outcome}",
-            moral="Likelihood weighting samples the diseases without using the evidence, so its "
-            "effective sample size is only {ess} of its number of samples. Gibbs sampling uses "
-            "the evidence when it samples the diseases.",
+            moral="Likelihood weighting ignores the evidence when it samples the diseases, so most "
+            "samples get a small weight. In effect, it uses only {ess} of its samples (the "
+            "effective sample size). Gibbs sampling uses the evidence when it samples the "
+            "diseases.",
         ),
         kit.Experiment(
             "rare-leaves",
@@ -79,16 +81,17 @@ LESSON = kit.Lesson(
                 "evidence": "JohnCalls=yes,MaryCalls=yes",
                 "query": "Burglary",
             },
-            question="John and Mary both call. This evidence has probability {evidence}. "
-            "Likelihood weighting rejects no samples. Will its error be closer to the error of "
-            "rejection sampling, or to the error of Gibbs sampling?",
+            question="John and Mary both call to report an alarm. This evidence has probability "
+            "{evidence}. Likelihood weighting rejects no samples. Will its error be closer to the "
+            "error of rejection sampling, or of Gibbs sampling?",
             choices=["Closer to rejection sampling", "Closer to Gibbs sampling"],
             usual=0,
             judge=lambda run: kit.nearest_in_size(run.errors[1], run.errors[[0, 2]]),
             result="{final_errors}",
-            moral="In likelihood weighting, almost every sample has no alarm and gets a tiny "
-            "weight. So its effective sample size is only {ess} of its number of samples. Gibbs "
-            "sampling uses the calls when it samples Alarm.",
+            moral="In almost every sample of likelihood weighting, the alarm is off. The calls are "
+            "then improbable, so the sample gets a tiny weight. In effect, the method uses only "
+            "{ess} of its samples. Gibbs sampling takes the calls into account when it samples "
+            "Alarm.",
         ),
         kit.Experiment(
             "grids",
@@ -105,27 +108,28 @@ LESSON = kit.Lesson(
             ],
             usual=2,
             judge=lambda run: kit.nearest_in_size(run.work / run.draws, [0.5, 100, 1e6]),
-            result="Variable elimination would calculate {work:,} factor entries. Sampling "
-            "generates {draws:,} values.",
-            moral="The cost of elimination grows exponentially with the number of rows in the "
-            "grid. The cost of sampling is only proportional to the number of variables.",
+            result="Variable elimination would calculate {work:,} table entries. Sampling "
+            "generates only {draws:,} random values.",
+            moral="The work of elimination grows exponentially with the number of rows in the "
+            "grid. The work of sampling is only proportional to the number of variables.",
         ),
         kit.Experiment(
             "mean-field",
             "Mean-field compared with Gibbs",
             words="variational inference, mean field, KL divergence, ELBO, coordinate ascent",
             view="mean-field",
-            question="The mean-field approximation q starts with the wrong mean, and its variance "
-            "is smaller than the variance of the target p. Which of these two errors will "
-            "repeated updates of q correct?",
+            question="The approximation q starts with two errors: its mean is wrong, and its "
+            "variance is smaller than the variance of the target p. The mean-field method updates "
+            "q again and again. Which errors will the updates correct?",
             choices=["Only the mean", "Only the variance", "Both the mean and the variance"],
             usual=0,
             judge=lambda run: max(abs(run.m1), abs(run.m2)) < 0.01 and run.variance < 0.5,
-            result="For z₁, the approximation ends with mean {m1:.2f} and variance "
-            "{variance:.2f}. The exact values are 0 and 1. Gibbs sampling estimates the variance "
-            "as {gibbs_variance}.",
-            moral="The approximation treats z₁ and z₂ as independent. It fits inside the narrow, "
-            "correlated target only by having a small variance.",
+            result="For z₁, the approximation ends with mean {m1:.2f} and variance {variance:.2f}. "
+            "The exact mean is 0, and the exact variance is 1. Gibbs sampling estimates the "
+            "variance as {gibbs_variance}.",
+            moral="The target is a narrow diagonal ellipse. In q, z₁ and z₂ are independent, so q "
+            "cannot lie along the diagonal. To fit inside the target, q must have a small "
+            "variance.",
         ),
     ],
 )

@@ -34,8 +34,8 @@ MOST_WORK = 2_000_000
 PHASES = {
     "start": Phase(
         "",
-        "In this Bayesian network, each variable is either on or off. Its parents are the "
-        "variable above it and the variable to its left, where these exist.",
+        "Each circle is a variable that is either on or off. Its probability of being on depends "
+        "on the variable above it and the variable to its left, if it has these neighbours.",
     ),
     "grow": Phase(
         "make the grid larger",
@@ -45,8 +45,8 @@ PHASES = {
     ),
     "exact": Phase(
         "exact: variable elimination",
-        "Variable elimination must build a factor (a table) with at least as many variables as "
-        "one row. Here the largest factor has {joined} variables, so it has {largest:,} entries.",
+        "Variable elimination must build a table with at least as many variables as one row of the "
+        "grid. Here the largest table has {joined} variables, so it has {largest:,} entries.",
         stop="The exact answer",
     ),
     "sampling": Phase(
@@ -173,25 +173,30 @@ def _grid_panel(on: Bools, timeline: Timeline) -> Panel:
 
 VIEW = kit.View(
     id="grids",
-    tagline="Variable elimination gives an exact answer, but in some networks it needs more "
-    "memory than any computer has. Here we compare its cost with the cost of sampling, on larger "
-    "and larger grids.",
+    tagline="Variable elimination calculates an exact probability in a Bayesian network by "
+    "building tables of numbers. In some networks, these tables are too large for any computer. "
+    "Here we compare the work of elimination with the work of sampling, on larger and larger grids "
+    "of variables.",
     settings=Settings,
     run=run,
     draw=draw,
     why="""
-        Variable elimination sums out one variable at a time. Each sum creates a **factor**, which
-        is a table that depends on the remaining neighbours of that variable. A factor with $w$
-        two-state variables has $2^w$ entries. Suppose that we choose the elimination order that
-        makes the largest $w$ as small as possible. This value of $w$ is called the **treewidth** of
-        the graph.
+        Variable elimination works with tables of numbers, called **factors**. To remove a variable,
+        it multiplies all the factors that contain that variable, and adds over the variable's
+        values. Here every variable has two values, so a product with $k$ variables has $2^k$
+        entries.
 
-        The cost of the exact answer grows exponentially with the treewidth. A chain has treewidth
-        1, so even a chain of a million variables is easy. A grid is hard, because its treewidth
-        grows with the number of rows. For the {side} × {side} grid, the largest factor would need
-        {gigabytes:.0f} GB of memory. This page runs variable elimination only if it needs at most
-        {most_work:,} entries in total. For larger grids, the page counts the entries without
-        calculating them.
+        The size of the largest product depends on the order in which we remove the variables. Take
+        the best order, and count the variables in its largest product. This number minus 1 is
+        called the **treewidth** of the network.
+
+        The cost of the exact answer grows exponentially with the treewidth. If the variables are
+        connected in a single line, each product needs only 2 variables, so the treewidth is 1. Even
+        a line of a million variables is easy. A grid is hard, because its treewidth grows with the
+        number of rows. For the {side} × {side} grid, the largest product has {joined} variables. At
+        8 bytes for each entry, it would need {gigabytes:.0f} GB of memory. This page runs variable
+        elimination only if it needs at most {most_work:,} entries in total. For larger grids, the
+        page counts the entries without calculating them.
 
         Ancestral sampling makes one sample by sampling each variable once, whatever the treewidth
         is. With {samples:,} samples, the standard error of an estimated probability is at most
@@ -201,8 +206,9 @@ VIEW = kit.View(
         Sampling gives only an estimate. On small grids, variable elimination is exact and also
         cheaper.
 
-        This example has no evidence, which makes sampling easy. If the evidence is very improbable,
-        or if we want to estimate a tiny probability, the number of samples that we need can also
-        grow exponentially with the size of the network.
+        This example has no evidence (no variable is observed), so every sample is useful. Sampling
+        is harder if the evidence is very improbable, or if we want to estimate a tiny probability.
+        Then the number of samples that we need can also grow exponentially with the size of the
+        network.
     """,
 )

@@ -36,13 +36,13 @@ START = (-2.5, 2.6)
 PHASES = {
     "start": Phase(
         "",
-        "The mean-field method fits a product q = q₁(z₁) q₂(z₂) to the target p. Gibbs sampling "
-        "produces samples from p. Both methods start at the same point.",
+        "The mean-field method adjusts q = q₁(z₁) q₂(z₂) to make it close to the target p. Gibbs "
+        "sampling produces samples from p. Both methods start at the same point.",
     ),
     "move q1": Phase(
         "mean-field: update q₁ given q₂",
-        "Sweep {n}. The mean-field method sets the mean of q₁ to {m1:.2f}. This is the "
-        "conditional mean of z₁ under p, when z₂ is fixed at the mean of q₂.",
+        "Sweep {n}. The mean-field method sets the mean of q₁ to {m1:.2f}. This is the mean of z₁ "
+        "in the target p, given that z₂ equals the mean of q₂.",
         stop="Update q₁",
     ),
     "draw z1": Phase(
@@ -53,8 +53,8 @@ PHASES = {
     ),
     "move q2": Phase(
         "mean-field: update q₂ given q₁",
-        "The mean-field method sets the mean of q₂ to {m2:.2f}. This is the conditional mean of "
-        "z₂ under p, when z₁ is fixed at the mean of q₁.",
+        "The mean-field method sets the mean of q₂ to {m2:.2f}. This is the mean of z₂ in the "
+        "target p, given that z₁ equals the mean of q₁.",
         stop="Update q₂",
     ),
     "draw z2": Phase(
@@ -200,34 +200,38 @@ def _marginal_panel(
 VIEW = kit.View(
     id="mean-field",
     tagline="We can approximate a target distribution p with samples, or with a simpler "
-    "distribution q. The **mean-field approximation** chooses a q in which the variables z₁ and "
-    "z₂ are independent. Here we compare it with Gibbs sampling. A **sweep** updates each "
-    "variable once.",
+    "distribution q. The **mean-field approximation** chooses a q in which the variables z₁ and z₂ "
+    "are independent. We compare it with Gibbs sampling. In one **sweep**, each method updates "
+    "each variable once.",
     settings=Settings,
     run=run,
     draw=draw,
     why=r"""
-        **Variational inference** treats inference as an optimisation problem. From a family of
-        simple distributions, it chooses the distribution $q$ that is closest to the target $p$. It
-        measures closeness by the Kullback–Leibler (KL) divergence, $\mathrm{KL}(q \,\|\, p) =
-        E_q[\log q - \log p]$. The **mean-field approximation** uses the family in which the
+        **Variational inference** approximates the target $p$ without sampling. From a family of
+        simple distributions, it chooses the distribution $q$ that is closest to $p$. “Closest”
+        means with the smallest Kullback–Leibler (KL) divergence,
+        $\mathrm{KL}(q \,\|\, p) = E_q[\log q - \log p]$. Here $E_q$ is the expectation when $z$ has
+        the distribution $q$. The **mean-field approximation** uses the family in which the
         variables are independent: $q(z) = q_1(z_1)\,q_2(z_2)$.
 
-        We improve $q_1$ and $q_2$ in turn, which is called coordinate ascent. For a Gaussian
-        target, the best $q_1$ is the conditional distribution of $z_1$ under $p$, with $z_2$ fixed
-        at the mean of $q_2$. So the updates are like those of Gibbs sampling, but they use the
-        conditional mean instead of a random sample. After the first sweep, each sweep multiplies
-        the distance between the mean of $q$ and the exact mean by {rate:.2f}.
+        We improve $q_1$ while $q_2$ is fixed, then improve $q_2$ while $q_1$ is fixed, and repeat.
+        This method is called coordinate ascent. For a Gaussian target, the best $q_1$ is the
+        conditional distribution of $z_1$ under $p$, with $z_2$ fixed at the mean of $q_2$. So the
+        updates are like those of Gibbs sampling, but they use the conditional mean instead of a
+        random sample. The mean of $q$ approaches the exact mean. From the second sweep on, each
+        sweep multiplies the remaining distance by {rate:.2f}.
 
-        The picture shows the contour of $q$ at two standard deviations from its mean. Compare it
-        with the middle contour of $p$, which is also at two standard deviations.
+        In the picture, the circle labelled $q$ is two standard deviations from the mean of $q$.
+        Compare this circle with the middle contour line of $p$, which is two standard deviations
+        from the mean of $p$.
     """,
     fails="""
         **The mean-field approximation underestimates the variance when the variables are
-        correlated.** The KL divergence is large if $q$ puts probability where $p$ is small. So $q$
-        stays inside the narrow region where $p$ is large. Here the variance of $z_1$ under $q$ is
-        {variance:.2f}, and the exact variance is 1. More sweeps do not help, because no
-        distribution with independent variables has a smaller KL divergence.
+        correlated.** The method minimises the KL divergence, a measure of how much $q$ differs from
+        $p$. This divergence is large if $q$ is large in places where $p$ is small. So $q$ stays
+        inside the narrow region where $p$ is large. Here the variance of $z_1$ under $q$ is
+        {variance:.2f}, and the exact variance is 1. More sweeps do not help, because this narrow
+        $q$ is already the best approximation with independent variables.
 
         **Gibbs sampling has random error.** Each seed gives a different estimate. But the estimate
         converges to the exact value as the number of sweeps grows.

@@ -29,8 +29,8 @@ class Settings:
         "Cost of a run",
         QUICK_BUDGET,
         [2_000, 5_000, 10_000, 20_000, 50_000, 100_000, 200_000],
-        help="The cost is the number of times that a run may sample a variable, or calculate a "
-        "weight for an observed variable.",
+        help="The cost limits the work of a run. Sampling one variable costs 1. Looking up the "
+        "probability of one observed value also costs 1.",
     )
     seed: int = kit.random_seed()
 
@@ -57,11 +57,11 @@ def _phases(result: Race) -> Phases:
         """A method's error is the field of its name."""
         name, waiting = runner.name, f"{method}_waiting"
         lack = f"there is no usable sample in {{{waiting}}} of the {{repeats}} runs of {name}"
-        lack = "the Gibbs sampler has not finished a sweep" if runner is result.gibbs else lack
+        lack = "the Gibbs sampler has not produced a sample yet" if runner is result.gibbs else lack
         return Phase(
             f"{name}: {result.repeats} runs",
-            f"At a cost of {{cost:,}} per run, the root mean square error of the {{repeats}} "
-            f"estimates from {name} is {{{method}:.2g}}.",
+            f"At a cost of {{cost:,}} per run, the typical (root mean square) error of the "
+            f"{{repeats}} estimates from {name} is {{{method}:.2g}}.",
             when={waiting: f"At a cost of {{cost:,}}, {lack}, so there is no error to plot."},
         )
 
@@ -73,8 +73,9 @@ def _phases(result: Race) -> Phases:
         ),
         "raise": Phase(
             "increase the cost of each run",
-            "Each run may now have a cost of {cost:,}. Sampling one variable costs 1, and "
-            "calculating the weight for one observed variable also costs 1.",
+            "Each run may now do work with a total cost of {cost:,}. Sampling one variable costs "
+            "1. In likelihood weighting, looking up the probability of one observed value also "
+            "costs 1.",
         ),
         **{method: turn(method, runner) for method, runner in methods(result).items()},
         "verdict": Phase("", "{outcome}"),
@@ -141,43 +142,48 @@ VIEW = kit.View(
         A single run can be accurate by luck, so we run each method {repeats} times. The **error**
         of a method is its root mean square error. To calculate it, we square the difference between
         each run's estimate and the exact value, average these squares, and take the square root. If
-        the query variable has more than two states, we add the squared differences over all its
-        states and divide by two.
+        the query variable has more than two values, each value has its own estimated probability.
+        For each run, we then add the squared differences for all the values, and divide by two.
 
-        The **cost** of a run is the number of times that it samples a variable, or calculates a
-        weight for an observed variable.
+        The **cost** of a run measures its work. Sampling one variable costs 1. Looking up the
+        probability of one observed value, to weight a sample, also costs 1.
 
         - **Rejection sampling** rejects a sample as soon as one variable disagrees with the
           evidence. Its acceptance rate is the probability of the evidence, which is {evidence}
           here.
-        - **Likelihood weighting** rejects no samples, but the evidence affects only how it samples
-          the descendants of the observed variables. The effective sample size (ESS) is roughly the
-          number of equally weighted samples that would give the same accuracy. Here the ESS is
-          {ess} of the number of samples.
-        - **Gibbs sampling** lets the evidence affect every variable, but consecutive samples are
-          correlated. Each run has {chains} chains. The cost includes {start_draws} weighted samples
-          to choose the starting state of each chain. It also includes the first fifth of the
-          sweeps, which are discarded as burn-in.
+        - **Likelihood weighting** rejects no samples. It fixes the observed variables, and weights
+          each sample by how probable the sample makes the evidence. When it samples a variable, it
+          ignores any evidence that comes later along the arrows. The effective sample size (ESS) is
+          roughly the number of equally weighted samples that would give the same accuracy. Here the
+          ESS is {ess} of the number of samples.
+        - **Gibbs sampling** uses the evidence for every variable. But it makes each sample by
+          changing the previous one, so the samples are correlated. Such a sequence of samples is
+          called a chain, and each run has {chains} chains. Each chain starts from one of
+          {start_draws} samples made by likelihood weighting. A sweep updates each unobserved
+          variable once. We discard the first fifth of the sweeps as burn-in. The starting samples
+          and the discarded sweeps both count towards the cost.
 
-        When the cost is large, the curves normally fall with the same slope: multiplying the cost
-        by 100 divides the error by 10. So the errors of the methods differ by a constant multiple.
+        When the cost is large, the three error curves normally fall with the same slope:
+        multiplying the cost by 100 divides the error by 10. So, if one method has half the error of
+        another, it keeps this advantage as the cost grows.
     """,
     fails="""
         The best method for this query may not be the best method for another network, or for other
         evidence.
 
         Equal cost does not mean exactly equal running time. To sample one variable, Gibbs sampling
-        also reads the conditional probability tables of the variable's children, so it takes longer
-        than the other methods. All three methods use only the query variable, the observed
-        variables and their ancestors.
+        also reads the conditional probability tables of the variable's children (the variables that
+        its arrows point to). So Gibbs sampling takes longer than the other methods at the same
+        cost. All three methods skip the variables that cannot affect the answer.
 
         The curve of a method begins only when all {repeats} runs have an estimate. If the evidence
-        is very improbable, some runs of rejection sampling may accept no samples, and then its
-        curve does not appear.
+        is very improbable, some runs of rejection sampling may accept no samples, and then the
+        curve for rejection sampling does not appear.
 
-        If the curve for Gibbs sampling is flat, its chains have not converged: they still depend on
-        their starting states. We can see this problem here because we know the exact answer. In a
-        real application the exact answer is unknown, so we must check whether several chains agree,
-        as [the lesson on Gibbs sampling](gibbs?experiment=markov-blanket) does.
+        If the curve for Gibbs sampling is flat, its chains (sequences of samples) have not
+        converged: the samples still depend on where each chain started. We can see this problem
+        here because we know the exact answer. In a real application the exact answer is unknown, so
+        we must check whether several chains agree, as
+        [the lesson on Gibbs sampling](gibbs?experiment=markov-blanket) does.
     """,
 )

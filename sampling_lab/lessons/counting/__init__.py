@@ -34,11 +34,11 @@ LESSON = kit.Lesson(
             choices=["No, we need billions of samples", "Yes, approximately"],
             usual=1,
             judge=lambda run: 0.2 < run.product.value / nested.PROBABILITY < 5,
-            result="The product of the {stages} estimated ratios is {product}. The exact fraction "
-            "of the square is {product_exact:.1g}.",
-            moral="Each ratio is large enough to estimate from {darts:,} samples. If we sampled "
-            "all {total:,} points from the whole square, only about 1 run in {plain_runs:,.0f} "
-            "would have a point in the target.",
+            result="The product of the {stages} estimated ratios is {product}. The target really "
+            "fills a fraction {product_exact:.1g} of the square.",
+            moral="In each stage, the next region is large enough to contain many of the {darts:,} "
+            "samples. Without stages, all {total:,} points would come from the whole square. Then "
+            "only about 1 run in {plain_runs:,.0f} would have any point in the target.",
         ),
         kit.Experiment(
             "one-leap",
@@ -46,8 +46,8 @@ LESSON = kit.Lesson(
             words="too few stages",
             settings={"stages": 2},
             question="The target fills one billionth of the square. With only {stages} stages, we "
-            "have fewer ratios to estimate, but each ratio is much smaller. How does using so few "
-            "stages change the estimate of the target's area?",
+            "have fewer ratios to estimate, but each ratio is much smaller. What happens to the "
+            "estimate of the target's area?",
             choices=[
                 "It becomes more accurate",
                 "Its accuracy hardly changes",
@@ -57,8 +57,9 @@ LESSON = kit.Lesson(
             judge=lambda run: bool(run.product.withheld),
             result="Region 1 fills a fraction {ratio:.1g} of the square, and it contained "
             "{first_kept} of the {darts:,} samples. The final estimate is {product}.",
-            moral="If a ratio is very small, usually no sample is inside the next region, and the "
-            "product becomes 0. So we need enough stages to make every ratio fairly large.",
+            moral="If a ratio is very small, usually no sample is inside the next region, so the "
+            "estimated ratio is 0. The product of the ratios is then 0 too. We need enough stages "
+            "to make every ratio fairly large.",
         ),
         kit.Experiment(
             "edge-by-edge",
@@ -66,18 +67,17 @@ LESSON = kit.Lesson(
             words="independent sets, approximate counting, self-reducibility, counting from "
             "sampling, edge by edge",
             view="edges",
-            question="When we add an edge to a graph, a set that contains both ends of that edge "
-            "is no longer independent. What is the largest fraction of the independent sets that "
-            "one new edge can remove?",
+            question="We add one edge to a graph. Every independent set that contains both ends of "
+            "this edge stops being independent. At most, what fraction of the independent sets can "
+            "we lose in this way?",
             choices=["Nearly all of the sets", "Half of the sets", "A quarter of the sets"],
             usual=2,
             judge=lambda run: kit.nearest(1 - run.lowest, [1, 0.5, 0.25]),
-            result="The largest fraction of samples that one edge removed was "
-            "{most_rejected:.1%}, which includes some random error. The estimated count is "
-            "{count}, and the exact count is {count_exact:,.0f}.",
-            moral="The exact fraction is at most a quarter, because each removed set matches "
-            "three sets that stay independent: delete one end of the edge, the other end, or both "
-            "ends.",
+            result="The worst edge removed {most_rejected:.1%} of the samples. Samples are random, "
+            "so this figure can exceed the exact limit.",
+            moral="The exact limit is a quarter. Take a set that we lose, and delete one end of "
+            "the edge, or the other end, or both ends. We get three sets that stay independent. "
+            "So, for each set that we lose, we keep three other sets.",
         ),
         kit.Experiment(
             "big-grid",
@@ -85,26 +85,27 @@ LESSON = kit.Lesson(
             words="hard-core model",
             view="edges",
             settings={"side": 8, "samples": 100_000},
-            question="In this 8×8 grid, only 1 set of vertices in {one_in:,.0f} is independent. "
-            "We use {samples:,} samples for each edge. How close will our estimate of the number "
-            "of independent sets be to the exact count?",
+            question="In this 8×8 grid, only 1 in every {one_in:,.0f} sets of vertices is "
+            "independent. We use {samples:,} samples for each edge. How close will our estimate of "
+            "the number of independent sets be to the exact count?",
             choices=["Within 10%", "Within a factor of 10", "Wrong by more than a factor of 10"],
             usual=0,
             judge=lambda run: 0 if run.off < 0.1 else 1 if run.off < 0.9 else 2,
             result="The exact count is {count_exact:,.0f}, and the estimate differs from it by "
             "{off:.1%}.",
-            moral="Every ratio is at least 3/4, so each ratio is estimated accurately. To "
-            "guarantee an error below {epsilon:.0%} with probability {confidence:.0%}, a simple "
-            "proof with the Chernoff bound would require {proven:,} samples for each edge.",
+            moral="Each edge keeps at least 3/4 of the sets, so many samples are accepted and each "
+            "ratio is accurate. A guarantee needs far more samples. To be {confidence:.0%} sure of "
+            "an error below {epsilon:.0%}, a simple proof (with the Chernoff bound) requires "
+            "{proven:,} samples for each edge.",
         ),
         kit.Experiment(
             "almost-uniform",
             "An almost uniform sampler",
             words="FPAUS, almost uniform sampling, mixing time, total variation distance",
             view="flips",
-            question="This graph has {sets:,} independent sets. The Markov chain starts from the "
-            "empty set. After how many iterations are all the independent sets about equally "
-            "probable?",
+            question="This graph has {sets:,} independent sets. The chain starts from the empty "
+            "set, and tries one random change in each iteration. After how many iterations is the "
+            "chain about equally likely to be at each independent set?",
             choices=[
                 "A few dozen iterations",
                 "About {sets:,} iterations",
@@ -112,11 +113,11 @@ LESSON = kit.Lesson(
             ],
             usual=0,
             judge=lambda run: kit.nearest_in_size(run.mixing, [40, run.sets, 1e6]),
-            result="After {mixing} iterations, the total variation distance from the uniform "
-            "distribution is at most {tolerance}. This means that the probability of any event is "
-            "within {tolerance} of its probability under the uniform distribution.",
-            moral="The chain does not have to visit every set. It only has to run until its state "
-            "hardly depends on where it started.",
+            result="After {mixing} iterations, every event has the same probability as for a "
+            "uniform sample, to within {tolerance}. We say that the total variation distance from "
+            "uniform is at most {tolerance}.",
+            moral="The chain does not have to visit every set. It only has to run until its "
+            "current set hardly depends on the starting set.",
         ),
         kit.Experiment(
             "skip-refused",
@@ -124,9 +125,9 @@ LESSON = kit.Lesson(
             words="self-loops, lazy chain, skip refused moves",
             view="flips",
             settings={"skip": True, "moves": 50_000},
-            question="When a proposal is rejected, a correct sampler records the current set "
-            "again. This broken sampler records nothing. Which independent sets will it sample "
-            "too often?",
+            question="The chain rejects a proposed change if the set would stop being independent. "
+            "A correct sampler then records the current set again, but this broken sampler records "
+            "nothing. Which sets will it sample too often?",
             choices=[
                 "Sets with many vertices",
                 "Sets with few vertices",
@@ -134,11 +135,11 @@ LESSON = kit.Lesson(
             ],
             usual=1,
             judge=lambda run: kit.nearest(run.size.value - run.size_exact, [0.15, -0.15, 0]),
-            result="The sampled sets contain {size} vertices on average. Under the uniform "
-            "distribution, the mean is {size_exact:.2f} vertices.",
-            moral="The broken sampler records each set in proportion to the number of changes "
-            "that are allowed from it. Small sets allow more changes, so they are sampled too "
-            "often. A longer run does not remove this bias.",
+            result="The sampled sets contain {size} vertices on average. For uniform samples, the "
+            "mean would be {size_exact:.2f}.",
+            moral="A large set has few free places for a new vertex, so proposals from a large set "
+            "are often rejected. Skipping those iterations makes large sets too rare, and small "
+            "sets too common. A longer run does not remove this bias.",
         ),
     ],
 )

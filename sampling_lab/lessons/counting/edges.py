@@ -44,17 +44,17 @@ PHASES = {
     ),
     "multiply": Phase(
         "multiply by the fraction accepted",
-        "We accept {kept:,} of the {samples:,} samples. So we multiply our estimate of the number "
-        "of independent sets by the ratio {ratio:.3f}.",
+        "We accept {kept:,} of the {samples:,} samples, so the ratio is about {ratio:.3f}. We "
+        "multiply our estimate of the number of independent sets by this ratio.",
         stop="Multiply",
     ),
     "refill": Phase(
         "copy accepted sets, run a Markov chain",
-        "We replace each rejected sample by a copy of an accepted sample. A Markov chain then "
-        "changes every sample at random, so that the copies become different.",
+        "We replace each rejected sample by a copy of an accepted sample. We then add and remove "
+        "vertices at random (a Markov chain), so that the copies become different.",
         when={
-            "last": "We have added all the edges. The final estimate is the number of all sets of "
-            "vertices, multiplied by the {n} ratios."
+            "last": "We have added all the edges. Our final estimate is the count for the graph "
+            "with no edges, multiplied by all {n} ratios."
         },
         stop="Run the chain",
     ),
@@ -138,9 +138,10 @@ def draw(trace: IndependentSetCount) -> Scene:
 
 VIEW = kit.View(
     id="edges",
-    tagline="An **independent set** of a graph is a set of vertices in which no two vertices are "
-    "joined by an edge. To count these sets, we add the edges one at a time. For each edge, we "
-    "use samples to estimate the **ratio** of the new count to the previous count.",
+    tagline="A graph has vertices (dots) joined by edges (lines). A set of vertices is an "
+    "**independent set** if no edge joins two of them. To count these sets, we add the edges one "
+    "at a time. For each edge, we use samples to estimate a **ratio**: the count with the edge, "
+    "divided by the count without it.",
     settings=Settings,
     run=run,
     draw=draw,
@@ -160,31 +161,35 @@ VIEW = kit.View(
         edge is added. So **if we can sample independent sets, we can also count them
         approximately**.
 
-        Every ratio $r_i$ is at least 3/4, so it is easy to estimate. To see why, take a set that
-        the new edge removes. This set contains both ends of the edge. If we delete one end, the
-        other end, or both ends, we get three sets that stay independent. Different removed sets
-        give different groups of three, so at most one set in four is removed.
+        A large ratio is easy to estimate, and every ratio $r_i$ is at least 3/4. To see why, take a
+        set that the new edge removes from the count. This set contains both ends of the edge. If we
+        delete one end, the other end, or both ends, we get three sets that stay independent. No two
+        removed sets give the same set in this way. So three sets stay for each set that is removed,
+        and at most one set in four is removed.
 
         The samples come from Gibbs sampling, which is a Markov chain that updates one vertex at a
-        time. If a neighbour of the vertex is in the set, the vertex stays out of the set.
-        Otherwise, the vertex is put in the set with probability 1/2. The exact counts come from a
-        different algorithm, and we show them only for comparison.
+        time. If a neighbour of the vertex is in the set, the vertex stays out of the set. If no
+        neighbour is in the set, we put the vertex in the set with probability 1/2. The exact counts
+        come from a different algorithm, and we show them only for comparison.
     """,
     fails=r"""
-        **The guarantee needs very many samples.** Suppose that we want an
-        $(\varepsilon, \delta)$-approximation of the count: a relative error of at most
-        $\varepsilon$, with probability at least $1 - \delta$. It is enough to estimate each of the
-        $E$ ratios with a relative error of at most $\varepsilon/(2E)$ and a failure probability of
-        at most $\delta/E$. For this graph, with $\varepsilon$ = {epsilon} and $\delta$ = {delta},
-        the Chernoff bound requires {proven:,} independent, uniform samples for each ratio. This
-        number is polynomial in $E$, but it is large.
+        **A guarantee of accuracy needs very many samples.** Suppose that we want the count to have
+        a relative error of at most $\varepsilon$, with probability at least $1 - \delta$. Such an
+        estimate is called an $(\varepsilon, \delta)$-approximation. The graph has $E$ edges, so the
+        errors of $E$ ratios add up. It is enough for each ratio to have a relative error of at most
+        $\varepsilon/(2E)$, with probability at least $1 - \delta/E$.
+
+        Take $\varepsilon$ = {epsilon} and $\delta$ = {delta}. For this graph, the Chernoff bound
+        then requires {proven:,} independent, uniform samples for each ratio. This number grows only
+        like a polynomial in $E$, but it is large.
 
         **This page has no such guarantee.** We use {samples:,} samples for each ratio, and we reuse
         the samples from one edge to the next. The standard error is estimated from the run itself.
-        It takes into account that copies of the same sample are correlated.
+        Copies of the same sample are correlated, and the standard error allows for this
+        correlation.
 
-        **The proof also needs a fast sampler.** A fast sampler is known for graphs in which no
-        vertex has more than 5 neighbours. You can read more in the experiment on
-        [an almost uniform sampler](counting?experiment=almost-uniform).
+        **The guarantee also needs a fast way to sample independent sets.** A fast sampler is known
+        for graphs in which no vertex has more than 5 neighbours. You can read more in the
+        experiment on [an almost uniform sampler](counting?experiment=almost-uniform).
     """,
 )

@@ -25,8 +25,8 @@ PHASES = {
     ),
     "pick": Phase(
         "choose a vertex uniformly at random",
-        "In iteration {n:,}, we choose the circled vertex at random. We propose to remove it if "
-        "it is in the set, and to add it otherwise.",
+        "In iteration {n:,}, we choose the circled vertex at random. If the vertex is in the set, "
+        "we propose to remove it. If not, we propose to add it.",
         stop="Choose",
     ),
     "flip": Phase(
@@ -148,57 +148,70 @@ def _graph_panel(chain: FlipChain, timeline: Timeline) -> Panel:
 
 VIEW = kit.View(
     id="flips",
-    tagline="An **independent set** is a set of vertices in which no two vertices are joined by "
-    "an edge. This Markov chain adds or removes one vertex at a time. We want it to sample every "
-    "independent set with the same probability.",
+    tagline="A set of vertices (dots) is an **independent set** if no edge (line) joins two of "
+    "them. We sample such sets with a Markov chain: a random process that here adds or removes one "
+    "vertex at a time. We want **uniform** samples, which means that every independent set is "
+    "equally probable.",
     settings=Settings,
     run=run,
     draw=draw,
     why=r"""
-        The **total variation distance** between two distributions is the largest difference between
-        the probabilities that they give to the same event. A **fully polynomial almost uniform
-        sampler (FPAUS)** gives samples whose distribution is within a total variation distance
-        $\varepsilon$ of the uniform distribution. Its running time must be polynomial in the size
-        of the input and in $\ln(1/\varepsilon)$.
+        Take two distributions, and find the event whose probability differs most between them. This
+        largest difference is their **total variation distance**. A **fully polynomial almost
+        uniform sampler (FPAUS)** is a sampler that is both accurate and fast. For any $\varepsilon$
+        that we choose, the distance between its distribution and the uniform distribution is at
+        most $\varepsilon$. Its running time is at most a polynomial in the size of the graph and in
+        $\ln(1/\varepsilon)$.
 
         In this chain, the probability of moving from one set to another equals the probability of
-        moving back. So the uniform distribution is invariant. The chain can reach every independent
-        set, and it sometimes stays at the same set, so it converges to the uniform distribution.
+        moving back. So, if all the sets are equally probable now, they are still equally probable
+        after one more iteration. We say that the uniform distribution is invariant. Two more facts
+        make the chain converge to this distribution. First, the chain can reach every independent
+        set. Second, it sometimes stays at the same set, so it cannot repeat a cycle of a fixed
+        length.
 
         The plotted distance is exact: we calculate it from the probabilities of all {sets:,}
         independent sets. For the correct sampler, the distance soon falls along a straight line on
-        the logarithmic scale. So the number of iterations that we need grows only in proportion to
-        $\ln(1/\varepsilon)$.
+        the logarithmic scale. This means that each iteration multiplies the distance by about the
+        same number. So the number of iterations needed to reach a distance $\varepsilon$ grows only
+        in proportion to $\ln(1/\varepsilon)$.
 
-        **With an FPAUS for independent sets, we can count them approximately.** The
-        [product of ratios](counting?experiment=edge-by-edge) estimates one ratio for each of the
+        **With an FPAUS for independent sets, we can count them approximately.** We write the count
+        as a [product of ratios](counting?experiment=edge-by-edge), with one ratio for each of the
         $E$ edges. If the sampler is within a distance $d$ of uniform, the bias of each estimated
-        ratio is at most $d$. Every ratio is at least 3/4, so a $d$ that is much smaller than
-        $\varepsilon/E$ changes the count by much less than a fraction $\varepsilon$.
+        ratio is at most $d$. Every ratio is at least 3/4, so this bias is at most a fraction $4d/3$
+        of the ratio. Over $E$ ratios, these fractions add up to about $4Ed/3$. So we choose $d$
+        much smaller than $\varepsilon/E$, where $\varepsilon$ is now the relative error that we
+        allow in the count.
 
-        The time to reach such a small $d$ is polynomial in $\ln(1/d)$. So we can estimate the count
-        to any relative error $\varepsilon$, with high probability, in polynomial time. Such an
-        algorithm is called a **fully polynomial randomised approximation scheme (FPRAS)**.
+        An FPAUS reaches even such a small $d$ quickly, because its running time is polynomial in
+        $\ln(1/d)$. So we can estimate the count to any relative error $\varepsilon$, with high
+        probability, in polynomial time. Such an algorithm is called a **fully polynomial randomised
+        approximation scheme (FPRAS)**.
     """,
     fails="""
-        After a rejected proposal, we must record the current set again. If we do not, each set is
-        sampled in proportion to the number of changes that are allowed from it.
+        After a rejected proposal, we must record the current set again. If we do not, the samples
+        are not uniform. The frequency of a set is then proportional to the number of vertices that
+        we may add to it or remove from it.
 
-        In that broken chain, the size of the recorded set also alternates between odd and even. The
-        chain is periodic, so the distribution of its state does not converge. For this reason, the
-        plot for the broken sampler uses the expected frequency of each set among all the samples so
-        far.
+        In that broken chain, each recorded set has one vertex more or one vertex fewer than the
+        previous set. So the size alternates between odd and even for ever, and the distribution of
+        the current set does not converge. (Such a chain is called periodic.) The plot for the
+        broken sampler therefore uses a different distribution: the expected fraction of the samples
+        so far that equal each set.
 
         The chain converges quickly on this small grid, but it can be slow on other graphs. The
         known results depend on the **maximum degree** of the graph, which is the largest number of
         neighbours of any vertex.
 
         - **If the maximum degree is at most 5**, we can count the independent sets approximately in
-          polynomial time. Weitz (2006) proved this with an algorithm that does not use sampling.
-          Markov chains that update one vertex at a time also converge in polynomial time (Anari,
-          Liu and Oveis Gharan, 2020).
-        - **If the maximum degree is 6 or more**, no FPRAS works for all such graphs unless NP = RP
-          (Sly, 2010). NP = RP would mean that randomised algorithms can solve every problem in NP
-          in polynomial time, which most researchers believe is false.
+          polynomial time. Weitz (2006) proved this with an algorithm that does not use sampling. On
+          these graphs, Markov chains that update one vertex at a time also converge in polynomial
+          time (Anari, Liu and Oveis Gharan, 2020).
+        - **If the maximum degree is 6 or more**, there is probably no fast algorithm (no FPRAS)
+          that counts approximately on all such graphs. Sly (2010) proved that such an algorithm
+          would imply NP = RP. This means that fast randomised algorithms would exist for a large
+          class of famously hard problems, called NP. Most researchers believe that NP = RP is
+          false.
     """,
 )

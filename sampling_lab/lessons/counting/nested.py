@@ -23,9 +23,9 @@ PHASES = {
         "sample points in the current region",
         "We sample {darts:,} points uniformly from the whole square.",
         when={
-            "outer": "We copy the accepted samples until we have {darts:,} again. Each sample "
-            "then takes a short random walk inside region {outer}, so that the samples cover this "
-            "region evenly."
+            "outer": "We copy the accepted samples until we have {darts:,} again. Each sample then "
+            "takes a few random steps inside region {outer}, so that the samples spread evenly "
+            "over this region."
         },
         stop="Sample",
     ),
@@ -37,8 +37,8 @@ PHASES = {
     ),
     "multiply": Phase(
         "multiply by the fraction accepted",
-        "We multiply our estimate by the ratio {kept:,} / {darts:,}. We now estimate that region "
-        "{n} fills a fraction {product:.2g} of the square.",
+        "The ratio for this stage is {kept:,} / {darts:,}. By multiplying all the ratios so far, "
+        "we estimate that region {n} fills a fraction {product:.2g} of the square.",
         when={
             "died": "No sample is inside region {n}, so the estimate becomes 0. We have no "
             "samples to copy, so the run stops here."
@@ -116,9 +116,9 @@ def draw(trace: NestedDarts) -> Scene:
 
 VIEW = kit.View(
     id="nested",
-    tagline="If a target region is tiny, random points in the square almost never fall inside it. "
-    "So we use a sequence of smaller and smaller regions. In each **stage**, we estimate the "
-    "**ratio** of the next region's area to the current region's area, and at the end we "
+    tagline="We want the area of a tiny **target** region in a square, but random points almost "
+    "never fall in it. So we use smaller and smaller regions around the target. Each **stage** "
+    "estimates one **ratio**: the next region's area divided by the current region's area. Then we "
     "multiply the ratios.",
     settings=Settings,
     run=run,
@@ -132,30 +132,33 @@ VIEW = kit.View(
         P(E_k) = P(E_1)\, P(E_2 \mid E_1) \cdots P(E_k \mid E_{k-1})
         $$
 
-        Here $E_i$ is the event that a random point in the square is inside region $i$. So each
-        factor is a ratio of two areas, which equals {ratio:.2g} with the current settings. We
-        estimate each ratio by the fraction of the samples from one region that are inside the next
-        region.
+        Here $E_i$ is the event that a random point in the square is inside region $i$. So
+        $P(E_2 \mid E_1)$ is the area of region 2 divided by the area of region 1. The other
+        probabilities in the product are similar ratios. With the current settings, every ratio
+        equals {ratio:.2g}. To estimate a ratio, we sample from one region, and calculate the
+        fraction of the samples that are inside the next region.
 
         The relative variance of an estimate is its variance divided by the square of its mean. The
         relative variance of the product is roughly the sum of the relative variances of the ratios.
-        So, if no ratio is small, the number of samples that we need grows only polynomially with
-        the number of stages. Simple Monte Carlo would need a number of samples proportional to
-        $1/P(E_k)$.
+        So each extra stage only adds one term to this sum, and the term is small if the ratio is
+        large. Simple Monte Carlo, with no stages, needs a number of samples proportional to
+        $1/P(E_k)$. That number is far larger when the event is very rare.
 
-        To sample from a region, we copy the samples that were accepted in that region. Each sample
-        then takes a short random walk. If a step would leave the region, we reject the step, and
-        the sample stays where it is.
+        To sample from a region, we start with the samples from the previous stage that are inside
+        this region. We copy them until we have enough samples. Each sample then takes a few random
+        steps (a random walk), so that the copies move apart. If a step would leave the region, we
+        reject the step, and the sample stays where it is.
     """,
     fails="""
         The method has three requirements:
 
-        1. The events must be nested, and the last event must be the one whose probability we want.
+        1. Each region must lie inside the previous region, and the last region must be the target.
         2. Every ratio must be large enough to estimate from the samples of one stage.
         3. We must be able to sample from each region.
 
-        The standard error is estimated from the run itself, so it is not a guarantee. It takes into
-        account that copies of the same sample are correlated. We show no standard error when the
-        current samples are copies of too few of the original samples.
+        The standard error is estimated from the run itself, so it is not a guarantee. Copies of the
+        same sample are correlated, and the standard error allows for this correlation. After many
+        stages, the samples may all be copies of only a few samples from stage 1. In that case, we
+        show no standard error.
     """,
 )

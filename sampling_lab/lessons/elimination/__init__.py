@@ -30,15 +30,16 @@ LESSON = Lesson(
             "One query by hand",
             words="variable elimination, exact inference, sum-product, bucket elimination, "
             "marginalisation, marginalization, factor, enumeration",
-            question="We sum out Earthquake first: we multiply the factors that contain it, and "
-            "add over its values. Which variables will the new factor depend on?",
+            question="We sum out Earthquake first. We multiply the factors that contain "
+            "Earthquake, and add over the values of Earthquake. The result is a new factor. Which "
+            "variables will the new factor depend on?",
             choices=["Only Alarm", "Alarm and Burglary", "All the other variables"],
             usual=1,
             judge=lambda run: nearest(run.first_neighbours, [1, 2, 4]),
             result="The new factor depends on {first_scope}.",
-            moral="Earthquake appears in P(Alarm | Burglary, Earthquake), and summing out "
-            "Earthquake leaves the other two variables of this factor. At the end, we find that "
-            "{asked} = {answer:.3f}.",
+            moral="Two factors contain Earthquake: P(Earthquake) and P(Alarm | Burglary, "
+            "Earthquake). Summing out Earthquake from their product leaves only Burglary and "
+            "Alarm. At the end, we find that {asked} = {answer:.3f}.",
         ),
         Experiment(
             "fill-edge",
@@ -52,9 +53,9 @@ LESSON = Lesson(
             usual=0,
             judge=lambda run: nearest(run.first_fills, [1, 0]),
             result="Summing out smoke creates a new factor that depends on {first_scope}.",
-            moral="Each of these two variables appeared in a factor with smoke, so both appear in "
-            "the product of those factors. This new connection between lung and bronc is called a "
-            "fill edge.",
+            moral="We multiplied all the factors that contain smoke. One of them contains lung and "
+            "another contains bronc, so the product contains both. The graph shows this with a new "
+            "edge between lung and bronc, called a fill edge.",
         ),
         Experiment(
             "bad-order",
@@ -68,16 +69,17 @@ LESSON = Lesson(
                 "first": "hub",
                 "rival": "cheapest",
             },
-            question="The variable called hub is connected to many others. Order A sums out the "
-            "hub first, and order B sums it out last. How large will the largest product of "
-            "factors be in order A, compared with order B?",
+            question="The variable “hub” is connected to many others. Order A sums out the hub "
+            "first, and order B sums it out last. Compare the largest table that each order "
+            "builds. How large is A's table, compared with B's?",
             choices=["The same size", "4 times as large", "16 times as large"],
             usual=2,
             judge=lambda run: nearest_in_size(run.A / run.B, [1, 4, 16]),
             result="The largest product has {A_largest} entries in order A, and {B_largest} "
             "entries in order B.",
             moral="To sum out the hub first, we must build one factor that contains the hub and "
-            "all its children. Each child doubles the size of that factor.",
+            "all its children (the variables that its arrows point to). Each child has two values, "
+            "so each child doubles the size of that factor.",
         ),
         Experiment(
             "chain",
@@ -92,9 +94,9 @@ LESSON = Lesson(
             judge=lambda run: nearest_in_size(run.largest_factor, [4, 1e3, 1e6]),
             result="The largest product has {largest} entries, and all the products together have "
             "{total:,} entries.",
-            moral="We sum out the variables from one end of the chain, so each product contains "
-            "at most two variables. The total cost is only proportional to the length of the "
-            "chain.",
+            moral="We sum out the variables from one end of the chain, so each product contains at "
+            "most two variables. Each variable has two values, so a product has at most 2 × 2 "
+            "entries. The total work is only proportional to the length of the chain.",
         ),
         Experiment(
             "grid",
@@ -107,7 +109,7 @@ LESSON = Lesson(
                 "rule": "parents-first",
                 "rival": "children-first",
             },
-            question=f"This network is a grid of {GRID_SIDE**2} variables, each with two states. "
+            question=f"This network is a grid of {GRID_SIDE**2} variables, each with two values. "
             "We try two elimination orders. In the better order, how many entries will the "
             "largest product of factors have?",
             choices=["Fewer than 100", "A few thousand", "Millions or more"],
@@ -116,8 +118,8 @@ LESSON = Lesson(
             result="The largest product has {A_largest} entries in order A, and {B_largest} "
             "entries in order B.",
             moral="In a grid, every order creates a factor with at least as many variables as one "
-            "row of the grid. So the cost grows exponentially with the length of a row. For large "
-            "grids, we use sampling instead.",
+            "row of the grid. Each extra variable doubles the size of a factor. So the work grows "
+            "exponentially with the length of a row. For large grids, we use sampling instead.",
         ),
     ],
 )

@@ -35,8 +35,8 @@ PHASES = {
     ),
     "join": Phase(
         "sum it out, and connect its neighbours",
-        "Each order multiplies the factors that contain its chosen variable. This product has "
-        "{A_entries} entries in order A, and {B_entries} entries in order B.",
+        "To sum out a variable, we first multiply the factors that contain it. The product is a "
+        "table with {A_entries} entries in order A, and {B_entries} entries in order B.",
         when={"last": "{ending}"},
         stop="Sum it out",
     ),
@@ -160,9 +160,10 @@ def _ending(two: TwoOrders) -> str:
 
 VIEW = kit.View(
     id="orders",
-    tagline="Variable elimination multiplies tables of numbers, called **factors**, and sums out "
-    "one variable at a time. The sequence of variables is the **elimination order**. Every order "
-    "gives the same answer, but a bad order can create much larger factors.",
+    tagline="Variable elimination multiplies tables of numbers, called **factors**. It removes one "
+    "variable at a time by **summing it out** (adding over its values). The **elimination order** "
+    "is the order of these removals. Every order gives the same answer, but a bad order builds "
+    "much larger tables.",
     settings=Settings,
     run=run,
     draw=draw,
@@ -171,30 +172,36 @@ VIEW = kit.View(
         The **neighbours** of a variable are the variables that appear in a factor with it. The
         picture shows the neighbours of the current variable in blue. To sum out a variable, we
         first multiply all the factors that contain it. This product depends on the variable and on
-        all its neighbours. If every variable has two states, then a variable with $k$ neighbours
+        all its neighbours. If every variable has two values, then a variable with $k$ neighbours
         gives a product with $2^{k+1}$ entries.
 
-        After the sum, all those neighbours appear together in one new factor, so they become
-        neighbours of each other. The picture shows each new connection as an orange **fill edge**.
-        Fill edges make later products larger. So a good order chooses variables that have few
-        neighbours, or whose neighbours are already connected.
+        After we sum out the variable, all its neighbours appear together in one new factor, so they
+        become neighbours of each other. The picture shows each new connection as an orange **fill
+        edge**. A fill edge gives two variables an extra neighbour, so it can make later products
+        larger. A good order therefore chooses variables that have few neighbours, or whose
+        neighbours are already connected.
 
         The **induced width** of an order is the largest number of neighbours that any variable has
         when it is summed out. Here the induced width is {A_width} for order A, and {B_width} for
-        order B. The **treewidth** of a graph is the smallest induced width of any order. A chain of
-        any length has treewidth 1. An $n$ by $n$ grid has a treewidth of at least $n$.
+        order B. The **treewidth** of a graph is the smallest induced width of any order. A chain
+        (variables connected in one line) has treewidth 1, whatever its length. An $n$ by $n$ grid
+        has a treewidth of at least $n$.
 
-        The heuristic in this app tries two orders, and uses the cheaper one. The first order
-        prefers variables that add few fill edges (the min-fill rule). The second order sums out
-        parents before their children.
+        A **heuristic** is a quick rule that usually finds a good order. The heuristic in this app
+        tries two orders, and uses the one that needs less work. The first order prefers variables
+        that add few fill edges (the min-fill rule). The second order follows the arrows: it sums
+        out parents before their children.
     """,
     fails="""
-        Finding the best elimination order is an NP-hard problem, so we use a heuristic, which may
-        not find the best order. If the treewidth is large, even the best order is too expensive,
-        because each extra variable in a factor at least doubles the size of that factor.
+        No fast algorithm is known that always finds the best elimination order (the problem is
+        NP-hard). So we use a quick rule, or heuristic, which may miss the best order.
 
-        Ancestral sampling does not have this problem. To make one sample, it samples each variable
-        once, whatever the treewidth is. You can see [sampling become cheaper than
-        elimination](compare?experiment=grids) as a grid grows.
+        In a graph with a large treewidth, even the best order builds a factor with many variables.
+        Each extra variable at least doubles the size of a factor, so the factor may be too large to
+        store.
+
+        Ancestral sampling builds no new factors. To make one sample of the network, it chooses a
+        random value for each variable once, whatever the treewidth is. You can see
+        [sampling become cheaper than elimination](compare?experiment=grids) as a grid grows.
     """,
 )

@@ -25,8 +25,8 @@ MULTIPLY = "multiply the factors that contain it"
 PHASES = {
     "start": Phase(
         "",
-        "The first factors are the conditional probability tables of the network. An arrow or a "
-        "dashed line connects two variables that appear in the same factor.",
+        "We start with one factor for each variable: the table of its conditional probabilities. "
+        "An arrow or a dashed line connects two variables that appear in the same factor.",
     ),
     "pick": Phase(
         "choose the next variable",
@@ -40,8 +40,8 @@ PHASES = {
     ),
     "multiply": Phase(
         MULTIPLY,
-        "We multiply the factors that contain {going}. The product has one entry for each "
-        "combination of the values of its variables, so it has {entries} entries.",
+        "We multiply the factors that contain {going}. The product is a table with one entry for "
+        "each combination of the values of its variables. It has {entries} entries.",
         stop="Multiply",
     ),
     "sum": Phase(
@@ -56,27 +56,27 @@ PHASES = {
     ),
     "join": Phase(
         "connect its neighbours",
-        "We remove {going} from the graph. The new factor replaces the factors that we "
-        "multiplied. The graph does not need any new edge.",
+        "The new factor replaces the factors that we multiplied. We remove {going} from the graph. "
+        "The edges between the other variables do not change.",
         when={
-            "fills": "Now {neighbours} appear in the same factor. We connect each pair of them "
-            "that was not already connected. Such a new edge is called a fill edge."
+            "fills": "The new factor contains {neighbours}. If two of these variables are not yet "
+            "connected, we add an edge between them. Such a new edge is called a fill edge."
         },
         stop="Connect the neighbours",
     ),
     "finish": Phase(
         "at the end, normalise",
-        "Only the query variable, {query}, remains. We multiply the remaining factors, and their "
-        "product is P({query}{and_evidence}).",
+        "Only {query} remains. It is the query variable, whose distribution we want. We multiply "
+        "the remaining factors, and their product is P({query}{and_evidence}).",
         stop="The last product",
     ),
     "normalise": Phase(
         "at the end, normalise",
-        "The entries of the product add up to P(evidence) = {p_evidence}. We divide each entry by "
-        "this sum, which gives the posterior distribution of {query}.",
+        "The entries add up to P(evidence) = {p_evidence}, the probability of the observed values. "
+        "We divide each entry by this sum, which gives the posterior distribution of {query}.",
         when={
-            "has_no_evidence": "There is no evidence, so the entries of the product already add "
-            "up to 1. They are the distribution of {query}."
+            "has_no_evidence": "There is no evidence (no variable is observed), so the entries of "
+            "the product already add up to 1. They are the distribution of {query}."
         },
     ),
 }
@@ -201,9 +201,8 @@ def is_slow(settings: Ordered) -> bool:
 VIEW = kit.View(
     id="steps",
     tagline="**Variable elimination** calculates an exact probability in a Bayesian network. It "
-    "works with **factors**: tables with a number for each combination of values of some "
-    "variables. It removes one variable at a time by **summing it out**, which means adding over "
-    "its values.",
+    "works with tables of numbers, called **factors**. The method removes one variable at a time "
+    "by **summing it out**, which means adding over its values.",
     settings=Ordered,
     run=run,
     draw=draw,
@@ -212,10 +211,10 @@ VIEW = kit.View(
     why=r"""
         A Bayesian network writes the joint distribution as a product of conditional probability
         tables (CPTs). Each CPT is a **factor**: a table with one number for each combination of the
-        values of its variables. We fix each observed variable at its observed value. To find the
-        distribution of the **query variable**, we must sum the product of the factors over all the
-        other unobserved variables. For this network, a table of the full joint distribution would
-        have {joint} entries.
+        values of its variables. We fix each observed variable at its observed value. The **query
+        variable** is the variable whose distribution we want. To find this distribution, we must
+        sum the product of the factors over all the other unobserved variables. For this network, a
+        table of the full joint distribution would have {joint} entries.
 
         We can avoid building that table. A factor that does not contain a variable can be moved
         outside the sum over that variable. For example, in the network $a \to b \to c$,
@@ -224,19 +223,21 @@ VIEW = kit.View(
         P(c) = \sum_b P(c \mid b) \underbrace{\sum_a P(a)\,P(b \mid a)}_{f_1(b)}.
         $$
 
-        So **variable elimination** removes one variable at a time. It multiplies only the factors
-        that contain the variable. Then it **sums out** the variable, by adding the rows that differ
-        only in the value of that variable. The result is a new factor $f$, whose entries do not
-        have to add up to 1. The new factor depends on the **neighbours** of the removed variable,
-        which are the variables that appeared in a factor with it.
+        **Variable elimination** uses this idea to remove one variable at a time. It multiplies only
+        the factors that contain the variable. Then it **sums out** the variable, by adding the rows
+        that differ only in the value of that variable. The result is a new factor $f$, whose
+        entries do not have to add up to 1. The new factor depends on the **neighbours** of the
+        removed variable, which are the variables that shared a factor with the removed variable.
 
         In the graph, an arrow or a dashed line connects two variables that appear in the same
-        factor. A grey dashed line connects two parents of the same child. An orange dashed line is
-        a **fill edge**. It connects two variables that first appear together in a new factor.
+        factor. A grey dashed line connects two variables whose arrows point to the same variable.
+        An orange dashed line is a **fill edge**. A fill edge connects two variables that shared no
+        factor until we made a new factor.
 
-        A variable is marked “not needed” if it is not the query variable, is not observed, and is
-        not an ancestor of the query variable or of an observed variable. We can ignore all such
-        variables, because summing them out gives 1.
+        The answer depends only on the query variable, the observed variables and their ancestors
+        (the variables from which arrows lead to them). Every other variable is marked “not needed”.
+        We can ignore the CPTs of these other variables, because summing these variables out of
+        their CPTs gives 1.
 
         Here the largest product has {largest} entries, and all the products together have {total:,}
         entries. The answer is exact, so it has no standard error.
@@ -244,12 +245,12 @@ VIEW = kit.View(
     fails="""
         - **The elimination order may be bad.** The elimination order is the sequence in which we
           sum out the variables. Summing out a variable with many neighbours creates one large
-          factor that contains all of them. Every order gives the same answer, but [the cost can be
-          very different](elimination?experiment=bad-order).
-        - **The network may have no good order.** A factor with $k$ two-state variables has $2^k$
-          entries. In some networks, [such as a grid](elimination?experiment=grid), every order
-          creates a large factor. This app does not calculate a product with more than ten million
-          entries.
+          factor that contains all those neighbours. Every order gives the same answer, but
+          [the cost can be very different](elimination?experiment=bad-order).
+        - **The network may have no good order.** A factor with $k$ variables has $2^k$ entries, if
+          each variable has two values. In some networks,
+          [such as a grid](elimination?experiment=grid), every order creates a large factor. This
+          app does not calculate a product with more than ten million entries.
         - **The variables may be continuous.** The sums then become integrals, and most of these
           integrals cannot be calculated exactly.
 

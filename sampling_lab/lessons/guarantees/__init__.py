@@ -66,17 +66,17 @@ LESSON = kit.Lesson(
             result="In this experiment, {failed} of the {runs:,} runs failed. The exact failure "
             "probability is {failure:.1%}.",
             moral="For this μ, the failure probability is at most δ = {delta:.0%} whenever m is "
-            "{enough:,} or more. The Chernoff bound requires more samples because it "
-            "overestimates the failure probability.",
+            "{enough:,} or more. The Chernoff bound is only an upper limit on the failure "
+            "probability. The true probability is lower, so the bound asks for more samples than "
+            "we need.",
         ),
         kit.Experiment(
             "rare-event",
             "A rare event",
             words="relative error",
             settings={"mu": chernoff.BOTH_NEIGHBOURS_CALL},
-            question="We now estimate a small probability, μ = {mu:.2g}. (It is the probability "
-            "that both neighbours call in the burglary network.) As μ gets smaller, how does the "
-            "required number of samples m grow?",
+            question="We now estimate a small probability, μ = {mu:.2g}. We keep ε and δ the same. "
+            "As μ gets smaller, how does the required number of samples m grow?",
             choices=["m does not grow", "In proportion to ln(1/μ)", "In proportion to 1/μ"],
             usual=2,
             judge=lambda run: kit.nearest_in_size(
@@ -84,8 +84,9 @@ LESSON = kit.Lesson(
             ),
             result="The Chernoff bound requires {chernoff:,} samples for μ = {mu:.2g}, but only "
             f"{{for_darts:,}} samples for μ = {chernoff.DART_HITS_CIRCLE:.2g}.",
-            moral="The relative error depends on how many times the event occurs in the samples. "
-            "On average, we need 1/μ samples to see the event once.",
+            moral="For a small relative error, the event must occur many times in the samples. On "
+            "average, the event occurs once in every 1/μ samples. So the number of samples that we "
+            "need is proportional to 1/μ.",
         ),
         kit.Experiment(
             "dnf-naive",
@@ -109,17 +110,17 @@ LESSON = kit.Lesson(
             words="RAS, randomised approximation scheme",
             view="dnf",
             settings={"length": 20},
-            question="This formula has {count_exact:,} satisfying assignments, and its clauses "
-            "are long. We test {n:,} random assignments. How many of them will satisfy the "
-            "formula?",
+            question="This formula has {count_exact:,} satisfying assignments, and each clause "
+            "requires values for many variables. We test {n:,} random assignments. How many of "
+            "them will satisfy the formula?",
             choices=["Several hundred", "A few", "None"],
             usual=2,
             judge=lambda run: kit.nearest_in_size(run.counted, [300, 3, 0.1]),
-            result="The formula was satisfied by {counted:,} of the {n:,} samples. Only 1 in "
-            "{one_in:,.0f} of all assignments satisfies the formula.",
-            moral="Each extra literal (a required value) in the clauses roughly halves the "
-            "fraction of assignments that satisfy the formula. So the number of samples that we "
-            "need grows exponentially with the length of the clauses.",
+            result="The formula was satisfied by {counted:,} of the {n:,} samples. Only 1 "
+            "assignment in {one_in:,.0f} satisfies the formula.",
+            moral="If each clause requires one more value (one more literal), a random assignment "
+            "is about half as likely to satisfy the formula. We then need twice as many samples. "
+            "So the number of samples grows exponentially with the length of the clauses.",
         ),
         kit.Experiment(
             "karp-luby",
@@ -129,16 +130,16 @@ LESSON = kit.Lesson(
             view="dnf",
             settings={"length": 20, "method": "karp-luby"},
             question="The Karp–Luby algorithm chooses a clause, and samples an assignment that "
-            "satisfies it. It rejects the sample if an earlier clause is also satisfied. What "
-            "fraction of the samples will it accept?",
+            "satisfies it. It rejects the sample if the assignment also satisfies an earlier "
+            "clause. What fraction of the samples will it accept?",
             choices=["More than 1 in {clauses}", "About 1 in a thousand", "About 1 in a million"],
             usual=0,
             judge=lambda run: run.share > 1 / run.clauses,
             result="This run accepted {share:.0%} of its samples.",
-            moral="An assignment satisfies at most {clauses} clauses, so the probability of "
-            "acceptance is at least 1/{clauses}, however long the clauses are. The algorithm "
-            "therefore needs only polynomial time: it is a fully polynomial randomised "
-            "approximation scheme (FPRAS).",
+            moral="Each satisfying assignment can come from at most {clauses} clauses, and we "
+            "accept it from exactly one. So the acceptance probability is at least 1/{clauses}, "
+            "however long the clauses are. An algorithm that stays efficient in this way is called "
+            "a fully polynomial randomised approximation scheme (FPRAS).",
         ),
     ],
 )

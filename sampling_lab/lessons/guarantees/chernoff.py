@@ -53,8 +53,8 @@ SAMPLE_SIZES = {
 PHASES = {
     "start": Phase(
         "",
-        "An event has probability μ. Each run takes m independent samples, and estimates μ by the "
-        "fraction of them in which the event occurs.",
+        "An event has probability μ. Each run takes m independent samples, and counts the samples "
+        "in which the event occurs. This count divided by m is the run's estimate of μ.",
     ),
     "sample": Phase(
         "take m samples, and count the hits",
@@ -196,9 +196,10 @@ def _failure_panel(wish: sc.Guarantee, enough: int, m: int, reveal: int) -> Pane
 
 VIEW = kit.View(
     id="chernoff",
-    tagline="We estimate a probability **μ** from **m** samples. A run fails if its **relative "
-    "error** (its error divided by μ) is **ε** or more, in either direction. The **Chernoff "
-    "bound** tells us how many samples make the probability of failure at most **δ**.",
+    tagline="Each run estimates a probability **μ** from **m** samples. Its **relative error** is "
+    "(estimate − μ) / μ. The run fails if the size of this error is **ε** or more. We want the "
+    "probability of failure to be at most **δ**. The **Chernoff bound** tells us how many samples "
+    "are enough.",
     settings=Settings,
     run=run,
     draw=draw,
@@ -208,10 +209,10 @@ VIEW = kit.View(
         **$(\varepsilon, \delta)$-approximation** of $\mu$ if it fails with probability at most
         $\delta$.
 
-        Suppose that the estimate is the average of $m$ independent samples, which lie between 0 and
-        1 and have the mean $\mu$. For $0 < \varepsilon < 1$, the **Chernoff bound** says that the
-        probability of failure is at most $2e^{-m\mu\varepsilon^2/3}$. This bound is at most
-        $\delta$ when
+        Suppose that the estimate is the average of $m$ independent samples. Each sample lies
+        between 0 and 1, and has the mean $\mu$. For $0 < \varepsilon < 1$, the **Chernoff bound**
+        says that the probability of failure is at most $2e^{-m\mu\varepsilon^2/3}$. This bound is
+        at most $\delta$ when
 
         $$
         m \ge \frac{3 \ln(2/\delta)}{\varepsilon^2 \mu}
@@ -223,18 +224,18 @@ VIEW = kit.View(
 
         On this page, a sample is 1 if the event occurs (a hit) and 0 otherwise. So the number of
         hits in a run has a binomial distribution, and we can calculate the exact failure
-        probability. Its curve is not smooth, because the number of hits must be a whole number. To
-        simulate a long run quickly, we sample its number of hits directly from the binomial
-        distribution.
+        probability. The curve of this probability is not smooth, because the number of hits must be
+        a whole number. To simulate a long run quickly, we sample its number of hits directly from
+        the binomial distribution.
     """,
     fails=r"""
         - **The bound requires more samples than we really need.** With the current settings, any
           $m$ of {enough:,} or more is enough.
         - **The formula contains $\mu$**, which is the number that we want to estimate. In practice,
-          we replace $\mu$ in the formula by a number that we know is not larger than $\mu$.
+          we replace $\mu$ in the formula by a lower bound: a number that we know is at most $\mu$.
         - **Rare events need many samples.** The number of samples is proportional to $1/\mu$. If
-          $\mu$ is exponentially small, the number of samples is exponentially large.
-        - **The samples must be independent.** So this bound does not apply to the successive states
-          of a Markov chain.
+          $\mu$ is 1,000 times smaller, we need 1,000 times as many samples.
+        - **The samples must be independent.** So the bound does not apply to samples from a Markov
+          chain, where each sample depends on the previous one.
     """,
 )

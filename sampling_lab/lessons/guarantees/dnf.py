@@ -28,15 +28,16 @@ EPSILON, DELTA = 0.1, 0.05
 ESTIMATE = Phase(
     "count ≈ acceptance rate × size of space",
     "We have accepted {counted:,} of the {n:,} samples. We multiply this fraction by {space:,}, "
-    "the size of the sample space, and estimate that there are {count:,.0f} satisfying "
-    "assignments.",
+    "the number of possible samples. So we estimate that {count:,.0f} assignments satisfy the "
+    "formula.",
     stop="Estimate",
 )
 NAIVE_PHASES = {
     "start": Phase(
         "",
-        "Each row is a clause, which requires some variables to be 0 or 1. An assignment "
-        "satisfies the formula if it satisfies at least one clause. How many assignments do so?",
+        "Each row is a clause, which requires some variables to be 0 or 1. An assignment satisfies "
+        "the formula if it satisfies at least one clause. We want to count the satisfying "
+        "assignments.",
     ),
     "draw": Phase(
         "set every variable to 0 or 1 at random",
@@ -62,8 +63,8 @@ KARP_LUBY_PHASES = {
     ),
     "pick": Phase(
         "choose a clause at random",
-        "For sample {n:,}, we choose clause {picked}. The probability of choosing a clause is "
-        "proportional to the number of assignments that satisfy it.",
+        "For sample {n:,}, we choose clause {picked}. We choose each clause with a probability "
+        "proportional to the number of assignments that satisfy that clause.",
         stop="Choose",
     ),
     "draw": Phase(
@@ -191,9 +192,10 @@ def _cost_panel(length: int, cost: int) -> Panel:
 
 VIEW = kit.View(
     id="dnf",
-    tagline="An **assignment** gives each variable the value 0 or 1. Each numbered row is a "
-    "**clause**, which requires certain values. An assignment **satisfies** the formula if it "
-    "matches at least one clause. We use samples to estimate the number of satisfying assignments.",
+    tagline="The table shows a logical formula. Each numbered row is a **clause**, which requires "
+    "some variables to be 0 or 1. An **assignment** gives every variable a value. It **satisfies** "
+    "the formula if it matches at least one clause. We use samples to estimate how many "
+    "assignments satisfy the formula.",
     settings=Settings,
     run=run,
     draw=draw,
@@ -203,45 +205,52 @@ VIEW = kit.View(
         table, a grey cell means that the clause allows either value. A **satisfying assignment** is
         a choice of values for all the variables that makes the formula true.
 
-        To count the satisfying assignments, we sample uniformly from a **sample space** whose size
-        we know. We accept exactly one element of this space for each satisfying assignment. If
-        $\mu$ is the probability that a sample is accepted, the count is $\mu$ times the size of the
-        sample space.
+        To count the satisfying assignments, we sample uniformly from a set whose size we know,
+        called the **sample space**. For each satisfying assignment, exactly one element of this set
+        is accepted. All the other elements are rejected. If $\mu$ is the probability that a sample
+        is accepted, the count is $\mu$ times the size of the sample space.
 
-        An estimate is an **$(\varepsilon, \delta)$-approximation** if its relative error is less
-        than $\varepsilon$ with probability at least $1 - \delta$. A **randomised approximation
+        The relative error of an estimate is the size of its error divided by the exact count. An
+        estimate is an **$(\varepsilon, \delta)$-approximation** if, with probability at least
+        $1 - \delta$, its relative error is less than $\varepsilon$. A **randomised approximation
         scheme (RAS)** is an algorithm that gives such an estimate for any $\varepsilon$ and
-        $\delta$. It is a **fully polynomial randomised approximation scheme (FPRAS)** if its
-        running time is polynomial in the size of the input, in $1/\varepsilon$ and in
-        $\ln(1/\delta)$.
+        $\delta$. A **fully polynomial randomised approximation scheme (FPRAS)** is a RAS that is
+        also fast: its running time is at most a polynomial in three quantities. These are the size
+        of the formula, $1/\varepsilon$ and $\ln(1/\delta)$.
 
-        The Chernoff bound requires $3 \ln(2/\delta) / (\varepsilon^2 \mu)$ samples. This number is
-        polynomial only if $1/\mu$ is polynomial. So we need a sample space in which $\mu$ is not
-        too small. The **Karp–Luby algorithm** uses such a space:
+        For an $(\varepsilon, \delta)$-approximation, the Chernoff bound requires
+        $3 \ln(2/\delta) / (\varepsilon^2 \mu)$ samples. This number is huge if $\mu$ is tiny. So we
+        need a sample space in which $\mu$ is not too small. The **Karp–Luby algorithm** uses such a
+        space:
 
         1. Each element of the space is a pair: a clause, and an assignment that satisfies that
            clause.
-        2. If a clause does not mention $f$ of the variables, then $2^f$ assignments satisfy it.
-           Adding these numbers over the clauses gives the size of the space.
+        2. If a clause does not mention $f$ of the variables, then $2^f$ assignments satisfy it. We
+           calculate this number for each clause. The sum of these numbers is the size of the space.
         3. An assignment appears in one pair for each clause that it satisfies. We accept only the
            pair with the first of these clauses, so each satisfying assignment is counted once.
-        4. With $t$ clauses, an assignment appears in at most $t$ pairs, so $\mu \ge 1/t$.
+        4. With $t$ clauses, an assignment appears in at most $t$ pairs. We accept one of these
+           pairs, so $\mu \ge 1/t$.
 
-        Therefore $3t \ln(2/\delta) / \varepsilon^2$ samples are enough. The plot of the required
-        samples uses $\varepsilon$ = {epsilon} and $\delta$ = {delta}, which gives {karp_luby_m:,}
-        samples for the Karp–Luby algorithm.
+        Putting $\mu = 1/t$ into the Chernoff bound shows that $3t \ln(2/\delta) / \varepsilon^2$
+        samples are enough. The plot of the required samples uses $\varepsilon$ = {epsilon} and
+        $\delta$ = {delta}, which gives {karp_luby_m:,} samples for the Karp–Luby algorithm.
     """,
     fails="""
-        Sampling uniformly from all assignments is a RAS, but it is not an FPRAS. For this formula,
-        the Chernoff bound requires {naive_m:,} such samples. Each extra literal in the clauses
-        roughly doubles that number. If no sample satisfies the formula, the estimate is 0.
+        With enough samples, sampling uniformly from all assignments reaches any accuracy, so it is
+        a randomised approximation scheme (RAS). But it needs too many samples to be an FPRAS. For
+        this formula, the Chernoff bound requires {naive_m:,} uniform samples. If each clause
+        requires one more value, the number of samples roughly doubles. If no sample satisfies the
+        formula, the estimate is 0.
 
         The Karp–Luby algorithm works because it is easy to count and to sample the assignments that
-        satisfy one clause. It does not work for a formula in conjunctive normal form (CNF), which
-        is an AND of ORs. For such formulas, it is NP-hard even to decide whether a satisfying
-        assignment exists.
+        satisfy one clause. The algorithm does not work for a formula in conjunctive normal form
+        (CNF), where an assignment must satisfy every clause (an AND of ORs). For CNF formulas, no
+        fast algorithm is known even to decide whether a satisfying assignment exists: the problem
+        is NP-hard.
 
-        This page calculates the exact count with the inclusion–exclusion formula. That calculation
-        is fast only because there are just {clauses} clauses. Each extra clause doubles its cost.
+        This page calculates the exact count with the inclusion–exclusion formula, which has one
+        term for each subset of the clauses. That calculation is fast only because there are just
+        {clauses} clauses. Each extra clause doubles the number of terms.
     """,
 )

@@ -45,8 +45,8 @@ LESSON = kit.Lesson(
             group="Estimating areas and averages",
             words="Monte Carlo integration, estimate pi, hit or miss, law of large numbers, "
             "square root law",
-            question="The standard error is the typical size of an estimate's error. Suppose that "
-            "we want to halve it. How many samples (darts) do we need?",
+            question="The standard error is the typical size of an estimate's error. How many "
+            "samples (darts) do we need to halve the standard error?",
             choices=[
                 "Twice as many as before",
                 "4 times as many as before",
@@ -64,9 +64,9 @@ LESSON = kit.Lesson(
             "An irregular shape",
             words="area, integral",
             settings={"shape": "blob"},
-            question="For a circle, 4 times as many samples halve the standard error (the typical "
-            "error) of the estimated area. Does the standard error fall more slowly for this "
-            "irregular shape?",
+            question="The standard error is the typical error of the estimated area. For a circle, "
+            "taking 4 times as many samples halves the standard error. Does the standard error "
+            "fall more slowly for this irregular shape?",
             choices=[
                 "No, it falls at the same rate",
                 "Yes, a little more slowly",
@@ -76,8 +76,9 @@ LESSON = kit.Lesson(
             judge=lambda run: kit.nearest(run.area_error / run.quarter_error, [0.5, 0.65, 0.85]),
             result="The standard error is {quarter_error:.3f} after {quarter:,} samples, and "
             "{area_error:.3f} after {n:,} samples.",
-            moral="The estimate uses only the number of samples inside the shape. So the standard "
-            "error is proportional to 1/√N for any shape, however complicated its boundary is.",
+            moral="Each sample is simply a hit or a miss, however complicated the shape is. For "
+            "any shape, the estimate is an average of N independent results, so its standard error "
+            "is proportional to 1/√N.",
         ),
         kit.Experiment(
             "hundred-runs",
@@ -102,7 +103,8 @@ LESSON = kit.Lesson(
             "marginal probability, unnormalised density, three questions, unknown Z",
             view="questions",
             question="The curve p̃(z) is an unnormalised density: the area Z under it is not 1. "
-            "If we multiply p̃ by 2, what happens to the probability P(z > 0)?",
+            "The density of z is p̃(z) / Z. If we multiply p̃ by 2, what happens to the "
+            "probability that a sample z is greater than 0?",
             choices=[
                 "The probability doubles",
                 "The probability halves",
@@ -130,8 +132,9 @@ LESSON = kit.Lesson(
             judge=lambda run: kit.nearest(run.mode.value, [0.75, 1, 0.5]),
             result="The samples estimate the posterior mode as {mode}, and the posterior mean as "
             "{mean}. The maximum likelihood estimate is {likeliest:.3g}.",
-            moral="The posterior is proportional to the prior times the likelihood, so its mode "
-            "lies between their two peaks. Set a = 1 to see what a uniform prior does.",
+            moral="The prior is highest at ½, and the likelihood is highest at 1. The posterior is "
+            "proportional to their product, so its mode lies between ½ and 1. To try a uniform "
+            "prior, set the parameter a to 1.",
         ),
         kit.Experiment(
             "grid-or-darts",
@@ -146,10 +149,10 @@ LESSON = kit.Lesson(
             usual=1,
             judge=lambda run: kit.nearest_in_size(run.darts_10 / run.grid_10, [4, 0.25, 1]),
             result="In 2 dimensions, the relative error is {grid_2:.4%} for the grid and "
-            "{darts_2:.4%} for the samples. In 10 dimensions, it is {grid_10:.0%} for the grid "
-            "and {darts_10:.1%} for the samples.",
-            moral="In many dimensions, the grid has only a few points along each axis, so it "
-            "cannot follow the shape of the ball.",
+            "{darts_2:.4%} for the samples. In 10 dimensions, the relative error is {grid_10:.0%} "
+            "for the grid and {darts_10:.1%} for the samples.",
+            moral="In many dimensions, the grid has only a few points along each axis, so it is "
+            "too coarse to show where the ball ends.",
         ),
         kit.Experiment(
             "vanishing-volume",
@@ -163,8 +166,8 @@ LESSON = kit.Lesson(
             judge=lambda run: run.hits == 0,
             result="The ball contains {hits:,} of the {n:,} samples. On average, only 1 sample in "
             "{one_in:,.0f} is inside the ball.",
-            moral="In many dimensions, almost all of the cube's volume is outside the ball, "
-            "towards the corners. So a sample inside the ball is a very rare event.",
+            moral="In many dimensions, almost all of the cube's volume lies between the ball and "
+            "the corners of the cube. So a sample inside the ball is a very rare event.",
         ),
         kit.Experiment(
             "infinite-variance",
@@ -181,8 +184,9 @@ LESSON = kit.Lesson(
             ],
             usual=2,
             judge=lambda run: run.heavy_reach > 2 * run.light_reach,
-            result="After {n:,} samples, the Gaussian averages are at most {light_reach:.2f} away "
-            "from 0. The Cauchy averages are up to {heavy_reach:.2f} away from 0.",
+            result="After {n:,} samples, the average of every Gaussian run is within "
+            "{light_reach:.2f} of 0. The average of the worst Cauchy run is {heavy_reach:.2f} away "
+            "from 0.",
             moral="The Cauchy distribution has no mean, so the law of large numbers does not "
             "apply. One extreme sample can be larger than the sum of all the earlier samples.",
         ),
@@ -193,8 +197,8 @@ LESSON = kit.Lesson(
             words="discrete distribution, categorical, random number generator, uniform random "
             "number, cumulative sum, roulette wheel, probability table",
             view="table",
-            question="We sample a number u uniformly between 0 and 1, and choose the outcome at "
-            "which the CDF jumps past u. Which outcome will we choose most often?",
+            question="We sample a number u uniformly between 0 and 1, and choose the first outcome "
+            "at which the CDF is greater than u. Which outcome will we choose most often?",
             choices=[
                 "A, where the CDF is lowest",
                 "B, where the CDF jumps most",
@@ -204,8 +208,9 @@ LESSON = kit.Lesson(
             judge=lambda run: {0: 0, 1: 1, 3: 2}.get(run.commonest),
             result="The fraction of the samples that are B is {share}. The exact probability of B "
             "is {share_exact:.2f}.",
-            moral="The size of each jump equals the probability of its outcome. Because u is "
-            "uniform, u falls within a jump with exactly that probability.",
+            moral="At B, the CDF jumps by the probability of B. We choose B when u lies between "
+            "the bottom and the top of this jump. Because u is uniform, a larger jump is more "
+            "likely to contain u.",
         ),
         kit.Experiment(
             "inverse-cdf",
@@ -218,10 +223,11 @@ LESSON = kit.Lesson(
             choices=["Where F is steep", "Where F is high", "Where F is flat"],
             usual=0,
             judge=lambda run: run.steep_share > 0.6,
-            result="In this run, {steep_share:.0%} of the samples are at places where the slope "
-            "of F is greater than its average slope in the picture.",
-            moral="The slope of F is the density p. Where F is steep, a wide range of values of u "
-            "gives a narrow range of values of z.",
+            result="In this run, {steep_share:.0%} of the samples are where F is steep. (Here "
+            "“steep” means steeper than the average slope of F in the picture.)",
+            moral="Where F is steep, many values of u give almost the same z, so the samples are "
+            "close together. The slope of F is the density p, so these are the places where p is "
+            "high.",
         ),
         kit.Experiment(
             "unknown-z",
@@ -229,9 +235,9 @@ LESSON = kit.Lesson(
             words="normalising constant, why sampling is hard, without Z",
             view="inverse",
             settings={"broken": True},
-            question="To calculate the CDF, we divide by the normalising constant Z, the total "
-            "area under the curve. Suppose that we use a value of Z that is too small. What goes "
-            "wrong?",
+            question="To calculate F(z), we divide the area under the density to the left of z by "
+            "the total area. The total area is the normalising constant Z. What goes wrong if we "
+            "use a value of Z that is too small?",
             choices=[
                 "Sampling is only slower",
                 "Every sample moves only a little",
@@ -239,11 +245,12 @@ LESSON = kit.Lesson(
             ],
             usual=2,
             judge=lambda run: run.unreached > 0.25,
-            result="The target has {unreached:.0%} of its probability to the right of the largest "
-            "sample. The estimated mean is {mean}, and the exact mean is {mean_exact:.2f}.",
-            moral="With too small a Z, the calculated CDF reaches 1 too early, and u is never "
-            "above 1. So the inverse CDF method needs the correct Z. Rejection sampling does not "
-            "need Z.",
+            result="A correct sample would be larger than all our samples with probability "
+            "{unreached:.0%}. The estimated mean is {mean}, and the exact mean is "
+            "{mean_exact:.2f}.",
+            moral="Dividing by too small a Z makes F reach 1 too early. The number u is never "
+            "above 1, so we never sample a z beyond that point. The inverse CDF method therefore "
+            "needs the correct Z.",
         ),
     ],
 )

@@ -133,30 +133,32 @@ def _shrinking_panel(d: int, n: int, reveal: int) -> Panel:
 
 VIEW = kit.View(
     id="ball",
-    tagline="We estimate the volume of a ball from the fraction of random points in a cube that "
-    "are inside the ball. The estimate is accurate only if many of the points are inside.",
+    tagline="A ball lies inside a cube. We sample random points in the cube, and count how many "
+    "are inside the ball. The count tells us what fraction of the cube the ball fills. This "
+    "estimate is accurate only if many points are inside the ball.",
     settings=Settings,
     run=run,
     draw=draw,
     why=r"""
-        Each coordinate of a sample is uniform between −1 and 1, so the mean of its square is 1/3.
-        The squared distance from the centre is the sum of these squares. In {dimension} dimensions,
-        a typical sample is therefore about {typical:.1f} from the centre, while the radius of the
-        ball is always 1.
+        Each coordinate of a sample is uniform between −1 and 1, so the square of a coordinate has
+        the mean 1/3. The squared distance from the centre is the sum of the $d$ squared
+        coordinates, so its mean is $d/3$. In {dimension} dimensions, a typical sample is therefore
+        at a distance of about {typical:.1f} from the centre. The radius of the ball is always 1.
 
         Let $\mu$ be the fraction of the cube that is inside the ball. With $N$ samples, the
         standard error (the typical error) of our estimate of $\mu$ is $\sqrt{\mu(1-\mu)/N}$. This
         number is small in any dimension.
 
         But when $\mu$ is tiny, we care about the **relative standard error**, which is the standard
-        error divided by $\mu$. It equals $\sqrt{(1-\mu)/(\mu N)}$. So it is small only if $\mu N$,
-        the expected number of samples inside the ball, is large.
+        error divided by $\mu$. The relative standard error equals $\sqrt{(1-\mu)/(\mu N)}$. Here
+        $\mu N$ is the expected number of samples inside the ball. So an accurate estimate of a tiny
+        $\mu$ needs many samples inside the ball.
     """,
     fails="""
-        In {dimension} dimensions, we need about {needed:,.0f} samples for a relative standard error
-        of 10%. It is often said that the cost of Monte Carlo does not grow exponentially with the
-        dimension. That statement is false when the probability that we estimate is exponentially
-        small.
+        In {dimension} dimensions, we need about {needed:,.0f} samples to make the standard error
+        10% of the exact answer. The fraction of the cube inside the ball shrinks at least
+        exponentially as the dimension grows. So, for this problem, the number of samples that Monte
+        Carlo needs grows at least exponentially.
 
         If no sample is inside the ball, the estimate is 0, and we cannot estimate its standard
         error. Two methods can estimate such small probabilities:

@@ -144,8 +144,9 @@ def _ingredients_panel(coin: CoinDraws) -> Panel:
 
 VIEW = kit.View(
     id="coin",
-    tagline="We toss a coin a few times, and estimate its probability of heads **θ**. We compare "
-    "three estimates: the maximum likelihood estimate, the posterior mode and the posterior mean.",
+    tagline="We toss a coin a few times, and estimate its probability of heads **θ**. The maximum "
+    "likelihood estimate of θ uses only the tosses. The posterior distribution also uses our prior "
+    "belief about θ. Its mode (highest point) and its mean are two more estimates of θ.",
     settings=Settings,
     run=run,
     draw=draw,
@@ -164,8 +165,8 @@ VIEW = kit.View(
         other prior, the two estimates can differ.
 
         The **posterior mean**, {mean_exact:.3g}, is the probability that the next toss is heads.
-        Predictions like this one are expectations under the posterior. That is why we mostly use
-        samples to estimate expectations.
+        Most predictions, like this one, are expectations under the posterior. So we usually use
+        samples to estimate an expectation, and not a mode.
     """,
     fails=r"""
         The maximum likelihood estimate is unreliable when there are only a few tosses. If every

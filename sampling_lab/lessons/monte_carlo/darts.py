@@ -135,7 +135,8 @@ VIEW = kit.View(
     why=r"""
         Many questions about a distribution $p$ ask for an **expectation** $E[f]$. This is the mean
         of a function $f(z)$ when $z$ has the distribution $p$. An expectation is a sum if $z$ is
-        discrete, and an integral if $z$ is continuous. It is often too hard to calculate exactly.
+        discrete, and an integral if $z$ is continuous. This sum or integral is often too hard to
+        calculate exactly.
 
         The **Monte Carlo** method takes $N$ independent samples $z_1, \dots, z_N$ from $p$, and
         calculates the average of $f$ over these samples:
@@ -157,15 +158,15 @@ VIEW = kit.View(
 
         The number after ± is the standard error, estimated from the samples of this run alone. A
         short run may contain unusually few hits or unusually few misses, and the estimated variance
-        is then too small. To be safe, we calculate the variance as if two extra samples had given
-        the rarer result.
+        is then too small. To be safe, we add two imaginary samples when we calculate the variance.
+        We count them as hits if the run has fewer hits than misses, and otherwise as misses.
     """,
     fails=r"""
-        The error falls slowly. To get one more correct decimal digit, we need 100 times as many
-        samples.
+        The error of the estimate falls slowly as we take more samples. To get one more correct
+        decimal digit, we need 100 times as many samples.
 
         The standard error is proportional to $1/\sqrt{N}$ in any number of dimensions, but it also
-        depends on the variance of $f$. The standard error can be
+        depends on the variance of $f$, the function that we average. The standard error can be
         [much larger than the answer](monte-carlo?experiment=vanishing-volume), and the variance can
         even [be infinite](monte-carlo?experiment=infinite-variance).
     """,

@@ -27,8 +27,8 @@ LOW_GUESS = 0.7
 PHASES = {
     "start": Phase(
         "",
-        "The cumulative distribution function (CDF) F(z) is the fraction of the area under the "
-        "density that lies to the left of z.",
+        "The cumulative distribution function (CDF) F(z) is the area under the density to the left "
+        "of z, divided by the total area.",
     ),
     "u": Phase(
         "sample u uniformly between 0 and 1",
@@ -108,7 +108,8 @@ def draw(trace: InverseDraws) -> Scene:
             "steep_share": float(np.mean(p.log_p(z) - p.log_z > -np.log(window.width))),
             "unreached": float(1 - p.cdf(z.max())),
         },
-        warning=f"Broken on purpose: it uses only {guess:.0%} of the correct Z." * is_broken,
+        warning=f"Broken on purpose: the total area Z is set to {guess:.0%} of its true value."
+        * is_broken,
         samples={"u": trace.u, "z": z},
         code=[sc.inverse_sample, sc.Density.inverse_cdf],
     )
@@ -129,30 +130,31 @@ VIEW = kit.View(
     caveat=Settings.range_note,
     handles=handles,
     why=r"""
-        Let $\tilde p$ be an unnormalised density, and let the normalising constant $Z$ be the area
-        under it. The target density is $p = \tilde p / Z$. Its **cumulative distribution function
-        (CDF)** is $F(z) = \frac{1}{Z}\int_{-\infty}^{z} \tilde p(x)\,dx$. The CDF rises from 0 to
-        1, like [the CDF of a discrete distribution](monte-carlo?experiment=table), but it has no
-        jumps.
+        Let $\tilde p$ be an unnormalised density: a curve whose area need not be 1. The area under
+        $\tilde p$ is the normalising constant $Z$. The density that we want to sample from is
+        $p = \tilde p / Z$. Its **cumulative distribution function (CDF)** is
+        $F(z) = \frac{1}{Z}\int_{-\infty}^{z} \tilde p(x)\,dx$. The CDF rises from 0 to 1, like
+        [the CDF of a discrete distribution](monte-carlo?experiment=table), but it has no jumps.
 
-        We sample $u$ uniformly between 0 and 1, and return $z = F^{-1}(u)$. For any number $a$, we
-        have $z \le a$ exactly when $u \le F(a)$. Because $u$ is uniform, this event has probability
-        $F(a)$. So $z$ has the CDF $F$, which means that $z$ is a sample from $p$. Every $u$ gives
-        one sample.
+        We sample $u$ uniformly between 0 and 1, and return $z = F^{-1}(u)$. Take any number $a$.
+        Because $F$ is increasing, $z \le a$ exactly when $u \le F(a)$. Because $u$ is uniform,
+        $u \le F(a)$ has probability $F(a)$. So $z$ has the CDF $F$, which means that $z$ is a
+        sample from $p$.
 
         For example, the exponential density $p(z) = e^{-z}$, for $z > 0$, has the CDF
         $F(z) = 1 - e^{-z}$. Solving $F(z) = u$ gives $z = -\ln(1 - u)$.
     """,
     fails=r"""
         - **The method needs the normalising constant $Z$**, and also the area to the left of every
-          $z$. For a posterior distribution, we usually do not know these integrals, and
+          $z$. For a posterior distribution, we usually cannot calculate these areas, and
           [a wrong value of Z](monte-carlo?experiment=unknown-z) gives wrong samples. This page
-          calculates the integrals on a fine grid, which is fast in one dimension.
+          calculates the areas numerically, on a fine grid of points. That calculation is fast in
+          one dimension.
         - **The method is too slow in many dimensions.** We could sample one coordinate at a time,
           but each coordinate needs an integral over all the remaining coordinates. In 10
           dimensions, a grid with 100 points on each axis has $10^{20}$ points.
 
-        [Rejection sampling](rejection?experiment=envelope) needs no integrals. It only evaluates
-        $\tilde p$ at the points that it proposes.
+        [Rejection sampling](rejection?experiment=envelope) needs no integrals. It only needs the
+        value of the unnormalised density $\tilde p$ at some random points.
     """,
 )

@@ -35,7 +35,7 @@ PHASES = {
     "start": Phase(
         "",
         "The cumulative distribution function (CDF) adds up the probabilities from left to right. "
-        "At each outcome, it jumps by the probability of that outcome.",
+        "At each outcome, the CDF jumps up by the probability of that outcome.",
     ),
     "u": Phase(
         "sample u uniformly between 0 and 1",
@@ -164,16 +164,16 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
 
 VIEW = kit.View(
     id="table",
-    tagline="A computer generates random numbers **u** that are uniform between 0 and 1. To turn "
-    "u into one of the outcomes A, B, …, we use the **cumulative distribution function (CDF)**, "
-    "which is the running total of their probabilities.",
+    tagline="A computer generates random numbers **u** that are uniform between 0 and 1. To turn u "
+    "into one of the outcomes A, B, …, we use the **cumulative distribution function (CDF)**, "
+    "which adds up their probabilities from left to right.",
     settings=Settings,
     run=run,
     draw=draw,
     handles=handles,
     why=r"""
-        The number $u$ is uniform between 0 and 1. So the probability that $u$ falls in an interval
-        within this range equals the length of the interval.
+        The number $u$ is uniform between 0 and 1. Take any interval between 0 and 1. The
+        probability that $u$ falls in this interval equals the length of the interval.
 
         We give each outcome an interval whose length is the probability of that outcome. If the
         probabilities are $p_1, p_2, \dots$, the first interval goes from 0 to $p_1$, the second
@@ -181,13 +181,13 @@ VIEW = kit.View(
         **cumulative distribution function (CDF)**. The sample is the first outcome at which the CDF
         is greater than $u$. This is the **inverse CDF method** for a discrete distribution.
 
-        [Ancestral sampling](ancestral?experiment=parents-first) uses this method once for each
-        variable. [Resampling](importance?experiment=resampling) also uses it, with the normalised
-        weights as the probabilities.
+        Later lessons use this method as one step of a larger algorithm, for example in
+        [ancestral sampling](ancestral?experiment=parents-first) and in
+        [resampling](importance?experiment=resampling).
     """,
     fails="""
-        We must first list every outcome and add up the probabilities. This is impossible when there
-        are many variables: 100 binary variables have about $10^{30}$ combinations of values. The
-        methods in the other lessons make samples without listing all the outcomes.
+        We must first list every outcome and add up the probabilities. Such a list is too long when
+        there are many variables: 100 binary variables have about $10^{30}$ combinations of values.
+        The methods in the other lessons make samples without listing all the outcomes.
     """,
 )

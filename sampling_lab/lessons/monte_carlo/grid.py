@@ -36,8 +36,8 @@ PHASES = {
     ),
     "fit": Phase(
         "make a grid of Nᵈ points",
-        "In d = {d} dimensions, the largest grid within our limit has N = {per_axis:,} points on "
-        "each axis. It has {points:,} points in total.",
+        "In d = {d} dimensions, we use a grid with N = {per_axis:,} points on each axis, or "
+        "{points:,} points in total. A larger N would exceed the maximum number of points.",
     ),
     "grid": Phase(
         "count the grid points in the ball",
@@ -152,21 +152,22 @@ def _errors_panel(contest: GridContest, off: dict[str, Floats], timeline: Timeli
 
 VIEW = kit.View(
     id="grid",
-    tagline="We estimate the fraction of a cube that is inside a ball in two ways: with a regular "
-    "grid of points, and with the same number of random samples. The **relative error** of an "
-    "estimate is its error divided by the exact value.",
+    tagline="A ball lies inside a cube. What fraction of the cube does the ball fill? We estimate "
+    "this fraction twice: first from a regular grid of points, and then from the same number of "
+    "random points. The **relative error** of an estimate is its error divided by the exact value.",
     settings=Settings,
     run=run,
     draw=draw,
-    why="""
+    why=r"""
         A grid with $N$ points on each of $d$ axes has $N^d$ points. If the total number of points
         is limited, $N$ must fall quickly as $d$ grows. With only a few points on each axis, the
-        grid cannot follow the shape of the ball. This problem is called the **curse of
-        dimensionality**.
+        grid is too coarse to show where the ball ends. The need for so many points in many
+        dimensions is called the **curse of dimensionality**.
 
-        Random samples are not arranged along the axes. In any dimension, the standard error of
-        their average is the standard deviation of one sample divided by the square root of the
-        number of samples. The dashed line shows this standard error, divided by the exact value.
+        Random samples need no grid. Each sample counts as 1 if it is inside the ball, and as 0 if
+        it is outside. Let $\sigma$ be the standard deviation of this value. In any dimension, the
+        average of $n$ samples has the standard error $\sigma/\sqrt{n}$. The dashed line shows this
+        standard error, divided by the exact fraction.
 
         The number of samples inside the ball has a binomial distribution. To save time, this page
         samples that number directly. The result has the same distribution as if we had generated
@@ -179,7 +180,7 @@ VIEW = kit.View(
         inside the ball.
 
         The error of the grid changes irregularly, because many grid points can lie just inside or
-        just outside the ball. The grid is sometimes very accurate by luck, but it gives no standard
-        error, so we cannot tell when this happens.
+        just outside the ball. The grid is sometimes very accurate by luck. But a grid gives no
+        standard error, so we cannot tell how accurate it is unless we know the exact answer.
     """,
 )

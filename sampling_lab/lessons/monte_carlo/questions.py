@@ -204,9 +204,9 @@ def _exact_mode(target: sc.Density) -> float:
 
 VIEW = kit.View(
     id="questions",
-    tagline="We can use one set of samples to estimate a probability, an expectation and the mode "
-    "(the highest point of the density). None of these estimates needs the **normalising constant "
-    "Z**, which is the area under the curve p̃.",
+    tagline="The curve **p̃** has the shape of a density, but the area under it is not 1. This "
+    "area is the **normalising constant Z**. Without knowing Z, we use samples to estimate a "
+    "probability, an expectation and the mode (the z at which the curve is highest).",
     settings=Settings,
     run=run,
     draw=draw,
@@ -216,10 +216,11 @@ VIEW = kit.View(
         density is $p(z) = \tilde p(z)/Z$, where the **normalising constant** $Z$ is the area under
         $\tilde p$.
 
-        The most common example is a posterior distribution. The prior times the likelihood is easy
-        to calculate, but $Z$ is a sum or an integral over all values of the unobserved variables.
-        Here there is only one variable, and one integral gives $Z$ = {total_area:.3f}. With 100
-        binary variables, $Z$ would be a sum of $2^{100}$ terms.
+        The most common example is Bayes' rule. There $\tilde p$ is the prior times the likelihood,
+        which is easy to calculate, and $p$ is the posterior distribution. To find $Z$, we must sum
+        or integrate $\tilde p$ over all values of the unknown variables. On this page there is only
+        one variable, and one integral gives $Z$ = {total_area:.3f}. With 100 binary variables, $Z$
+        would be a sum of $2^{100}$ terms.
 
         If we have samples from $p$, we do not need $Z$. The samples on this page come from
         rejection sampling, which uses only $\tilde p$.
@@ -229,13 +230,12 @@ VIEW = kit.View(
         - To estimate **the expectation** $E[z]$, calculate the average of the samples.
         - To estimate **a conditional expectation**, such as $E[z \mid z > t]$, average only the
           samples in which the event occurs.
-        - To estimate **the mode**, choose the sample with the highest value of $\tilde p$. Dividing
-          by $Z$ would not change which sample this is.
+        - To estimate **the mode**, choose the sample with the highest value of $\tilde p$. The same
+          sample also has the highest value of $p$.
     """,
     fails=r"""
-        If an event is rare, only a few samples can be used for a conditional expectation. Increase
-        the threshold $t$, and the estimate of $E[z \mid z > t]$ is based on fewer and fewer
-        samples.
+        The estimate of $E[z \mid z > t]$ uses only the samples with $z > t$. If you increase the
+        threshold $t$, fewer samples are used, and the estimate becomes less reliable.
 
         The estimate of the mode is a single sample and not an average, so we have no standard error
         for it. In many dimensions, samples are rarely close to the mode. An optimisation algorithm

@@ -140,9 +140,9 @@ def _intervals(
 
 VIEW = kit.View(
     id="runs",
-    tagline="A Monte Carlo estimate is random, so each run gives a different value. The "
-    "**standard error** is the standard deviation of the estimate. A **95% confidence interval** "
-    "is the range from 1.96 standard errors below the estimate to 1.96 standard errors above it.",
+    tagline="One **run** estimates the area of a shape from random samples, so each run gives a "
+    "different estimate. The **standard error** is the standard deviation of the estimate. A **95% "
+    "confidence interval** is the estimate ± 1.96 standard errors.",
     settings=Settings,
     run=run,
     draw=draw,
@@ -160,9 +160,10 @@ VIEW = kit.View(
         run gives both an estimate and a confidence interval.
     """,
     fails="""
-        The figure of 95% is accurate only when the number of samples $N$ is large. If a run has few
-        samples, or few samples inside the shape, the usual formula gives an interval that is too
-        narrow. We therefore make such intervals slightly wider.
+        The intervals contain the exact area in 95% of runs only when the number of samples $N$ is
+        large. If a run has few samples, or few samples inside the shape, the estimated standard
+        error is often too small, so the interval is too narrow. We therefore make such intervals
+        slightly wider.
 
         If the samples of a run are all inside the shape, or all outside it, we cannot estimate the
         standard error. We count that run as one whose interval does not contain the exact area.

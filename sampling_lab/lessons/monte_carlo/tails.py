@@ -26,13 +26,13 @@ DEGREES_OF_FREEDOM = {"cauchy": 1, "student": 1.5}
 PHASES = {
     "start": Phase(
         "",
-        "Both densities are symmetric about 0. The second density has heavy tails, so it "
-        "sometimes gives a value very far from 0.",
+        "Both densities are symmetric about 0. The second density has heavy tails, so its samples "
+        "are sometimes very far from 0. Each line will show the average of the samples in one run.",
     ),
     "draw": Phase(
         "take one more sample in every run",
-        "In the two runs shown with thick lines, sample {n:,} is {light:.2f} for the Gaussian and "
-        "{heavy:.2f} for the heavy-tailed distribution.",
+        "We follow one run in each plot, shown as a thick line. Sample {n:,} is {light:.2f} in the "
+        "Gaussian run, and {heavy:.2f} in the heavy-tailed run.",
         stop="Sample",
     ),
     "average": Phase(
@@ -122,9 +122,9 @@ def draw(trace: TailDraws) -> Scene:
 
 VIEW = kit.View(
     id="tails",
-    tagline="A distribution has **heavy tails** if it often gives values very far from its "
-    "centre. We compare the average of Gaussian samples with the average of heavy-tailed samples, "
-    "as the number of samples grows.",
+    tagline="A distribution has **heavy tails** if values very far from its centre are much more "
+    "probable than for a Gaussian. We compare the average of Gaussian samples with the average of "
+    "heavy-tailed samples, as the number of samples grows.",
     settings=Settings,
     run=run,
     draw=draw,
@@ -138,18 +138,18 @@ VIEW = kit.View(
         heavy-tailed runs shows the same band.
     """,
     fails=r"""
-        Neither of the heavy-tailed distributions on this page has a finite variance. So their
-        averages have no standard error, and we do not show one. The usual formula would still give
-        a number, but that number would be misleading.
+        This page offers two heavy-tailed distributions: Cauchy and Student's $t$. Neither has a
+        finite variance. So their averages have no standard error, and we do not show one. We could
+        still calculate a standard error from the samples, but that number would be misleading.
 
-        Student's $t$ distribution with 1.5 degrees of freedom has the mean 0. The average of its
-        samples converges to 0, but it makes sudden jumps, and its error falls more slowly than
-        $1/\sqrt{N}$.
+        The Student's $t$ distribution on this page has 1.5 degrees of freedom (a parameter that
+        sets how heavy the tails are). Its mean is 0, and the average of its samples converges to 0.
+        But the average makes sudden jumps, and its error falls more slowly than $1/\sqrt{N}$.
 
         The Cauchy distribution has no mean. The average of $N$ Cauchy samples has the same
         distribution as one sample, so more samples do not help.
 
-        This problem occurs in practice, because the weights in importance sampling can have heavy
-        tails.
+        Heavy tails also occur in practice. For example, importance sampling gives each sample a
+        weight, and these weights can have heavy tails.
     """,
 )
