@@ -9,30 +9,31 @@ EXPERIMENTS = [
         "Langevin proposals",
         group="Follow the gradient",
         words="Langevin dynamics, MALA, Metropolis-adjusted Langevin algorithm, gradient",
-        question="Each proposal first drifts towards higher density, and then Gaussian noise is "
-        "added. How will the samples be distributed?",
-        choices=["Crowded close to the mode", "Spread out like the target p"],
+        question="To make a proposal, we move a little towards higher density, and then add "
+        "Gaussian noise. We accept or reject each proposal. How will the samples be distributed?",
+        choices=["Crowded close to the peak of p", "Spread out like the target p"],
         usual=1,
         judge=lambda run: int(run.second.value > run.second_exact / 2),
-        result="The mean of x² measures how widely the samples are spread. The estimate is "
-        "{second}, and the exact value is {second_exact:.0f}.",
-        moral="The drift pulls the samples towards the mode, but the noise spreads them out. The "
-        "acceptance rule makes the target exactly invariant.",
+        result="The target is centred at 0, so the mean of x² measures its spread. The estimate "
+        "of this mean is {second}, and the exact value is {second_exact:.0f}.",
+        moral="The moves along the gradient pull the samples towards the peak, but the noise "
+        "spreads them out. The Metropolis–Hastings acceptance rule makes the chain converge to "
+        "exactly p.",
     ),
     kit.Experiment(
         "uncorrected",
         "Accept every proposal (broken)",
         words="unadjusted Langevin, ULA, discretisation bias",
         settings={"target": "gaussian", "stride": 1, "uncorrected": True, "draws": 5000},
-        question="This Langevin chain skips the acceptance rule, and accepts every proposal. How "
-        "will its histogram compare with the target p?",
+        question="A correct Langevin chain rejects some proposals, but this chain accepts them "
+        "all. How will the histogram of its samples compare with the target p?",
         choices=["It will be narrower than p", "It will match p", "It will be wider than p"],
         usual=2,
         judge=lambda run: kit.nearest(run.second.value, [0.7, 1, 1.3]),
-        result="The mean of z² measures the width of the histogram. The estimate is {second}, and "
-        "the exact value is {second_exact:.0f}.",
-        moral="Without the acceptance rule, the chain converges to the wrong distribution. A "
-        "smaller step size reduces this bias, but does not remove it.",
+        result="The mean of z² measures the width of a distribution centred at 0. For the samples "
+        "it is {second}, and for the target it is {second_exact:.0f}.",
+        moral="A chain that accepts every proposal converges to the wrong distribution. A smaller "
+        "step size brings that distribution closer to p, but never makes it equal to p.",
     ),
     kit.Experiment(
         "leapfrog",
@@ -45,10 +46,10 @@ EXPERIMENTS = [
         choices=["Only a few", "About half", "Nearly all"],
         usual=2,
         judge=lambda run: kit.nearest(run.acceptance, [0.1, 0.5, 0.9]),
-        result="The chain accepted {acceptance:.0%} of the proposals. Its {n:,} samples have an "
-        "effective sample size of about {ess:,.0f}.",
-        moral="The total energy hardly changes along a path, so the acceptance probability is "
-        "close to 1. Now drag the momentum arrow.",
+        result="The chain accepted {acceptance:.0%} of the proposals. Its {n:,} samples are as "
+        "accurate as about {ess:,.0f} independent samples.",
+        moral="A proposal is likely to be rejected only if the total energy rises a lot along its "
+        "path. Here the total energy hardly changes. Now drag the momentum arrow.",
     ),
     kit.Experiment(
         "too-large",
@@ -56,15 +57,16 @@ EXPERIMENTS = [
         words="unstable integrator, energy error",
         view="leapfrog",
         settings={"stride": 1},
-        question="The step size is more than twice the standard deviation of the target in its "
-        "narrowest direction. What will the total energy do along a path?",
+        question="The target is long and narrow. The size of each leapfrog step is more than "
+        "twice the standard deviation in the narrow direction. What will the puck's total energy "
+        "do along a path?",
         choices=["Go up and down a little", "Grow very large (diverge)", "Fall to 0"],
         usual=1,
         judge=lambda run: int(run.divergences > run.n / 2),
-        result="The energy diverged on {divergences:,} of the {n:,} paths, and the acceptance "
-        "rate was {acceptance:.0%}.",
-        moral="Each leapfrog step jumps across the narrow direction of the target, and lands "
-        "further out than the previous step. Now try a step size of 0.85.",
+        result="The total energy grew very large (diverged) on {divergences:,} of the {n:,} "
+        "paths. The chain accepted {acceptance:.0%} of the proposals.",
+        moral="Each leapfrog step jumps right across the narrow bowl, and lands higher up on the "
+        "other side. So the energy keeps growing. Now try a step size of 0.85.",
     ),
     kit.Experiment(
         "comes-home",
@@ -80,8 +82,8 @@ EXPERIMENTS = [
         judge=lambda run: kit.nearest_in_size(run.jump, [0.1, 2, 6]),
         result="The chain moved an average distance of {jump:.2f} per iteration. The acceptance "
         "rate was {acceptance:.0%}.",
-        moral="Each path makes almost exactly one orbit around the mode, so it ends close to "
-        "where it began. A longer path is not always better.",
+        moral="On each path, the puck goes almost exactly once around the centre of the bowl. So "
+        "the path ends close to where it began. A longer path is not always better.",
     ),
     kit.Experiment(
         "nuts",
@@ -96,9 +98,9 @@ EXPERIMENTS = [
         usual=1,
         judge=lambda run: int(run.longest > run.shortest),
         result="The number of leapfrog steps in a path ranged from {shortest} to {longest}. The "
-        "{n:,} samples have an effective sample size of about {ess:,.0f}.",
-        moral="The time until a path turns back depends on its starting position and its random "
-        "momentum. So NUTS chooses a new length in each iteration.",
+        "{n:,} samples are as accurate as about {ess:,.0f} independent samples.",
+        moral="Each path starts with a new random direction and speed. So some paths turn back "
+        "sooner than others.",
     ),
     kit.Experiment(
         "funnel",
@@ -106,16 +108,16 @@ EXPERIMENTS = [
         words="divergences, divergent transitions, hierarchical model",
         view="nuts",
         settings={"target": "funnel", "draws": 4000, "seed": 3},
-        question="This target is shaped like a funnel: it is wide where v is high, and very "
-        "narrow where v is low. A path diverges if its energy grows very large. Where will paths "
-        "diverge?",
+        question="This target is a funnel: it is wide where the variable v is high, and very "
+        "narrow where v is low. We say that a path diverges if the error in simulating it grows "
+        "very large. Where will paths diverge?",
         choices=["Towards the narrow end", "Towards the wide end", "Nowhere"],
         usual=0,
         judge=lambda run: int(run.width_there > 1) if run.divergences else 2,
         result="Of the {n:,} paths, {divergences:,} diverged.{started} The estimate of P(v < −5) "
         "is {second}, and the exact value is {second_exact:.3f}.",
-        moral="A step size that suits the wide end is too large for the narrow end. The chain "
-        "rarely enters the narrow end, and gets stuck when it does.",
+        moral="The step size suits the wide end, but is too large for the narrow end. So the "
+        "chain rarely enters the narrow end, and then hardly moves while it is there.",
     ),
     kit.Experiment(
         "unbent",
@@ -123,16 +125,16 @@ EXPERIMENTS = [
         words="reparameterisation, reparameterization, non-centred, non-centered",
         view="nuts",
         settings={"target": "funnel", "unbent": True, "draws": 4000},
-        question="In the funnel, the standard deviation of x depends on v. We now sample x "
-        "divided by this standard deviation, instead of x. Will the chain explore the narrow end "
-        "(v < −5) correctly?",
+        question="The funnel has two variables, x and v. The standard deviation of x is tiny when "
+        "v is low. We now sample v and a new variable: x divided by its standard deviation. Will "
+        "the chain estimate P(v < −5) correctly?",
         choices=["Yes", "No"],
         usual=0,
         judge=lambda run: int(not kit.agrees(run.second, run.second_exact)),
         result="The estimate of P(v < −5) is {second}, and the exact value is {second_exact:.3f}. "
-        "Of the {n:,} paths, {divergences} diverged.",
-        moral="The model is the same, but the two new variables are independent Gaussians. So one "
-        "step size suits the whole target.",
+        "Of the {n:,} paths, {divergences} diverged (had a very large simulation error).",
+        moral="The new variable is a standard Gaussian for every value of v. So the new target "
+        "has no narrow end, and one step size works well everywhere.",
     ),
     kit.Experiment(
         "race",
@@ -148,23 +150,26 @@ EXPERIMENTS = [
         judge=lambda run: int(run.Metropolis < run.HMC),
         result="The effective sample size is {Metropolis:,.0f} for Metropolis and {HMC:,.0f} for "
         "HMC.",
-        moral="HMC produces fewer samples, but each path travels a long way, so the samples are "
-        "much less correlated. Now set the target's correlation to 0.",
+        moral="HMC produces fewer samples than Metropolis. But each HMC iteration moves a long "
+        "way, so consecutive samples are much less correlated. Now set the target's correlation "
+        "to 0.",
     ),
     kit.Experiment(
         "dimension",
         "Up to 100 dimensions",
         words="scaling with dimension",
         view="dimension",
-        question="We count the evaluations needed for one effective sample. In {dimension} "
-        "dimensions, how many will Metropolis need, compared with Hamiltonian Monte Carlo (HMC)?",
+        question="We count the evaluations that each method needs for one effective sample. In "
+        "{dimension} dimensions, how many evaluations will Metropolis need, compared with "
+        "Hamiltonian Monte Carlo (HMC)?",
         choices=["About the same number", "Dozens of times as many", "Thousands of times as many"],
         usual=1,
         judge=lambda run: kit.nearest_in_size(run.Metropolis / run.HMC, [1, 40, 3000]),
         result="For one effective sample, Metropolis needed {Metropolis:,.0f} evaluations and HMC "
         "needed {HMC:,.0f}.",
-        moral="The cost of a random walk grows much faster with the dimension. This is why large "
-        "continuous models are usually sampled with methods that use the gradient.",
+        moral="Metropolis proposes moves in random directions, but HMC is guided by the gradient "
+        "(slope) of the log density. As the dimension grows, the cost of Metropolis rises much "
+        "faster. So models with many continuous variables usually use HMC.",
     ),
 ]
 

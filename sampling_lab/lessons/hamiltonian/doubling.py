@@ -38,22 +38,24 @@ PHASES = {
     ),
     "flick": Phase(
         "sample a random momentum",
-        "Iteration {n}: we sample a random momentum, and start a new path at the current state.",
+        "Iteration {n}: we start a new path at the current state. We sample a random momentum, "
+        "which sets the starting direction and speed of the path.",
         stop="Momentum",
     ),
     "double": Phase(
         DOUBLE,
-        "We choose at random whether to extend the path forward or backward in time. The choice "
-        "is {way}, so we add {leaps} at that end.",
+        "We choose at random which end of the path to extend: the front (forward in time) or the "
+        "back (backward in time). This time we go {way}, and add {leaps}.",
         stop="Double",
     ),
     "spoilt": Phase(
         DOUBLE,
-        "We extend the path {way} in time, but the new part contains a U-turn of its own. So we "
-        "discard the new part, and stop extending the path.",
+        "We extend the path {way} in time, but the new part turns back on itself (a U-turn). So "
+        "we discard the new part, and stop extending the path.",
         when={
-            "blew_up": "We extend the path {way} in time, but the energy diverges (grows very "
-            "large). So we discard the new part, and stop extending the path.",
+            "blew_up": "We extend the path {way} in time, but the error in the simulation grows "
+            "very large: the path diverges. So we discard the new part, and stop extending the "
+            "path.",
             "hit_wall": "We extend the path {way} in time, but it reaches a point where the "
             "density is zero. So we discard the new part, and stop extending the path.",
         },
@@ -61,8 +63,8 @@ PHASES = {
     ),
     "turned": Phase(
         "stop when the path makes a U-turn",
-        "The two ends of the path have started to move towards each other. This is a U-turn, so "
-        "we stop extending the path.",
+        "If we continued, the two ends of the path would move closer together. This is called a "
+        "U-turn, and it tells us to stop extending the path.",
         stop="U-turn",
     ),
     "pick": Phase(
@@ -85,8 +87,8 @@ class Settings(Chosen):
         0.5,
         0.99,
         0.01,
-        help="The warm-up tunes the step size to reach this rate. A higher rate gives a smaller "
-        "step size.",
+        help="The warm-up tunes the step size so that the average acceptance probability along a "
+        "path is near this rate. A higher rate gives a smaller step size.",
     )
     draws: int = kit.ladder("Iterations", 400, [200, 400, 1500, 4000])
     seed: int = kit.random_seed()
@@ -133,10 +135,10 @@ def draw(whole: NutsTrace) -> Scene:
         symbol="cross",
         color="wrong",
         size=11,
-        tip="A path that started here diverged.",
+        tip="A path that started here diverged: its simulation error grew very large.",
     )
     middle = np.median(stage.states[diverged, 1]) if len(diverged) else np.nan
-    started = f" Their median starting point was at {target.names[1]} = {middle:.1f}."
+    started = f" The median starting point of those paths was {target.names[1]} = {middle:.1f}."
     doublings = [pair for path in paths for pair in path]
     costs = trace.costs[0].cumsum()[timeline.shown - 1] / timeline.shown
     beside = (
@@ -218,10 +220,10 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
 
 VIEW = kit.View(
     id="nuts",
-    tagline="Hamiltonian Monte Carlo (HMC) needs a step size and a path length. The **No-U-Turn "
-    "sampler (NUTS)** chooses both automatically. It tunes the step size in some early "
-    "iterations, called the **warm-up**. It doubles the length of each path until the path starts "
-    "to turn back.",
+    tagline="Hamiltonian Monte Carlo (HMC) finds each new state by simulating a path in small "
+    "**leapfrog steps**. The **No-U-Turn sampler (NUTS)** is a form of HMC that keeps doubling "
+    "the length of a path until it turns back. NUTS also tunes the step size, in early iterations "
+    "called the **warm-up**.",
     settings=Settings,
     caveat=Settings.range_note,
     run=run,
@@ -229,33 +231,43 @@ VIEW = kit.View(
     handles=handles,
     main=["aim"],
     heavy=lambda s: s.draws > 400 or s.target not in ("correlated", "regression", "two-modes"),
-    why="""
-        Suppose that we simply ran each path forward and stopped at its first U-turn. A path that
-        started from the far end would usually stop somewhere else, so the chain would not satisfy
-        detailed balance.
+    why=r"""
+        Suppose that we simply ran each path forward and stopped at its first U-turn. Now follow
+        that path in reverse, from its end. The reverse path would usually make its first U-turn
+        somewhere other than our starting point. So the chain could make a move but not the reverse
+        move, and this would break detailed balance.
 
         Instead, **NUTS** repeatedly doubles the path, and chooses at random whether to extend it
-        forward or backward in time. The same finished path could then have been built from any of
-        its points. NUTS chooses one of these points as the next state. Each point has the weight
-        $e^{-H}$, where $H$ is its total energy, and the newer half of the path is preferred. There
-        is no separate decision to accept or reject.
+        forward or backward in time. With these random choices, a finished path is equally likely to
+        be built from any of its points. So every move can be reversed.
 
-        During the warm-up, the step size is reduced when the energy changes too much along a path,
-        and is increased otherwise. We discard the samples from the warm-up, because $p$ may not be
-        invariant while the step size is still changing. In this run, the final step size was
+        NUTS then chooses one point on the path as the next state, with no separate decision to
+        accept or reject. Each point has a **total energy** $H = -\log p(z) + \tfrac{1}{2} |r|^2$,
+        where $z$ is the position and $r$ is the momentum. The choice gives each point the weight
+        $e^{-H}$. It also favours the half of the path that was added last, so that the chain moves
+        further.
+
+        An exact simulation would keep $H$ constant, so a change in $H$ measures the simulation
+        error. During the warm-up, NUTS reduces the step size after a large error, and increases it
+        after a small error. While the step size is changing, the samples may not follow the target
+        $p$. So we discard the samples from the warm-up. In this run, the final step size was
         {step:.2f}, and the average path had {cost:.1f} leapfrog steps.
     """,
     fails=r"""
-        NUTS uses one step size for the whole target. In **Neal's funnel**, $v$ has standard
-        deviation 3, and $x$ given $v$ has standard deviation $e^{v/2}$. So the funnel is about a
-        thousand times as wide at $v = 7$ as at $v = -7$.
+        NUTS uses one step size for the whole target. This is a problem for **Neal's funnel**, a
+        target with two Gaussian variables. The variable $v$ has standard deviation 3. Given $v$,
+        the variable $x$ has standard deviation $e^{v/2}$. So the funnel is about a thousand times
+        as wide at $v = 7$ as at $v = -7$.
 
-        Paths that enter the narrow end often **diverge**, which means that their energy grows very
-        large. The chain rarely enters the narrow end, and gets stuck when it does. The estimates
-        can then be badly wrong, so this page shows no standard error after even one divergence.
+        The steps are too large for the narrow end. Paths that enter it often **diverge**, which
+        means that the error in their simulation grows very large. So the chain rarely enters the
+        narrow end, and then hardly moves while it is there. The estimates can be badly wrong, so
+        this page shows no standard error if even one path has diverged.
 
-        Hierarchical models often have this funnel shape. The solution is to **reparameterise** the
-        model: we sample $x\,e^{-v/2}$ instead of $x$. This new variable is a standard Gaussian for
-        every value of $v$. Afterwards, we multiply it by $e^{v/2}$ to get $x$.
+        A funnel often appears when one unknown variable sets the spread of other variables, as in a
+        **hierarchical model**. The solution is to **reparameterise** the model, which means to
+        change its variables. We sample $x\,e^{-v/2}$ instead of $x$. This new variable is a
+        standard Gaussian for every value of $v$. Afterwards, we multiply it by $e^{v/2}$ to get
+        $x$.
     """,
 )

@@ -27,13 +27,14 @@ PHASES = {
     "start": START,
     "drift": Phase(
         "drift along the gradient of log p",
-        "Iteration {n}: we start at {here} and drift along the gradient of log p, towards higher "
-        "density. A steeper gradient gives a longer drift.",
+        "Iteration {n}: we start at {here} and move along the gradient of log p, towards higher "
+        "density. This move is called the drift. A steeper gradient gives a longer drift.",
         stop="Drift",
     ),
     "propose": Phase(
         "add Gaussian noise to get the proposal z′",
-        "After the drift, we add Gaussian noise. This gives the proposal z′ = {there}.",
+        "We add Gaussian noise to the point at the end of the “drift” arrow. This gives the "
+        "proposal z′ = {there}.",
         stop="Noise",
     ),
     "ratio": CORRECTED,
@@ -119,9 +120,10 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
 
 VIEW = kit.View(
     id="langevin",
-    tagline="A random walk ignores the shape of the **target p**, so in many dimensions its long "
-    "moves are nearly always rejected. The **gradient** of log p points towards higher density. "
-    "The **Langevin** method shifts each proposal in that direction.",
+    tagline="We want samples from a **target density p**. A random walk proposes moves in random "
+    "directions, and many are rejected. The **gradient** of log p is a vector that points towards "
+    "higher density. The **Langevin** method shifts each proposal in the direction of the "
+    "gradient.",
     settings=Settings,
     caveat=Settings.range_note,
     run=run,
@@ -130,32 +132,38 @@ VIEW = kit.View(
     main=["stride"],
     heavy=lambda settings: settings.draws > 1000,
     why=r"""
-        With step size $\varepsilon$ and standard Gaussian noise, the **Langevin** proposal is
+        Let $z$ be the current state and $\varepsilon$ the step size. Write $\nabla \log p$ for the
+        gradient of $\log p$. With standard Gaussian noise, the **Langevin** proposal is
 
         $$
         z' = z + \tfrac{\varepsilon^2}{2} \nabla \log p(z) + \varepsilon \cdot \text{noise}.
         $$
 
         The gradient term is called the **drift**. It pulls the chain towards high density, and the
-        noise spreads the samples out. With an infinitely small step size, these two effects would
-        make $p$ exactly invariant. We do not need the normalising constant, because
-        $\nabla \log p = \nabla \log \tilde p$ for the unnormalised density $\tilde p$.
+        noise spreads the samples out. With an infinitely small step size, the drift and the noise
+        would balance, and the chain would converge to exactly $p$.
 
-        A real step size is not infinitely small, so we accept or reject each proposal with the
-        [Metropolis–Hastings rule](metropolis?experiment=walk). The drift makes the proposal
-        distribution $q$ asymmetric, so we need the Hastings correction
-        $q(z \mid z') / q(z' \mid z)$. The full method is called the Metropolis-adjusted Langevin
-        algorithm (MALA).
+        We do not need the normalising constant of $p$. It only adds a constant to $\log p$, and
+        adding a constant does not change the gradient.
+
+        A real step size is not infinitely small, so the balance is not exact. To correct the error,
+        we accept or reject each proposal with the [Metropolis–Hastings
+        rule](metropolis?experiment=walk). Write $q(z' \mid z)$ for the density of proposing $z'$
+        from $z$. Because of the drift, a move and its reverse usually have different proposal
+        densities. So the rule needs the Hastings correction $q(z \mid z') / q(z' \mid z)$. The full
+        method is called the Metropolis-adjusted Langevin algorithm (MALA).
     """,
     fails=r"""
-        If we accept every proposal, the chain converges to the wrong distribution. For example, if
-        the target is a Gaussian with variance 1, the samples have variance
-        $1/(1 - \varepsilon^2/4)$. Running the chain for longer does not remove this bias.
+        If we accept every proposal, the chain converges to the wrong distribution. For example, let
+        the target be a Gaussian with variance 1, and let $\varepsilon$ be the step size. The
+        samples then have variance $1/(1 - \varepsilon^2/4)$, which is more than 1. Running the
+        chain for longer does not remove this bias.
 
-        Where the gradient is very steep, the drift goes too far. Most proposals are then rejected,
-        and the chain gets stuck.
+        Where the gradient is very steep, the move along the gradient is too long, and jumps past
+        the region of high density. Most proposals are then rejected, so the chain stays at one
+        point for a long time.
 
-        The chain also still behaves like a random walk, because it has no momentum to carry it in
-        the same direction from one iteration to the next.
+        The chain also travels slowly, like a random walk. Each iteration uses new noise, so the
+        chain often turns back instead of continuing in one direction.
     """,
 )

@@ -40,20 +40,21 @@ DETAILED_STEPS, SHOWN_LEAPS = 80, 500
 PHASES = {
     "start": Phase(
         "",
-        "The potential energy is −log p, so it is lowest where the density is highest. The small "
-        "circle marks the state where the chain starts.",
+        "The puck starts at the small circle. Its height, −log p, is called its potential energy. "
+        "The bowl is lowest where the density p is highest.",
     ),
     "flick": Phase(
         "sample a random momentum r",
-        "Iteration {n}: the puck gets a new momentum r. Its potential energy is {height:.2f} and "
-        "its kinetic energy is {motion:.2f}, so its total energy is {energy:.2f}.",
+        "Iteration {n}: the puck gets a new momentum r. Its potential energy (height) is "
+        "{height:.2f}. Its kinetic energy, |r|²/2, is {motion:.2f}. Their sum is the total "
+        "energy, {energy:.2f}.",
         stop="Momentum",
     ),
     "leap": Phase(
         "leapfrog steps: update r, then z, then r",
-        "Leapfrog step {leap} has step size ε = {epsilon:g}. First add (ε/2)∇log p to the "
-        "momentum r. Then add εr to the position z. Finally, add (ε/2)∇log p to r again, using "
-        "the new z.",
+        "Leapfrog step {leap} has size ε = {epsilon:g}. Add ε/2 times the gradient (slope) of log "
+        "p to the momentum r. Then add εr to the position z. Then update r again, with the "
+        "gradient at the new z.",
         when={
             "is_out": "After leapfrog step {leap}, the puck is at a point where the density is "
             "zero, so its potential energy is infinite."
@@ -63,10 +64,10 @@ PHASES = {
     "ratio": Phase(
         "ratio = exp(old energy − new energy)",
         "An exact simulation would not change the total energy. On this path it rose by "
-        "{rise:.3g}, so the acceptance ratio is {ratio:.3g}.",
+        "{rise:.3g}. The acceptance ratio is exp(old energy − new energy) = {ratio:.3g}.",
         when={
             "fell": "An exact simulation would not change the total energy. On this path it fell "
-            "by {rise:.3g}, so the acceptance ratio is {ratio:.3g}.",
+            "by {rise:.3g}. The acceptance ratio is exp(old energy − new energy) = {ratio:.3g}.",
             "is_out": "The path ended at a point where the density is zero, so the acceptance "
             "ratio is 0.",
         },
@@ -229,10 +230,10 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
 
 VIEW = kit.View(
     id="leapfrog",
-    tagline="Imagine a puck that slides in a bowl whose height is −log p. **Hamiltonian Monte "
-    "Carlo (HMC)** gives the puck a random **momentum**, and simulates its path in small "
-    "**leapfrog steps**. The end of the path is the proposal. The change in total **energy** "
-    "gives the acceptance probability.",
+    tagline="**Hamiltonian Monte Carlo (HMC)** slides a puck in a bowl of height −log p, where p "
+    "is the target density. It gives the puck a random **momentum** (velocity), simulates its "
+    "path in small **leapfrog steps**, and proposes the end point. The puck's **total energy** is "
+    "its height plus half its speed squared.",
     settings=Settings,
     caveat=Settings.range_note,
     run=run,
@@ -241,43 +242,50 @@ VIEW = kit.View(
     main=["stride"],
     heavy=lambda settings: settings.draws * settings.leapfrogs > 9000,
     why=r"""
-        **Hamiltonian Monte Carlo** (HMC) treats the state $z$ as the position of a puck. In each
-        iteration, we sample a **momentum** $r$ from a standard Gaussian. The total energy of the
-        puck is
+        **Hamiltonian Monte Carlo** (HMC) treats the state $z$ as the position of a puck in a bowl.
+        In each iteration, we sample a **momentum** $r$ from a standard Gaussian. The momentum is
+        the velocity of the puck. The total energy of the puck is
 
         $$
         H = -\log p(z) + \tfrac{1}{2} |r|^2.
         $$
 
-        The first term is the **potential energy**, and the second term is the **kinetic energy**.
-        Adding a constant to $H$ changes nothing, so we do not need the normalising constant of $p$.
-        On this page, the potential energy is measured from its lowest point.
+        The first term is the height of the bowl, and is called the **potential energy**. The second
+        term grows with the speed, and is called the **kinetic energy**. HMC uses only changes in
+        $H$. The normalising constant of $p$ adds the same amount to every value of $H$, so we do
+        not need it. On this page, the bottom of the bowl has potential energy 0.
 
-        If the pair $(z, r)$ has a density proportional to $e^{-H}$, then $z$ follows $p$. When a
-        puck slides without friction, $H$ stays constant. So the pair has the same density at the
-        end of the path as at the start.
+        HMC samples pairs $(z, r)$ from a density proportional to $e^{-H}$. This density is $p(z)$
+        times a Gaussian density for $r$, so $z$ alone follows $p$. As the puck slides, it gains
+        speed when it loses height, and $H$ stays constant. So the density of $(z, r)$ is the same
+        at both ends of an exact path.
 
-        We simulate the path with **leapfrog steps** of size $\varepsilon$. Each step makes half an
-        update of the momentum, a full update of the position, and another half update of the
-        momentum. The simulation is not exact, so the energy changes by an amount $\Delta H$. We
-        correct this error by accepting the end of the path with probability
-        $\min(1, e^{-\Delta H})$. This rule is valid because leapfrog steps are reversible and
-        preserve volume in the space of $(z, r)$.
+        We simulate the path with **leapfrog steps** of size $\varepsilon$. Each step has three
+        parts. It adds $\varepsilon/2$ times the gradient of $\log p$ to $r$. Then it adds
+        $\varepsilon r$ to $z$. Then it updates $r$ again, with the gradient at the new $z$.
+
+        The simulation is not exact, so the total energy changes by an amount $\Delta H$. We correct
+        this error by accepting the end of the path with probability $\min(1, e^{-\Delta H})$. This
+        rule relies on two properties of leapfrog steps. They are **reversible**: if we reverse the
+        momentum, the puck goes back along the same path. They also **preserve volume**: if we apply
+        the steps to every point in a region of $(z, r)$ values, the new region has the same volume.
 
         In this run, the chain moved an average distance of {jump:.2f} per iteration, and the
-        acceptance rate was {acceptance:.0%}. You choose the momentum of the first iteration, and
-        all the later momenta are random.
+        acceptance rate was {acceptance:.0%}. You can drag the arrow to choose the momentum of the
+        first iteration. In every later iteration, the momentum is random.
     """,
     fails=r"""
-        - **The step size can be too large.** If a Gaussian target has standard deviation $s$ in its
-          narrowest direction, the leapfrog steps are stable only when $\varepsilon < 2s$. With a
-          larger step size, the energy grows very quickly, and we say that the path **diverges**.
+        - **The step size can be too large.** Suppose that a Gaussian target has standard deviation
+          $s$ in its narrowest direction. The leapfrog step size must then be less than $2s$. With a
+          larger step size, the total energy grows very quickly, and we say that the path
+          **diverges**.
         - **The path can be too long.** The length of a path is the step size times the number of
-          steps. On a Gaussian with standard deviation $s$, a path of length $2\pi s$ ends where it
-          began. [The No-U-Turn sampler](hamiltonian?experiment=nuts) chooses the length
-          automatically.
-        - **HMC needs a gradient**, so it cannot update discrete variables.
-        - **HMC can miss a distant mode.** The random momentum rarely gives enough energy to cross a
-          region of very low density.
+          steps. In the bowl of a Gaussian with standard deviation $s$, the puck swings back and
+          forth. A path of length about $6.28\,s$ is one full swing, so it ends where it began. [The
+          No-U-Turn sampler](hamiltonian?experiment=nuts) chooses the length automatically.
+        - **HMC needs a gradient**, and a gradient exists only for continuous variables. So HMC
+          cannot update discrete variables.
+        - **HMC can miss a distant mode.** A region of very low density between two modes is like a
+          high wall in the bowl. The puck rarely gets enough momentum to climb over this wall.
     """,
 )

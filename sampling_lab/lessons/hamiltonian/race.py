@@ -40,13 +40,13 @@ DIMENSIONS = [2, 5, 10, 20, 50, 100]
 RACING = {
     "start": Phase(
         "",
-        "Each method has already been tuned. Each of its chains may evaluate the density or its "
-        "gradient {budget:,} times.",
+        "We have already tuned the settings of each method, such as its step size. Each chain may "
+        "evaluate the density or its gradient {budget:,} times.",
     ),
     "run": Phase(
         "run each method at the same cost",
-        "Each chain has used about {spent:,} evaluations. A method with cheap iterations produces "
-        "more samples, but those samples may be strongly correlated.",
+        "Each chain has used about {spent:,} evaluations. A method that uses fewer evaluations "
+        "per iteration produces more samples. But those samples may be strongly correlated.",
         when={
             "last": "Each bar shows the effective sample size of one method, for its {chains} "
             "chains together."
@@ -56,8 +56,8 @@ RACING = {
 GROWING = {
     "start": Phase(
         "",
-        "The target is a Gaussian with independent variables. We tune each method again for each "
-        "number of dimensions.",
+        "The target is a Gaussian with independent variables. For each number of dimensions, we "
+        "first tune the settings of each method, such as its step size.",
     ),
     "run": Phase(
         "add dimensions, and run every method",
@@ -165,9 +165,10 @@ def growth_handles(settings: Growth, scene: Scene) -> kit.Handles:
 
 RACE = kit.View(
     id="race",
-    tagline="One Metropolis iteration evaluates the target once, but one iteration of Hamiltonian "
-    "Monte Carlo (HMC) evaluates it several times. For a fair comparison, we give each method the "
-    "same number of **evaluations**, and then compare their **effective sample sizes**.",
+    tagline="An **evaluation** calculates the target density, or its gradient, at one point. "
+    "Metropolis needs one evaluation per iteration, but Hamiltonian Monte Carlo (HMC) needs "
+    "several. To be fair, we give each method the same number of evaluations, and then compare "
+    "their **effective sample sizes**.",
     settings=Race,
     run=race,
     draw=draw_race,
@@ -175,46 +176,50 @@ RACE = kit.View(
     heavy=lambda settings: settings.budget > 600 or settings.target != "gaussian",
     why="""
         One evaluation means calculating the density, its gradient, or both, at one point. For Gibbs
-        sampling, it means sampling once from a conditional distribution. We do not count the
-        evaluations that were used for tuning. Every chain starts at a sample from the target, so no
-        burn-in is needed.
+        sampling, one evaluation means sampling once from a conditional distribution. We do not
+        count the evaluations that were used to tune the methods, for example to choose a step size.
+        Every chain starts at a sample from the target, so no burn-in is needed.
 
-        We calculate the effective sample size (ESS) for the variables and for their squares, and
-        report the smaller result. In this run, the ESS is {Metropolis:,.0f} for Metropolis,
-        {Gibbs:,.0f} for Gibbs sampling and {HMC:,.0f} for HMC.
+        The effective sample size (ESS) depends on which mean we estimate. We calculate one ESS for
+        the means of the variables, and another for the means of their squares. We report the
+        smaller ESS. In this run, the ESS is {Metropolis:,.0f} for Metropolis, {Gibbs:,.0f} for
+        Gibbs sampling and {HMC:,.0f} for HMC.
     """,
     fails="""
-        The same number of evaluations does not always take the same time. A gradient may take a few
-        times as long to calculate as a density. Also, many models have conditional distributions
-        that we cannot sample from, so Gibbs sampling is not always possible.
+        Some evaluations take longer than others. A gradient may take a few times as long to
+        calculate as a density. Also, many models have conditional distributions that we cannot
+        sample from, so Gibbs sampling is not always possible.
 
-        A small effective sample size is hard to estimate, so the results for the slow methods
-        change a lot with the seed. If the target has two modes that are far apart, all six methods
-        fail.
+        A small effective sample size is hard to estimate, so the shortest bars change a lot when
+        you change the seed. If the target has two modes that are far apart, all six methods rarely
+        move from one mode to the other.
     """,
 )
 GROWTH = kit.View(
     id="dimension",
-    tagline="In two dimensions, most of these methods work well. The important difference is how "
-    "quickly their cost grows with the **dimension D**, the number of variables. We measure cost "
-    "by the number of evaluations of the target that give one effective sample.",
+    tagline="We compare six samplers as the **dimension D**, the number of variables, grows. An "
+    "**evaluation** calculates the target density, or its gradient, at one point. The **cost** of "
+    "a sampler is its number of evaluations divided by its effective sample size: the evaluations "
+    "per **effective sample**.",
     settings=Growth,
     run=grow,
     draw=draw_growth,
     handles=growth_handles,
     heavy=lambda settings: True,
     why=r"""
-        As the dimension $D$ grows, Metropolis must reduce its step size in proportion to
-        $1/\sqrt{D}$, or nearly all its proposals will be rejected. The number of evaluations for
-        one effective sample then grows as follows.
+        As the dimension $D$ grows, Metropolis needs smaller steps, or nearly all its proposals will
+        be rejected. Its best step size is proportional to $1/\sqrt{D}$. Every method becomes more
+        costly as $D$ grows. The cost is the number of evaluations for one effective sample.
 
-        - For Metropolis, it is proportional to $D$.
-        - For the Langevin method, it is proportional to $D^{1/3}$.
-        - For Hamiltonian Monte Carlo (HMC), it is proportional to $D^{1/4}$.
-        - For Gibbs sampling and slice sampling, it is proportional to $D$, because they update one
-          variable at a time. Slice sampling needs several evaluations for each variable.
+        - For Metropolis, the cost is proportional to $D$.
+        - For the Langevin method, the cost is proportional to $D^{1/3}$.
+        - For Hamiltonian Monte Carlo (HMC), the cost is proportional to $D^{1/4}$.
+        - For Gibbs sampling and slice sampling, the cost is proportional to $D$, because they
+          update the $D$ variables one at a time. Slice sampling needs several evaluations for each
+          variable.
 
-        Both axes are logarithmic, so each power of $D$ appears as a straight line.
+        Both axes are logarithmic, so a cost that is proportional to a power of $D$ appears as a
+        straight line. A higher power gives a steeper line.
 
         In {dimension} dimensions, one effective sample needed {Metropolis:,.0f} evaluations with
         Metropolis, {Langevin:,.0f} with Langevin and {HMC:,.0f} with HMC.
@@ -223,8 +228,8 @@ GROWTH = kit.View(
         This target is very easy: it has one mode, and its variables are independent and have the
         same standard deviation. A real model is usually harder for every method.
 
-        The comparison is also unfair to Gibbs sampling. We count each of its updates as a full
-        evaluation, but an update often uses only a small part of the model. So Gibbs sampling is
-        often faster than this plot suggests.
+        The comparison is also unfair to Gibbs sampling. We count each update of one variable as an
+        evaluation of the whole density. But such an update often needs only a few of the other
+        variables. So Gibbs sampling is often faster than this plot suggests.
     """,
 )

@@ -15,25 +15,25 @@ LESSON = kit.Lesson(
             "One site at a time",
             words="Ising model, Markov random field, MRF, Markov network, undirected model, "
             "Glauber dynamics, heat bath, Boltzmann distribution",
-            question="Gibbs sampling resamples one spin at a time. How often will the new spin "
-            "point in the opposite direction to most of its four neighbours?",
+            question="Each update chooses a new direction for one spin, given its four "
+            "neighbours. How often will the new direction be opposite to the direction of most of "
+            "these neighbours?",
             choices=["Never", "Sometimes, but not often", "About half of the time"],
             usual=1,
             judge=lambda run: kit.nearest_in_size(run.defiant / run.updates, [0.001, 0.2, 0.5]),
             result="The new spin was opposite to most of its neighbours in {defiant} of the first "
-            "{updates} updates. The estimate of the mean absolute magnetisation is {size}, and "
-            "the exact value is {size_exact:.3f}.",
-            moral="A spin is more likely to match most of its neighbours, but the opposite "
-            "direction always has some probability.",
+            "{updates} updates. The average of all the spins is called m. We estimate the mean of "
+            "|m| as {size} (exact value {size_exact:.3f}).",
+            moral="A spin usually takes the same direction as most of its neighbours. But the "
+            "update is random, so the opposite direction is always possible.",
         ),
         kit.Experiment(
             "critical",
             "Heat the lattice",
             words="phase transition, critical temperature, magnetisation, magnetization",
             view="temperature",
-            question="All the spins start up, and we heat the lattice by lowering β steadily. The "
-            "magnetisation m is the average of all the spins. How will its absolute value |m| "
-            "fall?",
+            question="At first all the spins point up, so |m| is 1. We then heat the lattice by "
+            "lowering β at a steady rate. How will |m| fall?",
             choices=[
                 "At a steady rate",
                 "Quickly at first, then slowly",
@@ -41,11 +41,11 @@ LESSON = kit.Lesson(
             ],
             usual=2,
             judge=lambda run: kit.nearest(run.size_earlier, [0.74, 0.6, 0.88]),
-            result="At β = {earlier:.2f}, |m| was {size_earlier:.2f}. It first fell below 0.5 at "
-            "β = {half_way:.2f}.",
-            moral="Most spins point the same way until β is near the critical value, "
-            "{critical:.2f}. At that value, the magnetisation of an infinite lattice falls to 0. "
-            "This is called a phase transition.",
+            result="At β = {earlier:.2f}, |m| was {size_earlier:.2f}. The first time that |m| "
+            "fell below 0.5 was at β = {half_way:.2f}.",
+            moral="Most spins point the same way until β comes close to {critical:.2f}, and then "
+            "|m| drops quickly. This sudden change is called a phase transition. The value of β "
+            "at which it happens is called the critical value.",
         ),
         kit.Experiment(
             "quench",
@@ -62,26 +62,28 @@ LESSON = kit.Lesson(
             ],
             usual=1,
             judge=lambda run: 0 if run.size > 0.8 else 1 if run.alike > 0.8 else 2,
-            result="At the end, {alike:.0%} of side-by-side spins match, and |m| is {size:.2f}. A "
-            "typical sample from the target has |m| near {limit:.2f}.",
-            moral="Different regions lined up in different directions. The borders between these "
-            "patches move slowly, so the chain has not converged.",
+            result="At the end, {alike:.0%} of side-by-side pairs of spins match, and |m| is "
+            "{size:.2f}. If the chain had converged at this temperature, |m| would be near "
+            "{limit:.2f}.",
+            moral="The spins came to point up in some patches, and down in others. The borders "
+            "between the patches move slowly, so no patch had time to spread over the whole "
+            "lattice.",
         ),
         kit.Experiment(
             "two-starts",
             "Two starting states",
             words="critical slowing down, mixing",
             view="two-starts",
-            question="Two chains have the same target, at a low temperature. One starts with all "
-            "spins up, and the other with random spins. After {n} sweeps, will they have nearly "
-            "the same absolute magnetisation |m|?",
+            question="Both lattices have the same low temperature. One starts with all spins up, "
+            "and the other with random spins. A sweep updates every spin once. After {n} sweeps, "
+            "will the two values of |m| be nearly equal?",
             choices=["Yes", "No"],
             usual=1,
             judge=lambda run: int(abs(run.ordered - run.scrambled) > 0.03),
             result="The chain that started with all spins up ends with |m| = {ordered:.2f}. The "
             "chain that started with random spins ends with |m| = {scrambled:.2f}.",
-            moral="At a low temperature the chains mix slowly, so their states still depend on "
-            "how they started. Now try β = 0.3.",
+            moral="At a low temperature the lattices change slowly, so they still depend on how "
+            "they started. Now try a higher temperature: set β to 0.3.",
         ),
     ],
 )

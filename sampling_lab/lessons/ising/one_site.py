@@ -27,18 +27,18 @@ STOPS = {"add": "Neighbours", "chance": "P(up)", "draw": "Sample"}
 PHASES = {
     "start": Phase(
         "",
-        "Each site has a spin, which is up (+1) or down (−1). Opposite edges of the lattice are "
-        "joined, so every site has four neighbours.",
+        "Each square, called a site, has a spin that is up (+1) or down (−1). Opposite edges of "
+        "the lattice are joined, so every site has four neighbours.",
     ),
     "add": Phase(
         "h = sum of the 4 neighbours",
-        "Up counts as +1 and down counts as −1, so the four neighbouring spins add up to h = "
-        "{pull}. Sites on opposite edges of the lattice are neighbours too.",
+        "We add up the four neighbouring spins, where “up” is +1 and “down” is −1. Their sum is h "
+        "= {pull}. A site on an edge has a neighbour on the opposite edge.",
     ),
     "chance": Phase(
         "calculate P(up) from h",
-        "With h = {pull}, and inverse temperature β = {beta:g}, the conditional probability that "
-        "this spin is up is P(up) = 1 / (1 + exp(−2βh)) = {chance:.2f}.",
+        "The neighbouring spins add up to h = {pull}, and β = {beta:g}. Given these neighbours, "
+        "the probability that this spin is up is P(up) = 1 / (1 + exp(−2βh)) = {chance:.2f}.",
     ),
     "draw": Phase(
         "spin is up if u < P(up), else down",
@@ -51,8 +51,8 @@ PHASES = {
     ),
     "record": Phase(
         "after all 16 sites, record |m|",
-        "Sweep {n:,} has updated every spin once. The magnetisation, which is the average of all "
-        "the spins, is m = {m:.2f}. We record its absolute value |m|.",
+        "A sweep updates every spin once. After sweep {n:,}, the average of all the spins is m = "
+        "{m:.2f}. This average is called the magnetisation. We record its absolute value |m|.",
     ),
 }
 
@@ -146,30 +146,33 @@ def draw(trace: IsingTrace) -> Scene:
 
 VIEW = kit.View(
     id="one-site",
-    tagline="The **Ising model** is a lattice of tiny magnets, called **spins**, that point up or "
-    "down. Neighbouring spins tend to match, especially when the **inverse temperature β** is "
-    "large. Gibbs sampling resamples one spin at a time, given its four neighbours.",
+    tagline="The **Ising model** is a **lattice** (grid) of tiny magnets, called **spins**, that "
+    "point up or down. Neighbouring spins tend to point the same way. The **inverse temperature "
+    "β** is a number that sets how strong this tendency is. Gibbs sampling updates one spin at a "
+    "time, given its neighbours.",
     settings=Settings,
     run=run,
     draw=draw,
     handles=handles,
     why=r"""
-        Each site $i$ has a spin $s_i$, which is $+1$ (up) or $-1$ (down). A state $s$ of the
-        lattice is more probable when more pairs of neighbours match. The inverse temperature
-        $\beta$ sets the strength of this effect:
+        Each site $i$ has a spin $s_i$, which is $+1$ (up) or $-1$ (down). A state $s$ lists the
+        spins of all the sites. The product $s_i s_j$ is $+1$ if two spins match, and $-1$ if they
+        differ. When the inverse temperature $\beta$ is above 0, a state with more matching
+        neighbours is more probable:
 
         $$
         p(s) = \frac{1}{Z} \exp\Big(\beta \sum_{\text{neighbours } i, j} s_i s_j\Big)
         $$
 
-        This model is **undirected**: no variable has parents, so we cannot use ancestral sampling.
-        The normalising constant $Z$ is a sum over all possible states, which is far too slow to
-        calculate for a large lattice.
+        This model is **undirected**: neighbours depend on each other, and no spin comes first.
+        Ancestral sampling needs an order in which to sample the variables, so we cannot use it
+        here. The normalising constant $Z$ is a sum over all possible states. For a large lattice,
+        this sum has far too many terms to calculate.
 
         Gibbs sampling does not need $Z$. Compare two states that differ only in the spin $s_i$. In
-        the ratio of their probabilities, everything cancels except the terms for the four
-        neighbours of site $i$. If $h$ is the sum of those four spins, the conditional distribution
-        is
+        the ratio of their probabilities, $Z$ cancels. Every term without $s_i$ also cancels, so
+        only the four neighbours of site $i$ matter. Let $h$ be the sum of their four spins. The
+        conditional distribution of $s_i$ is then
 
         $$
         P(s_i = +1 \mid \text{all other spins}) = \frac{1}{1 + e^{-2\beta h}}.
@@ -179,13 +182,16 @@ VIEW = kit.View(
         calculate the exact mean of $|m|$ by summing over all {lattices:,} states.
     """,
     fails="""
-        Up and down are equally probable, so the exact mean of the magnetisation m is 0. But at a
-        low temperature, the chain rarely reverses the whole lattice, so its estimate would be close
-        to +1 or −1. This is why we estimate the mean of the absolute value |m| instead.
+        The magnetisation m is the average of all the spins. Up and down are equally probable, so
+        the exact mean of m is 0. But when β is large (a low temperature), most spins point the same
+        way, and the chain rarely reverses them all. The estimated mean of m would then be close to
+        +1 or −1. The absolute value |m| is the same for both directions, so we estimate the mean of
+        |m| instead.
 
-        Even |m| is hard to estimate at a low temperature. With the current β, the probability that
-        all the spins match is {largest_share:.1%}. When this probability is close to 100%, the
-        chain rarely visits any other state, so we need a long run to get a reliable standard error.
-        If |m| never changes during a run, we cannot estimate the effective sample size.
+        Even the mean of |m| is hard to estimate at a low temperature. With the current β, the
+        probability that all the spins match is {largest_share:.1%}. When this probability is close
+        to 100%, |m| is nearly always 1. The standard error is then reliable only if the run is long
+        enough to include other values of |m|. If |m| never changes during a run, we cannot estimate
+        the effective sample size.
     """,
 )

@@ -27,21 +27,22 @@ COLD, HOT = 0.6, 0.25
 LANDMARKS = {0.5: "Cold", CRITICAL_BETA: "Critical", 0.4: "Warm", 0.35: "Hot"}
 WORDS = [
     [
-        "The lattice is hot. The patches are small, and about half of the spins point each way",
+        "The lattice is hot. The patches of matching spins are small, and about half of the spins "
+        "point each way",
         *["The lattice is hot, but at this moment clearly more spins point one way than the other"]
         * 2,
     ],
     [
-        "The temperature is near its critical value. There are patches of many sizes, and the "
-        "chain mixes slowly",
-        "The temperature is near its critical value. More spins point one way than the other, and "
-        "the chain mixes slowly",
-        "The temperature is near its critical value. Most spins point the same way, and the chain "
-        "mixes slowly",
+        "This β is near the critical value, which separates hot from cold. The patches of "
+        "matching spins have many sizes",
+        "This β is near the critical value, which separates hot from cold. More spins point one "
+        "way than the other",
+        "This β is near the critical value, which separates hot from cold. Most spins point the "
+        "same way",
     ],
     [
-        "The lattice is cold, but about half of the spins point each way, because the patches "
-        "grow slowly",
+        "The lattice is cold, but about half of the spins still point each way, because the "
+        "patches of matching spins grow slowly",
         "The lattice is cold. Most spins point one way, but some large patches point the other way",
         "The lattice is cold. The spins point the same way, except in small patches",
     ],
@@ -71,7 +72,9 @@ def draw(trace: IsingTrace) -> Scene:
         "start": Phase("", f"All {{sites:,}} spins start {start}."),
         # A step is a whole sweep, so this line is listed but never lit.
         "change": Phase("lower β a little" if heating else "raise β a little", ""),
-        "sweep": Phase(SWEEP, "Sweep {n:,} has β = {beta:.3f}. {words}."),
+        "sweep": Phase(
+            SWEEP, "Each sweep updates every spin once. Sweep {n:,} has β = {beta:.3f}. {words}."
+        ),
     }
     timeline = Timeline.thinned(phases, trace.sweeps, detailed=0, unbroken=1, most=400)
     sizes, shown = abs(m), timeline.shown - 1
@@ -137,34 +140,37 @@ def _order_panel(betas: Floats, sizes: Floats, timeline: Timeline) -> Panel:
 
 VIEW = kit.View(
     id="temperature",
-    tagline="We change the temperature while Gibbs sampling runs on a large lattice. **β** is the "
-    "inverse temperature, so a larger β is colder. The **magnetisation m** is the average of all "
-    "the spins. Its absolute value |m| is 1 when all the spins point the same way.",
+    tagline="Gibbs sampling updates a lattice (grid) of **spins**, which point up (+1) or down "
+    "(−1). The **inverse temperature β** sets how strongly neighbours tend to match: a larger β "
+    "is colder. The **magnetisation m** is the average of all the spins, so |m| is 1 when they "
+    "all point the same way.",
     settings=Settings,
     run=run,
     draw=draw,
     why="""
-        Each of the {sites:,} spins interacts with only its four neighbours. But when β is above the
-        **critical value** {critical:.4f}, most of the spins in a typical sample point the same way.
-        This sudden change is called a **phase transition**.
+        Each of the {sites:,} spins depends directly on only its four neighbours. When β is small,
+        about half of the spins point each way. When β rises above {critical:.4f}, most of the spins
+        in the whole lattice tend to point the same way. This sudden change is called a **phase
+        transition**, and {critical:.4f} is called the **critical value** of β.
 
         The magnetisation m is the average of all the spins. Its absolute value |m| is near 0 when
         the lattice is hot, and near 1 when the lattice is cold and the chain has converged. The
-        dashed curve shows the exact value for an infinite lattice.
+        dashed curve shows the exact value of |m| for an infinite lattice.
 
-        To make each sweep fast, we colour the sites like a chessboard. No site has a neighbour of
-        its own colour, so the spins of one colour are conditionally independent, given the spins of
-        the other colour. We can therefore resample all the spins of one colour at the same time,
-        and this is still exact Gibbs sampling.
+        To make each sweep fast, we colour the sites like a chessboard. All four neighbours of a
+        black site are white. So if we know the spins on the white sites, the spins on the black
+        sites are independent of each other. We can therefore update all the black sites at once,
+        and then all the white sites. The result is the same as updating those sites one at a time.
     """,
     fails="""
-        Near the critical temperature, the patches of matching spins are very large. Updates of
-        single spins change these patches slowly, so the chain cannot adapt as quickly as the
-        temperature changes. If we cool the lattice quickly, the chain gets stuck with large patches
-        that are very improbable under the target.
+        The lattice changes between hot and cold behaviour at the critical temperature, where β is
+        about 0.44. Near this temperature, the patches of matching spins are very large. We update
+        one spin at a time, so large patches change slowly. If we cool the lattice quickly, large up
+        patches and large down patches often both remain. A chain that had converged would almost
+        never be in such a state.
 
-        Each point on the solid curve comes from a single state, not from an average of many states,
-        so it has no standard error. Also, |m| changes more gradually near the critical value in a
-        finite lattice than in an infinite lattice.
+        Each point on the solid curve is the value of |m| after one sweep. It is not an average over
+        many sweeps, so we show no standard error. The dashed curve is for an infinite lattice. Our
+        lattice is finite, so its |m| changes less sharply than the dashed curve.
     """,
 )

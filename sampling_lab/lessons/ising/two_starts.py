@@ -23,8 +23,8 @@ WHEN_HOT = {"is_hot": f"{SIZES} Even when a finite lattice is hot, its mean |m| 
 PHASES = {
     "start": Phase(
         "",
-        "The two chains have the same target, but different starting states. Blue spins are up, "
-        "and grey spins are down.",
+        "The two chains sample from the same distribution, but they have different starting "
+        "states. Blue spins are up, and grey spins are down.",
     ),
     "burn-in": Phase(SWEEP, SIZES, when=WHEN_HOT),
     "record": Phase("after the burn-in, record |m|", SIZES, when=WHEN_HOT),
@@ -112,27 +112,30 @@ def _traces_panel(sizes: Floats, timeline: Timeline, burn_in: int) -> Panel:
 
 VIEW = kit.View(
     id="two-starts",
-    tagline="We run two Gibbs chains at the same temperature, from different starting states. If "
-    "both have converged, they should give similar estimates. We compare their values of **|m|**, "
-    "where the **magnetisation m** is the average of all the spins.",
+    tagline="Each lattice is a grid of **spins**, which point up (+1) or down (−1). We run one "
+    "Gibbs sampling chain on each lattice, from different starting states. The **magnetisation "
+    "m** is the average of a lattice's spins. If both chains have converged, their values of "
+    "**|m|** should be similar.",
     settings=Settings,
     run=run,
     draw=draw,
     why="""
-        Both chains have the same target, so in a long enough run they must agree on the mean of
-        |m|, the absolute magnetisation. We discard the first quarter of each run as burn-in. After
+        Both chains have the same target distribution. So if we run them for long enough, they must
+        give nearly the same mean of |m|. We discard the first quarter of each run as burn-in. After
         the burn-in, the mean of |m| is {ordered_mean:.2f} for the chain that started with all spins
         up, and {scrambled_mean:.2f} for the chain that started with random spins.
 
         **R-hat** checks whether the chains agree. We split each chain into two halves. R-hat is
-        roughly the standard deviation of all the samples together, divided by the standard
-        deviation within one half. It approaches 1 as the chains converge. If you lower β to 0.3,
-        the chains agree after a small number of sweeps.
+        roughly a ratio of two standard deviations of |m|. The numerator uses all four halves
+        together, and the denominator is the typical value within one half. As the chains converge,
+        the halves become alike, so R-hat approaches 1. If you lower β to 0.3, the chains agree
+        after a small number of sweeps.
     """,
     fails="""
         At a low temperature, a spin inside a patch of matching spins almost never flips. Only the
-        borders of the patches move, and they move slowly and randomly. A stripe that goes all the
-        way across the lattice can last for many thousands of sweeps.
+        borders of the patches move, and they move slowly and randomly. A patch can form a stripe
+        that goes all the way across the lattice. Such a stripe can last for many thousands of
+        sweeps.
 
         A chain with such a stripe can have a steady value of |m|, so it seems to have converged. We
         notice the problem only when we compare it with a chain that has a different starting state.

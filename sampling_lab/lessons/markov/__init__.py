@@ -18,43 +18,45 @@ EXPERIMENTS = [
         ],
         usual=2,
         judge=lambda run: 0 if run.distance > 0.01 else 1 if abs(run.chance - 1 / 3) < 0.01 else 2,
-        result="The probability of state A converges to {chance:.3f}. In this run, the fraction "
-        "of time spent in A was {share}.",
-        moral="The chain converges to its invariant (stationary) distribution. In that "
-        "distribution, the probability that flows into each state equals the probability that "
-        "flows out.",
+        result="The probability of state A converges to {chance:.3f}. This run spent a fraction "
+        "{share} of its iterations in A.",
+        moral="The probabilities converge to a distribution that one more iteration does not "
+        "change. It is called the invariant (or stationary) distribution. The chain keeps moving, "
+        "but it is as likely to enter each state as to leave it.",
     ),
     kit.Experiment(
         "periodic",
         "A periodic chain",
         words="periodic chain, aperiodic, period",
         settings={"matrix": "0 0.5 0 0.5; 0.5 0 0.5 0; 0 0.5 0 0.5; 0.5 0 0.5 0"},
-        question="The invariant distribution of this chain gives each of its four states "
-        "probability 1/4. The chain starts in A. Will the distribution of its state converge to "
-        "the invariant distribution?",
+        question="If each of these four states has probability 1/4, one iteration leaves the "
+        "probabilities unchanged. We call this distribution invariant. If the chain starts in A, "
+        "will the probabilities converge to 1/4?",
         choices=["Yes", "No"],
         usual=1,
         judge=lambda run: int(run.distance > 0.01),
-        result="After {n:,} iterations, the distance from the invariant distribution is still "
-        "{distance:.2f}. The fraction of time spent in A was {share}.",
-        moral="The chain can be in A only after an even number of iterations, so it is periodic. "
-        "It would converge if it could sometimes stay in the same state.",
+        result="After {n:,} iterations, the distribution of the state is still at distance "
+        "{distance:.2f} from the invariant distribution. This run spent a fraction {share} of its "
+        "iterations in A.",
+        moral="The chain can be in A only after an even number of iterations, so P(A) keeps "
+        "returning to 0. A chain with such a fixed cycle is called periodic.",
     ),
     kit.Experiment(
         "reducible",
         "A reducible chain",
         words="reducible chain, irreducible, absorbing state, closed class",
         settings={"matrix": "1 0 0; 0.3 0.4 0.3; 0 0 1", "start": "B"},
-        question="This chain can never leave state A, and it can never leave state C. Does its "
-        "distribution after a long time depend on where it starts?",
+        question="Once this chain reaches A, it stays in A for ever. Once it reaches C, it stays "
+        "in C. After many iterations, does the probability of being in A depend on where the "
+        "chain started?",
         choices=["Yes", "No"],
         usual=0,
         judge=lambda run: int(run.spread < 0.01),
-        result="If the chain starts in B, the probability of A converges to {limit:.2f}. If it "
-        "starts in C, it never reaches A. In this run, the fraction of time spent in A was "
+        result="If the chain starts in B, the probability of A converges to {limit:.2f}. If the "
+        "chain starts in C, it never reaches A. In this run, the fraction of time spent in A was "
         "{share}.",
-        moral="This chain is reducible, and it has many invariant distributions. A single run "
-        "stays for ever in A or in C, whichever it reaches first.",
+        moral="A chain is called reducible if some state cannot be reached from another state. "
+        "Each run of this chain stays for ever in A or in C, whichever it reaches first.",
     ),
     kit.Experiment(
         "sticky",
@@ -67,9 +69,9 @@ EXPERIMENTS = [
         usual=1,
         judge=lambda run: kit.nearest_in_size(run.steps_to_settle, [10, 100, 1000]),
         result="It takes {steps_to_settle} iterations.",
-        moral="Each iteration multiplies the distance from the limit by {eigenvalue:.2f}, which "
-        "is the second eigenvalue of the transition matrix. This factor is close to 1, so the "
-        "chain converges slowly.",
+        moral="Each iteration multiplies the distance between P(A) and 1/2 by {eigenvalue:.2f}. "
+        "This number is the second largest eigenvalue of the transition matrix. It is close to 1, "
+        "so the distance shrinks slowly. We say that the chain mixes slowly.",
     ),
     kit.Experiment(
         "circulation",
@@ -82,17 +84,18 @@ EXPERIMENTS = [
         usual=1,
         judge=lambda run: int(abs(run.there - run.back) > 1e-6),
         result="The flow from A to B is {there:.3f}, and the flow from B to A is {back:.3f}.",
-        moral="The probability returns to A through C instead. So a distribution can be invariant "
-        "even when detailed balance is not satisfied.",
+        moral="Equal flows in both directions, for every pair of states, are called detailed "
+        "balance. This chain converges without detailed balance. The probability that flows from "
+        "A to B comes back to A through C.",
     ),
     kit.Experiment(
         "build",
         "Build a chain for a target",
         words="detailed balance, reversibility, Metropolis rule",
         view="build",
-        question="The chain proposes each of the other states with equal probability. We want the "
-        "same flow of probability in both directions between any two states. Which proposals must "
-        "we sometimes reject?",
+        question="The chain proposes a move to one of the other states, each with equal "
+        "probability. We want the flow between any two states to be equal in both directions. "
+        "Which proposals must we sometimes reject?",
         choices=[
             "Moves to a less probable state",
             "Moves to a more probable state",
@@ -100,11 +103,11 @@ EXPERIMENTS = [
         ],
         usual=0,
         judge=lambda run: int(run.uphill > 0) + int(run.uphill * run.downhill > 0),
-        result="Of the moves that are sometimes rejected, {downhill} go to a less probable state "
-        "and {uphill} go to a more probable state. The new chain ends at distance {distance:.3f} "
-        "from the target.",
-        moral="The flow out of the more probable state is the larger one, so we reject part of "
-        "it. This is the Metropolis rule. Now drag a weight.",
+        result="We reject some moves along {downhill} arrows that lead to a less probable state, "
+        "and along {uphill} that lead to a more probable state. The chain's distribution ends at "
+        "distance {distance:.3f} from the target.",
+        moral="The more probable state sends the larger flow, so we reject some of its moves. "
+        "This is the Metropolis rule. Now drag a target weight.",
     ),
 ]
 

@@ -32,8 +32,8 @@ ARROWS = ["Arrows: flows if the state follows the target", "Arrows: flows in thi
 PHASES = {
     "start": Phase(
         "",
-        "Suppose that the state follows the target, and that we accept every proposal. Each arrow "
-        "shows a flow: the probability of being in one state and then moving to the other.",
+        "Suppose that each state has its target probability, and that we accept every proposed "
+        "move. Each arrow is labelled with the flow in its direction.",
     ),
     "compare": Phase(
         "compare the flows between two states",
@@ -55,8 +55,9 @@ PHASES = {
     ),
     "run": Phase(
         "run the new chain, starting in A",
-        "The new chain starts in A. At iteration {step}, the distance between its distribution "
-        "and the target is {distance:.3f}.",
+        "We start the new chain in A. At iteration {step}, the distance between its distribution "
+        "and the target is {distance:.3f}. A distance of 0 means that the two distributions are "
+        "equal.",
         stop="Run the chain",
     ),
 }
@@ -199,29 +200,34 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
 
 VIEW = kit.View(
     id="build",
-    tagline="We have a **target** distribution, and we want a chain that converges to it. We "
-    "propose moves, and reject just enough of them to make the flow of probability between any "
-    "two states equal in both directions. This condition is called **detailed balance**.",
+    tagline="We want a Markov chain that converges to a given **target** distribution. The "
+    "**flow** from A to B is the probability of being in A and then moving to B. We propose "
+    "moves, and reject just enough of them to make each flow equal to the reverse flow. This "
+    "equality is called **detailed balance**.",
     settings=Settings,
     run=run,
     draw=draw,
     handles=handles,
     why=r"""
-        Suppose that the state follows the target $p$. When the chain is in state $i$, we propose
-        state $j$ with probability $q_{ij}$. If we accepted every proposal, the **flow** of
-        probability from $i$ to $j$ would be $p_i\,q_{ij}$. Instead, we accept the proposal with
-        probability
+        Suppose that the chain is in each state $i$ with its target probability $p_i$. When the
+        chain is in state $i$, we propose state $j$ with probability $q_{ij}$. If we accepted every
+        proposal, the **flow** of probability from $i$ to $j$ would be $p_i\,q_{ij}$. Instead, we
+        accept the proposal with probability
 
         $$
         \min\Big(1,\ \frac{p_j\,q_{ji}}{p_i\,q_{ij}}\Big).
         $$
 
         If the proposal is rejected, the chain stays in state $i$. This rule reduces the larger of
-        the two flows between $i$ and $j$ until it equals the smaller flow. So the chain satisfies
-        **detailed balance**, and $p$ is invariant. The rule uses only ratios of $p$, so the weights
-        do not need to be normalised.
+        the two flows between $i$ and $j$ until it equals the smaller flow. Equal flows are called
+        **detailed balance**. Each state then gains as much probability as it loses, so the target
+        $p$ is invariant.
 
-        This is the acceptance rule of [Metropolis–Hastings](metropolis?experiment=walk).
+        The rule uses the target only through the ratio $p_j / p_i$. So we can use target weights
+        that do not add up to 1.
+
+        The formula above is the acceptance rule of
+        [Metropolis–Hastings](metropolis?experiment=walk).
 
         The distance on this page is the total variation distance. To calculate it, add up the
         absolute differences between the probabilities in the two distributions, and divide by 2.
@@ -229,10 +235,12 @@ VIEW = kit.View(
     fails="""
         Detailed balance makes the target invariant, but it does not guarantee that the chain
         converges to the target. The chain must also be irreducible (able to reach every state) and
-        aperiodic (not moving in a fixed cycle). For example, type just two weights, and make them
-        equal. The chain then alternates between the two states for ever.
+        aperiodic (not moving in a fixed cycle). To see a chain that is not aperiodic, type “1 1” as
+        the target weights. Every move is then accepted, so the chain alternates between the two
+        states for ever.
 
-        The chain can also converge slowly. If the only route between two probable states goes
-        through an improbable state, the chain rarely moves between them.
+        The chain can also converge slowly. Suppose that the only route between two probable states
+        goes through an improbable state. Most moves into the improbable state are rejected, so the
+        chain rarely completes this route.
     """,
 )

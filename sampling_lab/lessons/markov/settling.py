@@ -42,8 +42,8 @@ ARROWS = ["Arrows: transition probabilities", "Arrows: flows in this iteration"]
 PHASES = {
     "start": Phase(
         "",
-        "The diamond ◆ marks the current state of one run, which starts in {state}. The number in "
-        "each circle is the probability that the chain is in that state.",
+        "We simulate one run of the chain, starting in {state}. The diamond ◆ marks where this "
+        "run is now. The number in each circle is the probability of being in that state.",
     ),
     "walk": Phase(
         "sample the next state from the current row",
@@ -53,8 +53,8 @@ PHASES = {
     ),
     "flow": Phase(
         "update the probabilities of all the states",
-        "The probability of each state is divided among its arrows, and flows along them. After "
-        "iteration {n}, the probability of being in A is {chance:.3f}.",
+        "Each state passes its probability along its arrows, in the proportions given by its row "
+        "of the matrix. After iteration {n}, the probability of being in A is {chance:.3f}.",
         when={
             "late": "After iteration {n:,}, this run is in state {state}. Over all possible runs, "
             "the probability of being in A is {chance:.3f}. {no_limit}"
@@ -274,53 +274,66 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
 
 VIEW = kit.View(
     id="chain",
-    tagline="In a **Markov chain**, the distribution of the next state depends only on the "
-    "current state. Gibbs sampling and Metropolis–Hastings are both Markov chains. So we need to "
-    "know which distribution a chain converges to, and how quickly.",
+    tagline="A **Markov chain** moves at random between **states**, such as A and B. Its next "
+    "move depends only on its current state. Each row of the **transition matrix** gives the "
+    "probabilities of the moves from one state. We ask whether the probability of being in each "
+    "state converges, and how quickly.",
     settings=Settings,
     run=run,
     draw=draw,
     handles=handles,
     caveat=rescaling,
     why=r"""
-        Given the current state, the next state does not depend on any earlier state. This is the
-        **Markov property**.
+        Given the current state, the next state does not depend on any earlier state. This rule is
+        called the **Markov property**.
 
         Row $i$ of the **transition matrix** $T$ lists the probabilities of moving from state $i$ to
-        each state. Write the distribution of the current state as a row vector $\pi$. Then the
-        distribution after one more iteration is $\pi T$. The **flow** from state $i$ to state $j$
-        is $\pi_i T_{ij}$, the probability of being in $i$ and then moving to $j$.
+        each state. Let $\pi_i$ be the probability that the chain is now in state $i$. Together,
+        these probabilities form a row vector $\pi$ (here $\pi$ is not the number 3.14). After one
+        more iteration, the probabilities are given by the product $\pi T$. The **flow** from state
+        $i$ to state $j$ is $\pi_i T_{ij}$, the probability of being in $i$ and then moving to $j$.
 
-        A distribution with $\pi T = \pi$ is called **invariant**, or **stationary**. The Markov
-        property alone does not guarantee that the chain converges to such a distribution. Two more
-        conditions do guarantee it:
+        If $\pi T = \pi$, an iteration does not change the probabilities. The distribution $\pi$ is
+        then called **invariant**, or **stationary**. Not every Markov chain converges to an
+        invariant distribution. A chain with finitely many states is sure to converge if two
+        conditions are true:
 
         - The chain is **irreducible**: it can reach every state from every other state.
-        - The chain is **aperiodic**: it does not move in a fixed cycle.
+        - The chain is **aperiodic**: it has no fixed cycle, such as returning to a state only after
+          an even number of iterations.
 
-        Then there is exactly one invariant distribution, and the chain converges to it from any
-        starting state. The fraction of time that a single run spends in each state converges to the
-        same distribution. So we can use one long run in place of many independent samples. This is
-        the idea of **Markov chain Monte Carlo** (MCMC).
+        Under these two conditions, the chain has exactly one invariant distribution, and converges
+        to it from any starting state. Also, the fraction of time that a single run spends in state
+        $i$ converges to the invariant probability $\pi_i$. So we can estimate $\pi_i$ from one long
+        run, without independent samples. This is the idea of **Markov chain Monte Carlo** (MCMC)
+        methods, such as Gibbs sampling and Metropolis–Hastings.
 
         The distance on this page is the **total variation distance**. To calculate it, add up the
-        absolute differences between the probabilities in two distributions, and divide by 2. For an
-        irreducible and aperiodic chain, the distance from the limit eventually shrinks by a roughly
-        constant factor in each iteration. This factor is at most the absolute value of the **second
-        eigenvalue** of $T$, when the eigenvalues are sorted from largest to smallest absolute
-        value. Here that absolute value is {size}, and the factor for this starting state is
-        {factor}.
+        absolute differences between the probabilities in two distributions, and divide by 2.
 
-        If the flow between every two states is equal in both directions, the chain satisfies
-        **detailed balance**. Detailed balance implies that $\pi$ is invariant, but $\pi$ can also
-        be invariant without it.
+        The eigenvalues of $T$ tell us how quickly a chain converges. The largest eigenvalue is
+        always 1. The next largest in absolute value is called the **second eigenvalue**. Here its
+        absolute value is {size}.
+
+        Suppose that the chain is irreducible and aperiodic. In the long run, each iteration then
+        multiplies the distance from the limit by roughly the same number. For this chain and
+        starting state, the multiplier is {factor}. The multiplier is never larger than the absolute
+        value of the second eigenvalue.
+
+        A chain satisfies **detailed balance** if, for all states $i$ and $j$, the flow from $i$ to
+        $j$ equals the flow from $j$ to $i$. Each state then gains as much probability as it loses,
+        so the distribution is invariant. But a distribution can also be invariant without detailed
+        balance.
     """,
     fails="""
-        - **A periodic chain may never converge**, although it has an invariant distribution. If the
-          chain is irreducible, averages over one long run still converge to the exact values.
-        - **A reducible chain can have several invariant distributions.** Its long-run behaviour
-          then depends on the starting state.
-        - **A slowly mixing chain needs many iterations to converge.** If the second eigenvalue is
-          close to 1, even a long run has a small effective sample size.
+        - **A periodic chain may never converge**, although it has an invariant distribution. But if
+          the chain is irreducible, the fraction of time that one run spends in each state still
+          converges to that state's invariant probability.
+        - **A reducible chain can have several invariant distributions.** “Reducible” means that
+          some state cannot be reached from another state. The limit of the probabilities can then
+          depend on the starting state.
+        - **A slowly mixing chain needs many iterations to converge.** A chain mixes slowly when the
+          second largest eigenvalue of its transition matrix is close to 1. The states in a run are
+          then strongly correlated, so even a long run has a small effective sample size.
     """,
 )

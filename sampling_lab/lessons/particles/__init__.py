@@ -14,7 +14,8 @@ EXPERIMENTS = [
         "forward algorithm, elapse time, umbrella world, dynamic Bayesian network, DBN, "
         "transition model, sensor model, emission probabilities, filtering distribution",
         question="A filter with ten particles estimates the probability of rain on each of five "
-        "days. How large will the largest of its five errors be?",
+        "days. Each estimate differs from the exact probability. How large will the largest of "
+        "the five differences be?",
         choices=["Less than 0.01", "Between 0.01 and 0.05", "More than 0.05"],
         usual=2,
         judge=lambda run: int(run.gap > 0.01) + int(run.gap > 0.05),
@@ -38,10 +39,11 @@ EXPERIMENTS = [
         ],
         usual=1,
         judge=lambda run: run.least_door > 0.1,
-        result="At time 5, the probabilities near the three doors were {doors}. At the end, the "
-        "filter gives probability {near:.0%} to the cells near the robot.{excuse}",
-        moral="Every door explains the first observations equally well. Only the distances "
-        "between the doors show which door it was.",
+        result="At time 5, the filter's probabilities for the three doors were {doors}. At the "
+        "end, the filter gives probability {near:.0%} to the cells near the robot.{excuse}",
+        moral="The sensor reports the same thing at every door, so one door cannot tell the robot "
+        "where it is. But the gaps between the doors differ, so the next doors show where the "
+        "robot is.",
     ),
     kit.Experiment(
         "tracking",
@@ -55,11 +57,12 @@ EXPERIMENTS = [
         choices=["The latest observation", "The mean of the particles"],
         usual=1,
         judge=lambda run: int(run.filter_off < run.sensor_off),
-        result="The root mean square error was {sensor_off:.2f} for the observations, "
-        "{filter_off:.2f} for the mean of the particles, and {kalman_off:.2f} for the Kalman "
-        "filter, which is best on average but not in every run.",
-        moral="A filter combines the latest observation with all the earlier observations, so the "
-        "errors of the sensor partly cancel.",
+        result="The typical (root mean square) distance from the true position was "
+        "{sensor_off:.2f} for the observations. It was {filter_off:.2f} for the mean of the "
+        "particles, and {kalman_off:.2f} for the Kalman filter. The Kalman filter is best on "
+        "average, but not in every run.",
+        moral="A filter also uses all the earlier observations, so the errors of the sensor "
+        "partly cancel.",
     ),
     kit.Experiment(
         "kidnapped",
@@ -68,15 +71,15 @@ EXPERIMENTS = [
         words="kidnapped robot problem, particle deprivation",
         view="corridor",
         settings=KIDNAPPED,
-        question="At time 30, someone carries the robot to another cell without telling the "
-        "filter. The robot then drives past the doors again. At the end, will most of the "
-        "probability be near the robot's true position?",
+        question="At time 30, someone carries the robot to another cell (position), and the "
+        "filter is not told. The robot then drives past the doors again. At the end, will most of "
+        "the belief be near the robot's true position?",
         choices=["Yes", "No"],
         usual=1,
         judge=lambda run: int(run.near < 0.5),
         result=NEAR_AT_THE_END,
-        moral="Resampling can only copy particles that already exist. If no particle is near the "
-        "robot's new position, the filter cannot give that position any probability.",
+        moral="The filter makes new particles only by copying existing ones. If no particle is "
+        "near the robot's new position, the filter cannot give that position any probability.",
     ),
     kit.Experiment(
         "rescued",
@@ -84,15 +87,16 @@ EXPERIMENTS = [
         words="random particle injection, augmented MCL, recovery",
         view="corridor",
         settings=KIDNAPPED | {"scatter": 0.02},
-        question="The robot is carried to another cell at time 30. In this filter, about 2% of "
-        "the particles jump to a random cell at every move. At the end, will most of the "
-        "probability be near the robot's true position?",
+        question="At time 30, someone carries the robot to another cell (position). In this "
+        "filter, about 2% of the particles jump to a random cell at every move. At the end, will "
+        "most of the belief be near the robot's true position?",
         choices=["Yes", "No"],
         usual=0,
         judge=lambda run: int(run.near < 0.5),
         result=NEAR_AT_THE_END,
-        moral="A few of the random jumps land near the robot. Those particles explain the next "
-        "observations well, so resampling makes many copies of them.",
+        moral="A few particles jump to cells near the robot. The next observations match their "
+        "positions, so these particles get large weights. The filter then makes many copies of "
+        "them.",
     ),
     kit.Experiment(
         "never-resample",
@@ -100,16 +104,16 @@ EXPERIMENTS = [
         words="weight degeneracy, sequential importance sampling, SIS",
         view="tracking",
         settings={"never": True, "sensor": 0.5},
-        question="This filter never resamples its {size} particles. The effective sample size "
-        "(ESS) is {size} if all the weights are equal, and 1 if one particle has all the weight. "
-        "What will the ESS be at the end?",
+        question="This filter never resamples: it keeps the same {size} weighted particles. Their "
+        "effective sample size (ESS) is {size} if the weights are equal, and 1 if one particle "
+        "has all the weight. What will the ESS be at the end?",
         choices=["About 100", "About 20", "About 1 or 2"],
         usual=2,
         judge=lambda run: kit.nearest_in_size(run.ess, [100, 20, 1.5]),
         result="At the end, the ESS is {ess:.1f}.",
-        moral="Without resampling, each weight is a product of one likelihood for every "
-        "observation. These products become more and more unequal, until one or two particles "
-        "have almost all the weight.",
+        moral="At each time, we multiply a particle's weight by how probable the new observation "
+        "is, given that particle's position. Without resampling, the weights are never reset. "
+        "They become more and more unequal, until one or two particles have almost all the weight.",
     ),
     kit.Experiment(
         "sharp-sensor",
@@ -117,32 +121,33 @@ EXPERIMENTS = [
         words="peaked likelihood, sample impoverishment, informative observations",
         view="tracking",
         settings={"sensor": 0.01},
-        question="This sensor is very accurate: its noise has a standard deviation of only 0.01. "
-        "There are {size} particles. What will their effective sample size (ESS) typically be "
-        "after an observation?",
+        question="The sensor's noise has a standard deviation of only 0.01. The effective sample "
+        "size (ESS) is {size} if the particles have equal weights, and 1 if one has all the "
+        "weight. What will the ESS typically be?",
         choices=["Nearly {size}", "About 50", "About 10 or less"],
         usual=2,
         judge=lambda run: kit.nearest_in_size(run.usual_ess, [200, 50, 3]),
         result="The median ESS over all the observations was {usual_ess:.1f}.",
-        moral="The particles move without using the new observation. Very few of them land close "
-        "enough to the observation to get a large weight.",
+        moral="With such an accurate sensor, a particle gets a large weight only if it is very "
+        "close to the observation. But the particles move at random, before the observation is "
+        "used. So very few of them land close enough.",
     ),
     kit.Experiment(
         "family-tree",
         "The ancestors of the particles",
         words="path degeneracy, genealogy, coalescence, smoothing, common ancestor",
         view="family",
-        question="Resampling copies some particles and removes others. The filter starts with "
-        "{size} particles. After 50 observations, how many of these initial particles will still "
-        "have descendants?",
+        question="A particle's descendants are its copies, the copies of those copies, and so on. "
+        "The filter starts with {size} particles. After 50 observations, how many of these "
+        "initial particles will still have descendants?",
         choices=["Most of them", "About five of them", "Only one of them"],
         usual=2,
         judge=lambda run: kit.nearest_in_size(run.founders, [15, 5, 1]),
         result="At the end, the particles are all descended from {founders} of the {size} initial "
         "particles.",
-        moral="Each resampling step can remove all the descendants of an initial particle. So the "
-        "filter has many samples of the current position, but only one sample of the initial "
-        "position.",
+        moral="When we resample, some particles usually get no copies. Once an initial particle "
+        "has lost all its descendants, it cannot get new ones. In the end, every particle's path "
+        "starts at the same point, so we have only one sample of the initial position.",
     ),
     kit.Experiment(
         "tempered",
@@ -151,17 +156,17 @@ EXPERIMENTS = [
         words="sequential Monte Carlo sampler, SMC, tempering, annealed importance sampling, AIS, "
         "marginal likelihood, evidence, normalising constant",
         view="tempered",
-        question="The target has two modes (peaks), and the right mode has more probability. In "
-        "the later stages, a particle cannot move from one mode to the other. How will the "
+        question="The target has two modes (peaks), and the right-hand mode has more probability. "
+        "In the later stages, a particle cannot move from one mode to the other. How will the "
         "particles be divided at the end?",
         choices=["All in one mode", "Half in each mode", "In proportion to probability"],
         usual=2,
         judge=lambda run: kit.nearest(run.right.value, [1, 0.5, 0.75]),
-        result="The fraction of the weight in the right mode is {right} (exact value "
-        "{right_exact:.2f}). The estimate of the normalising constant Z is {area} (exact value "
-        "{area_exact:.2f}).",
-        moral="Resampling makes more copies in the mode that has more weight, so no particle "
-        "needs to move between the modes.",
+        result="The estimated probability of the right-hand mode is {right} (exact value "
+        "{right_exact:.2f}). The area Z under the unnormalised target is estimated as {area} "
+        "(exact value {area_exact:.2f}).",
+        moral="When a mode has too few particles, they get larger weights and are copied more "
+        "often. So no particle needs to move between the modes.",
     ),
 ]
 

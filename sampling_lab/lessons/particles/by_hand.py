@@ -26,8 +26,8 @@ PHASES = {
     ),
     "first": Phase(
         MOVE,
-        "Time {n}. Particle 1 was in the state “{was}”, so we use that row of the transition "
-        "model. The uniform random number u = {u:.3f} selects the new state “{now}”.",
+        "Time {n}. Particle 1 was in the state “{was}”, so we use the transition probabilities "
+        "from that state. The uniform random number u = {u:.3f} selects the new state “{now}”.",
         when={
             "is_first": "Time 1. We sample the state of particle 1 from the initial distribution. "
             "The uniform random number u = {u:.3f} selects the state “{now}”."
@@ -40,24 +40,24 @@ PHASES = {
         "{size} particles. Before the new observation, the exact probability of “{state}” is "
         "{predicted:.3f}.",
         when={
-            "is_first": "Time 1. Each particle gets a uniform random number u between 0 and 1. It "
-            "starts in the state “{state}” if u is less than {predicted:.3g}. This happens for "
-            "{count} of the {size} particles."
+            "is_first": "Time 1. Each particle gets a uniform random number u between 0 and 1. A "
+            "particle starts in the state “{state}” if its u is less than {predicted:.3g}. Here "
+            "{count} of the {size} particles start in “{state}”."
         },
         stop="Move all particles",
     ),
     "weigh": Phase(
         WEIGH,
-        "We observe “{seen}”. A particle's weight is the probability of this observation, given "
-        "its state. We estimate P({state}) as the weight in that state over the total weight: "
-        "{held:.3g} / {total:.3g} = {belief:.3f}.",
+        "We observe “{seen}”. Each particle's weight is P({seen} | its state). To estimate "
+        "P({state}), divide the weight of the “{state}” particles by the total weight: {held:.3g} "
+        "/ {total:.3g} = {belief:.3f}.",
         stop="Weight",
     ),
     "resample": Phase(
         RESAMPLE,
-        "We sample {size} new particles in proportion to the weights: each arrow copies the "
-        "particle below it. The copies have equal weights, and the state is “{state}” for "
-        "{copied} of them.",
+        "We resample: we make {size} copies, choosing particles in proportion to their weights. "
+        "Each arrow points to a chosen particle. Of the copies, {copied} are in the state "
+        "“{state}”.",
         stop="Resample",
     ),
 }
@@ -225,7 +225,7 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
 VIEW = kit.View(
     id="by-hand",
     tagline="A hidden **state**, such as the weather, changes over time. We get only "
-    "**observations** that depend on it, such as whether someone carries an umbrella. A "
+    "**observations** that depend on the state, such as whether someone carries an umbrella. A "
     "**particle filter** estimates the distribution of the state with a set of samples, called "
     "**particles**.",
     settings=Settings,
@@ -241,15 +241,15 @@ VIEW = kit.View(
 
         We want the **filtering distribution** $b(x_t) = P(x_t \mid y_1, \dots, y_t)$. This is the
         distribution of the current state, given all the observations so far. The **forward
-        algorithm** calculates it exactly from the previous filtering distribution, in two steps.
-        First, it uses the transition model to **predict** the new state:
+        algorithm** calculates $b(x_t)$ exactly from the previous distribution $b(x_{t-1})$, in two
+        steps. First, the algorithm uses the transition model to **predict** the new state:
 
         $$
         m(x_t) = \sum_{x_{t-1}} P(x_t \mid x_{t-1})\, b(x_{t-1}).
         $$
 
-        Second, it **weights** the prediction $m$ by the probability of the new observation, and
-        normalises the result:
+        Second, the algorithm **weights** the prediction $m(x_t)$. It multiplies $m(x_t)$ by the
+        probability of the new observation, and normalises the result:
 
         $$
         b(x_t) \;\propto\; P(y_t \mid x_t)\, m(x_t).
@@ -261,21 +261,23 @@ VIEW = kit.View(
           the transition model.
         - It **weights** each particle by the probability of the observation, as in [likelihood
           weighting](ancestral?experiment=weighting).
-        - It [**resamples**](importance?experiment=resampling) the particles in proportion to their
-          weights, so that most particles are in probable states. Multinomial resampling chooses
-          each copy with an independent uniform number. Systematic resampling uses evenly spaced
-          numbers instead, which usually adds less noise.
+        - It [**resamples**](importance?experiment=resampling) the particles: it makes a new set by
+          copying particles, chosen in proportion to their weights. Multinomial resampling chooses
+          each copy with an independent uniform random number. Systematic resampling uses evenly
+          spaced numbers instead, so the number of copies of each particle varies less.
 
         The forward algorithm needs a sum over all the states. The particle filter does not need
         this sum, so it also works when the state is continuous, such as a position.
     """,
     fails=r"""
-        - **With only {size} particles, the estimate is not accurate.** For $N$ particles, the error
-          is proportional to $1/\sqrt{N}$. The estimate is a ratio of two random sums, so it also
-          has a bias, which matters when $N$ is small.
-        - **Every weight can be 0.** This happens when the observation is impossible in the state of
-          every particle. The filter then cannot continue. To see this failure, put a 0 in the
-          sensor model, use 2 particles, and try several seeds.
+        - **With only {size} particles, the estimate is not accurate.** With $N$ particles, the
+          typical error of the estimate is proportional to $1/\sqrt{N}$. The estimate also has a
+          bias, because we divide by the total weight, which is random. This bias matters only when
+          $N$ is small.
+        - **Every weight can be 0.** A particle gets weight 0 if the observation is impossible in
+          its state. If all the particles get weight 0, none can be copied. The filter then cannot
+          continue. To see this failure, put a 0 in the sensor model, use 2 particles, and try
+          several seeds.
         - **A small model does not need particles.** With only a few states, the forward algorithm
           is exact and also faster.
     """,

@@ -39,13 +39,14 @@ LANES = 5
 PHASES = {
     "start": Phase(
         "",
-        "The robot has a map of the doors, but it does not know which cell it is in. Each particle "
-        "will be one sample of the robot's position.",
+        "The robot has a map of the doors, but it does not know which cell (position) it is in. "
+        "Each particle will be one sample of the robot's position.",
     ),
     "move": Phase(
         MOVE,
-        "Time {n}. The robot tries to drive one cell to the right. Each particle moves in the "
-        "same way: usually by one cell, but sometimes by zero or two cells.",
+        "Time {n}. The robot tries to drive one cell to the right. Its wheels can slip, so it "
+        "sometimes moves zero or two cells. Each particle makes its own random move by the same "
+        "rule.",
         when={
             "is_carried": "Time {n}. Someone carries the robot to cell {cell}. The filter does "
             "not know this, so the particles move as usual.",
@@ -250,28 +251,29 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
 
 VIEW = kit.View(
     id="corridor",
-    tagline="A robot has a map of a corridor, but does not know its own position. Its wheels "
-    "sometimes slip, and its sensor reports only “door” or “wall”, sometimes wrongly. The robot's "
-    "**belief** is the probability of each position, given the observations so far.",
+    tagline="A robot has a map of a corridor, but does not know where it is. Its sensor reports "
+    "“door” or “wall”, sometimes wrongly. Its **belief** is the probability of each position, "
+    "given the observations so far. A particle filter estimates the belief with weighted samples "
+    "of the position, called **particles**.",
     settings=Settings,
     run=run,
     draw=draw,
     handles=handles,
     why="""
-        The hidden state is the cell that the robot is in. Each particle is one sample of that cell.
-        The **transition model** says how the robot moves: usually one cell to the right, but
-        sometimes zero or two cells. The **sensor model** gives the probability of observing “door”
-        or “wall” in each cell.
+        The corridor is divided into cells. The hidden state is the cell that the robot is in. Each
+        particle is one sample of the hidden state. The **transition model** says how the robot
+        moves: usually one cell to the right, but sometimes zero or two cells. The **sensor model**
+        gives the probability of observing “door” or “wall” in each cell.
 
         The **belief**, also called the filtering distribution, is the probability of each cell
-        given the observations so far. The filter estimates the belief in a cell by the fraction of
-        the total weight that is in that cell. The height of each bar is the square root of the
-        belief, so that small probabilities are visible.
+        given the observations so far. To estimate the belief for one cell, the filter adds the
+        weights of the particles in that cell, and divides by the total weight. The height of each
+        bar is the square root of the belief, so that small probabilities are visible.
 
         The doors look the same, so after the first door the belief usually has three modes (peaks).
-        The distances between the doors are different, so only one of these modes predicts the next
-        door at the correct time. The particles in that mode get large weights, and resampling
-        copies them.
+        The gaps between the doors are different. So when the robot reaches the next door, only one
+        of the three groups of particles reaches a door too. The particles in that group get large
+        weights, and resampling copies them.
 
         A filter that stored only one best position, or one Gaussian distribution, could not
         represent three separate modes. In robotics, using a particle filter to find a robot's
@@ -279,12 +281,13 @@ VIEW = kit.View(
     """,
     fails="""
         **Resampling only copies existing particles.** If the robot is [carried to another
-        place](particles?experiment=kidnapped), there may be no particle near its true position. The
-        weights can then only choose between wrong positions. The exact belief still gives a tiny
-        probability to every cell, so the exact filter can slowly recover.
+        place](particles?experiment=kidnapped), there may be no particle near its true position.
+        Every copy is then also in a wrong position. An exact calculation of the belief does better.
+        It keeps a tiny probability for every cell, so later observations can slowly move the belief
+        to the true position.
 
-        The cause of this failure is the transition model, which assumes that nobody ever carries
-        the robot. We can correct the model by letting [a few particles jump to a random
+        The particle filter fails because its model of the robot's movement assumes that nobody ever
+        carries the robot. We can correct the model by letting [a few particles jump to a random
         cell](particles?experiment=rescued) at each move. The disadvantage is that some of the
         belief is then always far from the robot.
     """,

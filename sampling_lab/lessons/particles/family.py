@@ -33,8 +33,8 @@ PHASES = {
     ),
     "grow": Phase(
         "resample, move and weight",
-        "Time {n}. Of the {size} initial particles, {founders} still have descendants. A grey "
-        "line leads to a particle that has no descendants now.",
+        "Time {n}. Of the {size} initial particles, {founders} still have descendants. Grey lines "
+        "show the paths of earlier particles that have no descendants left.",
         when={
             "is_first": "Time 1. The filter starts with {size} particles. We will follow the "
             "descendants of each of these initial particles.",
@@ -106,34 +106,37 @@ def draw(trace: FilterTrace) -> Scene:
 
 VIEW = kit.View(
     id="family",
-    tagline="In a particle filter, resampling copies each particle from an earlier particle, its "
-    "**parent**. If we follow the parents back to time 1, each particle gives one sample of the "
-    "whole path of the hidden state.",
+    tagline="A particle filter tracks a moving object with samples of its position, called "
+    "**particles**. At each time, **resampling** makes new particles by copying old ones. The "
+    "particle that was copied is the **parent**. Following the parents back to time 1 gives one "
+    "possible path of the object.",
     settings=Settings,
     run=run,
     draw=draw,
     why="""
-        Each resampling step copies some particles and removes others. When the last descendant of
-        an initial particle is removed, that initial particle can never have descendants again. So
-        the number of initial particles with descendants can only decrease.
+        Each resampling step copies some particles and removes others. The descendants of a particle
+        are its copies, the copies of those copies, and so on. When an initial particle loses its
+        last descendant, there is nothing left to copy. So the number of initial particles with
+        descendants can never increase.
 
-        This happens even when all the weights are equal, if we use **multinomial resampling**,
-        which chooses each copy independently. With $N$ particles, it then takes about $2N$
-        resampling steps on average until all the particles have the same initial ancestor. With
+        **Multinomial resampling** chooses each copy independently. By chance, some particles get no
+        copies, even when all the weights are equal. With $N$ equally weighted particles, it takes
+        about $2N$ resampling steps on average until only one initial particle has descendants. With
         unequal weights, it takes fewer steps.
     """,
     fails="""
         **Filtering** means estimating the current state. Filtering still works well, because the
         particles have many different current positions. **Smoothing** means estimating an earlier
-        state from all the observations. Smoothing works badly, because all the particles soon have
-        the same early path, so the estimate is based on a single sample. This problem is called
-        **path degeneracy**.
+        state from all the observations. Smoothing works badly, because the paths of all the
+        particles soon share the same beginning. The estimate of an early state is then based on a
+        single sample. This problem is called **path degeneracy**.
 
-        The same problem occurs if each particle includes a value for an unknown parameter that does
-        not change over time. Copies of a particle have the same value of the parameter, so soon
-        only one value remains.
+        A similar problem occurs if we use the particles to estimate an unknown constant, such as
+        the size of the sensor's noise. Each particle carries one value of the constant, and its
+        copies keep that value. So soon all the particles have the same value.
 
         We can delay path degeneracy by using more particles, or by using **systematic resampling**,
-        which chooses the copies with evenly spaced numbers. But neither change prevents it.
+        which chooses the copies with evenly spaced numbers instead of independent random numbers.
+        But with either change, path degeneracy still happens in the end.
     """,
 )

@@ -39,30 +39,32 @@ TARGETS = {
 PHASES = {
     "start": Phase(
         "",
-        "We can sample from the normalised density q. We want samples from the target, and we "
-        "want the normalising constant Z of its unnormalised density p̃.",
+        "We know the target only as p̃, a function that is proportional to its density. We want "
+        "samples from the target. We also want the area under p̃, called the normalising constant "
+        "Z.",
     ),
     "move": Phase(
         "move by Metropolis updates",
-        "Each particle makes a few Metropolis updates. These updates separate the copies from "
-        "each other, and leave the distribution of this stage invariant.",
+        "Each particle makes a few random Metropolis moves. Copies of the same particle move "
+        "apart, but the particles still follow the distribution of this stage.",
         when={
-            "is_first": "We sample the initial particles from q. This is the distribution of "
-            "stage 0, where β = 0."
+            "is_first": "We sample the initial particles from q. This Gaussian is the "
+            "distribution of stage 0, where β = 0."
         },
         stop="Move",
     ),
     "weigh": Phase(
         "increase β, and weight",
-        "β increases to {beta:.3f}. Each weight is the new unnormalised density divided by the "
-        "old one. The mean weight, {ratio:.3f}, estimates the ratio of their normalising "
-        "constants.",
+        "β rises to {beta:.3f}, which changes the unnormalised density. A particle's weight is "
+        "(new density) / (old density) at its position. The mean weight, {ratio:.3f}, estimates "
+        "(new area) / (old area).",
         stop="Weight",
     ),
     "resample": Phase(
         RESAMPLE,
-        "After resampling, the particles represent the stage with β = {beta:.3f}. The product of "
-        "the mean weights so far, {area:.3g}, estimates the normalising constant of this stage.",
+        "We copy particles in proportion to their weights. Multiplying the mean weights of all "
+        "stages so far gives {area:.3g}. This estimates the normalising constant (area) for β = "
+        "{beta:.3f}.",
         stop="Resample",
     ),
 }
@@ -159,23 +161,28 @@ def draw(tempered: TemperedRun) -> Scene:
 
 VIEW = kit.View(
     id="tempered",
-    tagline="A particle filter can also sample from one fixed target distribution. The particles "
-    "pass through several **stages**. As a number **β** increases from 0 to 1, their distribution "
-    "changes gradually from a simple Gaussian **q** to the target **p**.",
+    tagline="We want samples from a **target p**. We start with samples, called **particles**, "
+    "from a simple Gaussian **q**. A number **β** rises from 0 to 1 in several **stages**. At "
+    "each stage we weight, copy and move the particles, so that their distribution changes "
+    "gradually from q to p.",
     settings=Settings,
     run=run,
     draw=draw,
     why=r"""
-        We know the target only through its unnormalised density $\tilde p$. The stage with a given
-        $\beta$ has the unnormalised density $q^{1-\beta}\, \tilde p^{\,\beta}$, and we write
-        $Z_\beta$ for its normalising constant. So $\beta = 0$ gives $q$, and $\beta = 1$ gives the
-        target.
+        We know the target only through its unnormalised density $\tilde p$. We start from a
+        Gaussian density $q$. Each stage has its own value of $\beta$, and uses the unnormalised
+        density $q^{1-\beta}\, \tilde p^{\,\beta}$. We write $Z_\beta$ for the normalising constant
+        of this density. So $\beta = 0$ gives $q$, and $\beta = 1$ gives the target.
 
-        Consecutive stages $\beta$ and $\beta'$ have similar distributions, so [importance
-        sampling](importance?experiment=weights) from one stage to the next works well. The
-        importance weight is $(\tilde p/q)^{\beta' - \beta}$, and the mean weight estimates
-        $Z_{\beta'} / Z_\beta$. Because $q$ is normalised, $Z_0 = 1$. So with $K$ stages, the
-        normalising constant of the target is
+        Consider one stage, with the value $\beta$, and the next stage, with the value $\beta'$. The
+        two stages have similar distributions, so [importance
+        sampling](importance?experiment=weights) from one to the next works well. The importance
+        weight is the new unnormalised density divided by the old one, which is
+        $(\tilde p/q)^{\beta' - \beta}$. The mean weight estimates $Z_{\beta'} / Z_\beta$.
+
+        Now multiply these ratios for all $K$ stages. Everything cancels except $Z_1 / Z_0$, and
+        $Z_0 = 1$ because $q$ is normalised. So the product is the normalising constant $Z$ of the
+        target:
 
         $$
         Z = \frac{Z_{\beta_1}}{Z_0} \cdot \frac{Z_{\beta_2}}{Z_{\beta_1}} \cdots
@@ -183,16 +190,16 @@ VIEW = kit.View(
         $$
 
         This method is called tempered **sequential Monte Carlo** (SMC). The lesson on counting uses
-        the same [product of ratios](counting?experiment=nested-regions), but there every weight is
+        the same [product of ratios](counting?experiment=nested-regions), with weights that are all
         0 or 1.
 
-        No particle has to cross the region of low density between two modes. The early stages are
-        wide, so they put particles near both modes. Weighting and resampling then give each mode
-        approximately the correct fraction of the particles.
+        No particle has to cross the region of low density between two modes. The distributions of
+        the early stages are wide, so some particles start near each mode. Weighting and resampling
+        then give each mode approximately the correct fraction of the particles.
     """,
     fails="""
-        - **The initial distribution $q$ must cover every mode.** If $q$ is too narrow, the
-          particles find a distant mode late, or they never find it.
+        - **The initial distribution $q$ must put some particles near every mode.** If $q$ is too
+          narrow, the particles may never reach a distant mode.
         - **With too few stages, the weights are very unequal.** With only one stage, the method is
           simply importance sampling. Importance sampling can work well in one dimension, but it
           [fails in many dimensions](importance?experiment=dimension).

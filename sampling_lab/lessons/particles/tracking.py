@@ -38,8 +38,8 @@ PHASES = {
     ),
     "move": Phase(
         MOVE,
-        "Time {n}. Each particle makes a random move, sampled from the transition model. This "
-        "model describes how the object itself moves.",
+        "Time {n}. Each particle makes a random move. The particles move by the same rule as the "
+        "object itself. This rule is called the transition model.",
         when={
             "is_first": "Time 1. We sample the particles from the initial distribution of the "
             "object's position."
@@ -54,11 +54,12 @@ PHASES = {
     ),
     "resample": Phase(
         RESAMPLE,
-        "Resampling selects {distinct:,} of the particles, and copies them to make {size:,} "
-        "particles with equal weights.",
+        "We resample: we make {size:,} copies, choosing particles in proportion to their weights. "
+        "The copies come from {distinct:,} of the old particles, and all get equal weights.",
         when={
-            "is_skipped": "This filter does not resample. Each particle's weight will be "
-            "multiplied by the likelihood of the next observation."
+            "is_skipped": "This filter does not resample. Each particle keeps its weight. We will "
+            "multiply this weight by the density of the next observation, given the particle's "
+            "position."
         },
         stop="Resample",
     ),
@@ -187,8 +188,9 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
 VIEW = kit.View(
     id="tracking",
     tagline="An object moves at random, and a noisy sensor observes its position. A particle "
-    "filter estimates where the object is. This model is linear with Gaussian noise, so we can "
-    "compare the estimate with the exact answer, which the **Kalman filter** calculates.",
+    "filter estimates the position with weighted samples, called **particles**. For this simple "
+    "Gaussian model, a formula called the **Kalman filter** gives the exact distribution of the "
+    "position, so we can check the particles.",
     settings=Settings,
     run=run,
     draw=draw,
@@ -199,31 +201,36 @@ VIEW = kit.View(
         \text{noise}$. Both noise terms are Gaussian.
 
         The **filtering distribution** is the distribution of $x_t$, given the observations so far.
-        In this model it is always Gaussian, and the Kalman filter calculates its mean and variance
-        exactly. The particle filter does not assume a Gaussian distribution, so it can also be used
-        with other transition models and sensor models.
+        In this model, the filtering distribution is always Gaussian. The Kalman filter calculates
+        its mean and variance exactly. The particle filter does not assume a Gaussian distribution,
+        so it can also be used with other transition models and sensor models.
 
         The screen shows two different kinds of uncertainty.
 
         - The **95% interval** in the picture shows our uncertainty about the position of the
           object. Using more particles does not make this interval narrower.
         - The **standard error**, after the ± sign, shows how far the mean of the particles may be
-          from the exact mean. With $N$ particles, it is proportional to $1/\sqrt{N}$. Particles
-          with a common ancestor are not independent, so we estimate the standard error by running
-          the filter several times.
+          from the exact mean. With $N$ particles, the standard error is proportional to
+          $1/\sqrt{N}$. Copies of the same particle are not independent, so the usual formula for a
+          standard error does not apply. Instead, we run the filter several times, and measure how
+          much its mean varies.
     """,
     fails="""
-        The **effective sample size** (ESS) is roughly the number of equally weighted particles that
-        would give the same accuracy. The filter is unreliable when the ESS is small. This happens
-        in three situations.
+        When the weights are very unequal, most particles hardly affect the estimate. The
+        **effective sample size** (ESS) is roughly the number of equally weighted particles that
+        would give an equally accurate estimate. The filter is unreliable when the ESS is small. The
+        ESS becomes small in three situations.
 
         - **The filter [never resamples](particles?experiment=never-resample).** Each weight is then
-          a product of many likelihoods, and soon one particle has almost all the weight.
-        - **The sensor is [very accurate](particles?experiment=sharp-sensor).** The particles move
-          without using the new observation, so few of them land near it. The solution is to move
-          the particles with a proposal distribution that depends on the observation.
-        - **An observation is an outlier.** Few particles are near such an observation, so the ESS
-          is small at that time. Drag the marked observation far from the others. The particles then
-          do not move as far as the exact interval does.
+          multiplied by a new likelihood at every observation. The weights become more and more
+          unequal, and soon one particle has almost all the weight.
+        - **The sensor is [very accurate](particles?experiment=sharp-sensor).** Only particles very
+          near the new observation get a large weight. The particles move at random, so few of them
+          land there. The solution is to move the particles towards the observation, using a
+          proposal distribution that depends on it.
+        - **An observation is an outlier**, far from where we expected it. Few particles are near
+          such an observation, so the ESS is small at that time. To see the effect, drag the marked
+          observation far from the others. The exact (grey) interval moves towards it, but the
+          particles' (green) interval moves less.
     """,
 )
