@@ -79,7 +79,7 @@ def test_a_thinned_run_draws_true_samples_and_estimates_from_all():
     sweeps = np.array([value_at(scene.values["n"], step) for step in bars.born])
     assert np.array_equal(bars.values, z1[sweeps - 1])
     assert np.exp(bars.log_weights).sum() == pytest.approx(10_000)
-    assert "After sweep 200, we show only one sweep in 4" in scene.text_at(
+    assert "After sweep 200, the picture shows only one sweep in 4" in scene.text_at(
         scene.caption, scene.steps
     )
     estimate = sc.chain_estimate(z1)
@@ -126,7 +126,7 @@ def test_four_chains_show_their_states_and_leave_out_the_burn_in(block):
             assert place(marker, step) == states[value_at(scene.values["n"], step)].tolist()
     estimate = sc.chain_estimate(trace.samples[:, 20:, 0])
     means = trace.samples[:, 20:, 0].mean(axis=1)
-    spread = typeset(f"lowest is {means.min():.2f}, and the highest is {means.max():.2f}")
+    spread = typeset(f"range from {means.min():.2f} to {means.max():.2f}")
     assert spread in scene.text_at(scene.caption, scene.steps)
     assert readouts(scene)["R-hat of z₁"] == f"{estimate.rhat:.2f}"
     assert readouts(scene)["mean of z₁"] == typeset(estimate_text(estimate))

@@ -45,7 +45,7 @@ def test_the_tables_on_screen_multiply_into_the_samplers_conditional():
 def test_the_blanket_lights_up():
     scene = LESSON.scene("markov-blanket")
     graph, picks = scene.panels["graph"].marks[0], scene.timeline.at("pick")
-    step = next(s for s in picks if scene.text_at("{block}", s) == "Intelligence")
+    step = next(s for s in picks if scene.text_at("{block}", s) == "“Intelligence”")
     rings = dict(zip(graph.names, value_at(graph.ring, step), strict=True))
     assert rings.pop("Intelligence") == "active"
     assert {name for name in rings if rings[name] != "none"} == {"Difficulty", "Grade", "SAT"}
@@ -93,7 +93,7 @@ def test_claims_hold_on_the_default_seed_and_most_others(experiment, claim):
 def test_chains_that_disagree_give_no_estimate():
     net, evidence = hidden_hub(0.01)
     scene = gibbs.VIEW.build(gibbs.Settings(net, tuple(evidence.items()), "hub", 100, False, 1, 64))
-    assert "a convergence check fails" in scene.text_at(scene.caption, scene.steps)
+    assert "Do not rely on the estimate, because" in scene.text_at(scene.caption, scene.steps)
     assert notes(scene)[0] == "No standard error: the chains are stuck in different states of hub"
     assert scene.text_at(scene.readouts[2].value, scene.steps) == "not reliable yet"
 

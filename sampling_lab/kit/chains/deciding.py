@@ -17,17 +17,18 @@ from sampling_lab.scene import Axis, Bars, Coded, Mark, Panel, Phase, Points, Se
 DETAILED = 24
 CORRECTED = Phase(
     "ratio = p̃(z′) / p̃(z) × Hastings correction",
-    "The ratio of the densities is {p_there:.3g} / {p_here:.3g}. We multiply it by the Hastings "
-    "correction, q(z | z′) / q(z′ | z) = {hastings:.3g}, and get the acceptance ratio {ratio:.3g}.",
+    "The ratio of the densities is {p_there:.3g} / {p_here:.3g}. The Hastings correction is q(z | "
+    "z′) / q(z′ | z) = {hastings:.3g}, where q is the proposal density. Their product is the "
+    "acceptance ratio, {ratio:.3g}.",
     stop="Ratio",
 )
 DECIDE = Phase(
     "accept if u < ratio, else reject",
-    "The uniform random number u = {u:.2f} is not below the ratio {ratio:.3g}, so the proposal is "
-    "rejected. The chain stays at {now}.",
+    "We sample u uniformly between 0 and 1. Here u = {u:.2f} is not below the ratio {ratio:.3g}, "
+    "so the proposal is rejected. The chain stays at {now}.",
     when={
-        "is_accepted": "The uniform random number u = {u:.2f} is below the ratio {ratio:.3g}, so "
-        "the proposal is accepted. The chain moves to {now}."
+        "is_accepted": "We sample u uniformly between 0 and 1. Here u = {u:.2f} is below the "
+        "ratio {ratio:.3g}, so the proposal is accepted. The chain moves to {now}."
     },
     stop="Accept or reject",
 )

@@ -33,6 +33,6 @@ def thinning(timeline: Timeline, unit: str = "sweep") -> str:
         return ""
     unbroken = np.argmax(gaps > 1)
     return (
-        f" After {unit} {unbroken}, we show only one {unit} in {gaps.max()}, but the estimates "
-        "also use the others."
+        f" After {unit} {unbroken}, the picture shows only one {unit} in {gaps.max()}. The "
+        f"estimates include the skipped {unit}s."
     )

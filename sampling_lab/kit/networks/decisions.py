@@ -44,7 +44,11 @@ def sample_weight(trace: NetworkSamples, sample: int, variables: Sequence[int]) 
     ]
     if len(seen) > 1:
         mistakes += [
-            (seen[-1], "You used only the last observed variable. Each one gives a factor."),
+            (
+                seen[-1],
+                "You used only the last observed variable. The weight multiplies one "
+                "probability for each observed variable.",
+            ),
             (seen.sum(), "You added the probabilities, but they must be multiplied."),
         ]
     cells = [["value", *drawn], ["probability given parents", *map(said, chances)]]

@@ -11,15 +11,16 @@ EXPERIMENTS = [
         words="Gibbs sampling, Gibbs sampler, full conditional, sweep, scan, Markov chain Monte "
         "Carlo, MCMC, coordinate update, one axis at a time, dependent samples",
         shows="plane trace finished",
-        question="Every sweep samples a new z₁ from p(z₁ | z₂), which does not contain the old z₁. "
-        "How will z₁ in one sweep be correlated with z₁ in the next sweep?",
+        question="Each sweep samples a new z₁ from p(z₁ | z₂). The formula for p(z₁ | z₂) does "
+        "not use the old z₁. How will the new z₁ be correlated with the old z₁?",
         choices=["Not at all", "Positively", "Negatively"],
         usual=1,
         judge=lambda run: kit.nearest(run.lag_one, [0, 0.3, -0.3]),
-        result="The correlation between successive values of z₁ is {lag_one:.2f}. This target has "
-        "correlation ρ = {cross_exact:g}, and the exact answer is ρ² = {second_eigenvalue:.2f}.",
-        moral="The new z₁ depends on z₂, and z₂ was sampled given the old z₁. So the samples of a "
-        "chain are not independent.",
+        result="In this run, the correlation between the old z₁ and the new z₁ is {lag_one:.2f}. "
+        "Theory gives ρ² = {second_eigenvalue:.2f}, where ρ = {cross_exact:g} is the correlation "
+        "between z₁ and z₂.",
+        moral="A large old z₁ tends to give a large z₂. That large z₂ then tends to give a large "
+        "new z₁. So the samples of a chain are not independent.",
     ),
     kit.Experiment(
         "banana",
@@ -32,10 +33,10 @@ EXPERIMENTS = [
         choices=["In the vertical arm", "In the horizontal arm", "Equally long in both arms"],
         usual=1,
         judge=lambda run: kit.nearest_in_size(run.low_move / run.high_move, [1 / 1.5, 1.5, 1]),
-        result="The average length of a move is {low_move:.2f} where z₂ is low (the horizontal "
-        "arm), and {high_move:.2f} where z₂ is high (the vertical arm).",
-        moral="The moves are long where the conditional distribution is wide. So Gibbs sampling "
-        "has no step size that we need to choose.",
+        result="In the horizontal arm, where z₂ is low, the average length of a horizontal move "
+        "is {low_move:.2f}. In the vertical arm, the average length is {high_move:.2f}.",
+        moral="In the horizontal arm, p(z₁ | z₂) is wide, so the new z₁ can be far from the old "
+        "z₁. In Gibbs sampling, we never have to choose the length of a move.",
     ),
     kit.Experiment(
         "high-correlation",
@@ -44,16 +45,17 @@ EXPERIMENTS = [
         "thin ridge",
         shows="plane trace ess",
         settings={"correlation": 0.99, "sweeps": 20_000},
-        question="The correlation of z₁ and z₂ is {cross_exact:g}, and we run {n:,} sweeps. How "
-        "many independent samples would estimate the mean of z₁ equally accurately?",
+        question="The correlation between z₁ and z₂ is {cross_exact:g}. We estimate the mean of "
+        "z₁ from {n:,} sweeps. How many independent samples would give an equally accurate "
+        "estimate?",
         choices=["About 20,000", "About 2,000", "About 200"],
         usual=2,
         judge=lambda run: kit.nearest_in_size(run.ess, [20_000, 2000, 200]),
-        result="This number is the effective sample size, and it is about {ess:,.0f}. So the "
-        "standard error is {widening:.0f} times as large as it would be for {n:,} independent "
-        "samples.",
-        moral="The conditional distributions are very narrow, so each sample is very close to the "
-        "previous sample.",
+        result="About {ess:,.0f} independent samples would be equally accurate. This number is "
+        "called the effective sample size. The standard error of our estimate is {widening:.0f} "
+        "times as large as with {n:,} independent samples.",
+        moral="Fixing one variable leaves the other only a narrow range of likely values. So each "
+        "sweep moves the point very little.",
     ),
     kit.Experiment(
         "both-at-once",
@@ -75,8 +77,9 @@ EXPERIMENTS = [
         ),
         result="In the samples, the correlation of z₁ and z₂ is {sampled_correlation:.2f}. In the "
         "target, it is {cross_exact:g}.",
-        moral="The new z₂ does not depend on the new z₁. Each variable alone still has the right "
-        "distribution, so the histograms do not reveal this bug.",
+        moral="The bug removes the correlation, because z₂ is sampled without using the new z₁. "
+        "Each variable alone still has the right distribution, so the histograms do not reveal "
+        "the bug.",
     ),
     kit.Experiment(
         "burn-in",
@@ -88,14 +91,14 @@ EXPERIMENTS = [
         view="four-chains",
         settings={"correlation": 0.9, "far": True, "sweeps": 300},
         question="Four chains start far from the target. We estimate the mean of the product "
-        "z₁z₂. If we use every sweep and discard no burn-in, what will the estimate be?",
+        "z₁z₂. If we keep the burn-in sweeps, how will the estimate compare with the exact value?",
         choices=["Too high", "About right", "Too low"],
         usual=0,
         judge=lambda run: kit.nearest(run.cross_unburnt - run.cross_exact, [0.3, 0, -0.3]),
         result="With every sweep, the estimate is {cross_unburnt:.2f}. Without the first {burn_in} "
         "sweeps, it is {cross}. The exact value is {cross_exact:g}.",
-        moral="While a chain approaches the target, z₁ and z₂ are far from 0 and have the same "
-        "sign. So their product is large and positive.",
+        moral="In the first sweeps, z₁ and z₂ are usually far from 0 and have the same sign. "
+        "These sweeps give large positive values of z₁z₂, which raise the average.",
     ),
     kit.Experiment(
         "two-modes",
@@ -104,16 +107,16 @@ EXPERIMENTS = [
         shows="plane lags rhat",
         view="four-chains",
         settings={"target": "two-modes", "offset": 4.5},
-        question="Each chain will be stuck in one mode. Autocorrelation measures how similar the "
-        "successive samples of a chain are. R-hat measures how much the chains differ. Which check "
-        "will reveal the problem?",
+        question="Each chain will be stuck in one mode (peak) of the target. Autocorrelation "
+        "measures how similar a chain's successive samples are. R-hat measures how much the "
+        "chains differ. Which of these checks will warn us?",
         choices=["Autocorrelation", "R-hat", "Neither check"],
         usual=1,
         judge=lambda run: 1 if run.rhat > 1.05 else 2,
-        result="R-hat is {rhat:.1f}, and chains that agree give a value close to 1.",
-        moral="A horizontal or vertical move almost never reaches the other mode, so the chains "
-        "disagree. But within one mode, successive samples are almost independent, so the "
-        "autocorrelation looks good.",
+        result="R-hat is {rhat:.1f}. When the chains agree with each other, R-hat is close to 1.",
+        moral="A horizontal or vertical move almost never reaches the other mode, so chains that "
+        "start in different modes disagree. Within one mode, successive samples are almost "
+        "independent. So the autocorrelation is close to 0, and gives no warning.",
     ),
     kit.Experiment(
         "blocked",
@@ -122,15 +125,15 @@ EXPERIMENTS = [
         shows="plane trace ess",
         view="four-chains",
         settings={"target": "two-modes", "offset": 4.5, "block": True},
-        question="The target has two separate modes. We sample z₁ and z₂ together, as one block. "
-        "How often will a chain move to the other mode?",
+        question="The target has two separate modes (peaks). We now sample z₁ and z₂ together, "
+        "which is called a block update. How often will a chain move from one mode to the other?",
         choices=["Never", "About once in 100 sweeps", "In about half of the sweeps"],
         usual=2,
         judge=lambda run: kit.nearest_in_size(run.crossing, [1e-5, 0.01, 0.5]),
         result="The chains moved to the other mode in {crossing:.0%} of the sweeps. Their "
-        "{samples:,} samples have an effective sample size of about {ess:,.0f}.",
-        moral="This block contains every variable, so each sample is independent of the previous "
-        "sample. Each sweep chooses either mode with equal probability.",
+        "{samples:,} samples give the same accuracy as about {ess:,.0f} independent samples.",
+        moral="Here the block contains both variables, so each sweep samples a completely new "
+        "point from the target. The new point is equally likely to be in either mode.",
     ),
     kit.Experiment(
         "hundred-dimensions",
@@ -146,8 +149,9 @@ EXPERIMENTS = [
         result="The exact correlation is {correlation:g}. Rejection sampling accepted {kept} of "
         "its {n:,} proposals. Importance sampling estimates {importance}, and Gibbs sampling "
         "estimates {gibbs}.",
-        moral="A proposal for all the variables at once almost never fits the target. Gibbs "
-        "sampling changes only one variable at a time.",
+        moral="The first two methods propose all the values independently, so almost every "
+        "proposal is very unlikely under the target. Gibbs sampling samples each value given its "
+        "neighbours.",
     ),
 ]
 
@@ -166,7 +170,7 @@ LESSON = kit.Lesson(
             "one-axis",
             suits="Many variables, or rare evidence",
             formula=r"Resample each variable in turn: $z_i \sim p(z_i \mid \text{all the others})$",
-            cost="One update of every variable for each sample; the samples are correlated",
+            cost="Each sample needs one update of every variable, and the samples are correlated",
             failure="Strong correlation makes it slow; separate modes or zero probabilities can "
             "trap it",
         ),

@@ -30,12 +30,13 @@ IN_TURN = (
 AS_BLOCK = (
     (
         "each chain: sample z₁ from p(z₁)",
-        "Sweep {n}: each chain samples z₁ from the marginal distribution p(z₁), which does not "
-        "depend on the current point.",
+        "Sweep {n}: each chain samples z₁ from p(z₁), the marginal distribution of z₁ alone. The "
+        "chain's current point is not used.",
     ),
     (
         "sample z₂ given z₁; change both",
-        "Sweep {n}: each chain samples z₂ given its new z₁. Then both variables change together.",
+        "Sweep {n}: each chain samples z₂ given its new z₁. Then the chain moves to the new point "
+        "(z₁, z₂) in one jump.",
     ),
 )
 
@@ -52,8 +53,8 @@ def _phases(update: str) -> Phases:
         ),
         "keep": Phase(
             "after the burn-in, record the sample",
-            "Sweep {n:,}: each chain has its own average of z₁. The lowest is {lowest:.2f}, and "
-            "the highest is {highest:.2f}.{thinning}",
+            "Sweep {n:,}: we average z₁ in each chain. The four averages range from {lowest:.2f} "
+            "to {highest:.2f}.{thinning}",
         ),
     }
 
@@ -144,45 +145,50 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
 
 VIEW = kit.View(
     id="four-chains",
-    tagline="Here four chains sample the same target, each from a different starting point. The "
-    "first samples of a chain depend on where it started, so we discard them. This early part of "
-    "the run is called the **burn-in**.",
+    tagline="A **chain** is a sequence of Gibbs samples. Each **sweep** updates z₁ and z₂, and "
+    "adds one sample. Here four chains sample the same target from different starting points. We "
+    "discard the first sweeps, called the **burn-in**, because they can still depend on the "
+    "starting point.",
     shows="plane trace mean rhat",
     settings=Settings,
     run=run,
     draw=draw,
     handles=handles,
     why="""
-        The samples of a chain follow the target only when they no longer depend on the starting
-        point. Four tools help us to decide whether we can trust a run.
+        The samples of a chain have the target distribution only after the effect of the starting
+        point has disappeared. Four tools help us to decide whether we can trust a run.
 
         - **Burn-in.** We discard the first sweeps, because they still depend on the starting
           point. This run discards {burn_in} sweeps from each chain.
         - **Autocorrelation.** This is the correlation between two samples of the same chain. The
-          number of sweeps between them is called the lag. If the autocorrelation falls to 0
-          quickly as the lag grows, then each sweep gives more new information.
+          number of sweeps between them is called the lag. In a good chain, the autocorrelation
+          falls to 0 quickly as the lag grows.
         - **Effective sample size (ESS).** This is the number of independent samples that would
           give an equally accurate estimate. These {samples:,} samples have an ESS of about
           {ess:,.0f}.
-        - **R-hat.** We cut each chain into two halves. R-hat is roughly the standard deviation of
-          all the samples together, divided by the standard deviation within one half. It
-          approaches 1 when all the halves agree. In this run, R-hat is {rhat:.2f}.
+        - **R-hat.** We cut each of the four chains in half, which gives eight pieces. R-hat
+          compares two standard deviations. Roughly, it is the standard deviation of all the
+          samples, divided by the standard deviation within one piece. If all the pieces have the
+          same distribution, R-hat is close to 1. In this run, R-hat is {rhat:.2f}.
 
-        A **block** update samples several variables together, given all the other variables. It
-        can move diagonally. So it can follow a strong correlation, or jump between modes, when
-        updates of single variables cannot.
+        A **block** update samples several variables together, given all the other variables. An
+        update of one variable moves the point only horizontally or vertically, but a block update
+        can move it diagonally. Diagonal moves help when the variables are strongly correlated, and
+        they can jump between modes.
     """,
     fails="""
-        **These checks can reveal a failure, but they cannot prove convergence.** If all four
-        chains miss the same mode, they still agree with each other, and R-hat is close to 1.
-        Autocorrelation is measured within each chain, so it can be close to 0 for a chain that is
-        stuck in one mode.
+        **These checks can reveal a failure, but they cannot prove convergence.** If all four chains
+        miss the same mode, they still agree with each other, and R-hat is close to 1.
+        Autocorrelation compares only samples of the same chain. It can be close to 0 even when the
+        chain never leaves one mode.
 
-        **Burn-in corrects a bad start, but it does not make a chain mix faster.** Discarding more
-        sweeps does not help a chain to cross a region of low density between two modes.
+        **Burn-in removes the effect of a bad start, but it does not make a chain explore faster.**
+        Discarding more sweeps does not help a chain to cross a region of low density between two
+        modes.
 
-        **We must be able to sample the block.** Here the block contains both variables, so the
-        samples are independent. In a large model that is not possible, and a block contains only
-        a few variables that depend strongly on each other.
+        **Large blocks are hard to sample.** Here the block contains both variables, so each sweep
+        gives an independent sample from the target. In a large model, we cannot sample all the
+        variables together. A block then contains only a few variables that depend strongly on each
+        other.
     """,
 )

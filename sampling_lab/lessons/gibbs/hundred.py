@@ -31,8 +31,8 @@ PROPOSED = "Round {n}: rejection sampling accepts this proposal with probability
 PHASES = {
     "start": Phase(
         "",
-        "Each plot shows one point with many variables. The horizontal axis gives the index i, and "
-        "the vertical axis gives the value of the variable zᵢ.",
+        "Each plot shows one point as a line that joins the values z₁, z₂, and so on. The "
+        "horizontal axis gives the index i, and the vertical axis gives the value zᵢ.",
     ),
     "rejection": Phase(
         "rejection: propose a whole point",
@@ -42,15 +42,18 @@ PHASES = {
     ),
     "importance": Phase(
         "importance: weight a whole point",
-        "Importance sampling gives a weight to a new sample. The largest weight so far is "
-        "{share:.0%} of the total weight.",
+        "Importance sampling proposes a new point, and gives it a weight. The largest weight so "
+        "far is {share:.0%} of the sum of all the weights so far.",
         stop="Importance",
     ),
     "Gibbs": Phase(
         "Gibbs: update each variable in turn",
-        "Gibbs sampling resamples each variable in turn. Each line in the picture is one whole "
-        "point: it joins the values of z₁, z₂, and so on.",
-        when={"late": "After {n:,} rounds, each method has sampled {numbers:,} values."},
+        "Gibbs sampling updates the variables one after another. It samples a new value for each "
+        "variable, given the current values of its neighbours.",
+        when={
+            "late": "After {n:,} rounds, each method has produced {n:,} points, which contain "
+            "{numbers:,} values in total."
+        },
         stop="Gibbs",
     ),
 }
@@ -182,45 +185,51 @@ def methods_that_found_it(run: Any) -> int | None:
 
 VIEW = kit.View(
     id="many-dimensions",
-    tagline="The target is a Gaussian with many variables, and each variable zᵢ is correlated with "
-    "its **neighbours** zᵢ₋₁ and zᵢ₊₁. Rejection sampling, importance sampling and Gibbs sampling "
-    "each try to estimate this correlation.",
+    tagline="The target is a Gaussian with many variables. A **point** gives a value to every "
+    "variable. Each variable zᵢ is correlated with its **neighbours**, zᵢ₋₁ and zᵢ₊₁. Rejection "
+    "sampling, importance sampling and Gibbs sampling each try to estimate this correlation.",
     shows="rejection importance gibbs",
     settings=Settings,
     run=run,
     draw=draw,
     why=r"""
         The target has {dimensions} variables $z_1, z_2, \dots$, each with mean 0 and variance 1.
-        Neighbouring variables have correlation {correlation:g}. Each method estimates this
-        correlation by averaging the product $z_i z_{i+1}$. In one round, each method samples every
-        variable once.
+        Neighbouring variables have correlation {correlation:g}. With these means and variances, the
+        correlation equals the expectation of $z_i z_{i+1}$. So each method estimates the
+        correlation by averaging $z_i z_{i+1}$. In one round, each method samples every variable
+        once.
 
-        **Rejection sampling** and **importance sampling** must propose a whole point at once.
-        Their proposal distributions treat the variables as independent. So each pair of neighbours
-        fits the target slightly badly, and the effects of all the pairs multiply together.
+        **Rejection sampling** and **importance sampling** must propose a whole point at once. Their
+        proposal distributions treat the variables as independent. If the target has any
+        correlation, each pair of proposed neighbours fits it less well than a correlated pair
+        would. The target density is a product, with one factor for each pair. Many slightly smaller
+        factors give a much smaller product, so almost every proposal is very unlikely under the
+        target.
 
-        - Rejection sampling uses the narrowest Gaussian envelope that covers the target and has
-          the same variance in every direction. Its acceptance rate is {acceptance:.2g}.
-        - Importance sampling takes each variable from its exact marginal distribution. Its {n:,}
-          samples have an effective sample size (ESS) of {ess:.1f}.
+        - Rejection sampling needs an envelope: a function that is never below the target density.
+          We use the best Gaussian envelope that has the same variance in every direction. The
+          acceptance rate is {acceptance:.2g}.
+        - Importance sampling samples each variable separately, from a Gaussian with mean 0 and
+          variance 1. Its {n:,} samples have an effective sample size (ESS) of {ess:.1f}.
 
         **Gibbs sampling** starts from its current point, and changes only one variable at a time.
         Each update is an easy problem in one dimension. Reduce the number of dimensions to see
         when the other two methods start to work.
     """,
     fails="""
-        **Strong correlation makes Gibbs sampling slow.** If you increase the correlation, the
-        neighbours of a variable almost determine its value, so each update changes very little.
-        The number of dimensions matters much less: for this target, the number of sweeps that we
-        need approaches a limit as the number of dimensions grows.
+        **Strong correlation makes Gibbs sampling slow.** When the correlation is close to 1, the
+        neighbours of a variable almost determine its value. Each update then changes the value very
+        little. The number of dimensions matters much less. For this target, Gibbs sampling needs
+        about as many rounds in 100 dimensions as in 50.
 
         **The other two methods need a better proposal distribution.** They would work if the
-        proposal distribution had the right correlations. That is easy to arrange for a Gaussian
-        target. For a real posterior distribution, it can be as hard as the original problem.
+        proposal distribution had the right correlations. For a Gaussian target, such a proposal
+        distribution is easy to find. For a real posterior distribution, finding one can be as hard
+        as sampling from the posterior.
 
-        **The importance weights can have infinite variance.** This happens when, in some
-        direction, the variance of the target is at least twice the variance of the proposal
-        distribution. Then no run is long enough to give a valid standard error. Even when the
-        variance is finite, very unequal weights mean that we need many more samples.
+        **The importance weights can have infinite variance.** Here this happens if the target is
+        too wide in some direction: its variance in that direction is at least twice the variance of
+        the proposal distribution. The standard error is then not valid, however long we run. Even
+        weights with finite variance can be very unequal, and then we need many more samples.
     """,
 )

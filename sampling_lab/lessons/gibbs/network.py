@@ -38,8 +38,8 @@ from sampling_lab.scene.numbers import estimate_text
 __all__ = ["EXPERIMENTS", "VIEW"]
 
 BROKEN = (
-    "Broken on purpose: the sampler uses no blocks, and it chooses its starting states without "
-    "weights."
+    "Broken on purpose: variables are never updated together as a block, and their starting "
+    "values may fit the evidence badly."
 )
 DRAWN_CHAINS = 64
 
@@ -52,8 +52,9 @@ class Settings:
     sweeps: int = kit.ladder("Sweeps", 300, [50, 100, 300, 1_000, 3_000, 10_000])
     single: bool = kit.switch(
         "No blocks (broken)",
-        help="Always update one variable at a time, even when zeros in the CPTs can trap the "
-        "chain. The starting states are also chosen without likelihood weights.",
+        help="Always update one variable at a time, even if the variable can change only together "
+        "with others. Also start each chain from one random sample, which may fit the evidence "
+        "badly.",
     )
     seed: int = kit.random_seed()
     chains: int = kit.ladder("Chains", 64, [4, 16, 64, 256], tucked=True)
@@ -87,12 +88,10 @@ def draw(asked: Asked[NetworkChains]) -> Scene:
     own = sc.Estimate(by_chain[:, 0], by_chain[:, 0]).withhold("several chains are needed")
 
     sweeps, answer = f"{trace.sweeps:,} sweeps", estimate_text(runs[0].last)
-    ending = (
-        f"We ran {trace.chains} chains for {sweeps} each. Together they estimate {question.name} "
-        f"as {answer}."
-    )
+    ran = f"We ran {trace.chains} chains for {sweeps} each."
+    ending = f"{ran} Together they estimate {question.name} as {answer}."
     if doubt := trace.disagreement(query):
-        ending = f"After {sweeps}, a convergence check fails: {doubt}. Do not rely on the estimate."
+        ending = f"{ran} Do not rely on the estimate, because {doubt}."
     forced = [step for step in timeline.at("normalise") if fields["is_forced"].value_at(step)]
     result = _estimates(walk, question, runs, by_chain, "wrong" if trace.broken else "estimate")
     samples, samples_note = _download(trace, query)
@@ -206,9 +205,10 @@ def is_slow(settings: Settings) -> bool:
 
 VIEW = kit.View(
     id="network",
-    tagline="Gibbs sampling also works in a Bayesian network, where each variable has a "
-    "**conditional probability table (CPT)**. The observed variables stay fixed. A **sweep** "
-    "resamples each unobserved variable in turn, given the current values of all the others.",
+    tagline="Gibbs sampling also works in a Bayesian network. Each variable has a **conditional "
+    "probability table (CPT)**, which gives its distribution given its parents. Observed "
+    "variables stay fixed. A **sweep** resamples each unobserved variable in turn, given the "
+    "current values of all the others.",
     shows="graph product bar estimate",
     settings=Settings,
     run=run,

@@ -59,7 +59,7 @@ PHASES = {
         "sample z₂ from p(z₂ | z₁)",
         "We sample z₂ = {z2:.2f} from its conditional distribution, and the point moves vertically "
         "to that value.",
-        when={"broken": "We sample z₂ = {z2:.2f}. This value does not depend on the new z₁."},
+        when={"broken": "We sample z₂ = {z2:.2f} given the old z₁. The new z₁ is not used."},
         stop="Sample z₂",
     ),
     "record": Phase(
@@ -68,8 +68,9 @@ PHASES = {
         "({z1:.2f}, {z2:.2f}) as sample {n}.",
         when={
             "late": "Sweep {n:,} gives the sample ({z1:.2f}, {z2:.2f}).{thinning}",
-            "broken": "Both variables change at once, and the point jumps to ({z1:.2f}, {z2:.2f}). "
-            "The target density at such a point can be almost 0.",
+            "broken": "Both variables change at once, and the point jumps to ({z1:.2f}, "
+            "{z2:.2f}). Neither new value was sampled given the other, so the pair may be very "
+            "unlikely under the target.",
         },
         stop="Record the sample",
     ),
@@ -190,9 +191,10 @@ def _sideways_moves(states: Floats) -> dict[str, float]:
 
 VIEW = kit.View(
     id="slices",
-    tagline="We want samples from a **target density** p(z₁, z₂), shown by its blue contours. We "
-    "fix one variable, and resample the other from its **conditional distribution**. One update of "
-    "each variable is a **sweep**, and it adds one sample to a sequence called the **chain**.",
+    tagline="We want samples from a **target density** p(z₁, z₂), shown by its blue contours. An "
+    "**update** fixes one variable, and samples the other from its **conditional distribution**. "
+    "A **sweep** updates z₁ and then z₂, and gives one sample. The sequence of samples is called "
+    "the **chain**.",
     shows="plane trace mean ess",
     settings=Settings,
     run=run,
@@ -200,21 +202,23 @@ VIEW = kit.View(
     handles=handles,
     why=r"""
         It can be hard to sample $z_1$ and $z_2$ together, but it is often easy to sample one of
-        them. If we fix $z_2$, the target density becomes a function of $z_1$ alone. Normalising
-        this function gives the **conditional distribution**:
+        them. If we fix $z_2$, the target density becomes a function of $z_1$ alone. We divide this
+        function by its integral, and get the **conditional distribution**:
 
         $$
         p(z_1 \mid z_2) = \frac{p(z_1, z_2)}{\int p(z_1', z_2)\,dz_1'}.
         $$
 
-        Any constant factor in $p$ cancels in this ratio. So we do not need to know the normalising
-        constant of the target.
+        If we multiply $p$ by a constant, the constant cancels in this fraction. So we do not need
+        to know the normalising constant of the target.
 
-        If the state of the chain follows $p$ before an update, then it also follows $p$ after the
-        update. We say that $p$ is **invariant**, and [the chapter](read?chapter=gibbs) gives the
-        proof. The starting point does not follow $p$. But if the chain is **irreducible** (it can
-        reach every region where $p$ is positive), then averages over its samples converge to the
-        exact values.
+        Suppose that the current point is a sample from $p$. Then the point after an update is also
+        a sample from $p$. We say that $p$ is **invariant**, and [the chapter](read?chapter=gibbs)
+        gives the proof.
+
+        Our starting point is not a sample from $p$, so we need one more condition. The chain must
+        be **irreducible**: it must be able to reach every region where $p$ is positive. Then an
+        average over its samples converges to the exact expectation under $p$.
 
         In this run, the average of $z_1$ over {n:,} sweeps is {mean}. The exact mean is
         {mean_exact:.3g}.
@@ -227,13 +231,14 @@ VIEW = kit.View(
         {ess:,.0f}.
 
         For $N$ independent samples with standard deviation $\sigma$, the standard error is
-        $\sigma/\sqrt{N}$. For a chain, we must use $\sigma/\sqrt{\text{ESS}}$ instead. This is the
-        number after ±, and the page shows it only when the run is long enough.
+        $\sigma/\sqrt{N}$. For a chain, we must use $\sigma/\sqrt{\text{ESS}}$ instead. The page
+        shows this standard error after the ± sign, but only when the run is long enough.
 
         **A chain can be stuck and still look correct.** Choose the target with two modes, and move
-        the modes far apart. The chain stays in one mode, so its ESS is high but its estimate of
-        the mean is wrong. This page can detect the problem because it knows the target exactly.
-        With a real model, you should run several chains and compare them.
+        the modes far apart. The chain then stays in one mode, so its estimate of the mean is wrong.
+        But its ESS is high, because successive samples within that mode are almost independent.
+        This page can detect the missing mode only because it knows the target exactly. With a real
+        model, you should run several chains and compare them.
 
         **Each update must use the newest values.** Either variable may be updated first. But the
         second update must use the value that the first update has just sampled.

@@ -62,18 +62,18 @@ class Updates:
         nodes = self.trace.net.nodes
 
         def names(variables: Sequence[int]) -> str:
-            return some([short(nodes[variable].name) for variable in variables])
+            return some([f"“{short(nodes[variable].name)}”" for variable in variables])
 
         def outcome(update: BlockUpdate) -> str:
             changes = [
-                f"{short(nodes[v].name)} changes to {short(nodes[v].states[update.after[v]])}"
+                f"{names([v])} changes to “{short(nodes[v].states[update.after[v]])}”"
                 for v in update.block.variables
                 if update.after[v] != update.before[v]
             ]
             if changes or len(update.block.variables) > 1:
                 return some(changes, 3) or "no value changes"
             [only] = update.block.variables
-            return f"{names([only])} remains {short(nodes[only].states[update.after[only]])}"
+            return f"{names([only])} remains “{short(nodes[only].states[update.after[only]])}”"
 
         columns = {
             "block": [names(update.block.variables) for update in self.updates],

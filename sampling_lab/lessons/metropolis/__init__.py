@@ -17,9 +17,9 @@ EXPERIMENTS = [
         choices=["About one in twenty", "About one in three", "About three in four"],
         usual=1,
         judge=lambda run: kit.nearest(run.downhill_rate, [0.05, 0.33, 0.75]),
-        result="The chain accepted {downhill:,} of these proposals ({downhill_rate:.0%}) and "
-        "rejected {refused:,}. Its estimate of the mean is {mean}, and the exact value is "
-        "{mean_exact:.2f}.",
+        result="The chain accepted {downhill:,} of the proposals with lower density "
+        "({downhill_rate:.0%}), and rejected {refused:,}. Its estimate of the mean of z is "
+        "{mean}, and the exact value is {mean_exact:.2f}.",
         moral="A proposal with slightly lower density is usually accepted, but a proposal with "
         "much lower density is usually rejected.",
     ),
@@ -36,10 +36,10 @@ EXPERIMENTS = [
             range(3), key=[run.short_ess, run.middle_ess, run.long_ess].__getitem__
         ),
         result="The ESS is {short_ess:,.0f} for the small step size, {middle_ess:,.0f} for the "
-        "medium one and {long_ess:,.0f} for the large one. Their acceptance rates are "
-        "{short:.0%}, {middle:.0%} and {long:.0%}.",
-        moral="A high acceptance rate is not enough. Small moves are usually accepted, but they "
-        "explore the target slowly.",
+        "medium one and {long_ess:,.0f} for the large one. In the same order, the chains accepted "
+        "{short:.0%}, {middle:.0%} and {long:.0%} of their proposals.",
+        moral="Small moves are usually accepted, but they explore the target slowly. Large moves "
+        "are usually rejected, so the chain rarely moves.",
     ),
     kit.Experiment(
         "ring",
@@ -51,40 +51,43 @@ EXPERIMENTS = [
         choices=["About a quarter", "About two thirds", "Nearly all"],
         usual=0,
         judge=lambda run: kit.nearest(run.acceptance, [0.25, 0.67, 0.95]),
-        result="The chain accepted {acceptance:.0%} of the proposals. Its {n:,} samples have an "
-        "effective sample size of about {ess:,.0f}.",
-        moral="The proposal distribution ignores the shape of the target. So most proposals land "
-        "away from the ring, where the density is low.",
+        result="The chain accepted {acceptance:.0%} of the proposals. Its {n:,} samples give the "
+        "same accuracy as about {ess:,.0f} independent samples (the effective sample size).",
+        moral="The proposals do not follow the shape of the ring, so most of them land away from "
+        "it. The density there is low, so these proposals are usually rejected.",
     ),
     kit.Experiment(
         "regression",
         "Fit a line",
         words="Bayesian linear regression, posterior, robust regression, outlier",
         settings={"target": "regression", "stride": 0.3},
-        question="The target is the posterior distribution of a line's slope and intercept, given "
-        "six data points. So each sample is a line. What will the sampled lines do in a long run?",
+        question="We fit a line to six data points. The target is the posterior distribution of "
+        "the line's slope and intercept, so each sample describes one line. What will the sampled "
+        "lines do after many iterations?",
         choices=["Converge to the single best line", "Continue to vary"],
         usual=1,
         judge=lambda run: int(run.second.value - run.mean.value**2 > 0.002),
         result="The sampled slopes have a standard deviation of {spread:.2f}. Their mean is "
         "{mean}, and the exact posterior mean is {mean_exact:.2f}.",
-        moral="Many lines fit the data fairly well, so the variation between the samples shows "
-        "our uncertainty. Now drag a data point.",
+        moral="Many different lines fit the data fairly well, and the chain keeps moving among "
+        "them. The variation between the samples shows how uncertain we are about the line. Now "
+        "drag a data point.",
     ),
     kit.Experiment(
         "typed",
         "Type your own density",
         words="joint density, formula in x and y",
         settings={"target": "typed", "stride": 1.2, "draws": 5000},
-        question="This formula is an unnormalised density p̃(x, y). Does the chain need to know "
-        "the normalising constant to sample from it?",
+        question="The typed formula p̃(x, y) is not normalised. Its integral is called the "
+        "normalising constant. Does the chain need to know this constant to sample from the "
+        "target?",
         choices=["Yes", "No"],
         usual=1,
         judge=lambda run: abs(run.second.value - run.second_exact) < 0.3,
         result="The chain never used the normalising constant. Its estimate of the mean of x² is "
         "{second}, and the exact value is {second_exact:.2f}.",
-        moral="The acceptance probability uses only a ratio of two densities, so the constant "
-        "cancels. Now type a formula of your own.",
+        moral="The chain uses only the ratio p̃(z′) / p̃(z). Dividing both values by the constant "
+        "would not change this ratio. Now type a formula of your own.",
     ),
     kit.Experiment(
         "no-repeats",
@@ -97,10 +100,11 @@ EXPERIMENTS = [
         choices=["It will be narrower than p", "It will match p", "It will be wider than p"],
         usual=2,
         judge=lambda run: kit.nearest(run.second.value, [0.87, 1, 1.13]),
-        result="The mean of z² measures the width of the histogram. The estimate is {second}, and "
-        "the exact value is {second_exact:.0f}.",
-        moral="Here a rejection is most likely when the chain is near the mode. Without the "
-        "repeated samples, there are too few samples near the mode.",
+        result="A wider histogram has a larger mean of z². In these samples, the mean of z² is "
+        "{second}. For the target p, it is {second_exact:.0f}.",
+        moral="Near the peak of p, almost every proposal has a lower density, so rejections are "
+        "most common there. A correct chain repeats those states most often. Without the repeats, "
+        "too few samples are near the peak.",
     ),
     kit.Experiment(
         "no-hastings",
@@ -113,29 +117,32 @@ EXPERIMENTS = [
             "omit": "hastings",
             "draws": 5000,
         },
-        question="This chain proposes z′ by multiplying z by a random factor, but it leaves out "
-        "the Hastings correction. How will its estimate of the mean compare with the exact value?",
+        question="This chain proposes z′ = z × a random factor. A move and its reverse then have "
+        "different proposal densities. The Hastings correction allows for this difference, but we "
+        "omit it. What will the estimate of the mean of z be?",
         choices=["It will be too low", "It will be about right", "It will be too high"],
         usual=0,
         judge=lambda run: kit.nearest(run.mean.value - run.mean_exact, [-1, 0, 1]),
-        result="The estimate of the mean is {mean}, and the exact value is {mean_exact:.0f}.",
-        moral="Here the Hastings correction is z′/z. Without it, the chain accepts too few moves "
-        "to larger values and too many moves to smaller values.",
+        result="The estimate of the mean of z is {mean}, and the exact value is {mean_exact:.0f}.",
+        moral="A correct chain multiplies the ratio of the densities by the Hastings correction, "
+        "which here is z′/z. This factor favours moves to larger values. Without it, the chain "
+        "spends too much time at small values.",
     ),
     kit.Experiment(
         "gibbs",
         "Gibbs as a special case",
         words="Gibbs as a special case",
         settings={"target": "correlated", "proposal": "conditional"},
-        question="This chain proposes a new value for one variable by sampling from its "
-        "conditional distribution, as Gibbs sampling does. What fraction of the proposals will be "
-        "accepted?",
+        question="This chain proposes a new value for one variable, as Gibbs sampling does. It "
+        "samples the value from the conditional distribution, given the other variable. What "
+        "fraction of the proposals will be accepted?",
         choices=["About half", "Most, but not all", "All of them"],
         usual=2,
         judge=lambda run: 2 if not run.refused else kit.nearest(run.acceptance, [0.5, 0.9]),
         result="The chain accepted {acceptance:.0%} of its {n:,} proposals.",
-        moral="For this proposal distribution, the Hastings correction cancels the ratio of the "
-        "densities. So the acceptance probability is always 1.",
+        moral="We multiply p̃(z′) / p̃(z) by the Hastings correction, a factor that allows for "
+        "asymmetric proposals. For a Gibbs proposal, this factor equals p̃(z) / p̃(z′). So the "
+        "product is always 1, and every proposal is accepted.",
     ),
     kit.Experiment(
         "slice",
@@ -143,15 +150,15 @@ EXPERIMENTS = [
         group="Beyond a random walk",
         words="slice sampler, stepping out, shrinkage, auxiliary variable",
         view="slice",
-        question="Slice sampling tries random points, and some of them are outside the slice. How "
-        "often will an iteration end with the chain still at its old state?",
+        question="In each iteration, slice sampling tries random points, and some of them are "
+        "outside the slice. How often will an iteration end without moving to a new point?",
         choices=["Never", "In about 5% of the iterations", "In about half of the iterations"],
         usual=0,
         judge=lambda run: kit.nearest_in_size(run.repeats / run.n, [1e-5, 0.05, 0.5]),
-        result="The chain stayed at its old state in {repeats} of the {n:,} iterations. On "
-        "average, an iteration evaluated the density {cost:.1f} times.",
-        moral="After each failed try, the sampler shrinks the interval and tries again. The "
-        "iteration ends only when a point is inside the slice.",
+        result="Of the {n:,} iterations, {repeats} ended without a move. On average, the sampler "
+        "calculated the density at {cost:.1f} points in each iteration.",
+        moral="If a point is outside the slice, the sampler tries another point from a smaller "
+        "interval. The iteration ends only when a point is inside the slice.",
     ),
     kit.Experiment(
         "stuck",
@@ -159,15 +166,16 @@ EXPERIMENTS = [
         words="multimodal target, mode hopping",
         view="tempering",
         settings={"levels": 1, "stride": 1},
-        question="The target has two equal modes, with very low density between them. How often "
-        "will one Metropolis chain cross from one mode to the other in {n:,} iterations?",
+        question="The target has two equal modes (peaks), with very low density between them. How "
+        "often will one Metropolis chain cross from one mode to the other in {n:,} iterations?",
         choices=["Never, or almost never", "A few times", "Dozens of times, or more"],
         usual=0,
         judge=lambda run: kit.nearest_in_size(run.crossings + 0.1, [0.2, 4, 60]),
-        result="The number of crossings was {crossings}. The estimate of the mean is {mean}, and "
-        "the exact value is {mean_exact:.0f}.",
-        moral="Proposals between the modes are almost always rejected. The trace plot looks "
-        "normal, so it does not warn us that a mode is missing.",
+        result="The number of crossings between the modes was {crossings}. The estimate of the "
+        "mean of z is {mean}, and the exact value is {mean_exact:.0f}.",
+        moral="A proposal that lands between the modes is almost always rejected, and the other "
+        "mode is too far away to reach in one move. The trace plot (z at each iteration) gives no "
+        "sign that a mode is missing.",
     ),
     kit.Experiment(
         "tempering",
@@ -180,10 +188,11 @@ EXPERIMENTS = [
         choices=["Never, or almost never", "A few times", "Dozens of times, or more"],
         usual=2,
         judge=lambda run: kit.nearest_in_size(run.crossings + 0.1, [0.2, 4, 60]),
-        result="The number of crossings was {crossings}. The estimate of the mean is {mean}, and "
-        "the exact value is {mean_exact:.0f}.",
-        moral="The hot chains move easily between the modes. The swaps then pass their states "
-        "down to the main chain.",
+        result="The number of crossings between the modes was {crossings}. The estimate of the "
+        "mean of z is {mean}, and the exact value is {mean_exact:.0f}.",
+        moral="The hottest chain has an almost flat target, so it moves easily between the modes. "
+        "A series of swaps can then pass its state to the main chain, which jumps to the other "
+        "mode.",
     ),
     kit.Experiment(
         "annealing",
@@ -191,14 +200,15 @@ EXPERIMENTS = [
         words="simulated annealing, MAP estimate, optimisation, optimization, cooling schedule",
         view="annealing",
         settings=RIGHTWARD,
-        question="The chain starts near the lower of two modes. We raise β slowly, so the modes "
-        "become sharper and sharper. Where will the chain end?",
+        question="The target p has two modes (peaks), and the chain starts near the lower peak. "
+        "We raise β slowly, so the peaks of pᵝ become narrower and narrower. Where will the chain "
+        "end?",
         choices=["At the higher mode", "At the lower mode"],
         usual=0,
         judge=lambda run: int(abs(run.now_x - run.mode) > 1),
         result="The chain ends at z = {now_x:.2f}. The higher mode is at z = {mode:.2f}.",
-        moral="While β was small, the chain could move between the modes. As β grew, the higher "
-        "mode became much more probable. Now set the starting β to 50.",
+        moral="While β was small, the chain could move between the modes. As β grew, more and "
+        "more of the probability moved to the higher mode. Now set the starting β to 50.",
     ),
 ]
 
@@ -215,7 +225,7 @@ LESSON = kit.Lesson(
             suits=r"Any target whose unnormalised density $\tilde p$ you can calculate",
             formula=r"Accept $z'$ with probability $\min\big(1, \frac{\tilde p(z')\,q(z \mid "
             r"z')}{\tilde p(z)\,q(z' \mid z)}\big)$",
-            cost="About $D$ iterations per effective sample, in $D$ dimensions",
+            cost="In $D$ dimensions, about $D$ iterations are as useful as one independent sample",
             failure="The step size is badly chosen, or the modes are far apart",
         ),
         kit.Method(

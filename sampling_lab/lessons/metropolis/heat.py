@@ -35,23 +35,30 @@ SWAPPING = {
         "",
         "Each curve is the target p raised to a power β, and each curve has its own chain. Only "
         "the main chain, at β = 1, samples from p itself.",
+        when={
+            "is_single": "This run has only the main chain, which samples from p itself (β = 1). "
+            "There are no hotter chains to help it."
+        },
     ),
     "walk": Phase(
         "update each chain by Metropolis",
-        "Iteration {n}: each chain makes one Metropolis update, with its own curve as the target. "
-        "Hotter chains use larger step sizes.",
+        "Iteration {n}: each chain proposes a move, and accepts or rejects it, with its own curve "
+        "as the target. Hotter chains propose longer moves.",
+        when={"is_single": "Iteration {n}: the chain proposes a move, and accepts or rejects it."},
         stop="Update",
     ),
     "swap": Phase(
         "propose swaps between neighbouring chains",
-        "The coldest proposed swap has the acceptance ratio {ratio:.3g}. The uniform random "
-        "number u = {u:.2f} is not below this ratio, so the swap is rejected.",
+        "Dashed lines mark the proposed swaps. The swap at the bottom has acceptance ratio "
+        "{ratio:.3g}. The uniform random number u = {u:.2f} is not below this ratio, so this swap "
+        "is rejected.",
         when={
-            "is_alone": "No swap is proposed in this iteration, because there is no pair of "
-            "chains to try.",
-            "is_swapped": "The coldest proposed swap has the acceptance ratio {ratio:.3g}. The "
-            "uniform random number u = {u:.2f} is below this ratio, so the two chains swap their "
-            "states.",
+            "is_single": "No swap is proposed, because this run has only one chain.",
+            "is_alone": "No swap is proposed in this iteration. With two chains, we propose a "
+            "swap only in every second iteration.",
+            "is_swapped": "Dashed lines mark the proposed swaps. The swap at the bottom has "
+            "acceptance ratio {ratio:.3g}. The uniform random number u = {u:.2f} is below this "
+            "ratio, so this swap is accepted.",
         },
         stop="Swap",
     ),
@@ -65,13 +72,13 @@ COOLING = {
     ),
     "walk": Phase(
         "make a Metropolis update with target pᵝ",
-        "Iteration {n}: the target is p raised to the power β = {beta:.3g}. After one Metropolis "
-        "update, the chain is at {now}.",
+        "Iteration {n}: the target is p raised to the power β = {beta:.3g}. The chain proposes a "
+        "move, and accepts or rejects it. The chain is now at z = {now}.",
     ),
     "record": Phase(
         "raise β a little",
-        "At β = {beta:.3g}, the chain is at {now}. Of all the states visited so far, {there} has "
-        "the highest density.",
+        "At β = {beta:.3g}, the chain is at z = {now}. Of all the values visited so far, z = "
+        "{there} has the highest density.",
     ),
 }
 
@@ -127,6 +134,7 @@ def draw_tempered(whole: TemperedTrace) -> Scene:
             "ratio": of_first_pair("ratio"),
             "u": of_first_pair("u"),
             "is_swapped": of_first_pair("swapped"),
+            "is_single": count == 1,
             "is_alone": Track(is_alone, at),
             "crossings": Track(crossings, timeline.ends),
         },
@@ -162,7 +170,7 @@ def _ladder(stage: Stage, trace: TemperedTrace) -> Panel:
         marks,
         Axis(low, high, "z"),
         Axis(-0.05, len(betas), ticks=False),
-        "Hotter chains have flatter targets",
+        "Hotter chains have flatter targets" if len(betas) > 1 else "One chain, with target p",
     )
 
 
@@ -230,10 +238,10 @@ def handles(settings: Chosen, scene: Scene) -> kit.Handles:
 
 TEMPERING = kit.View(
     id="tempering",
-    tagline="A chain rarely crosses a region of low density between two modes. Raising p to a "
-    "power **β** below 1 makes it flatter, or “hotter”, and easier to cross. **Parallel "
-    "tempering** runs hotter chains beside the main chain (β = 1), and lets neighbouring chains "
-    "swap their states.",
+    tagline="A chain rarely crosses the region of low density between two modes. Raising the "
+    "target p to a power **β** below 1 makes it flatter, or “hotter”, so crossing is easier. "
+    "**Parallel tempering** runs hotter chains beside the main chain (β = 1). Two chains can swap "
+    "their states (their current values of z).",
     settings=Tempered,
     caveat=Tempered.range_note,
     run=temper,
@@ -244,36 +252,43 @@ TEMPERING = kit.View(
     why=r"""
         In **parallel tempering**, chain $i$ has the state $z_i$, and its target is proportional to
         $\tilde p^{\beta_i}$. Here $\tilde p$ is the unnormalised density, and $\beta_i$ is called
-        the inverse temperature. The joint target of all the chains is the product of their separate
-        targets.
+        the inverse temperature. We can treat all the chains together as one large chain. Its
+        target, the joint target, is the product of their separate targets.
 
-        Swapping the states of chains $i$ and $j$ is a Metropolis proposal for this joint target.
-        Its acceptance ratio is
+        We propose to swap the states of chains $i$ and $j$. The acceptance ratio is the joint
+        target after the swap, divided by the joint target before the swap:
 
         $$
         \big(\tilde p(z_j) / \tilde p(z_i)\big)^{\beta_i - \beta_j}.
         $$
 
-        So the joint target is invariant, and the main chain, at $\beta = 1$, still samples from
-        $p$. We record samples only from the main chain.
+        This is the usual Metropolis rule, so a swap leaves the joint target invariant. The main
+        chain, at $\beta = 1$, therefore still samples from $p$. We record samples only from the
+        main chain.
 
-        The hot chains move easily between the modes, and the swaps pass their states down to the
-        main chain. In this run, the number of times that the main chain crossed the middle of the
-        plot was {crossings:,}.
+        If the hottest chain is hot enough, it moves easily between the modes. A series of swaps can
+        then pass its state to the main chain. With only one chain, there are no swaps, and the
+        method is ordinary Metropolis. In this run, the number of crossings between the left and
+        right halves of the plot was {crossings:,}.
     """,
     fails="""
-        Each extra chain costs as much as the main chain, but it gives no samples of the target.
+        Each extra chain needs as much computing time as the main chain. But only the main chain
+        gives samples from $p$.
 
-        If two neighbouring temperatures are too far apart, almost every swap between them is
-        rejected. If the hottest chain is not hot enough, it also stays in one mode. In many
-        dimensions, neighbouring temperatures must be close together, so we need many chains.
+        Swaps are proposed between chains with neighbouring values of β. If these values are too far
+        apart, almost every swap is rejected. In many dimensions, the values must be very close
+        together, so we need many chains.
+
+        If the hottest chain is not hot enough, it stays in one mode. Then the swaps cannot help the
+        main chain to find another mode.
     """,
 )
 ANNEALING = kit.View(
     id="annealing",
-    tagline="**Simulated annealing** searches for the highest mode of p. The chain samples from p "
-    "raised to a power **β**, called the inverse temperature. While β is small, the chain moves "
-    "freely. As we slowly raise β, the chain stays closer and closer to a mode.",
+    tagline="**Simulated annealing** searches for the highest mode of p. It runs a Metropolis "
+    "chain whose target is pᵝ: p raised to a power **β** (the inverse temperature). While β is "
+    "small, pᵝ is much flatter than p, so the chain moves freely. As we slowly raise β, the chain "
+    "stays closer and closer to a mode.",
     settings=Cooled,
     caveat=Cooled.range_note,
     run=cool,
@@ -283,19 +298,20 @@ ANNEALING = kit.View(
     why=r"""
         As $\beta$ grows, $p^\beta$ becomes concentrated at the highest mode of $p$. For example, if
         one mode is twice as high as another in $p$, then it is $2^\beta$ times as high in
-        $p^\beta$. Raising $\beta$ is called cooling. If we cool slowly enough, the chain will
-        probably end at the highest mode.
+        $p^\beta$. The temperature is $1/\beta$, so raising $\beta$ is called cooling. If we cool
+        slowly enough, the chain will probably end at the highest mode.
 
-        This method is called **simulated annealing**. It searches for the most probable state,
-        which for a posterior distribution is the maximum a posteriori (MAP) estimate. The states
-        that it visits are not samples from $p$, so there is no standard error.
+        This method is called **simulated annealing**. It searches for the value of $z$ with the
+        highest density. If $p$ is a posterior distribution, this value is called the maximum a
+        posteriori (MAP) estimate. The values that the chain visits are not samples from $p$, so the
+        page shows no mean and no standard error.
     """,
     fails=r"""
         If $\beta$ starts too large or grows too quickly, the chain just climbs to a nearby mode,
         which may not be the highest one.
 
-        Some cooling schedules are guaranteed to find the highest mode, but they are too slow to
-        use. So in practice we cannot be sure that we have found the best state. Run the method
-        several times, and compare the results.
+        If we raise $\beta$ extremely slowly, the chain is guaranteed to find the highest mode in
+        the end. But that takes far too long. So in practice we cannot be sure that we have found
+        the highest mode. Run the method several times, and compare the results.
     """,
 )

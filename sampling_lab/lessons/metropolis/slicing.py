@@ -23,32 +23,33 @@ PHASES = {
     "start": START,
     "level": Phase(
         "sample a level between 0 and p(z)",
-        "Iteration {n}: we sample a random level, which is {share:.0%} of the density at the "
-        "current state. The slice is the set of points where the density is above this level.",
+        "Iteration {n}: we sample a level between 0 and the density at the current point. We get "
+        "{share:.0%} of that density. The slice is the region where the density is above this "
+        "level.",
         stop="Level",
     ),
     "lay": Phase(
         "place an interval around z",
-        "We place an interval of the initial width at a random position around the current state "
-        "z.",
+        "We do not know where the slice ends, so we search for its ends. First we place an "
+        "interval at random, so that it contains the current point z.",
         stop="Interval",
     ),
     "grow": Phase(
         "widen it until both ends leave the slice",
-        "An end of the interval was inside the slice, so we move that end outwards. This is "
-        "called stepping out. The interval now has length {length:.2f}.",
+        "An end of the interval was inside the slice, so the slice may continue beyond it. We "
+        "move that end outwards. This is called stepping out. The interval now has length "
+        "{length:.2f}.",
         stop="Step out",
     ),
     "miss": Phase(
         TRY,
-        "We try a random point in the interval, {there}. It is outside the slice, so we shrink "
-        "the interval until it ends at this point.",
+        "We try a random point in the interval, {there}. It is outside the slice, so we reject "
+        "it. We shrink the interval by moving one end to the rejected point.",
         stop="Shrink",
     ),
     "hit": Phase(
         TRY,
-        "We try a random point in the interval, {there}. It is inside the slice, so it becomes "
-        "the next state of the chain.",
+        "We try a random point in the interval, {there}. It is inside the slice, so we move to it.",
         stop="Inside the slice",
     ),
     "record": RECORD,
@@ -178,8 +179,9 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
 VIEW = kit.View(
     id="slice",
     tagline="Metropolis is slow if its step size is badly chosen. **Slice sampling** adapts the "
-    "size of each move automatically. It samples a random level below the density p(z). Then it "
-    "moves to a random point in the **slice**: the region where the density is above that level.",
+    "size of each move automatically. At the current point z, it samples a random level between 0 "
+    "and the density p(z). Then it moves to a random point in the **slice**: the region where the "
+    "density is above that level.",
     settings=Settings,
     caveat=Settings.range_note,
     run=run,
@@ -190,7 +192,8 @@ VIEW = kit.View(
     why=r"""
         Suppose that points $(z, u)$ are spread uniformly under the curve of the unnormalised
         density $\tilde p$. Then their positions $z$ follow the target $p$, as in rejection
-        sampling. Slice sampling is Gibbs sampling for such a point:
+        sampling. Slice sampling produces such points by Gibbs sampling, which updates $u$ and $z$
+        in turn:
 
         - Given $z$, sample the level $u$ uniformly between 0 and $\tilde p(z)$.
         - Given $u$, sample $z$ uniformly from the **slice**, which is the region where
@@ -198,19 +201,23 @@ VIEW = kit.View(
 
         We do not know where the slice ends. So we place an interval around $z$, and widen it until
         both ends are outside the slice. This is called **stepping out**. Then we try random points
-        in the interval, and **shrink** it towards $z$ after each point that is outside the slice.
-        The move from the new state back to the old state is just as probable as the move that we
-        made, so $p$ is invariant.
+        in the interval until one is inside the slice. After each point that is outside the slice,
+        we **shrink** the interval towards $z$.
 
-        The target is invariant for any initial width, but a badly chosen width needs more
-        evaluations of the density. This run needed {cost:.1f} evaluations per iteration. In two
-        dimensions, we update one variable at a time.
+        For a given level, this procedure is as likely to move from $z$ to a new point $z'$ as from
+        $z'$ to $z$. So if $z$ is uniform on the slice, then $z'$ is also uniform on the slice. The
+        update therefore leaves $p$ invariant.
+
+        The method is correct for any initial width of the interval. But with a badly chosen width,
+        it must calculate the density at more points. This run calculated the density at {cost:.1f}
+        points per iteration, on average. In two dimensions, we update one variable at a time.
     """,
     fails="""
-        Each end of the interval stops moving as soon as it is outside the slice. So the interval
-        rarely reaches across a wide region of low density, and the chain can miss a distant mode.
+        When we widen the interval, each end stops as soon as it is outside the slice. So the
+        interval rarely reaches across a wide region of low density, and the chain can miss a
+        distant mode.
 
-        The sampler updates one variable at a time. So, like Gibbs sampling, it mixes slowly when
-        the variables are strongly correlated.
+        The sampler updates one variable at a time. If the variables are strongly correlated, each
+        update can move only a short distance. The chain then mixes slowly, as in Gibbs sampling.
     """,
 )

@@ -18,7 +18,7 @@ DRAWS = 1000
 SIZES = ["short", "middle", "long"]
 PHASES = {
     "start": Phase(
-        "", "The three chains start at the same state. They differ only in their step size."
+        "", "The three chains start at the same value of z. They differ only in their step size."
     ),
     "decide": Phase(
         "propose, then accept or reject",
@@ -27,8 +27,8 @@ PHASES = {
     ),
     "record": Phase(
         "record the state as a sample",
-        "After iteration {n:,}, the acceptance rates are {short:.0%} for the small step size, "
-        "{middle:.0%} for the medium one and {long:.0%} for the large one.",
+        "After iteration {n:,}, the chain with the small step size has accepted {short:.0%} of "
+        "its proposals. The medium one has accepted {middle:.0%}, and the large one {long:.0%}.",
     ),
 }
 
@@ -96,10 +96,10 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
 
 VIEW = kit.View(
     id="steps",
-    tagline="The **step size** is the standard deviation of the Gaussian proposal distribution. "
-    "It decides how quickly a chain explores the target. We compare chains by their **effective "
-    "sample size (ESS)**: the number of independent samples that would give an equally accurate "
-    "estimate.",
+    tagline="A Metropolis chain proposes a move by adding Gaussian noise to its current value. "
+    "The **step size** is the standard deviation of this noise. We compare chains by their "
+    "**effective sample size (ESS)**: the number of independent samples that would give an "
+    "equally accurate estimate.",
     settings=Settings,
     caveat=Settings.range_note,
     run=run,
@@ -107,24 +107,24 @@ VIEW = kit.View(
     handles=handles,
     main=["stride"],
     why=r"""
-        With a small step size, nearly every proposal is accepted, because the density hardly
-        changes. But the chain moves only a short distance. With a large step size, most proposals
-        land where the density is tiny, so they are rejected. In both cases, each sample is very
-        similar to the previous sample.
+        With a small step size, nearly every proposal is accepted, because its density is almost the
+        same as the density at the current value. But the chain moves only a short distance. With a
+        large step size, most proposals land where the density is tiny, so they are rejected. In
+        both cases, each sample is very similar to the previous sample.
 
         If the target is a Gaussian with standard deviation 1, then step size $s$ gives the
-        acceptance rate $\frac{2}{\pi}\arctan(2/s)$. The best step size is about $s = 2.4$, and its
-        acceptance rate is 44%. When the number of dimensions $D$ is large, the best acceptance rate
-        is about 23%, and the best step size is proportional to $1/\sqrt{D}$.
+        acceptance rate $\frac{2}{\pi}\arctan(2/s)$. The ESS is largest at about $s = 2.4$, where
+        the acceptance rate is 44%. For a target with a large number $D$ of variables, the best
+        acceptance rate is about 23%. The best step size is then proportional to $1/\sqrt{D}$.
 
         Here each chain ran for {n:,} iterations. The effective sample sizes are {short_ess:,.0f}
         for the small step size, {middle_ess:,.0f} for the medium one and {long_ess:,.0f} for the
         large one.
     """,
     fails="""
-        No single step size suits a target that is narrow in one region and wide in another. Choose
-        Neal's funnel as the target to see this. Every step size is either too large for its narrow
-        end or too small for its wide end.
+        No single step size suits a target that is narrow in one region and wide in another. To see
+        an example, choose the target “Neal's funnel”. A large step size is almost always rejected
+        at the narrow end of the funnel. A small step size explores the wide end very slowly.
 
         The ESS is itself an estimate, and it is unreliable when it is below about 100. It is
         calculated only from the samples, so it cannot warn you about a mode that the chain has

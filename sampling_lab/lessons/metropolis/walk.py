@@ -36,8 +36,8 @@ PROPOSING = {
     "{there}.",
     "scale": "we multiply the current state z = {here} by a random factor. This gives the "
     "proposal z′ = {there}.",
-    "conditional": "the current state is z = {here}. We sample one variable from its conditional "
-    "distribution. This gives the proposal z′ = {there}.",
+    "conditional": "the current state is z = {here}. We sample one variable, given the other "
+    "variable. This gives the proposal z′ = {there}.",
 }
 FAULTS = {
     "none": "Nothing",
@@ -46,8 +46,8 @@ FAULTS = {
 }
 WARNINGS = {
     "repeats": "Broken on purpose: no sample is recorded when a proposal is rejected.",
-    "hastings": "Broken on purpose: the proposal distribution is asymmetric, but the Hastings "
-    "correction is left out.",
+    "hastings": "Broken on purpose: the proposals are asymmetric, but the factor that corrects "
+    "for this (the Hastings correction) is left out.",
 }
 OF_HEIGHTS = (
     "The ratio of the densities is p̃(z′) / p̃(z) = {p_there:.3g} / {p_here:.3g} = {ratio:.3g}."
@@ -194,9 +194,10 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
 
 VIEW = kit.View(
     id="walk",
-    tagline="We want samples from a **target p**, but we can only calculate its unnormalised "
-    "density **p̃**. From the current state z, the chain proposes a new state **z′**. It compares "
-    "the densities at z and z′, and then accepts or rejects the proposal.",
+    tagline="We want samples from a **target p**. We know only its unnormalised density **p̃**, "
+    "which is p times an unknown constant. A **chain** is a sequence of values, called states. "
+    "From its current state z, the chain proposes a new state **z′**. It compares p̃(z′) with "
+    "p̃(z), and accepts or rejects z′.",
     settings=Settings,
     caveat=Settings.range_note,
     run=run,
@@ -213,29 +214,37 @@ VIEW = kit.View(
         \cdot \frac{q(z \mid z')}{q(z' \mid z)}\Big).
         $$
 
-        If the proposal is rejected, we record $z$ again. The normalising constant cancels, so we
-        need only the unnormalised density $\tilde p$. In this run, {acceptance:.0%} of the
-        proposals were accepted.
+        If the proposal is rejected, we record $z$ again. The formula uses only a ratio of two
+        values of the target density. The normalising constant cancels in this ratio, so the
+        unnormalised density $\tilde p$ is enough. In this run, {acceptance:.0%} of the proposals
+        were accepted.
 
-        The second fraction is the **Hastings correction**. It equals 1 if $q$ is symmetric, for
-        example when we add Gaussian noise. The method is then called the **Metropolis** algorithm.
+        The fraction $q(z \mid z') / q(z' \mid z)$ is the **Hastings correction**. It equals 1 if
+        $q$ is symmetric, which means that a move and its reverse are equally likely to be proposed.
+        For example, adding Gaussian noise is symmetric. With a symmetric $q$, the method is called
+        the **Metropolis** algorithm.
 
-        With this acceptance probability, the chain satisfies **detailed balance**, so the target
-        $p$ is invariant. Read [the chapter](read?chapter=metropolis) for the proof, or
+        Suppose that the current state is a sample from $p$. With this acceptance probability, a
+        move from $z$ to $z'$ is then just as likely as a move from $z'$ to $z$. This property is
+        called **detailed balance**. It implies that the next state is also a sample from $p$: we
+        say that $p$ is invariant. Read [the chapter](read?chapter=metropolis) for the proof, or
         [see an example with three states](markov?experiment=build).
     """,
     fails="""
-        - **The step size must suit the target.** If it is [too small](metropolis?experiment=steps),
-          the chain hardly moves. If it is too large, most proposals are rejected. In both cases,
-          each sample is very similar to the previous sample.
-        - **A random walk explores slowly.** To travel a distance of ten step sizes, the chain needs
-          about a hundred iterations. [Hamiltonian Monte Carlo](hamiltonian?experiment=leapfrog)
-          uses momentum to travel faster.
-        - **The chain can miss a mode.** It rarely crosses a wide region of low density, and
-          [its trace plot can still look normal](metropolis?experiment=stuck). This page knows the
-          exact target. So it shows no standard error until the chain has visited every mode and
-          both tails several times.
-        - **Repeated samples must be recorded.** Proposals are rejected more often at some states
-          than at others. If we leave out the repeated samples, those states get too few samples.
+        - **The step size must suit the target.** The step size is the standard deviation of the
+          noise that we add. If it is [too small](metropolis?experiment=steps), the chain hardly
+          moves. If it is too large, most proposals are rejected. In both cases, each sample is very
+          similar to the previous sample.
+        - **A random walk explores slowly.** The moves go in random directions, so they partly
+          cancel. To travel ten times as far as one move, the chain needs about a hundred moves.
+          [Hamiltonian Monte Carlo](hamiltonian?experiment=leapfrog) travels faster, because it
+          keeps moving in a similar direction for many steps.
+        - **The chain can miss a mode.** It rarely crosses a wide region of low density. A plot of
+          its samples [may give no sign of the missing mode](metropolis?experiment=stuck). This page
+          knows the exact target, so it can check where the chain has been. It shows a standard
+          error only after the chain has visited every mode and both tails several times.
+        - **Repeated samples must be recorded.** At some states, the chain rejects many proposals
+          and so records the same state many times. If we leave out these repeats, those states get
+          too few samples.
     """,
 )
