@@ -18,8 +18,8 @@ LEAPFROGS, NEIGHBOURS = 8, 0.5
 DRAWS = {"metropolis": 1000, "langevin": 1000, "hamiltonian": 400, "nuts": 400}
 """As many as the lessons make."""
 HEADINGS = [
-    "Kernel", "Dimensions", "Chains", "Ours", "emcee", "BlackJAX", "BlackJAX, warm",
-    "Accepted", "ESS",
+    "Sampler", "Dimensions", "Chains", "Our time", "emcee", "BlackJAX", "BlackJAX, warm",
+    "Acceptance rate", "ESS",
 ]  # fmt: skip
 
 

@@ -87,7 +87,7 @@ RIGHT: dict[str, Case] = {
     "Slow chain, 0.99, 50,000": lambda s: check(sticky(0.99, (1, 50_000), s), BELL),
     "Slow chain, too short": lambda s: check(sticky(0.99, (1, 10_000), s), BELL),
     "64 short chains": lambda s: check(sticky(0.9, (64, 200), s), BELL),
-    "Metropolis, two humps": lambda s: check(walk(HUMPS, 10_000, 2.5, s), HUMPS),
+    "Metropolis, two modes": lambda s: check(walk(HUMPS, 10_000, 2.5, s), HUMPS),
     "Metropolis, tiny steps": lambda s: check(walk(HUMPS, 50_000, 0.4, s), HUMPS),
     "Metropolis, huge steps": lambda s: check(walk(HUMPS, 30_000, 40, s), HUMPS),
     "Metropolis, Cauchy": lambda s: check(walk(CAUCHY, 30_000, 3, s), CAUCHY),

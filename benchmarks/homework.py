@@ -16,7 +16,7 @@ from sampling_core.type_aliases import Bools, Floats
 
 TARGETS = {
     "Gaussian": as_target(stats.norm(3, 2)),
-    "two humps": as_target(sc.TARGETS["two-humps"]),
+    "two modes": as_target(sc.TARGETS["two-humps"]),
     "gamma": as_target(stats.gamma(3)),
     "beta": as_target(stats.beta(3, 9)),
     "2-D Gaussian": sc.CorrelatedGaussian(0.5),

@@ -19,7 +19,14 @@ from benchmarks.coverage import (
 )
 from benchmarks.coverage.tally import Family, Tally
 
-HEADINGS = "Bars stated", "Early hold", "Last hold", "Over 4 errors", "Ordinary stated", "Width"
+HEADINGS = (
+    "With an error bar",
+    "Early coverage",
+    "Final coverage",
+    "Beyond 4 standard errors",
+    "Ordinary runs with an error bar",
+    "Width",
+)
 
 
 def row(name: str, tally: Tally) -> str:

@@ -119,7 +119,7 @@ def families() -> list[Family]:
     return [
         Family("Gibbs on densities", healthy, 300),
         Family("Gibbs: ridges, modes, far starts, rare events", trapped, 200),
-        Family("A chain's bare numbers", bare_numbers, 400),
+        Family("A chain given as plain numbers", bare_numbers, 400),
         Family("Rejection and importance beside Gibbs", rivals, 500),
         Family("Ising lattice and flips", lattices, 200),
     ]

@@ -1,4 +1,4 @@
-"""Particle filters, tempered SMC, and draws by the inverse of the cumulative curve."""
+"""Particle filters, tempered SMC, and inverse transform sampling."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -91,7 +91,7 @@ def inverted() -> Iterator[Problem]:
 
 def families() -> list[Family]:
     return [
-        Family("Inverse of the cumulative curve", inverted, 400),
+        Family("Inverse transform sampling", inverted, 400),
         Family("Particle filter", filters, 150),
         Family("Particle filter, traps", trapping_filters, 100),
         Family("Tempered SMC", tempered, 150),
