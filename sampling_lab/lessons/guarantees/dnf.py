@@ -27,7 +27,7 @@ EPSILON, DELTA = 0.1, 0.05
 
 ESTIMATE = Phase(
     "count ≈ acceptance rate × size of space",
-    "We have accepted {counted:,} of the {n:,} samples. We multiply this fraction by {space:,}, "
+    "The acceptance rate so far is {counted:,}/{n:,}. We multiply this fraction by {space:,}, "
     "the number of possible samples. So we estimate that {count:,.0f} assignments satisfy the "
     "formula.",
     stop="Estimate",

@@ -144,7 +144,7 @@ LESSON = kit.Lesson(
             "A rare event",
             words="tail probability, variance reduction, optimal proposal",
             view="rare",
-            shows="direct shifted",
+            shows="direct shifted direct_error shifted_error",
             question="The target p is a standard Gaussian. Each run takes {n:,} samples directly "
             "from p. What fraction of these runs will have no sample with z > {t:g}?",
             choices=["Almost no runs", "About 1 run in 4", "About 3 runs in 4"],

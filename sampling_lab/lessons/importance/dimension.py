@@ -76,7 +76,7 @@ def draw(trace: ImportanceByDimension) -> Scene:
         stops={int(at): f"D = {d}" for at, d in zip(weighed[::5], dimensions[::5], strict=True)},
         readouts=[
             Readout("number of dimensions D", "{dimension}"),
-            Readout("effective sample size (ESS)", "{ess:.3g}", "{limit:.3g}", "in theory"),
+            Readout("effective sample size (ESS)", "{ess:.3g}", "{limit:.3g}", "large-N formula"),
             Readout("largest weight ÷ total weight", "{largest:.1%}"),
         ],
         fields={

@@ -98,12 +98,14 @@ def draw(trace: RareEventRuns) -> Scene:
                 "{direct:,.0%}",
                 "{direct_exact:,.0%}",
                 "in theory",
+                name="direct_error",
             ),
             Readout(
                 "relative error, sampling from q",
                 "{shifted:,.1%}",
                 "{shifted_exact:,.1%}",
                 "in theory",
+                name="shifted_error",
             ),
         ],
         fields={
@@ -172,7 +174,7 @@ VIEW = kit.View(
     run=run,
     draw=draw,
     handles=handles,
-    shows="curves direct shifted",
+    shows="curves direct shifted direct_error shifted_error",
     why=r"""
         Under the standard Gaussian target $p$, the event $z > t$ has probability
         {chance_exact:.2e}. If we take {n:,} samples from $p$, the probability that the event never

@@ -59,7 +59,7 @@ PHASES = {
     ),
     "update": Phase(
         "update the estimates",
-        "The event z > {t:g} has occurred in {inside:,} of the {n:,} samples. This fraction, "
+        "So far, the fraction of samples with z > {t:g} is {inside:,}/{n:,}. This fraction, "
         "{probability:.3f}, is our estimate of P(z > {t:g}).",
         when={
             "asks_mean": "After sample {n:,}, the average of the samples is {mean:.3f}. This is "
