@@ -78,7 +78,10 @@ function closedUp(grid, panels) {
 }
 
 export function place(panels, fullGrid, { width, height, em }, leftOut = []) {
-  const grid = grown(closedUp(fullGrid, panels), leftOut);
+  // Rows with no gap keep their proportions, so they alone serve if they have every panel.
+  const whole = fullGrid.filter((row) => !row.some((name) => leftOut.includes(name)));
+  const hasAll = panels.every(({ name }) => whole.flat().includes(name));
+  const grid = grown(closedUp(hasAll ? whole : fullGrid, panels), leftOut);
   const areas = panels.map((panel) => ({ ...panel, area: areaOf(panel.name, grid, width, height) }));
   const present = areas.filter(({ area }) => area);
   const gutter = ({ y }) => (y.ticks ? tickWidth(y) + (y.title ? 1.3 : 0) : 0.4);
