@@ -127,14 +127,14 @@ def test_the_words_beside_a_blank_may_be_typed_with_it():
 @pytest.mark.parametrize(
     ("words_on_card", "typed"),
     [
-        ("Few useful models", ["exact", "random samples"]),
-        ("Methods built on one", ["importance sampling", "Gibbs sampling", "high dimensional"]),
-        ("To halve the error", ["4 times"]),
-        ("The mode of the posterior is", ["MAP estimate", "uniform"]),
-        ("An order of the nodes", ["a topological ordering"]),
+        ("Inference means", ["exact", "random samples"]),
+        ("Some methods take", ["importance sampling", "Gibbs sampling", "high dimensional"]),
+        ("To halve the standard", ["4 times"]),
+        ("The value at which the", ["MAP estimate", "uniform"]),
+        ("We list the variables", ["a topological ordering"]),
         ("The first states", ["the burn in period"]),
-        ("The largest gap", ["total variation distance"]),
-        ("To count a set", ["uniformly at random", "size of the space"]),
+        ("Find the event", ["total variation distance"]),
+        ("We want to count the members", ["uniformly at random", "size of the space"]),
     ],
 )
 def test_a_student_who_understands_is_right_on_the_built_in_cards(words_on_card, typed):

@@ -16,7 +16,10 @@ from sampling_lab.practice.exercise import Draft, kind, lesson_run, one_of, tent
 from sampling_lab.scene import Given, Task
 
 CORRELATIONS = [sign * twentieths / 20 for sign in (-1, 1) for twentieths in range(6, 20)]
-CHAIN = "The table gives the transition probabilities of a Markov chain."
+CHAIN = (
+    "The table gives the probability that a Markov chain moves from one state (row) to another "
+    "(column) in one step."
+)
 
 
 def transitions(matrix: Floats) -> Given:
@@ -47,14 +50,15 @@ def stationary(rng: Generator) -> Draft:
             (matrix[0, 0], "That is the probability of staying at A for one step."),
             (
                 back / leave,
-                "That is the ratio of the probabilities of A and B. You did not normalise.",
+                "That is the stationary probability of A divided by that of B. Now use the fact "
+                "that the two probabilities add up to 1.",
             ),
         ],
-        hint="In the stationary distribution, the probability of being at A and moving to B equals "
-        "the probability of being at B and moving to A.",
-        solution="Let x be the stationary probability of A. Moves from A to B must balance moves "
-        f"from B to A, so {said(leave)} x = {said(back)} (1 − x). This gives x = {said(back)} / "
-        f"{said(leave + back)} = {said(share)}.",
+        hint="A stationary distribution does not change after a step. So moves from A to B must be "
+        "as frequent as moves from B to A. Write this as an equation for x, the probability of A.",
+        solution="Let x be the stationary probability of A. Moves from A to B must be as frequent "
+        f"as moves from B to A, so {said(leave)} x = {said(back)} (1 − x). This gives x = "
+        f"{said(back)} / {said(leave + back)} = {said(share)}.",
     )
     return Draft(task, [task.tables], watch)
 
@@ -75,14 +79,18 @@ def two_steps(rng: Generator) -> Draft:
                 matrix[0, 1] * matrix[1, 2],
                 "That is only the path through B. Add the paths through A and through C.",
             ),
-            (matrix[0, 2] ** 2, "You squared one entry. You need an entry of the squared matrix."),
+            (
+                matrix[0, 2] ** 2,
+                "You squared the probability of moving from A to C. Instead, add the probabilities "
+                "of all the two-step paths from A to C.",
+            ),
             (
                 matrix[2] @ matrix[:, 0],
                 "That is the probability of going from C to A. You exchanged rows and columns.",
             ),
         ],
-        hint="After one step, the chain is at A, B or C. Add the probabilities of these three "
-        "paths to C.",
+        hint="After one step, the chain is at A, B or C. So there are three paths from A to C in "
+        "two steps. Add their probabilities.",
         solution="Add the probabilities of the paths A → A → C, A → B → C and A → C → C: "
         f"{ways} = {said(chance)}.",
     )
@@ -100,7 +108,8 @@ def acceptance_ratio(rng: Generator) -> Draft | None:
         task,
         setting="A Metropolis–Hastings chain is at the state z, and proposes z′. The unnormalised "
         f"target density has p̃(z) = {said(heights[0])} and p̃(z′) = {said(heights[1])}. The "
-        f"proposal distribution has q(z′ | z) = {said(there)} and q(z | z′) = {said(back)}.",
+        f"probability of proposing this move is q(z′ | z) = {said(there)} and the probability of "
+        f"proposing the reverse move is q(z | z′) = {said(back)}.",
         question="What is the probability that z′ is accepted?",
         mistakes=task.mistakes[1:],
     )
@@ -118,9 +127,9 @@ def one_leapfrog(rng: Generator) -> Draft | None:
     task = Task(
         "What is the momentum after one leapfrog step?",
         answer,
-        setting="The target has log p̃(z) = −z²/2. Hamiltonian Monte Carlo is at the position "
-        f"z = {said(z)} with momentum {said(momentum)}. The step size is {said(step)}, and the "
-        "mass is 1.",
+        setting="The target density p̃ has log p̃(z) = −z²/2. Hamiltonian Monte Carlo is at the "
+        f"position z = {said(z)} with momentum {said(momentum)}. The step size is {said(step)}, "
+        "and the mass is 1.",
         mistakes=[
             (half, "You left out the second half step for the momentum."),
             (
@@ -130,13 +139,15 @@ def one_leapfrog(rng: Generator) -> Draft | None:
             ),
             (
                 whole - step * (z + step * whole),
-                "You used the full step size for the momentum. Use half of it each time.",
+                "You used the full step size to update the momentum. Each of the two momentum "
+                "updates uses half of the step size.",
             ),
         ],
-        hint="The gradient of log p̃ is −z. Update the momentum by a half step, then the position "
-        "by a full step, and then the momentum by another half step.",
-        solution=f"The first half step changes the momentum to {said(half)}. The full step moves "
-        f"the position to {said(there)}. The second half step uses the gradient at this new "
+        hint="The gradient of log p̃ is −z. First add (step size / 2) × gradient to the momentum: "
+        "this is a half step. Then add step size × momentum to the position. Finally, make another "
+        "half step, with the gradient at the new position.",
+        solution=f"The first half step changes the momentum to {said(half)}. The new momentum "
+        f"moves the position to {said(there)}. The second half step uses the gradient at this new "
         f"position, and changes the momentum to {said(answer)}.",
     )
     return Draft(task, [z, momentum, step]) if abs(answer) > 0.1 else None
@@ -153,14 +164,16 @@ def spin(rng: Generator) -> Draft:
     task = Task(
         "What is the probability that a Gibbs update sets this spin to +1?",
         chance,
-        setting="In an Ising model, each spin is +1 or −1, and p(s) ∝ exp(β Σ sᵢsⱼ). The sum is "
-        f"over all pairs of neighbours, and β = {beta}. One spin has four neighbours, of which "
-        f"{up} {'is' if up == 1 else 'are'} +1 and {4 - up} {'is' if up == 3 else 'are'} −1.",
+        setting="An Ising model is a grid of variables sᵢ, called spins, which are each +1 or −1. "
+        "The probability of the whole grid is proportional to exp(β Σ sᵢsⱼ). The sum is over all "
+        f"pairs of neighbouring spins, and β = {beta}. One spin has four neighbours, of which {up} "
+        f"{'is' if up == 1 else 'are'} +1 and {4 - up} {'is' if up == 3 else 'are'} −1.",
         mistakes=[
             (
                 float(chance_up(beta / 2, pull)),
-                "You lost a factor of 2 in the exponent. The unnormalised probability of −1 is "
-                "exp(−β h), where h is the sum of the neighbours.",
+                "You lost a factor of 2 in the exponent. Let h be the sum of the neighbours. The "
+                "probabilities of +1 and −1 are proportional to exp(β h) and exp(−β h), so their "
+                "ratio is exp(2β h).",
             ),
             (
                 np.exp(beta * pull),
@@ -184,18 +197,19 @@ def mean_field(rng: Generator) -> Draft:
         0
     ]
     task = Task(
-        "What is the variance of the optimal factor q₁?",
+        "In this best approximation, what is the variance of q₁?",
         float(variance),
         setting="The target p(z₁, z₂) is a Gaussian with variances 1 and correlation ρ = "
-        f"{said(correlation)}. The mean-field approximation q = q₁(z₁) q₂(z₂) is chosen to "
-        "minimise the Kullback–Leibler divergence KL(q ‖ p).",
+        f"{said(correlation)}. The mean-field method approximates p by a product q = q₁(z₁) "
+        "q₂(z₂). It chooses the q that is closest to p, as measured by the Kullback–Leibler "
+        "divergence KL(q ‖ p).",
         mistakes=[
             (1, "That is the variance of z₁ under p. The mean-field variance is smaller."),
             (variance**0.5, "That is the standard deviation of q₁. Square it to get the variance."),
             (1 - abs(correlation), "You did not square the correlation."),
         ],
-        hint="The optimal q₁ has the same variance as the conditional distribution p(z₁ | z₂).",
-        solution="The optimal q₁ has the conditional variance of z₁ given z₂, which is 1 − ρ² = "
-        f"1 − {said(correlation**2)} = {said(variance)}.",
+        hint="The best q₁ has the same variance as the conditional distribution p(z₁ | z₂).",
+        solution="The variance of the best q₁ equals the variance of z₁ given z₂, which is 1 − ρ² "
+        f"= 1 − {said(correlation**2)} = {said(variance)}.",
     )
     return Draft(task, [correlation])

@@ -24,18 +24,23 @@ def dart_area(rng: Generator) -> Draft:
         setting=f"A shape lies inside a square of side {side}. We sample {darts} points uniformly "
         f"from the square, and {hits} of the points are inside the shape.",
         mistakes=[
-            (share, "That is the fraction of the points inside. Multiply by the square's area."),
+            (
+                share,
+                "That is the fraction of the points that are inside the shape. Multiply it by the "
+                "area of the square.",
+            ),
             (share * side, "You multiplied by the side of the square. Multiply by its area."),
             (
                 hits / (darts - hits) * side**2,
-                "You divided by the number of points outside the shape. Divide by the number of "
-                "all the points.",
+                "You divided by the number of points outside the shape. Divide by the total number "
+                "of points.",
             ),
         ],
-        hint="The fraction of the points that are inside the shape estimates the fraction of the "
-        "square that the shape covers.",
-        solution="Multiply the fraction of the points that are inside the shape by the area of the "
-        f"square: {hits}/{darts} × {side}² = {said(share * side**2)}.",
+        hint="If a quarter of the points were inside the shape, we would estimate that the shape "
+        "fills a quarter of the square. What fraction of the points are inside the shape here?",
+        solution=f"A fraction {hits}/{darts} of the points are inside the shape. The square has "
+        f"area {side}². So we estimate the area of the shape as {hits}/{darts} × {side}² = "
+        f"{said(share * side**2)}.",
     )
     return Draft(task, [side, darts, hits])
 
@@ -47,12 +52,13 @@ def chernoff(rng: Generator) -> Draft:
     runs, watch = lesson_run(rng, "guarantees", {"epsilon": epsilon, "delta": delta, "mu": mu})
     m = runs.guarantee.chernoff_samples
     task = Task(
-        "What is the smallest number of samples m for which the bound guarantees this?",
+        "What is the smallest number of samples m that makes the bound at most δ?",
         m,
-        setting=f"An event has probability μ = {mu}. We estimate μ by the fraction of m "
-        "independent samples in which the event occurs. By the Chernoff bound, the probability of "
-        "an error of εμ or more is at most 2 exp(−m μ ε²/3). We want this probability to be at "
-        f"most δ = {delta}, for a relative error of ε = {epsilon}.",
+        setting=f"An event has probability μ = {mu}. To estimate μ, we take m independent samples "
+        "and find the fraction in which the event occurs. We say that the estimate fails if it "
+        "differs from μ by εμ or more. The Chernoff bound says that the probability of failure is "
+        f"at most 2 exp(−m μ ε²/3). We allow a probability of failure of δ = {delta}, and we "
+        f"choose ε = {epsilon}.",
         mistakes=[
             (m * epsilon, "You did not square ε."),
             (m * mu, "You left out μ, which is in the exponent of the bound."),
@@ -81,28 +87,32 @@ def karp_luby(rng: Generator) -> Draft | None:
     hits = round(20 * estimate / total)
     text = " or ".join(f"({' and '.join(f'x{v}' for v in clause)})" for clause in clauses)
     task = Task(
-        "What is the estimate of the number of assignments that satisfy the formula?",
+        "According to the algorithm's estimate, how many assignments satisfy the formula?",
         float(estimate),
-        setting=f"A Boolean formula in {variables} variables is {text}. Each part in brackets is a "
-        "clause. The Karp–Luby algorithm samples uniformly from all pairs of a clause and an "
-        f"assignment that satisfies that clause. In {hits} of 20 sampled pairs, the assignment "
-        "satisfies no earlier clause.",
+        setting=f"A logical formula in {variables} variables, x1 to x{variables}, is {text}. Each "
+        "part in brackets is a clause. An assignment sets every variable to true or false, even a "
+        "variable that is in no clause. The Karp–Luby algorithm pairs each clause with each "
+        "assignment that satisfies it, and samples these pairs uniformly. It counts a pair only if "
+        f"the assignment satisfies no earlier clause of the formula. In {hits} of 20 samples, the "
+        "pair is counted.",
         mistakes=[
             (
                 hits / 20 * 2**variables,
-                "You multiplied by the number of all assignments. Multiply by the number of pairs.",
+                "You multiplied the fraction of counted pairs by the total number of assignments. "
+                "Multiply it by the total number of pairs.",
             ),
             (
                 total,
-                "That is the number of pairs. It counts an assignment once for every clause that "
-                "the assignment satisfies.",
+                "That is the total number of pairs. An assignment that satisfies several clauses "
+                "is in several pairs, so this total can be too large.",
             ),
         ],
-        hint="First count the pairs. A clause that fixes c of the n variables is satisfied by 2ⁿ⁻ᶜ "
-        "assignments.",
+        hint="First find the total number of pairs. A clause that fixes c of the n variables is "
+        "satisfied by 2ⁿ⁻ᶜ assignments.",
         solution=f"There are {joined(formula.clause_sizes, ' + ')} = {total} pairs. Each "
-        "satisfying assignment is in exactly one pair in which it satisfies no earlier clause. So "
-        f"the estimate is {total} × {hits}/20 = {said(estimate)}.",
+        "assignment that satisfies the formula is counted in exactly one pair: the pair with the "
+        "first clause that it satisfies. So we multiply the number of pairs by the fraction that "
+        f"were counted: {total} × {hits}/20 = {said(estimate)}.",
     )
     return Draft(task, [variables, text, hits]) if hits else None
 
@@ -112,12 +122,12 @@ def product_of_ratios(rng: Generator) -> Draft:
     vertices, kept = int(rng.integers(5, 9)), rng.choice([70, 75, 80, 85, 90], 3)
     estimate = RatioProduct(2**vertices, kept / 100, np.zeros(3), "").estimate
     task = Task(
-        "What is the estimate of the number of independent sets of the graph with all 3 edges?",
+        "Use the table to estimate how many independent sets the graph has with all 3 edges.",
         estimate,
         setting="An independent set is a set of vertices with no edge between any two of them. A "
-        f"graph has {vertices} vertices, and we add its 3 edges one at a time. Before we add an "
-        "edge, we sample 100 independent sets uniformly. The table shows how many of these sets "
-        "are still independent after the edge is added.",
+        f"graph has {vertices} vertices, and we add its 3 edges one at a time. Before we add each "
+        "edge, we sample 100 independent sets uniformly from the graph as it is then. The table "
+        "shows how many of these sets are still independent after the edge is added.",
         tables=[rows(["edge", *numbered(3)], **{"sets still independent": kept})],
         mistakes=[
             (
@@ -125,15 +135,20 @@ def product_of_ratios(rng: Generator) -> Draft:
                 "That is the fraction of all subsets that are independent. Multiply by the number "
                 "of subsets.",
             ),
-            (2**vertices * kept.mean() / 100, "You averaged the three ratios. Multiply them."),
+            (
+                2**vertices * kept.mean() / 100,
+                "You averaged the three fractions from the table. Multiply them instead.",
+            ),
             (
                 estimate / 2**vertices * vertices**2,
                 "A graph with n vertices and no edges has 2ⁿ independent sets, not n².",
             ),
         ],
-        hint="With no edges, every subset of the vertices is independent. Each new edge multiplies "
-        "the number of independent sets by a ratio, which you can estimate from the table.",
-        solution=f"With no edges, all {2**vertices} subsets are independent. Multiply by the ratio "
-        f"for each edge: {2**vertices} × {joined(kept / 100, ' × ')} = {said(estimate)}.",
+        hint="With no edges, every subset of the vertices is independent. After each new edge, "
+        "only a fraction of the sets stay independent. Estimate each of these fractions from the "
+        "table.",
+        solution=f"With no edges, all {2**vertices} subsets are independent. For each edge, "
+        f"multiply by the fraction of the sets that stayed independent: {2**vertices} × "
+        f"{joined(kept / 100, ' × ')} = {said(estimate)}.",
     )
     return Draft(task, [vertices, kept])

@@ -66,7 +66,8 @@ def kept_darts(rng: Generator) -> Draft | None:
         "Which proposals are accepted?",
         places(kept),
         setting=f"{slope.setting} The envelope is k q(z), with k = {said(k)}. For each proposal z, "
-        "the table gives a uniform random number v between 0 and 1. The sampler sets u = v k q(z).",
+        "the table gives a uniform random number v between 0 and 1. The sampler multiplies v by "
+        "the envelope to get u = v k q(z), and uses u to accept or reject z.",
         tables=[rows(["proposal", *numbered(5)], z=z, v=v)],
         choices=[f"Proposal {number}" for number in numbered(5)],
         several=True,
@@ -81,8 +82,8 @@ def kept_darts(rng: Generator) -> Draft | None:
         hint=f"The proposal density is q(z) = 1/{slope.end} on the whole interval. Accept a "
         "proposal if u ≤ p̃(z).",
         solution=f"The envelope is k q(z) = {said(height)}, so the values of u are "
-        f"{joined(v * height)}. The values of p̃(z) are {joined(p)}. We accept the proposals that "
-        f"have u ≤ p̃(z): {joined(np.flatnonzero(kept) + 1)}.",
+        f"{joined(v * height)}. The values of p̃(z) are {joined(p)}. We accept a proposal if u ≤ "
+        f"p̃(z). Accepted proposals: {joined(np.flatnonzero(kept) + 1)}.",
     )
     return Draft(task, [slope.formula, slope.end, k, z, v], watch)
 
@@ -99,7 +100,11 @@ def smallest_k(rng: Generator) -> Draft:
         mistakes=[
             (slope.top, "That is the maximum of p̃(z). You must also divide by q(z)."),
             (slope.top / slope.end, "You multiplied by q(z). Divide by q(z) instead."),
-            (area, "That is the area under p̃. The envelope must also cover the maximum of p̃."),
+            (
+                area,
+                "That is the area under p̃. But k q(z) must be at least p̃(z) at every z, even "
+                "where p̃ is highest.",
+            ),
             (k / area, "That k is for the normalised density. Use p̃ as it is given."),
         ],
         hint="The smallest valid k is the maximum of p̃(z) / q(z).",
@@ -126,8 +131,8 @@ def acceptance_rate(rng: Generator) -> Draft:
         ],
         hint="Divide the area under p̃ by the area under the envelope.",
         solution=f"The area under p̃ is Z = {slope.end} × ({slope.b} + {slope.top})/2 = "
-        f"{said(area)}. The area under the envelope is k. So the acceptance rate is Z/k = "
-        f"{said(area)} / {said(k)} = {said(area / k)}.",
+        f"{said(area)}. The area under q is 1, so the area under the envelope is k. The acceptance "
+        f"rate is the ratio of the two areas, Z/k = {said(area)} / {said(k)} = {said(area / k)}.",
     )
     return Draft(task, [slope.formula, slope.end, k], watch)
 
@@ -214,9 +219,10 @@ def resampling(rng: Generator) -> Draft | None:
     task = Task(
         "Which samples are copied at least once?",
         places(survives),
-        setting="Systematic resampling chooses five new samples from these five weighted samples. "
-        "The weights divide the interval from 0 to 1 into pieces, in the order shown. The method "
-        f"uses five equally spaced points, and the first point is at {said(first)}.",
+        setting="Systematic resampling makes five copies from these five weighted samples. Each "
+        "sample has a piece of the interval from 0 to 1, in the order shown. The length of the "
+        "piece is the sample's weight. The method places five equally spaced points in the "
+        f"interval, and the first point is at {said(first)}.",
         tables=[rows(["sample", *numbered(5)], weight=shares)],
         choices=[f"Sample {number}" for number in numbered(5)],
         several=True,
@@ -229,8 +235,9 @@ def resampling(rng: Generator) -> Draft | None:
         ],
         hint="The points are 1/5 apart. Each point makes one copy of the sample whose piece "
         "contains that point.",
-        solution=f"The cumulative weights are {joined(shares.cumsum())}. The points are at "
-        f"{joined(first + np.arange(5) / 5)}, so they copy the samples {joined(parents + 1)}.",
+        solution=f"The pieces end at the cumulative weights, which are {joined(shares.cumsum())}. "
+        f"The points are at {joined(first + np.arange(5) / 5)}, so they copy the samples "
+        f"{joined(parents + 1)}.",
     )
     return Draft(task, [first, shares])
 
@@ -255,7 +262,11 @@ def inverse_cdf(rng: Generator) -> Draft:
         setting=f"A density is proportional to z for z from 0 to {end}, and is 0 elsewhere. We "
         "sample from it by inverting its cumulative distribution function (CDF), F.",
         mistakes=[
-            (root**2 * end, "That answer is for a uniform density. This density rises with z."),
+            (
+                root**2 * end,
+                "That answer is for a uniform density. But the density in this exercise rises with "
+                "z.",
+            ),
             (root * 2**0.5, "You did not normalise. Divide the area up to z by the total area."),
             (root**4 / end**2, "That is F(u). You need the inverse, so solve F(z) = u for z."),
         ],

@@ -46,9 +46,9 @@ def line(left: str, right: str, reason: str, *slips: tuple[str, ...]) -> Line:
 
 # fmt: off
 REJECTION = (
-    "Rejection sampling proposes z from q, and samples u uniformly between 0 and k q(z). It "
-    "accepts z if u ≤ p̃(z). Here p̃(z) = Z p(z) is the unnormalised target density, and "
-    "k q(z) ≥ p̃(z) for every z."
+    "Rejection sampling samples a proposal z from a density q, and samples u uniformly between 0 "
+    "and k q(z). It accepts z if u ≤ p̃(z). Here p̃(z) = Z p(z), where p is the target density and "
+    "Z is a constant. The constant k is chosen so that k q(z) ≥ p̃(z) for every z."
 )
 ACCEPTED_SAMPLES = Derivation(f"{REJECTION} We want g(z), the density of an accepted sample.", [
     line("P(accept | z) =", "p̃(z) / (k q(z))",
@@ -74,8 +74,8 @@ ACCEPTED_SAMPLES = Derivation(f"{REJECTION} We want g(z), the density of an acce
          ("p̃(z) / (Z q(z))", "leaves the proposal density q(z) out of Bayes' rule.")),
 ], "Line 4 equals p(z), so the accepted samples follow the target.")
 ACCEPTANCE_RATE = Derivation(
-    f"{REJECTION} We want the acceptance rate, and the expectation of M, the number of proposals "
-    "up to and including the first accepted one.", [
+    f"{REJECTION} Let M be the number of proposals up to and including the first accepted one. We "
+    "want the acceptance rate, P(accept), and the expectation of M.", [
     line("P(accept) =", "∫ q(z) P(accept | z) dz",
          "We average the probability of accepting z over the distribution that z comes from.",
          ("∫ p(z) P(accept | z) dz", "averages over p, but the proposals come from q.",
@@ -99,8 +99,9 @@ ACCEPTANCE_RATE = Derivation(
 ], "So the acceptance rate is Z / k, and one sample needs k / Z proposals on average.")
 
 _SAMPLES = (
-    "We estimate μ = ∫ f p dz from N independent samples of q. We write f for f(z), and so on. The "
-    "density q is positive everywhere, and every expectation E is over samples from q."
+    "We want μ = ∫ f p dz, the expectation of a function f under a density p. We write f for f(z), "
+    "and so on. We have N independent samples from another density, q. The density q is positive "
+    "everywhere, and every expectation E is over samples from q."
 )
 IMPORTANCE = (
     f"{_SAMPLES} The importance weight is w = p / q, and the estimate μ̂ is the average of w f over "
@@ -130,8 +131,8 @@ UNBIASED = Derivation(f"{IMPORTANCE} We want to find out whether μ̂ is unbiase
 ], "Line 4 equals μ, so the estimate is unbiased.")
 VARIANCE = Derivation(f"{IMPORTANCE} We know that E[w f] = μ, and we want the variance of μ̂.", [
     line("Var(μ̂) =", "Var(w f) / N",
-         "The variances of the N independent terms add. Dividing their sum by N divides its "
-         "variance by N².",
+         "The estimate is a sum of N independent terms, divided by N. The variances of the terms "
+         "add. Dividing the sum by N then divides its variance by N².",
          ("Var(w f) / N²", "forgets that the sum has N terms, whose variances add.",
           "E[w² f²] − μ²", "∫ f² p² / q dz", "((∫ f² p² / q dz) − μ²) / N²"),
          ("Var(w f)", "divides the variance of the sum by N. We must divide by N².",
@@ -151,11 +152,13 @@ VARIANCE = Derivation(f"{IMPORTANCE} We know that E[w f] = μ, and we want the v
          "We substitute line 3 into line 2, and then substitute the result into line 1.",
          ("(∫ f² p² / q dz) / N − μ²", "divides only the integral by N, and not μ²."),
          ("(∫ f² p² / q dz) − μ²", "gives the variance of one term. We must still divide by N.")),
-], "The variance is large if q is very small in a region where |f| p is not small.")
+], "Because q is in the denominator, the variance is large if q is much smaller than |f| p in some "
+   "region.")
 SELF_NORMALISED = Derivation(
-    f"{_SAMPLES} We know only p̃ = Z p, so the weights are w̃ = p̃ / q. The self-normalised estimate "
-    "μ̃ is the average of w̃ f divided by the average of w̃. We want to find out whether μ̃ is "
-    "consistent, and whether it is unbiased.", [
+    f"{_SAMPLES} We can calculate only p̃ = Z p, where Z is an unknown constant. So the weights "
+    "are w̃ = p̃ / q. The self-normalised estimate μ̃ is the average of w̃ f divided by the "
+    "average of w̃. We want to find out whether μ̃ is consistent (it converges to μ), and whether "
+    "it is unbiased.", [
     line("E[w̃ f] =", "Z μ",
          "We write the expectation as an integral, cancel q, and use p̃ = Z p.",
          ("μ", "treats p̃ as normalised, and so it loses the factor Z.",
@@ -182,24 +185,27 @@ SELF_NORMALISED = Derivation(
 _FREE, _SEEN = "∏ᵢ p(xᵢ | paᵢ)", "∏ⱼ p(eⱼ | paⱼ)"
 LIKELIHOOD_WEIGHT = Derivation(
     "In a Bayesian network, xᵢ are the unobserved variables and eⱼ are the observed ones. We write "
-    "paᵢ and paⱼ for the values of their parents. Likelihood weighting fixes the evidence e, and "
-    "samples x from a distribution q. We want the weight w(x) = p(x, e) / q(x), and its "
-    "expectation under q.", [
+    "paᵢ for the values of the parents of xᵢ, and paⱼ for those of eⱼ. Likelihood weighting fixes "
+    "the observed values e, and samples the unobserved values x. We write q(x) for the probability "
+    "that it samples x. We want the weight w(x) = p(x, e) / q(x), and its expectation under q.", [
     line("q(x) =", _FREE,
          "Each unobserved variable is sampled from its conditional probability table, given the "
          "values of its parents.",
-         ("p(x | e)", "gives the posterior. But the evidence does not affect how its ancestors "
-          "are sampled, so in general q is not the posterior.", f"{_FREE} {_SEEN}", "p(e)", "p(e)"),
+         ("p(x | e)", "gives the posterior. But each variable is sampled without looking at its "
+          "observed children, so in general q is not the posterior.",
+          f"{_FREE} {_SEEN}", "p(e)", "p(e)"),
          ("∏ᵢ p(xᵢ)", "samples each variable from its marginal, and ignores its parents.",
           f"{_FREE} {_SEEN}", "p(x, e) / ∏ᵢ p(xᵢ)", "p(e)")),
     line("p(x, e) =", f"{_FREE} {_SEEN}",
-         "The joint distribution is the product of one table entry for every variable.",
+         "The joint probability is a product with one factor for each variable: the probability of "
+         "its value, given its parents.",
          (f"{_FREE} ∏ⱼ p(eⱼ)", "ignores the parents of the observed variables.",
           "∏ⱼ p(eⱼ)", "∏ⱼ p(eⱼ)"),
-         (_FREE, "leaves out the tables of the observed variables.", "1", "1")),
+         (_FREE, "leaves out the factors of the observed variables.", "1", "1")),
     line("w(x) =", _SEEN,
          "We divide line 2 by line 1, and cancel the factors that are in both lines.",
-         (_FREE, "gives the product that cancels. The tables of the observed variables remain.",
+         (_FREE, "gives the factors that cancel. We need the factors that remain, which belong to "
+          "the observed variables.",
           "Σₓ q(x)²"),
          (f"{_FREE} {_SEEN}", "gives p(x, e). We must still divide by q(x).",
           "Σₓ q(x) p(x, e)")),
@@ -207,12 +213,12 @@ LIKELIHOOD_WEIGHT = Derivation(
          "We multiply w(x) by q(x), which gives p(x, e). Then we sum over all x.",
          ("1", "assumes that the sum of p(x, e) over x is 1. Only p(x | e) sums to 1."),
          ("∏ⱼ p(eⱼ)", "treats the observed variables as independent of each other.")),
-], "So the weight is the product of one table entry for each observed variable.")
+], "So the weight has one factor for each observed variable.")
 
 GIBBS_INVARIANCE = Derivation(
     "The state (z₁, z₂) follows the target density p. A Gibbs update replaces z₁ with a new value "
-    "z₁′. We write g(z₁′, z₂) for the density of the new state. We want to find out whether the "
-    "update leaves p invariant.", [
+    "z₁′. We write g(z₁′, z₂) for the density of the new state. We want to find out whether p is "
+    "invariant, which means that g equals p.", [
     line("g(z₁′, z₂) =", "∫ p(z₁, z₂) p(z₁′ | z₂) dz₁",
          "We multiply the density of the old state by the density of the update, and integrate "
          "over the old value z₁.",
@@ -241,9 +247,11 @@ GIBBS_INVARIANCE = Derivation(
 ], "The new state also follows p, so p is invariant.")
 _ALL, _OWN, _CHILDREN = "∏ⱼ p(xⱼ | paⱼ)", "p(xᵢ | paᵢ)", "∏ₖ p(xₖ | paₖ)"
 MARKOV_BLANKET = Derivation(
-    "Gibbs sampling in a Bayesian network updates xᵢ, given all the other variables x₋ᵢ. We write "
-    "paⱼ for the values of the parents of xⱼ. The index j runs over all the variables, and k runs "
-    "over the children of xᵢ. The sign ∝ means “equal up to a factor that does not depend on xᵢ”.",
+    "A Gibbs update in a Bayesian network samples one variable xᵢ, given all the other variables. "
+    "We write x₋ᵢ for those other variables, and we want a simple formula for p(xᵢ | x₋ᵢ). For any "
+    "variable xⱼ, we write paⱼ for the values of its parents. The product ∏ⱼ is over all the "
+    "variables, and the product ∏ₖ is over only the children of xᵢ. The sign ∝ means “equal up to "
+    "a factor that does not depend on xᵢ”.",
     [
     line("p(xᵢ | x₋ᵢ) =", "p(xᵢ, x₋ᵢ) / p(x₋ᵢ)",
          "We use the definition of a conditional probability.",
@@ -252,25 +260,28 @@ MARKOV_BLANKET = Derivation(
          ("p(xᵢ, x₋ᵢ)", "gives the joint probability, which is proportional to the conditional "
           "probability, but not equal to it.", _ALL, f"{_OWN} {_CHILDREN}")),
     line("p(xᵢ | x₋ᵢ) ∝", _ALL,
-         "The denominator does not depend on xᵢ, and the joint distribution is the product of all "
-         "the conditional probability tables.",
+         "We drop the denominator of line 1, because it does not depend on xᵢ. The numerator is "
+         "the joint probability, which is a product with one factor for each variable.",
          ("∏ⱼ p(xⱼ)", "treats all the variables as independent.", "p(xᵢ)"),
          (f"p(xᵢ) {_ALL}", "has an extra factor p(xᵢ). The product is already the whole joint "
           "distribution.", f"p(xᵢ) {_OWN} {_CHILDREN}")),
     line("p(xᵢ | x₋ᵢ) ∝", f"{_OWN} {_CHILDREN}",
-         "We drop every table that does not contain xᵢ. The variables that remain with xᵢ are its "
-         "Markov blanket.",
-         (_OWN, "drops the tables of the children, which contain xᵢ as a parent."),
-         (_CHILDREN, "drops the table of xᵢ itself."),
+         "We drop every factor of line 2 that does not depend on xᵢ. A factor can contain xᵢ "
+         "before the bar, or after the bar as a parent.",
+         (_OWN, "drops the factors of the children. These factors depend on xᵢ, because xᵢ is a "
+          "parent in each of them."),
+         (_CHILDREN, "drops the factor of xᵢ itself, p(xᵢ | paᵢ)."),
          (f"p(xᵢ) {_CHILDREN}", "ignores the parents of xᵢ.")),
-], "So the update depends only on the parents of xᵢ, its children and their other parents.")
+], "So the update depends only on the parents of xᵢ, its children and their other parents. These "
+   "variables are called the Markov blanket of xᵢ.")
 
 _CHAIN = "We write T(z → z′) for the probability that one iteration moves from z to z′."
 _FORWARD, _BACK = "p(z) q(z′ | z)", "p(z′) q(z | z′)"
 DETAILED_BALANCE = Derivation(
-    "At the state z, a Metropolis–Hastings chain proposes z′ with probability q(z′ | z). It "
-    f"accepts with probability A(z → z′) = min(1, {_BACK} / ({_FORWARD})). {_CHAIN} We want to "
-    "check detailed balance for two different states z and z′.", [
+    "A Metropolis–Hastings chain has the target distribution p. At the state z, it proposes z′ "
+    f"with probability q(z′ | z). It accepts with probability A(z → z′) = min(1, {_BACK} / "
+    f"({_FORWARD})). {_CHAIN} We want to check detailed balance: moves from z to a different state "
+    "z′ must be as frequent as moves from z′ to z.", [
     line("T(z → z′) =", "q(z′ | z) A(z → z′)",
          "To move from z to z′, the chain must propose z′ and then accept it.",
          ("q(z′ | z)", "assumes that every proposal is accepted.",
@@ -278,7 +289,8 @@ DETAILED_BALANCE = Derivation(
          ("A(z → z′)", "leaves out the probability of proposing z′.",
           f"min(p(z), {_BACK} / q(z′ | z))", f"min(p(z′), {_FORWARD} / q(z | z′))")),
     line("p(z) T(z → z′) =", f"min({_FORWARD}, {_BACK})",
-         "We substitute A. A positive factor outside a minimum multiplies both of its terms.",
+         "We multiply line 1 by p(z), and substitute the formula for A. For a positive number c, "
+         "we have c min(a, b) = min(c a, c b).",
          (f"min(1, {_BACK})", "multiplies only the second term of the minimum.",
           f"min(1, {_FORWARD})", f"{_BACK} − {_FORWARD}"),
          ("q(z′ | z) min(p(z), p(z′))", "leaves the Hastings correction, "
@@ -295,11 +307,12 @@ DETAILED_BALANCE = Derivation(
          ("p(z) − p(z′)", "leaves out the transition probabilities.")),
 ], "Line 4 is the condition of detailed balance.")
 BALANCE_GIVES_INVARIANCE = Derivation(
-    f"The current state z of a Markov chain follows p. {_CHAIN} The chain satisfies detailed "
-    "balance: p(z) T(z → z′) = p(z′) T(z′ → z). We want g(z′), the probability that the next state "
-    "is z′. Each sum Σ is over all the states z, including z = z′.", [
+    f"The current state z of a Markov chain has the distribution p. {_CHAIN} The chain satisfies "
+    "detailed balance: p(z) T(z → z′) = p(z′) T(z′ → z). We want g(z′), the probability that the "
+    "next state is z′. Each sum Σ is over all the states z, including z = z′.", [
     line("g(z′) =", "Σ p(z) T(z → z′)",
-         "We add the probabilities of all the ways to be at some state and then move to z′.",
+         "For each state z, we find the probability of being at z and then moving to z′. We add "
+         "these probabilities.",
          ("Σ T(z → z′)", "leaves out p(z), the probability of being at z.",
           "Σ p(z′) T(z′ → z) / p(z)", "p(z′) Σ T(z′ → z) / p(z)"),
          ("Σ p(z) T(z′ → z)", "uses the moves that leave z′. We need the moves to z′.",
@@ -375,19 +388,19 @@ def faulty_line(derivations: Sequence[Derivation], rng: Generator) -> Draft:
     verdicts = [
         f"Line {n + 1} is correct. {each.reason}"
         if n < place
-        else f"Line {n + 1} adds no new mistake. The faulty step comes earlier."
+        else f"Line {n + 1} adds no new mistake. The mistake is in an earlier line."
         for n, each in enumerate(shown)
     ]
     steps = " ".join(f"Line {n}: {each.reason}" for n, each in enumerate(shown, start=1))
     task = Task(
-        "Exactly one step of this derivation is faulty. Later lines may carry its mistake forward. "
-        "Which is the first line that is wrong?",
+        "Exactly one step of this derivation makes a mistake. Later lines may be wrong too, "
+        "because they use the result of that step. Which is the first line that is wrong?",
         [place],
         setting=_unbroken(setting),
         tables=[_table([f"{ln.left} {side}" for ln, side in zip(shown, sides, strict=True)])],
         choices=[f"Line {n + 1}" for n in range(len(shown))],
         mistakes=[([n], words) for n, words in enumerate(verdicts) if n != place],
-        hint=f"Check that each line does what it should. {steps}",
+        hint=f"Here is what each line should do. {steps}",
         solution=f"The first wrong line is line {place + 1}. {slip.why} The correct line is: "
         f"{fault.left} {fault.right}. {fault.reason}",
     )

@@ -30,7 +30,8 @@ from sampling_lab.practice.kinds.small_networks import (
 from sampling_lab.scene import Task
 
 PRIOR_SAMPLES = (
-    "These samples come from ancestral sampling in a Bayesian network, with no evidence."
+    "Each row of the table is one sample of all the variables of a Bayesian network. The samples "
+    "come from ancestral sampling, which does not use any observed values."
 )
 
 
@@ -95,10 +96,10 @@ def surviving_samples(rng: Generator) -> Draft | None:
                 "A sample with A = no is also accepted, if it agrees with the evidence.",
             ),
         ],
-        hint="Compare each sample with the evidence. The value of the query variable A does not "
-        "affect whether a sample is accepted.",
-        solution=f"We accept the samples that agree with the evidence ({listed(evidence)}): "
-        f"{joined(np.flatnonzero(trace.kept) + 1)}.",
+        hint=f"The evidence is the condition after the bar, {listed(evidence)}. Compare each "
+        "sample with this evidence. The value of A does not affect whether a sample is accepted.",
+        solution=f"We accept a sample if it agrees with the evidence ({listed(evidence)}). "
+        f"Accepted samples: {joined(np.flatnonzero(trace.kept) + 1)}.",
     )
     return Draft(task, [listed(evidence), task.tables])
 
@@ -116,15 +117,19 @@ def rejection_estimate(rng: Generator) -> Draft | None:
         setting=PRIOR_SAMPLES,
         tables=[sample_table(trace, 8)],
         mistakes=[
-            (hits / 8, "You divided by the number of all samples. Divide by the number accepted."),
+            (
+                hits / 8,
+                "You divided by the total number of samples. Divide by the number of accepted "
+                "samples.",
+            ),
             (is_yes.mean(), "You also counted the samples that contradict the evidence."),
             (
                 hits / is_yes.sum(),
                 f"That estimates P({listed(evidence)} | A = yes). You reversed the conditioning.",
             ),
         ],
-        hint="Reject the samples that contradict the evidence. What fraction of the remaining "
-        "samples have A = yes?",
+        hint=f"Reject the samples that contradict the evidence, {listed(evidence)}. What fraction "
+        "of the remaining samples have A = yes?",
         solution=f"We accept the {kept} samples that have {listed(evidence)}. We find A = yes in "
         f"{hits} of them, so the estimate is {hits}/{kept} = {said(hits / kept)}.",
     )
@@ -207,8 +212,10 @@ def gibbs_conditional(rng: Generator) -> Draft | None:
         setting=f"{INTRO} D is observed. The current state of a Gibbs sampler is {state}.",
         question=f"The sampler now updates {updated}. What is the probability that the new value "
         f"of {updated} is yes?",
-        hint=f"For each value of {updated}, multiply its probability given its parents by the "
-        "probability of each child's current value. Then normalise the two products.",
+        hint=f"Suppose that {updated} is yes. Look up the probability of this value in the table "
+        f"of {updated}. Multiply it by the probability of each child's current value, from that "
+        f"child's table. Repeat with {updated} set to no. Then divide the first product by the sum "
+        "of both products.",
         tables=tables(net),
     )
     return Draft(task, [state, updated, task.tables], watch)
@@ -236,12 +243,13 @@ def posterior(rng: Generator) -> Draft:
             (left[0] / left.sum(), "You did not multiply by the prior probability P(A)."),
             (prior[0], "That is the prior probability P(A = yes). It ignores the evidence."),
         ],
-        hint=f"For each value of A, sum over B to get P({listed(evidence)} | A). Multiply by P(A), "
-        "and then normalise the two results.",
+        hint=f"For each value of A, sum over B to get P({listed(evidence)} | A). Multiply by P(A). "
+        "Then divide the result for A = yes by the sum of both results.",
         solution=f"Summing over B gives P({listed(evidence)} | A = yes) = {sums[0]} = "
         f"{said(left[0])}, and P({listed(evidence)} | A = no) = {sums[1]} = {said(left[1])}. "
-        f"Multiplying by P(A) gives {said(joint[0])} and {said(joint[1])}. Normalising gives "
-        f"{said(joint[0])} / ({joined(joint, ' + ')}) = {said(share)}.",
+        f"Multiplying by P(A) gives {said(joint[0])} and {said(joint[1])}. The posterior is the "
+        f"first number divided by their sum: {said(joint[0])} / ({joined(joint, ' + ')}) = "
+        f"{said(share)}.",
     )
     return Draft(task, [listed(evidence), task.tables], watch)
 
@@ -257,32 +265,40 @@ def largest_factor(rng: Generator) -> Draft | None:
     size = run.largest_factor
     scopes = [sorted(net.nodes[v].name for v in step.product.scope) for step in run.steps]
     steps = " ".join(
-        f"To eliminate {name}, we form a factor over {{{', '.join(scope)}}}."
+        f"When we eliminate {name}, the product contains {{{', '.join(scope)}}}."
         for name, scope in zip(order, scopes, strict=True)
     )
     task = Task(
-        "How many entries does the largest of these products have, before the sum is taken?",
+        "Each elimination builds one product. How many entries does the largest product have, "
+        "before we sum over the variable?",
         size,
-        setting=f"{arrows(net)} Each variable has two values. To find P(F | G = yes), we eliminate "
+        setting=f"{arrows(net)} Each variable has two values. Each variable also has a factor: a "
+        "table of its probabilities, given its parents. To find P(F | G = yes), we eliminate "
         f"{', '.join(order)}, in that order. To eliminate a variable, we multiply all the factors "
-        "(tables) that contain it, and then sum over its values. G is observed, so it does not "
-        "add to the size of a factor.",
+        "that contain it. We then sum this product over the variable's values, which gives a new "
+        "factor. The value of G is fixed, so do not count G as a variable of any factor.",
         tolerance=0,
         mistakes=[
-            (size / 2, "That is the size of the largest product after the sum is taken."),
+            (
+                size / 2,
+                "That is the size of the largest product after we sum over the variable. Before "
+                "the sum, the product has one more variable.",
+            ),
             (
                 np.log2(size),
-                "That is the number of variables in the largest product. With n variables, it has "
-                "2ⁿ entries.",
+                "That is the number of variables in the largest product. A product with n "
+                "variables has 2ⁿ entries.",
             ),
             (
                 2 ** (len(net) - 1),
-                "That is the size of the joint table of all the unobserved variables. This order "
-                "never forms that table.",
+                "That is the size of a table that contains all the unobserved variables. With this "
+                "elimination order, no product contains all of them.",
             ),
         ],
-        hint="At each step, list the variables in the factors that contain the variable to be "
-        "eliminated. Remember that each step leaves a new factor for the later steps.",
-        solution=f"{steps} The largest of these factors has {size} entries.",
+        hint=f"Find the factors that contain {order[0]}. Their product contains all the variables "
+        "of these factors. Replace these factors with one new factor, which has the same variables "
+        f"except {order[0]}. Then repeat for the next variable in the order.",
+        solution=f"{steps} The largest product has {max(map(len, scopes))} variables with two "
+        f"values each, so it has {size} entries.",
     )
     return Draft(task, [edges(net), ", ".join(order)], watch)

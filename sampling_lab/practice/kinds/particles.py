@@ -15,8 +15,8 @@ from sampling_lab.scene import Given, Task
 
 STATES, SIGNS = ["rain", "dry"], ["umbrella", "none"]
 INTRO = (
-    "In a hidden Markov model, the state on each day is “rain” or “dry”. The observation on each "
-    "day is “umbrella” or “none”."
+    "In a hidden Markov model, the state on each day is the weather: “rain” or “dry”. We cannot "
+    "see the weather. We observe only whether a visitor has an umbrella: “umbrella” or “none”."
 )
 
 
@@ -49,9 +49,10 @@ def particle_update(rng: Generator) -> Draft | None:
     task = decisions.particle_share("rain", now == 0, weights, share)
     task = replace(
         task,
-        setting=f"{INTRO} A particle filter has four particles with equal weights. Move each "
-        "particle to the next day: its new state is “rain” if its uniform random number u is below "
-        f"its probability of rain. The observation on the new day is “{SIGNS[sign]}”.",
+        setting=f"{INTRO} A particle filter has four particles (samples of the state) with equal "
+        "weights. Move each particle to the next day, by using its uniform random number u. The "
+        "new state is “rain” if u is below the particle's probability of rain the next day. The "
+        f"observation on the new day is “{SIGNS[sign]}”.",
         tables=[
             model_table(model),
             rows(["particle", *numbered(4)], state=np.take(STATES, was), u=u),
@@ -89,14 +90,16 @@ def forward_step(rng: Generator) -> Draft:
             (joint[0], "You did not normalise. Divide by the sum of the terms for both states."),
             (
                 today[0] * seen[0] / (today @ seen),
-                "You left out the prediction step, which uses the transition probabilities.",
+                "You used today's probability of rain. First predict tomorrow's state, with the "
+                "first row of the table.",
             ),
         ],
-        hint="First predict tomorrow's state with the transition probabilities. Then multiply by "
-        "the probability of the observation in each state, and normalise.",
+        hint="First use the top row of the table to predict the probability of each state "
+        "tomorrow. Multiply each prediction by the probability of the observation in that state. "
+        "Then divide the result for “rain” by the sum of both results.",
         solution=f"The predicted probability of rain is {ways} = {said(moved[0])}. Multiplying "
         f"each prediction by the probability of the observation gives {said(joint[0])} for “rain” "
-        f"and {said(joint[1])} for “dry”. Normalising gives {said(joint[0])} / "
-        f"({joined(joint, ' + ')}) = {said(share)}.",
+        f"and {said(joint[1])} for “dry”. The answer is the first number divided by their sum: "
+        f"{said(joint[0])} / ({joined(joint, ' + ')}) = {said(share)}.",
     )
     return Draft(task, [today[0], SIGNS[sign], *model_rows(model)])

@@ -25,7 +25,8 @@ INTRO = (
     "probability of yes for each variable, given its parents."
 )
 RULE = (
-    "Set a sampled variable to yes if its uniform random number u is below its probability of yes."
+    "Each variable that you sample has a uniform random number u. Set the variable to yes if u is "
+    "below its probability of yes."
 )
 
 
