@@ -45,11 +45,16 @@ def format_codes(value: ArrayLike, error: ArrayLike) -> Ints:
     return np.where(np.isfinite(last), codes, 0).astype(int)
 
 
+def _formatted(value: Any, spec: str) -> str:
+    """Rounding noise must not tip a tie such as 0.4875: the player gets the number without it."""
+    return format(float(f"{value:.14g}") if isinstance(value, float) else value, spec)
+
+
 def estimate_text(estimate: sc.Estimate[float]) -> str:
     if math.isnan(estimate.value):
         return "nothing"
     for_value, for_error = FORMATS[int(format_codes(estimate.value, estimate.error))]
-    value = format(estimate.value, for_value)
+    value = _formatted(estimate.value, for_value)
     return typeset(f"{value} ± {estimate.error:{for_error}}" if for_error else value)
 
 
@@ -95,7 +100,7 @@ def fill(template: str, values: Mapping[str, Any], escape: Callable[[str], str] 
             return escape(value)
         if isinstance(value, sc.Estimate):
             return estimate_text(value)
-        return typeset(format(math.nan if value is None else value, spec or ""))
+        return typeset(_formatted(math.nan if value is None else value, spec or ""))
 
     return _FORMULA_OR_FIELD.sub(filled, template)
 

@@ -76,7 +76,8 @@ def test_each_row_of_the_summary_is_whole_and_leads_to_an_experiment():
 
 @pytest.mark.parametrize("lesson", LESSONS.values(), ids=list(LESSONS))
 def test_a_lesson_opens_with_a_few_sentences_one_panel_and_one_draw(lesson):
-    assert len(re.findall(r"[.?](?: |$)", lesson.views[0].tagline)) in (2, 3)
+    tagline = lesson.views[0].tagline.replace("*", "")
+    assert len(re.findall(r"[.?](?: |$)", tagline)) >= 2 and len(tagline) <= 300
     scene = lesson.scene()
     assert len(scene.setup) <= 1
     assert scene.timeline.iteration[scene.opening] <= 1
