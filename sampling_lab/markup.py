@@ -42,6 +42,8 @@ def _mathml(tex: str, options: dict[str, bool]) -> str:
         for node in math.iter():
             node.text, meaning = unescape(node.text or ""), node.get("class")
             node.attrib = {name: value for name, value in node.attrib.items() if name in LOOKS}
+            if node.text == "|":  # As in TeX, a bar has no space around it. \mid has.
+                node.attrib |= {"lspace": "0", "rspace": "0"}
             if meaning in MEANINGS:
                 node.set("style", f"color: var(--{meaning})")
         return str(tostring(math, encoding="unicode"))

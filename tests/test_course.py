@@ -32,7 +32,7 @@ def test_bad_files_are_named_with_their_cause_and_the_rest_load(folder):
         "slides.pdf",
         "gaps, line 3",
     }
-    assert "“network” is no good" in problems["tuesday"]
+    assert "“network” cannot be used" in problems["tuesday"]
 
 
 def test_files_of_one_name_both_load(folder):

@@ -148,7 +148,7 @@ class Slide:
         skipped = LESSONS[path].costly_settings if quickly else ()
         selection = LESSONS[path].select({n: t for n, t in self.query.items() if n not in skipped})
         for name, problem in selection.problems.items():
-            raise InputError(f"{where}: the link's “{name}” is no good. {problem}")
+            raise InputError(f"{where}: the link's “{name}” cannot be used. {problem}")
         for name in ("step", "turn"):
             if name in self.query and self._number(name) is None:
                 raise InputError(f"{where}: the link's “{name}” must be a whole number.")

@@ -70,7 +70,9 @@ def whole_answers(task: Task) -> list[Answer]:
 def turn_of(slide: Slide, show: PackedScene) -> Turn:
     turns = json.loads(show.turns or "[]")
     if not 0 < (slide.turn or 0) <= len(turns):
-        raise InputError(f"This run has {len(turns)} turns, and the link asks for {slide.turn}.")
+        raise InputError(
+            f"The link asks for turn {slide.turn}, but this run has {len(turns)} turns."
+        )
     before, after, task = turns[(slide.turn or 0) - 1]
     return Turn(before, after, Task(**task | {"tables": [Given(*each) for each in task["tables"]]}))
 

@@ -144,8 +144,10 @@ def _offer_the_experiment(visit: Visit, leave_behind: Callable[[], None]) -> Non
         st.rerun("lesson")
 
     row = st.container(horizontal=True, vertical_alignment="center")
-    row.markdown("This is the experiment's method on the network that you chose.")
-    row.button("Use its own network, and its question", on_click=open_it)
+    row.markdown(
+        "This page is using the network that you chose, instead of the experiment's network."
+    )
+    row.button("Use the experiment's network and question", on_click=open_it)
 
 
 def _experiment_list(visit: Visit, selection: Selection) -> None:
@@ -167,7 +169,7 @@ def show_controls(visit: Visit, selection: Selection, change: Callable[[str, str
         slot = Slot(key, value, selection.earlier, partial(change, name), refused)
         widget(controls[name], slot)
         if problem := visit.problems.get(name):
-            st.error(plain(f"{problem} The last good setting stays."))
+            st.error(plain(f"{problem} The picture still uses the last valid setting."))
 
     if labels := selection.lesson.switch:
         st.radio(
@@ -198,7 +200,7 @@ def _below_the_fold(tab: str, selection: Selection, show: PackedScene | None) ->
     elif tab == "Check yourself":
         check_yourself(selection.lesson.path)
     elif show is None:
-        st.caption("This part uses the numbers of a run, and appears when there is one.")
+        st.caption("This tab needs the results of a run. It will appear when the run has finished.")
     elif tab == "Plots":
         plots_tab(selection)
     elif tab == "Code":

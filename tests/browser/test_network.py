@@ -137,7 +137,7 @@ def test_an_experiment_keeps_the_network_until_asked_not_to(editor, tab):
     expect(editor.page).to_have_url(re.compile("network=own"))
     tab.experiment("Likelihood weighting")
     expect(editor.page).to_have_url(re.compile("network=own.*method=weighting"))
-    editor.press("Use its own network, and its question")
+    editor.press("Use the experiment's network and question")
     expect(tab.player).to_contain_text("Which samples will have weight 0?")
     tab.choose("Network", "Yours: commute")
     expect(editor.page).to_have_url(re.compile("network=own.*method=weighting"))

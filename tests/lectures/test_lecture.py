@@ -68,7 +68,7 @@ def test_a_file_as_people_save_it_reads_the_same(saved):
         ("# A\nnotes: why?", "Line 1.*no link"),
         ("# A\n/gibbs\n/ising", "Line 3.*title"),
         ("# A\n/gibs", "“gibs” is not one of the lessons"),
-        ("# A\n/gibbs?seed=x", "“seed” is no good"),
+        ("# A\n/gibbs?seed=x", "“seed” cannot be used"),
         ("# A\n\n/gibbs?step=x", "Line 3.*“step”"),
         ("# A\n/gibbs?sede=2", "no setting “sede”"),
         ("# A\n/gibbs\nsome words", "Line 3"),

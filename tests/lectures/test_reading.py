@@ -140,7 +140,7 @@ def test_an_answer_may_have_an_explanation():
     [
         ("/rejection?show=dart", "“dart” cannot follow “show=” here. Choose from darts, kept,"),
         ("/rejection?only=blue", "Choose from target, proposal,"),
-        ("/rejection?turn=99", "This run has 10 turns"),
+        ("/rejection?turn=99", "this run has 10 turns"),
     ],
 )
 def test_a_picture_that_cannot_be_shown_says_why(link, cause):

@@ -116,7 +116,7 @@ def test_the_picture_keeps_a_narrow_spike():
 def test_heights_beyond_float_range_are_drawn_in_units():
     scene = LESSON.scene("typed", formula="exp(-z^2/2)", range="40 to 41", proposal="uniform")
     assert scene.facts["k"] == "3.67×10⁻³⁴⁸"
-    assert scene.panels["darts"].y.title == "(density and u) / 10⁻³⁴⁸"
+    assert scene.panels["darts"].y.title == "unnormalised density / 10⁻³⁴⁸"
     assert layers(scene, "darts", Curve)[0].y.max() == pytest.approx(3.668, abs=1e-3)
     kept = scene.samples["z"][scene.samples["kept"]]
     assert abs(last(scene, "mean") - stats.truncnorm(40, 41).mean()) < 3 * stats.sem(kept)

@@ -61,7 +61,7 @@ class Board:
             *window.curves(self.p, self.kq, "target p̃", "envelope k q", is_q_filled=True),
             *(self._shortfall_marks() if self.is_too_low else []),
         ]
-        title = f"(density and u) / {power_of_ten(self.power)}" if self.power else "density and u"
+        title = "unnormalised density" + f" / {power_of_ten(self.power)}" * bool(self.power)
         y = Axis(0, 1.3 * max(self.p.max(), self.kq.max()), title)
         return Panel(marks, window.axis("z"), y)
 
