@@ -59,7 +59,7 @@ LESSON = Lesson(
             "sampling, topological order, Bayesian network, Bayes net, belief network, "
             "directed graphical model, conditional probability table, CPT, marginal probability",
             question="The CPT of WetGrass has four rows, and each row gives a probability of wet "
-            "grass. What will the fraction of samples with wet grass converge to?",
+            "grass. As we take more samples, what will the fraction with wet grass converge to?",
             choices=[
                 "The simple average of the rows",
                 "A weighted average of the rows",
@@ -69,9 +69,9 @@ LESSON = Lesson(
             judge=lambda run: agrees(run.estimate, run.exact),
             result="The fraction with wet grass is {estimate}, and the exact P(WetGrass = yes) is "
             f"{{exact:.3f}}. The simple average of the rows is {ROW_AVERAGE:.2f}.",
-            moral="The values of Sprinkler and Rain decide which row a sample uses. Some rows are "
-            "used more often, so the fraction converges to a weighted average of the rows. The "
-            "weight of a row is the probability that it is used.",
+            moral="The values of Sprinkler and Rain select a row, and some rows are selected more "
+            "often than others. So the fraction converges to a weighted average of the rows. A "
+            "row's weight is the probability that a sample selects that row.",
         ),
         Experiment(
             "rare-state",
@@ -80,15 +80,16 @@ LESSON = Lesson(
             shows="graph table estimate finished",
             settings={"network": "burglary", "query": "Burglary"},
             question="The probability of a burglary is {exact:.3f}. We estimate it from "
-            "{samples:,} samples. How large will the error be, as a percentage of the exact value?",
+            "{samples:,} samples. How large will the error of our estimate be, as a percentage of "
+            "the exact probability?",
             choices=["About 1% or less", "About 10%", "50% or more"],
             usual=2,
             judge=lambda run: nearest(abs(run.hits / run.expected_hits - 1), [0, 0.1, 0.5]),
             result="The number of samples with a burglary is {hits:,}, and the expected number is "
             "{expected_hits:.0f}. So the error of our estimate is {relative_error:.0%} of the "
             "exact probability.",
-            moral="We expect so few burglaries that a single extra burglary would change the "
-            "estimate greatly.",
+            moral="The estimate is based on very few burglaries, so one extra burglary would "
+            "change it greatly.",
         ),
         Experiment(
             "rejection",
@@ -105,8 +106,8 @@ LESSON = Lesson(
             judge=lambda run: nearest(run.share, [0.5, run.p_evidence, GIVEN_RAIN]),
             result="This run accepted {share:.1%} of its samples, and P(Sprinkler = yes) is "
             "{p_evidence:.1%}.",
-            moral="A sample is accepted only if it happens to agree with the evidence. So the "
-            "expected fraction of accepted samples is the probability of the evidence. If the "
+            moral="A sample is accepted only if its sampled values agree with the evidence. So "
+            "the expected fraction of accepted samples is the probability of the evidence. If the "
             "evidence is improbable, most samples are rejected.",
         ),
         Experiment(
@@ -131,8 +132,9 @@ LESSON = Lesson(
             usual=2,
             judge=lambda run: run.weightless.get("Rain") == run.weightless.get("Sprinkler") == "no",
             result="Of the {samples:,} samples, {zeros:,} have weight 0.",
-            moral="With no rain and no sprinkler, the grass is never wet, so P(WetGrass = yes | "
-            "Sprinkler, Rain) is 0. A sample with weight 0 has no effect on the estimate.",
+            moral="If Sprinkler = no and Rain = no, the grass is never wet. For these samples, "
+            "P(WetGrass = yes | Sprinkler, Rain) is 0, so the weight is 0. A sample with weight 0 "
+            "has no effect on the estimate.",
         ),
         Experiment(
             "clamping",
@@ -151,8 +153,8 @@ LESSON = Lesson(
             judge=lambda run: nearest(run.estimate.value, [run.exact, run.limit]),
             result="The fraction with rain is {estimate}. The prior P(Rain = yes) is {limit:.2f}, "
             "and the posterior P(Rain = yes | Sprinkler = yes) is {exact:.2f}.",
-            moral="Seeing the sprinkler on should make clouds, and so rain, less probable. But we "
-            "sample Cloudy before we clamp Sprinkler, and we sample Rain given only Cloudy. So "
+            moral="Sprinkler = yes suggests a clear sky, so rain should be less probable. But we "
+            "sample Cloudy without using the evidence, and Cloudy is the only parent of Rain. So "
             "without weights, the evidence has no effect on Rain.",
         ),
         Experiment(
@@ -169,8 +171,8 @@ LESSON = Lesson(
             usual=0,
             judge=lambda run: nearest_in_size(run.kept, [30, 300, 3000]),
             result="Only {kept:,} samples agree with the evidence and are accepted.",
-            moral="The probability of the evidence is {p_evidence:.2%}. We estimate the "
-            "probability of a burglary from only the few accepted samples, so the estimate is not "
+            moral="The probability of the evidence is {p_evidence:.2%}. Our estimate of "
+            "P(Burglary = yes | evidence) uses only the few accepted samples, so it is not "
             "precise.",
         ),
         Experiment(
@@ -180,17 +182,18 @@ LESSON = Lesson(
             shows="graph table result estimate ess",
             view="evidence",
             settings=BOTH_CALL | {"method": "weighting"},
-            question="We observe a rare event: John and Mary both call. We take {samples:,} "
-            "weighted samples. How many unweighted samples would give an equally accurate "
-            "estimate? This number is the effective sample size.",
+            question="John and Mary both call to report your alarm. This evidence is rare. We "
+            "take {samples:,} weighted samples. How many samples with equal weights would be just "
+            "as useful? This number is the effective sample size.",
             choices=["Nearly {samples:,}", "About half of {samples:,}", "Under 1% of {samples:,}"],
             usual=2,
             judge=lambda run: 2 if run.ess_share < 0.01 else nearest(run.ess_share, [1, 0.5]),
             result="The effective sample size is {ess:,.0f}, which is {ess_share:.2%} of the "
             "number of samples.",
-            moral="The two calls are far more probable if the alarm rings, so samples with Alarm "
-            "= yes get most of the weight. But very few samples have Alarm = yes. The estimate "
-            "jumps each time that one of these samples appears.",
+            moral="A sample's weight is the probability of the two calls, given the sampled value "
+            "of Alarm. This probability is far higher if Alarm = yes. So the few samples with "
+            "Alarm = yes get most of the total weight. The estimate jumps each time that one of "
+            "these samples appears.",
         ),
     ],
 )

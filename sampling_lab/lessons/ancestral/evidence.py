@@ -70,9 +70,12 @@ def draw(asked: Asked[NetworkSamples]) -> Scene:
     elif doubt := runs[0].doubt:
         ending += f" Do not rely on this estimate: {doubt}."
     elif weighs:
-        ending += f" The samples with {question.event} have this fraction of the total weight."
+        ending += (
+            f" The estimate is the weight of all samples with {question.event}, divided by the "
+            "total weight."
+        )
     else:
-        ending += f" This is the fraction of the accepted samples that have {question.event}."
+        ending += f" The estimate is the fraction of accepted samples that have {question.event}."
     seen = [short(evidence.get(node.name, "")) for node in net.nodes]
     return stage.staged(
         walk,

@@ -76,8 +76,9 @@ WHY = r"""
     the probability of the evidence.
 
     **Likelihood weighting** clamps each observed variable $e_j$, and samples only the other
-    variables. This method is a form of importance sampling. The weight $w$ of a sample is the
-    product of the probabilities of the observed values, given their parents' values in that sample:
+    variables. This method is a form of importance sampling. For each $e_j$, we look up the
+    probability of its observed value, given the values of its parents in the sample. The sample's
+    weight $w$ is the product of these probabilities:
 
     $$
     w = \prod_j p(e_j \mid \text{parents of } e_j).
@@ -95,26 +96,25 @@ WHY = r"""
 """
 FAILS = """
     - **The evidence is rare.** Rejection accepts a sample with probability $p(e)$, the probability
-      of the evidence $e$. Each extra observed variable is one more value that the sample must
-      match, so $p(e)$ usually falls exponentially with the number of observed variables. If a run
-      accepts no sample, it gives no estimate.
+      of the evidence $e$. A sample must match every observed value. Each extra observed variable
+      multiplies $p(e)$ by another probability, so $p(e)$ usually falls exponentially as we observe
+      more variables. If a run accepts no sample, it gives no estimate.
     - **We observe effects, and ask about their causes.** Likelihood weighting samples the causes
       (the parents) first, without using the observed effects. Suppose that a rare cause, such as a
-      burglary, explains the evidence best. Then few samples contain that cause, and those few
+      burglary, makes the evidence far more probable. Few samples contain that cause, and those few
       samples get almost all the weight.
     - **No sample with a large weight has appeared yet.** The estimate can then be far from the
-      exact value, even if the effective sample size is high. The usual standard error is also too
-      small. So this page calculates, from the conditional probability tables, how large a missing
-      weight could plausibly be. Call this weight $W$. The page shows no standard error until the
-      weights add up to at least $10 W$. It then increases the standard error, in case the run has
-      missed two samples of weight $W$.
-    - **The evidence is clamped, but there are no weights.** An observed value then affects the
-      variable's children and later descendants. But it does not affect the variable's parents or
-      earlier ancestors, so in general the samples do not follow the posterior. Instead, they show
-      what would happen if we *forced* the variable to have that value, for example by turning the
-      sprinkler on ourselves.
+      exact value, even if the effective sample size is high. The usual formula for the standard
+      error also gives too small a number. To be safe, this page hides the standard error until the
+      total weight is large enough. After that, it shows a larger standard error than the usual
+      formula gives.
+    - **The evidence is clamped, but there are no weights.** A clamped variable still affects its
+      children, which we sample later. But it cannot affect its parents, which we have already
+      sampled. So in general, the samples do not follow the posterior. Instead, they show what would
+      happen if we *forced* the variable to have its value. For example, we could force Sprinkler =
+      yes by turning the sprinkler on ourselves.
 
     Gibbs sampling is another method for networks with evidence. Unlike likelihood weighting, it
-    uses the observed effects when it samples their causes. The [Compare](compare) lesson runs
-    rejection, likelihood weighting and Gibbs sampling side by side.
+    uses the observed effects when it samples their causes. The [Compare](compare) lesson tests
+    rejection, likelihood weighting and Gibbs sampling on the same network.
 """

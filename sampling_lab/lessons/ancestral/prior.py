@@ -117,21 +117,23 @@ VIEW = kit.View(
     why=r"""
         We visit the variables in a **topological order**, in which every parent comes before its
         children. So when we reach a variable, its parents already have values, and we know which
-        row of its CPT to use. Each sampled value has a probability in its row. The probability of
-        the whole sample is the product of these probabilities. A Bayesian network defines its joint
-        distribution as exactly this product, so our samples follow the joint distribution. For more
-        detail, read [the chapter on ancestral sampling](read?chapter=ancestral).
+        row of its CPT to use. That row gives the probability of the value that we sample. The
+        probability of the whole sample is the product of these probabilities, one for each
+        variable. In a Bayesian network, this same product is the definition of the joint
+        distribution. So our samples follow the joint distribution. For more detail, read
+        [the chapter on ancestral sampling](read?chapter=ancestral).
 
         To estimate the probability $p$ of an event, we take the fraction of samples in which the
-        event happens. This fraction estimates a marginal probability, with no need to sum over the
-        other variables. The samples are independent, so the **standard error** of the fraction
-        after $N$ samples is $\sqrt{p(1-p)/N}$. This page shows the standard error after the ± sign.
-        The page adds a safety margin to it, because a short run may contain too few samples of a
-        rare event.
+        event happens. For example, the fraction of samples with rain estimates the marginal
+        probability of rain. We do not have to sum the joint distribution over the other variables.
+        The samples are independent, so the **standard error** of the fraction after $N$ samples is
+        $\sqrt{p(1-p)/N}$. This page shows the standard error after the ± sign. If the event has
+        appeared only a few times, the formula can give too small a number. To be safe, the page
+        shows a larger number than the formula gives.
 
         One sample needs one uniform random number for each variable, so this network needs
-        {variables:,} per sample. If every CPT is small, the time for one sample is proportional to
-        the number of variables.
+        {variables:,} random numbers per sample. If every CPT is small, the time for one sample is
+        proportional to the number of variables.
     """,
     fails="""
         - **The event is rare.** An event with probability 0.001 appears about once in 1,000
@@ -145,7 +147,7 @@ VIEW = kit.View(
           we do not know which row of the child's CPT to use. We avoid this problem by using any
           order that puts parents first (a topological order).
         - **The model has no arrows.** An undirected model joins its variables with plain lines, so
-          it has no parents and no CPTs. In general, we then have no easy way to sample the
-          variables one after another. Models whose lines form no loops (trees) are an exception.
+          it has no parents and no CPTs. If the lines form loops, we usually have no easy way to
+          sample the variables one after another.
     """,
 )

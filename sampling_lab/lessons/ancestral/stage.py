@@ -22,14 +22,14 @@ SELECT = Phase(
     "row for {parents}.",
     when={
         "is_root": "Sample {n:,}: the next variable is {node}. It has no parents, so its "
-        "probability table has only one row."
+        "conditional probability table has only one row."
     },
     stop="The parents select a row",
 )
 DRAW = Phase(
     "sample a value from that row",
-    "The row's bar goes from 0 to 1, with one piece for each value. A uniform random number u = "
-    "{u:.3f} falls in the piece for “{state}”. So {node} = {state}.",
+    "The row's bar goes from 0 to 1. Each value has a piece whose length is its probability. A "
+    "uniform random number u = {u:.3f} falls in the piece for “{state}”. So {node} = {state}.",
     stop="A value is sampled",
 )
 

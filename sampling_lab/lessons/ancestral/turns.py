@@ -85,9 +85,9 @@ def _fate(walk: Walk, step: int, agrees: bool) -> Task:
         mistakes=[
             (
                 [2],
-                "If we sampled this variable again until it agreed with the evidence, we would "
-                "never reject a sample. We would then keep too many samples in which the parents' "
-                "values make the evidence improbable.",
+                "Suppose that we sampled this variable again until it agreed with the evidence. "
+                "Then we would accept every sample, even when its parents' values make the "
+                "evidence improbable. So the samples would not follow the posterior.",
             ),
             ([1 if agrees else 0], "Compare the sampled value with the observed value."),
         ],

@@ -42,7 +42,7 @@ LESSON = kit.Lesson(
             judge=lambda run: kit.nearest(run.mean_weight, [0.5, 1, 2]),
             result="The average of the {n:,} weights is {mean_weight:.2f}.",
             moral="The samples come from q, so the expected weight is ∫ (p/q) q dz = ∫ p dz = 1. "
-            "A weight is greater than 1 where p is above q, and less than 1 where p is below q.",
+            "A weight is greater than 1 where p(z) > q(z), and less than 1 where p(z) < q(z).",
         ),
         kit.Experiment(
             "missed-mode",
@@ -50,17 +50,17 @@ LESSON = kit.Lesson(
             words="effective sample size, ESS, multimodal",
             shows="curves mean ess",
             settings={"target": "far-modes", "centre": -5, "width": 1},
-            question="The target has two modes (peaks), and q misses one of them. The effective "
-            "sample size (ESS) is {n:,} if all {n:,} weights are equal, and 1 if one sample has "
-            "all the weight. What will the ESS be here?",
+            question="The target has two modes (peaks), and q is almost zero at one of them. The "
+            "effective sample size (ESS) is {n:,} if all {n:,} weights are equal, and 1 if one "
+            "sample has all the weight. What will the ESS be here?",
             choices=["Close to {n:,}", "About half of {n:,}", "Close to 1"],
             usual=0,
             judge=lambda run: kit.nearest(run.ess, [run.n, run.n / 2, 1]),
             result="The ESS is {ess:,.0f}. The estimate of the target's mean is {mean}, but the "
             "exact mean is {mean_exact:.0f}.",
             moral="All the samples came from the left mode. Near that mode, q has the same shape "
-            "as p, so the weights p/q are almost equal. So the ESS is high, although the estimate "
-            "is wrong.",
+            "as p, so the weights p/q are almost equal. Equal weights give a high ESS, even when "
+            "the estimate is wrong.",
         ),
         kit.Experiment(
             "uncovered",
@@ -68,8 +68,8 @@ LESSON = kit.Lesson(
             words="support, absolute continuity",
             shows="curves weighted mean",
             settings={"proposal": "uniform", "centre": 1.5, "width": 2.5},
-            question="This q is zero on the left, where p has its highest peak. Will the weighted "
-            "samples still give the correct mean of p?",
+            question="Here q is zero on the left of the picture, where p has its highest peak. "
+            "Will the weighted samples still give the correct mean of p?",
             choices=["Yes, with enough samples", "No, even with many samples"],
             usual=1,
             judge=lambda run: not kit.agrees(run.claimed, run.mean_exact),
@@ -97,8 +97,8 @@ LESSON = kit.Lesson(
             result="Dividing by N (the ordinary estimate) gives {unscaled}. Dividing by the sum "
             "of the weights (the self-normalised estimate) gives {mean}. The exact value is "
             "{mean_exact:.3f}.",
-            moral="The unknown constant multiplies every weight. So it cancels when we divide the "
-            "sum of w × f by the sum of the weights.",
+            moral="Every weight contains the unknown constant. So the constant cancels when we "
+            "divide the sum of w × f by the sum of the weights.",
         ),
         kit.Experiment(
             "repeats",
@@ -107,8 +107,8 @@ LESSON = kit.Lesson(
             words="variance of the estimator, error bar, standard error, confidence interval",
             view="repeats",
             settings={"target": "gaussian", "width": 1.5, "f": "square"},
-            question="We now let each run continue until its number of samples is {growth:.0f} "
-            "times larger. How much narrower will the run's 95% confidence interval become?",
+            question="Each run will now continue until it has {growth:.0f} times as many samples. "
+            "How much narrower will a typical 95% confidence interval become?",
             choices=[
                 "About 7 times narrower",
                 "About 25 times narrower",
@@ -135,9 +135,10 @@ LESSON = kit.Lesson(
             judge=lambda run: 0 if run.hits > 0.8 * run.runs else 1 if run.hits else 2,
             result="Of the {runs} intervals, {hits} contain the exact value. In {low} runs, the "
             "estimate is too low.",
-            moral="Samples far from 0 have very large weights and large values of f = z². But q "
-            "rarely produces these samples. In a run that has none, the estimate is too low and "
-            "the interval is too narrow. When one of these samples appears, the estimate jumps up.",
+            moral="Here f = z², so samples far from 0 have large values of f. These distant "
+            "samples are rare, and have very large weights. A run with no distant sample usually "
+            "gives too low an estimate and too narrow an interval. When a distant sample appears, "
+            "the estimate jumps up.",
         ),
         kit.Experiment(
             "rare",
@@ -151,28 +152,28 @@ LESSON = kit.Lesson(
             usual=2,
             judge=lambda run: kit.nearest(run.blind / run.runs, [0, 0.25, 0.75]),
             result="Of the {runs} runs that sample from p, {blind} had no sample with z > {t:g}, "
-            "so their estimate is 0. In the runs that sample from q, a typical error is only "
-            "{shifted:.1%} of the exact probability.",
+            "so their estimate is 0. In the runs that sample from q, the estimate typically "
+            "differs from the exact probability by only {shifted:.1%}.",
             moral="Because q is centred at {t:g}, about half of its samples have z > {t:g}. These "
-            "samples get small weights, because p would produce them far less often.",
+            "samples get small weights, because p produces them far less often than q does.",
         ),
         kit.Experiment(
             "dimension",
             "Many dimensions",
             words="weight degeneracy, weight collapse, curse of dimensionality",
             view="dimension",
-            question="In one dimension, the {draws:,} samples have similar weights. In "
-            "{dimension} dimensions, we add up the weights, starting with the largest. How many "
-            "weights will we need to reach half of the total?",
+            question="In one dimension, the {draws:,} samples have similar weights. We now sample "
+            "in {dimension} dimensions, and add up the weights, starting with the largest. How "
+            "many weights will we need to reach half of the total?",
             choices=["About 500", "About 100", "About 5"],
             usual=2,
             judge=lambda run: kit.nearest_in_size(run.few, [500, 100, 5]),
             result="In {dimension} dimensions, half of the total weight belongs to {few} of the "
-            "{draws:,} samples. The effective sample size (ESS), a measure of how equal the "
-            "weights are, has fallen to about {ess:.0f}.",
+            "{draws:,} samples. The effective sample size (ESS) is about {ess:.0f}, but equal "
+            "weights would give {draws:,}.",
             moral="Each weight is a product of {dimension} random ratios p/q, one for each "
-            "coordinate. Such a long product varies greatly, so a few weights are far larger than "
-            "the rest.",
+            "coordinate. This product varies greatly from sample to sample, so a few weights are "
+            "far larger than the rest.",
         ),
         kit.Experiment(
             "resampling",
@@ -182,15 +183,16 @@ LESSON = kit.Lesson(
             "multinomial resampling",
             view="resampling",
             shows="bar multinomial",
-            question="We make {draws} independent picks from these {draws} weighted samples "
-            "(multinomial resampling). How many of the samples will be picked at least once?",
+            question="We pick from these {draws} weighted samples {draws} times, independently. "
+            "This method is called multinomial resampling. How many of the samples will be picked "
+            "at least once?",
             choices=["All of them", "About half of them", "One or two of them"],
             usual=1,
             judge=lambda run: kit.nearest(run.multinomial / run.draws, [1.2, 0.5, -0.1]),
             result="Multinomial resampling picked {multinomial} of the {draws} samples at least "
             "once.",
             moral="A sample with a large weight is often copied several times, and a sample with "
-            "a small weight is often lost. The copies all have equal weights.",
+            "a small weight often gets no copy. The copies all have equal weights.",
         ),
         kit.Experiment(
             "equal-weights",
@@ -200,18 +202,17 @@ LESSON = kit.Lesson(
             view="resampling",
             shows="multinomial systematic",
             settings={"equal": True, "draws": 1000},
-            question="These {draws:,} samples have equal weights. We make {draws:,} independent "
-            "picks from them (multinomial resampling). How many of the samples will be picked at "
-            "least once?",
+            question="These {draws:,} samples have equal weights. We pick from them {draws:,} "
+            "times, independently. This method is called multinomial resampling. How many of the "
+            "samples will be picked at least once?",
             choices=["All of them", "About 63% of them", "About 10% of them"],
             usual=1,
             judge=lambda run: kit.nearest(run.multinomial / run.draws, [1, 0.63, 0.1]),
-            result="Multinomial resampling picked {multinomial:,} different samples. Systematic "
-            "resampling, a method with evenly spaced picks, picked {systematic:,} different "
-            "samples.",
-            moral="One pick misses a given sample with probability 1 − 1/N. So all N independent "
-            "picks miss it with probability (1 − 1/N)ᴺ ≈ 37%. The other 63% of the samples are "
-            "picked at least once.",
+            result="Multinomial resampling picked {multinomial:,} different samples. A second "
+            "method, systematic resampling, picked {systematic:,} different samples.",
+            moral="In multinomial resampling, one pick misses a given sample with probability 1 − "
+            "1/N. So all N independent picks miss that sample with probability (1 − 1/N)ᴺ ≈ 37%. "
+            "The other 63% of the samples are picked at least once.",
         ),
     ],
 )

@@ -167,9 +167,9 @@ def _runs(
 VIEW = kit.View(
     id="rare",
     tagline="A variable z has the **target** distribution p. We want the probability that z is "
-    "above a threshold t. One method is to sample from p, and count how often z > t. Another is "
-    "to sample from a **proposal distribution** q that is shifted towards t, and to use "
-    "importance weights.",
+    "above a threshold t. One method is to sample from p, and count how often z > t. Another "
+    "method samples from a **proposal distribution** q that is centred near t, and gives each "
+    "sample an importance weight.",
     settings=Settings,
     run=run,
     draw=draw,
@@ -191,22 +191,24 @@ VIEW = kit.View(
         $t$, and has the shape of $p$ to the right of $t$.
 
         The relative error of a run is the error of its estimate, divided by the exact probability.
-        This page shows a typical relative error: we square the relative errors of the runs, average
-        the squares, and take the square root.
+        This page combines the runs into one typical relative error. It squares each run's relative
+        error, averages the squares, and takes the square root of that average.
     """,
     fails="""
         When a sample from $p$ is above the threshold $t$, it is usually only a little above $t$. So
-        the values just above $t$ matter most. If you move $q$ far to the right of $t$, then $q$
-        rarely produces these values, and the estimate becomes less accurate.
+        most of the probability of $z > t$ comes from values just above $t$. If you move $q$ far to
+        the right of $t$, then $q$ rarely produces these values, and the estimate becomes less
+        accurate.
 
-        This experiment divides a sum of weights by the number of samples. This method (the ordinary
-        estimate) needs the normalised density $p$. The self-normalised estimate divides by the
-        total weight of all the samples instead, and it is inaccurate when $q$ is far from $p$. The
-        reason is that samples near the centre of $p$ are then rare and have huge weights. So the
-        total weight changes greatly from run to run.
+        This experiment adds up the weights of the samples with $z > t$, and divides this sum by the
+        number of samples. The result is the ordinary estimate, which needs the normalised density
+        $p$. The self-normalised estimate divides the same sum by the total weight of all the
+        samples. When $q$ is far from $p$, the rare samples near the centre of $p$ have huge
+        weights. The total weight then changes greatly from run to run, so the self-normalised
+        estimate is inaccurate.
 
-        A few huge weights also make the effective sample size (ESS) low. But those weights belong
-        to samples with $z < t$, and the ordinary estimate does not use them. So the ordinary
-        estimate can be accurate even when the ESS is low.
+        A few huge weights also make the effective sample size (ESS) low. But the huge weights
+        belong to samples with $z < t$, and the ordinary estimate leaves those samples out of its
+        sum. So the ordinary estimate can be accurate even when the ESS is low.
     """,
 )

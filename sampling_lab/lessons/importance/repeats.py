@@ -157,10 +157,10 @@ def _range_of(estimates: Floats, exact: float) -> tuple[float, float]:
 
 VIEW = kit.View(
     id="repeats",
-    tagline="We run importance sampling many times. Each run estimates E[f], the mean of a "
-    "function f under the **target** p, by weighting samples from a **proposal distribution** q. "
-    "Each run also calculates a 95% **confidence interval**. We count how many of the intervals "
-    "contain the exact E[f].",
+    tagline="We want E[f], the mean of a function f under the **target** p. We run importance "
+    "sampling many times, with weighted samples from a **proposal distribution** q. Each run "
+    "gives an estimate of E[f] and a 95% **confidence interval**. We count how many of the "
+    "intervals contain the exact E[f].",
     settings=Settings,
     run=run,
     draw=draw,
@@ -173,10 +173,10 @@ VIEW = kit.View(
         interval is $\hat\mu \pm 1.96$ standard errors.
 
         The true standard error is the standard deviation of $\hat\mu$ over many runs. If each run
-        estimates this number well, then about 95% of the intervals contain the exact value.
+        estimates the standard error well, then about 95% of the intervals contain the exact value.
 
-        Here the standard deviation of the {runs} estimates is {spread:.2g}. For comparison, a
-        typical run estimates its standard error as {claimed:.2g} (the median over the runs). Of the
+        Here the standard deviation of the {runs} estimates is {spread:.2g}. Each run also estimates
+        its own standard error, and the median of these standard errors is {claimed:.2g}. Of the
         {runs} intervals, {hits} contain the exact value.
     """,
     fails=r"""
@@ -185,16 +185,16 @@ VIEW = kit.View(
         the weights is then finite only if the standard deviation of $q$ is greater than
         $1/\sqrt{2} \approx 0.71$.
 
-        If $q$ is narrower than this limit, samples far from the centre are rare and have very large
-        weights. Most runs contain none of these samples. Such a run reports a small standard error,
-        although its estimate may be far from the exact value. When a run does produce one of these
-        samples, its estimate jumps.
+        If the standard deviation of $q$ is below 0.71, samples far from the mean are rare and have
+        very large weights. Most runs contain none of these distant samples. A run without them
+        reports a small standard error, although its estimate may be far from the exact value. When
+        a run does produce a distant sample, its estimate jumps.
 
-        The estimate still converges to the exact value as the number of samples $N$ grows. But its
-        error falls more slowly than the usual rate, $1/\sqrt{N}$. The narrower $q$ is, the more
-        slowly the error falls.
+        The estimate still converges to the exact value as the number of samples $N$ grows. Usually,
+        the error of an estimate is proportional to $1/\sqrt{N}$. But when the weights have infinite
+        variance, the error falls more slowly. The narrower $q$ is, the more slowly the error falls.
 
-        To be safe, choose a $q$ that has heavier tails than $p$. This means that $q$ falls to zero
-        more slowly than $p$, far from the centre.
+        To be safe, choose a $q$ that has heavier tails than $p$. Heavier tails mean that $q$ falls
+        to zero more slowly than $p$ as $|z|$ grows.
     """,
 )

@@ -48,20 +48,21 @@ PHASES = {
     "multinomial": Phase(
         "choose N numbers in [0, 1]",
         "Multinomial resampling chooses {draws:,} independent uniform numbers between 0 and 1. "
-        "Each number will pick the sample whose piece it lies in.",
+        "Each number falls in the piece for one sample, and picks that sample.",
         stop="Multinomial",
     ),
     "systematic": Phase(
         "choose N numbers in [0, 1]",
-        "Systematic resampling is a second method. It chooses its first number at random, between "
-        "0 and 1/{draws:,}. Each later number is 1/{draws:,} larger than the number before it.",
+        "Systematic resampling is a second method. It chooses only its first number at random, "
+        "between 0 and 1/{draws:,}. Each later number is 1/{draws:,} larger than the number "
+        "before it.",
         stop="Systematic",
     ),
     "copy": Phase(
         "copy the sample that each number picks",
-        "Pick {n:,}: multinomial resampling chose {multinomial_at:.3f}. This number is in the "
-        "piece for sample {multinomial_pick:,}, so we copy that sample. Systematic resampling "
-        "chose {systematic_at:.3f}, and copies sample {systematic_pick:,}.",
+        "Pick {n:,}: the multinomial method's number, {multinomial_at:.3f}, is in the piece for "
+        "sample {multinomial_pick:,}. The systematic method's number, {systematic_at:.3f}, is in "
+        "the piece for sample {systematic_pick:,}. Each method copies the sample it picks.",
         stop="Copy",
     ),
 }
@@ -200,8 +201,8 @@ VIEW = kit.View(
         gets a piece of length $W$ in the interval from 0 to 1. We choose $N$ numbers in that
         interval, and on average $N W$ of them fall in this piece. Each number that falls in the
         piece makes one copy of the sample. So a sample with twice the weight gets twice as many
-        copies on average. The number of copies now does the job of the weight, so all the copies
-        count equally.
+        copies on average. The number of copies already represents the old weight, so we give all
+        the copies equal weights.
 
         - **Multinomial resampling** uses $N$ independent uniform numbers. Each pick is
           [a sample from a discrete distribution](monte-carlo?experiment=table). The probability
@@ -209,17 +210,17 @@ VIEW = kit.View(
           this probability is about $1/e$, or 37%.
         - **Systematic resampling** uses one uniform number $u$ between 0 and 1. The $N$ numbers
           that pick the samples are $(u + i)/N$, for $i = 0, \dots, N - 1$. A sample then gets $N W$
-          copies, rounded up or down. The number of copies varies less than in multinomial
-          resampling, so systematic resampling is the usual choice.
+          copies, rounded up or down. So the number of copies is less random than in multinomial
+          resampling. For this reason, systematic resampling is the usual choice.
 
         Resampling is one step of a [particle filter](particles?experiment=by-hand), a method that
         uses weighted samples to track a quantity that changes over time.
     """,
     fails="""
-        - **Resampling adds random error, and gives no new information.** If you need only one
-          estimate, use the weighted samples directly. Resampling is useful when each sample will
-          later be changed at random, as in a particle filter. The copies of one sample then become
-          different from each other.
+        - **Resampling adds random error, and gives no new information.** If you only want to
+          estimate a mean, use the weighted samples directly. Resampling is useful in a particle
+          filter, which moves every copy at random after resampling. The copies of one sample then
+          become different from each other.
         - **The copies are not independent.** Several copies may come from the same old sample, and
           they tell us no more than that one sample did. If you treat the copies as independent
           samples, your estimated standard error will usually be too small.

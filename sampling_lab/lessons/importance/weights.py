@@ -41,8 +41,8 @@ PHASES = {
     ),
     "add": Phase(
         "update the estimate of E[f]",
-        "We use {formula}, so this sample has f = {f:.3g}. We estimate E[f] as the sum of w × f, "
-        "divided by the sum of the weights (the self-normalised estimate).",
+        "We use {formula}, so this sample has f = {f:.3g}. We add up w × f over the samples, and "
+        "divide this sum by the total weight. The result is the self-normalised estimate of E[f].",
         stop="Update",
     ),
 }
@@ -146,12 +146,12 @@ VIEW = kit.View(
         samples.
 
         - The **ordinary estimate** is $\frac{1}{N} \sum w f$. It is unbiased: its expected value is
-          exactly $E[f]$. But it needs the normalised density $p$. In this run, the ordinary
-          estimate is {plain}.
+          exactly $E[f]$. But to calculate its weights, we need the normalised density $p$. In this
+          run, the ordinary estimate is {plain}.
         - The **self-normalised estimate** is $\sum w f / \sum w$. It works even if we know only an
-          unnormalised density $\tilde p$, and use $w = \tilde p/q$. This estimate is biased: its
-          expected value is not exactly $E[f]$. But it is consistent, which means that it converges
-          to $E[f]$ as $N$ grows. In this run, the self-normalised estimate is {mean}.
+          unnormalised density $\tilde p$, and use $w = \tilde p/q$. This estimate is biased: in
+          general, its expected value is not exactly $E[f]$. But the estimate converges to $E[f]$ as
+          $N$ grows, so we call it consistent. In this run, the self-normalised estimate is {mean}.
 
         The **effective sample size** (ESS) measures how equal the weights are. It is $N$ if all
         the weights are equal, and 1 if one sample has all the weight. Here the {n:,} samples have
@@ -163,19 +163,20 @@ VIEW = kit.View(
     fails="""
         - **If $q$ is zero where $p$ is positive,** no sample comes from that region. The weights
           cannot correct for the missing samples.
-        - **If $q$ falls to zero faster than $p$ (it has lighter tails),** the rare samples far from
-          the centre get very large weights. The variance of the weights can then be infinite. In
-          that case,
+        - **If $q$ has lighter tails than $p$,** then $q$ falls to zero faster than $p$ as $|z|$
+          grows. So the rare samples with a large $|z|$ get very large weights $p/q$. The variance
+          of the weights can then be infinite. In that case,
           [the estimated standard error is usually too small](importance?experiment=narrow).
         - **A high effective sample size (ESS) does not prove that the estimate is correct.** The
           ESS is calculated from the samples that we have, so it cannot detect
-          [a mode that no sample has reached](importance?experiment=missed-mode).
+          [a mode that no sample has reached](importance?experiment=missed-mode). A mode is a peak
+          of $p$.
         - **In many dimensions,**
           [a few samples get almost all the weight](importance?experiment=dimension).
 
-        A standard error that is estimated from too few samples can be misleading. This page uses
-        the exact $p$ to calculate how many samples are enough. It hides the standard error (the
-        number after ±) until the run has that many samples. In a real problem, you usually cannot
-        make this check.
+        The number after ± is the estimated standard error. With too few samples, this number can be
+        misleading, so the page hides it until the run has enough samples. The page uses the exact
+        $p$ to decide how many samples are enough. In a real problem, you usually cannot calculate
+        how many are enough.
     """,
 )

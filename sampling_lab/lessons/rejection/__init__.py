@@ -41,10 +41,10 @@ LESSON = kit.Lesson(
             usual=1,
             judge=lambda run: kit.nearest(run.acceptance, [1 / 10, 1 / 3, 2 / 3]),
             result="This run accepted {acceptance:.1%} of the proposals.",
-            moral="The darts are spread uniformly under the envelope. The area under the envelope "
-            "is k = {k}. We accept only the darts under the target curve, and the area under that "
-            "curve is Z = {area}. So the expected fraction accepted (the acceptance rate) is Z/k "
-            "= {share_exact:.1%}.",
+            moral="The darts are spread uniformly under the envelope. The area under q is 1, so "
+            "the area under the envelope is k = {k}. We accept only the darts under the target "
+            "curve, whose area is Z = {area}. So the expected fraction accepted (the acceptance "
+            "rate) is Z/k = {share_exact:.1%}.",
         ),
         kit.Experiment(
             "loose",
@@ -79,7 +79,7 @@ LESSON = kit.Lesson(
             "{mean_exact:.2f}.",
             moral="No dart can land in the shaded region above the envelope, so too few samples "
             "come from the left peak. As a result, the mean of the samples is too far to the "
-            "right. Taking more samples does not remove this error (a bias).",
+            "right. This error is a bias: taking more samples does not remove it.",
         ),
         kit.Experiment(
             "tails",
@@ -95,8 +95,9 @@ LESSON = kit.Lesson(
             result="With the first k that we tried, the envelope is below p̃ where |z| > "
             "{first_fails:.1f}. With k = {k}, the envelope is still below p̃ where |z| > "
             "{fails:.1f}.",
-            moral="As |z| grows, q falls to zero faster than p̃ does, so no k is large enough. We "
-            "need a q with heavier tails: a q that falls to zero at least as slowly as p̃.",
+            moral="As |z| grows, q falls to zero faster than p̃ does: we say that q has lighter "
+            "tails. The ratio p̃/q grows without limit, so no k is large enough. The tails of q "
+            "must be at least as heavy as the tails of p̃.",
         ),
         kit.Experiment(
             "typed",
@@ -104,9 +105,9 @@ LESSON = kit.Lesson(
             words="formula, custom density, unnormalised target, normalising constant",
             shows="darts kept share",
             settings={"target": "typed", "proposal": "cauchy", "seed": 2},
-            question="You can type any formula for p̃. The area under this p̃ is Z = {area}, and "
-            "the area under the envelope is k = {k}. What fraction of the proposals will be "
-            "accepted?",
+            question="You can type any formula for p̃. For the formula shown, the area under p̃ "
+            "is Z = {area}. The area under the envelope is k = {k}. What fraction of the "
+            "proposals will be accepted?",
             choices=["About 10%", "About 40%", "About 90%"],
             usual=1,
             judge=lambda run: kit.nearest(run.acceptance, [0.1, 0.4, 0.9]),
@@ -129,9 +130,9 @@ LESSON = kit.Lesson(
             judge=lambda run: kit.nearest(run.mean.value, [-0.3, 0, 0.3]),
             result="The mean of the accepted samples is {mean}. The exact mean of the target is "
             "{mean_exact:.2f}.",
-            moral="The accepted samples follow the target, not q. The method needs only the value "
-            "of p̃ at each proposal. We can read that value from the curve, so we need no "
-            "formula. Now draw your own curve in the picture.",
+            moral="The accepted samples follow the target, not q. The method needs no formula for "
+            "p̃, because we can read each value p̃(z) from the curve. Now draw your own curve in "
+            "the picture.",
         ),
         kit.Experiment(
             "dimension",
@@ -146,8 +147,8 @@ LESSON = kit.Lesson(
             judge=lambda run: kit.nearest_in_size(run.kept / run.thrown, [1, 1 / 100, 1 / 20_000]),
             result="In {dimension:,} dimensions, this run accepted {kept:,.0f} of {thrown:,.0f} "
             "proposals. On average, 1 proposal in {k} is accepted.",
-            moral="We need a constant k such that k q is never below p, and the acceptance rate "
-            "is 1/k. Each extra dimension multiplies this k by {s}. So the acceptance rate falls "
+            moral="We must multiply q by a constant k that keeps k q above p. Each extra "
+            "dimension multiplies the necessary k by {s}. The acceptance rate is 1/k, so it falls "
             "exponentially as the number of dimensions grows.",
         ),
     ],

@@ -168,8 +168,8 @@ def _warning(trace: RejectionTrace, *, is_too_low: bool) -> str:
     if is_too_low:
         broken = "Broken on purpose" if trace.found else "Broken"
         return (
-            f"{broken}: k is too small. The accepted samples follow the lower of the two curves, "
-            "min(p̃, k q), instead of the target."
+            f"{broken}: k is too small. The density of the accepted samples has the shape of the "
+            "lower curve, min(p̃, k q), instead of the shape of p̃."
         )
     if not trace.kept.any():
         return (
@@ -186,10 +186,10 @@ def _warning(trace: RejectionTrace, *, is_too_low: bool) -> str:
 
 VIEW = kit.View(
     id="darts",
-    tagline="We want samples from a **target** with unnormalised density p̃, but we can sample "
-    "only from a simple **proposal distribution** q. We multiply q by a constant k to get an "
-    "**envelope** above p̃. Each **proposal** z gives a random point (a dart) under the envelope. "
-    "We accept z if its dart is under p̃.",
+    tagline="We want samples from a **target** with unnormalised density p̃. We multiply a simple "
+    "**proposal distribution** q by a constant k to get an **envelope** k q above p̃. We sample a "
+    "**proposal** z from q, and put a dart (a dot) at z, at a random height under k q. We accept "
+    "z if the dart is under p̃.",
     settings=Settings,
     run=run,
     draw=draw,
@@ -200,14 +200,15 @@ VIEW = kit.View(
     why=r"""
         The darts are spread uniformly over the region under the envelope $k\,q(z)$. Suppose that
         the envelope is never below the curve $\tilde p(z)$. Then the accepted darts are spread
-        uniformly over the region under $\tilde p(z)$. Where $\tilde p(z)$ is twice as large, twice
-        as many darts are accepted on average. So the accepted values of $z$ have a density
-        proportional to $\tilde p(z)$: they are samples from the target. The samples are also
-        independent, because each dart uses new random numbers.
+        uniformly over the region under $\tilde p(z)$. Near each $z$, the expected number of
+        accepted darts is proportional to the height of that region, $\tilde p(z)$. So the accepted
+        values of $z$ have a density proportional to $\tilde p(z)$: they are samples from the
+        target. The samples are also independent, because each dart uses new random numbers.
 
         The area under $\tilde p$ is the **normalising constant** $Z$. The area under $q$ is 1, so
         the area under the envelope is $k$. The **acceptance rate** is the fraction of proposals
-        that are accepted. Its expected value is the ratio of the two areas, $Z/k$. {envelope}
+        that are accepted. The expected acceptance rate is the ratio of the two areas, $Z/k$.
+        {envelope}
 
         The sampler never uses the value of $Z$. For the proof that the method is correct, read
         [the chapter on rejection sampling](read?chapter=rejection).
@@ -219,11 +220,11 @@ VIEW = kit.View(
         - **If $k$ is too small,** the samples do not follow the target. Their density is
           proportional to the lower of the two curves, $\min(\tilde p, k\,q)$. Taking more samples
           does not remove this error.
-        - **For some $\tilde p$ and $q$, no $k$ puts the envelope above $\tilde p$ everywhere.** The
-          constant $k$ must be at least $\tilde p(z)/q(z)$ at every $z$, even outside the picture.
-          But this ratio can grow without limit. For example, $q$ may fall to zero faster than
-          $\tilde p$ as $|z|$ grows. Or $\tilde p$ may go to infinity at a point where $q$ is
-          finite.
+        - **Sometimes no $k$ is large enough.** To keep the envelope above $\tilde p$, the constant
+          $k$ must be at least $\tilde p(z)/q(z)$ at every $z$, even outside the picture. But for
+          some $\tilde p$ and $q$, this ratio has no upper limit. For example, $q$ may fall to zero
+          faster than $\tilde p$ as $|z|$ grows. Or $\tilde p$ may go to infinity at a point where
+          $q$ is finite.
         - **In many dimensions,**
           [almost every proposal is rejected](rejection?experiment=dimension), even when $q$ is
           very similar to the target in each dimension.

@@ -159,28 +159,28 @@ VIEW = kit.View(
     why=r"""
         The target $p$ is a Gaussian in $D$ dimensions, with standard deviation 1 in every
         dimension. The proposal distribution $q$ has the same mean, but its standard deviation $s$
-        is {excess} larger.
+        is {excess} larger than that of $p$.
 
         Rejection sampling needs a constant $k$ with $k\,q \ge p$ everywhere. So the smallest valid
-        $k$ is the maximum of the ratio $p/q$. In one dimension, $p/q$ is largest at the mean, where
-        it equals $s$. In $D$ dimensions, $p/q$ is a product of $D$ one-dimensional ratios, one for
-        each coordinate. So the smallest valid $k$ is $s^D$.
+        $k$ is the maximum of the ratio $p/q$. In one dimension, this maximum is at the mean, where
+        $p/q = s$. In $D$ dimensions, $p/q$ is a product of $D$ one-dimensional ratios, one for each
+        coordinate. Each of these ratios has maximum $s$, so the smallest valid $k$ is $s^D$.
 
         The acceptance rate is the integral of $p$ divided by the integral of $k\,q$. Both $p$ and
         $q$ integrate to 1, so the acceptance rate is $1/k = 1/s^D$. This rate falls exponentially
-        as $D$ grows. It appears as a straight line in the graph, because the vertical axis is
-        logarithmic.
+        as $D$ grows. The graph has a logarithmic vertical axis, so an exponential fall appears as a
+        straight line.
 
-        The probability of accepting a proposal depends only on its distance from the mean. To save
-        time, this page samples that distance directly, instead of sampling all $D$ coordinates.
-        This shortcut does not change the acceptance rate.
+        The probability of accepting a proposal depends only on the distance between the proposal
+        and the mean. To save time, this page samples that distance directly, instead of sampling
+        all $D$ coordinates. This shortcut does not change the acceptance rate.
     """,
     fails="""
-        With $D$ = {dimension:,}, we need {k} proposals on average for each accepted sample. Yet
-        this proposal distribution has exactly the right mean, and it is Gaussian like the target.
-        In a real problem, $q$ usually fits the target much less well.
+        With $D$ = {dimension:,}, we need {k} proposals on average for each accepted sample. This is
+        true although $q$ is very similar to the target: both are Gaussians with the same mean. In a
+        real problem, $q$ usually fits the target much less well.
 
-        Importance sampling gives each sample a weight instead of rejecting samples, but it
+        Importance sampling keeps every sample and gives it a weight. That method
         [also fails in many dimensions](importance?experiment=dimension). Some other methods change
         only one coordinate of the sample at a time, and they can work well in many dimensions. For
         an example, see [Gibbs sampling in 100 dimensions](gibbs?experiment=hundred-dimensions).
