@@ -37,8 +37,8 @@ LESSON = kit.Lesson(
             usual=1,
             judge=lambda run: kit.nearest_in_size(run.errors[0] / run.errors.min(), [10, 1]),
             result="{final_errors} Rejection sampling accepted {kept} of its samples.",
-            moral="When the evidence is probable, few samples are rejected, so the simplest "
-            "method works about as well as the others.",
+            moral="When the evidence is probable, few samples are rejected, so rejection sampling "
+            "works about as well as the other methods.",
         ),
         kit.Experiment(
             "rare-root",
@@ -67,10 +67,10 @@ LESSON = kit.Lesson(
             usual=2,
             judge=lambda run: run.winners[0] if len(run.winners) == 1 else None,
             result="{outcome}",
-            moral="Likelihood weighting ignores the evidence when it samples the diseases, so most "
-            "samples get a small weight. In effect, it uses only {ess} of its samples (the "
-            "effective sample size). Gibbs sampling uses the evidence when it samples the "
-            "diseases.",
+            moral="Likelihood weighting samples the diseases without using the symptoms. Most "
+            "samples explain the symptoms badly, and get a small weight. In effect, only {ess} of "
+            "the samples are useful (the effective sample size). Gibbs sampling does use the "
+            "symptoms.",
         ),
         kit.Experiment(
             "rare-leaves",
@@ -88,9 +88,9 @@ LESSON = kit.Lesson(
             usual=0,
             judge=lambda run: kit.nearest_in_size(run.errors[1], run.errors[[0, 2]]),
             result="{final_errors}",
-            moral="In almost every sample of likelihood weighting, the alarm is off. The calls are "
-            "then improbable, so the sample gets a tiny weight. In effect, the method uses only "
-            "{ess} of its samples. Gibbs sampling takes the calls into account when it samples "
+            moral="In likelihood weighting, the alarm is off in almost every sample. The calls are "
+            "then improbable, so the sample gets a tiny weight. In effect, only {ess} of the "
+            "samples are useful. Gibbs sampling takes the calls into account when it samples "
             "Alarm.",
         ),
         kit.Experiment(
@@ -127,9 +127,9 @@ LESSON = kit.Lesson(
             result="For z₁, the approximation ends with mean {m1:.2f} and variance {variance:.2f}. "
             "The exact mean is 0, and the exact variance is 1. Gibbs sampling estimates the "
             "variance as {gibbs_variance}.",
-            moral="The target is a narrow diagonal ellipse. In q, z₁ and z₂ are independent, so q "
-            "cannot lie along the diagonal. To fit inside the target, q must have a small "
-            "variance.",
+            moral="The target p is high only in a narrow diagonal ellipse. A diagonal shape needs "
+            "correlation, but z₁ and z₂ are independent in q. So q is round, and must be small to "
+            "fit inside the ellipse.",
         ),
     ],
 )

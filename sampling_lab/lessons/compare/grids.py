@@ -45,8 +45,9 @@ PHASES = {
     ),
     "exact": Phase(
         "exact: variable elimination",
-        "Variable elimination must build a table with at least as many variables as one row of the "
-        "grid. Here the largest table has {joined} variables, so it has {largest:,} entries.",
+        "Each row has {side} variables, and some table must contain at least that many. Here the "
+        "largest table has {joined} variables. Each is on or off, so the table has {largest:,} "
+        "entries.",
         stop="The exact answer",
     ),
     "sampling": Phase(
@@ -183,20 +184,20 @@ VIEW = kit.View(
     why="""
         Variable elimination works with tables of numbers, called **factors**. To remove a variable,
         it multiplies all the factors that contain that variable, and adds over the variable's
-        values. Here every variable has two values, so a product with $k$ variables has $2^k$
-        entries.
+        values. Here every variable has two values, so a product that contains $k$ variables is a
+        table with $2^k$ entries.
 
         The size of the largest product depends on the order in which we remove the variables. Take
         the best order, and count the variables in its largest product. This number minus 1 is
         called the **treewidth** of the network.
 
-        The cost of the exact answer grows exponentially with the treewidth. If the variables are
-        connected in a single line, each product needs only 2 variables, so the treewidth is 1. Even
-        a line of a million variables is easy. A grid is hard, because its treewidth grows with the
-        number of rows. For the {side} × {side} grid, the largest product has {joined} variables. At
-        8 bytes for each entry, it would need {gigabytes:.0f} GB of memory. This page runs variable
-        elimination only if it needs at most {most_work:,} entries in total. For larger grids, the
-        page counts the entries without calculating them.
+        The work needed for the exact answer grows exponentially with the treewidth. If the
+        variables are connected in a single line, each product needs only 2 variables, so the
+        treewidth is 1. Even a line of a million variables is easy. A grid is hard, because its
+        treewidth grows with the number of rows. For the {side} × {side} grid, the largest product
+        has {joined} variables. At 8 bytes for each entry, this product would need {gigabytes:.0f}
+        GB of memory. This page runs variable elimination only if it needs at most {most_work:,}
+        entries in total. For larger grids, the page only reports how many entries would be needed.
 
         Ancestral sampling makes one sample by sampling each variable once, whatever the treewidth
         is. With {samples:,} samples, the standard error of an estimated probability is at most

@@ -41,8 +41,8 @@ PHASES = {
     ),
     "move q1": Phase(
         "mean-field: update q₁ given q₂",
-        "Sweep {n}. The mean-field method sets the mean of q₁ to {m1:.2f}. This is the mean of z₁ "
-        "in the target p, given that z₂ equals the mean of q₂.",
+        "Sweep {n}. The mean-field method fixes z₂ at the mean of q₂. In the target p, the "
+        "conditional mean of z₁ is then {m1:.2f}. This number becomes the new mean of q₁.",
         stop="Update q₁",
     ),
     "draw z1": Phase(
@@ -53,8 +53,8 @@ PHASES = {
     ),
     "move q2": Phase(
         "mean-field: update q₂ given q₁",
-        "The mean-field method sets the mean of q₂ to {m2:.2f}. This is the mean of z₂ in the "
-        "target p, given that z₁ equals the mean of q₁.",
+        "The mean-field method fixes z₁ at the mean of q₁. In the target p, the conditional mean "
+        "of z₂ is then {m2:.2f}. This number becomes the new mean of q₂.",
         stop="Update q₂",
     ),
     "draw z2": Phase(
@@ -208,29 +208,30 @@ VIEW = kit.View(
     draw=draw,
     why=r"""
         **Variational inference** approximates the target $p$ without sampling. From a family of
-        simple distributions, it chooses the distribution $q$ that is closest to $p$. “Closest”
-        means with the smallest Kullback–Leibler (KL) divergence,
+        simple distributions, it chooses the distribution $q$ that is closest to $p$. We measure how
+        much $q$ differs from $p$ by the Kullback–Leibler (KL) divergence,
         $\mathrm{KL}(q \,\|\, p) = E_q[\log q - \log p]$. Here $E_q$ is the expectation when $z$ has
         the distribution $q$. The **mean-field approximation** uses the family in which the
         variables are independent: $q(z) = q_1(z_1)\,q_2(z_2)$.
 
         We improve $q_1$ while $q_2$ is fixed, then improve $q_2$ while $q_1$ is fixed, and repeat.
-        This method is called coordinate ascent. For a Gaussian target, the best $q_1$ is the
-        conditional distribution of $z_1$ under $p$, with $z_2$ fixed at the mean of $q_2$. So the
-        updates are like those of Gibbs sampling, but they use the conditional mean instead of a
-        random sample. The mean of $q$ approaches the exact mean. From the second sweep on, each
-        sweep multiplies the remaining distance by {rate:.2f}.
+        This method is called coordinate ascent. For a Gaussian target, the update of $q_1$ is
+        simple. We fix $z_2$ at the mean of $q_2$. The best $q_1$ is then the conditional
+        distribution $p(z_1 \mid z_2)$. Gibbs sampling uses the same conditional distributions, but
+        it takes a random sample from each one. The mean-field method takes the mean instead. The
+        mean of $q$ approaches the exact mean. From the second sweep on, each sweep multiplies the
+        distance between these two means by {rate:.2f}.
 
-        In the picture, the circle labelled $q$ is two standard deviations from the mean of $q$.
-        Compare this circle with the middle contour line of $p$, which is two standard deviations
-        from the mean of $p$.
+        In the picture, the circle labelled $q$ has a radius of two standard deviations of $q$. The
+        middle ellipse of $p$ also marks two standard deviations. Compare their sizes to see how
+        much narrower $q$ is.
     """,
     fails="""
         **The mean-field approximation underestimates the variance when the variables are
         correlated.** The method minimises the KL divergence, a measure of how much $q$ differs from
-        $p$. This divergence is large if $q$ is large in places where $p$ is small. So $q$ stays
-        inside the narrow region where $p$ is large. Here the variance of $z_1$ under $q$ is
-        {variance:.2f}, and the exact variance is 1. More sweeps do not help, because this narrow
+        $p$. This divergence is large if $q$ gives much probability to places where $p$ is small. So
+        $q$ stays inside the narrow region where $p$ is large. Here the variance of $z_1$ under $q$
+        is {variance:.2f}, and the exact variance is 1. More sweeps do not help, because this narrow
         $q$ is already the best approximation with independent variables.
 
         **Gibbs sampling has random error.** Each seed gives a different estimate. But the estimate

@@ -73,9 +73,9 @@ def _phases(result: Race) -> Phases:
         ),
         "raise": Phase(
             "increase the cost of each run",
-            "Each run may now do work with a total cost of {cost:,}. Sampling one variable costs "
-            "1. In likelihood weighting, looking up the probability of one observed value also "
-            "costs 1.",
+            "The cost of a run is the amount of work that it may do, now {cost:,} units. Sampling "
+            "one variable costs 1 unit. Looking up the probability of one observed value also "
+            "costs 1 unit.",
         ),
         **{method: turn(method, runner) for method, runner in methods(result).items()},
         "verdict": Phase("", "{outcome}"),
@@ -129,21 +129,22 @@ def draw(result: Race) -> Scene:
 VIEW = kit.View(
     id="race",
     tagline="Rejection sampling, likelihood weighting and Gibbs sampling can all estimate a "
-    "probability in a Bayesian network, given some evidence. We give each method the same amount "
-    "of computation. The method with the smallest error wins.",
+    "probability in a Bayesian network, given some observed values (the evidence). We give each "
+    "method the same amount of computation. The method with the smallest error wins.",
     settings=Settings,
     run=run,
     draw=draw,
     handles=partial(node_spots, panel="network"),
     heavy=heavy,
     why="""
-        **{outcome}** {causes}
+        **{outcome}**
 
         A single run can be accurate by luck, so we run each method {repeats} times. The **error**
         of a method is its root mean square error. To calculate it, we square the difference between
         each run's estimate and the exact value, average these squares, and take the square root. If
-        the query variable has more than two values, each value has its own estimated probability.
-        For each run, we then add the squared differences for all the values, and divide by two.
+        the variable that we ask about has more than two values, we estimate one probability for
+        each value. For each run, we then add the squared errors of these probabilities, and divide
+        by two.
 
         The **cost** of a run measures its work. Sampling one variable costs 1. Looking up the
         probability of one observed value, to weight a sample, also costs 1.
@@ -151,39 +152,44 @@ VIEW = kit.View(
         - **Rejection sampling** rejects a sample as soon as one variable disagrees with the
           evidence. Its acceptance rate is the probability of the evidence, which is {evidence}
           here.
-        - **Likelihood weighting** rejects no samples. It fixes the observed variables, and weights
-          each sample by how probable the sample makes the evidence. When it samples a variable, it
-          ignores any evidence that comes later along the arrows. The effective sample size (ESS) is
-          roughly the number of equally weighted samples that would give the same accuracy. Here the
-          ESS is {ess} of the number of samples.
-        - **Gibbs sampling** uses the evidence for every variable. But it makes each sample by
-          changing the previous one, so the samples are correlated. Such a sequence of samples is
-          called a chain, and each run has {chains} chains. Each chain starts from one of
-          {start_draws} samples made by likelihood weighting. A sweep updates each unobserved
-          variable once. We discard the first fifth of the sweeps as burn-in. The starting samples
-          and the discarded sweeps both count towards the cost.
+        - **Likelihood weighting** rejects no samples. It fixes the observed variables, and samples
+          the other variables in the direction of the arrows. When it samples a variable, it ignores
+          any evidence that comes later along the arrows. To take that evidence into account, it
+          gives each sample a weight. The weight is large if the sample makes the evidence probable.
+          The effective sample size (ESS) is roughly the number of equally weighted samples that
+          would give the same accuracy. Here the ESS is {ess} of the number of samples.
+        - **Gibbs sampling** takes the evidence into account whenever it samples a variable. But it
+          makes each sample by changing the previous one, so the samples are correlated. Such a
+          sequence of samples is called a chain, and each run has {chains} chains. To start a chain,
+          we make {start_draws} samples by likelihood weighting, and choose one of them. A sweep
+          updates each unobserved variable once. We discard the first fifth of the sweeps (the
+          burn-in), because they depend most on the start. The starting samples and the discarded
+          sweeps both count towards the cost.
+
+        Here is what happened with the current settings. {causes}
 
         When the cost is large, the three error curves normally fall with the same slope:
         multiplying the cost by 100 divides the error by 10. So, if one method has half the error of
-        another, it keeps this advantage as the cost grows.
+        another, it will still have half the error at a higher cost.
     """,
     fails="""
-        The best method for this query may not be the best method for another network, or for other
-        evidence.
+        The method that wins here may lose with another network, or with other evidence.
 
-        Equal cost does not mean exactly equal running time. To sample one variable, Gibbs sampling
-        also reads the conditional probability tables of the variable's children (the variables that
-        its arrows point to). So Gibbs sampling takes longer than the other methods at the same
-        cost. All three methods skip the variables that cannot affect the answer.
+        Equal cost does not mean exactly equal running time. To sample one variable, every method
+        reads that variable's conditional probability table. Gibbs sampling also reads the tables of
+        the variable's children (the variables that its arrows point to). So Gibbs sampling takes
+        longer than the other methods at the same cost. All three methods skip the variables that
+        cannot affect the answer.
 
         The curve of a method begins only when all {repeats} runs have an estimate. If the evidence
         is very improbable, some runs of rejection sampling may accept no samples, and then the
         curve for rejection sampling does not appear.
 
-        If the curve for Gibbs sampling is flat, its chains (sequences of samples) have not
-        converged: the samples still depend on where each chain started. We can see this problem
-        here because we know the exact answer. In a real application the exact answer is unknown, so
-        we must check whether several chains agree, as
-        [the lesson on Gibbs sampling](gibbs?experiment=markov-blanket) does.
+        Gibbs sampling makes sequences of samples, called chains. If the error of Gibbs sampling
+        stops falling as the cost grows, the samples still depend on where each chain started. We
+        say that the chains have not converged. We can see this problem here because we know the
+        exact answer. In a real application the exact answer is unknown, so we must check whether
+        several chains agree, as [the lesson on Gibbs sampling](gibbs?experiment=markov-blanket)
+        does.
     """,
 )

@@ -11,8 +11,8 @@ def outcome(result: Race) -> str:
     winners, ranking = result.winners, result.ranking
     if not winners:
         return (
-            "There is no winner, because no method produced an estimate in every run. Increase "
-            "the cost of a run."
+            "There is no winner, because each method had a run that gave no estimate. Increase the "
+            "cost of a run."
         )
     if len(winners) > 1:
         names = [runner.name for runner in result.runners if runner in winners]

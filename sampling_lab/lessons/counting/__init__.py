@@ -37,8 +37,9 @@ LESSON = kit.Lesson(
             result="The product of the {stages} estimated ratios is {product}. The target really "
             "fills a fraction {product_exact:.1g} of the square.",
             moral="In each stage, the next region is large enough to contain many of the {darts:,} "
-            "samples. Without stages, all {total:,} points would come from the whole square. Then "
-            "only about 1 run in {plain_runs:,.0f} would have any point in the target.",
+            "samples. Without stages, all {total:,} points would come from the whole square. The "
+            "probability of even one point in the target would then be about 1 in "
+            "{plain_runs:,.0f}.",
         ),
         kit.Experiment(
             "one-leap",
@@ -73,11 +74,12 @@ LESSON = kit.Lesson(
             choices=["Nearly all of the sets", "Half of the sets", "A quarter of the sets"],
             usual=2,
             judge=lambda run: kit.nearest(1 - run.lowest, [1, 0.5, 0.25]),
-            result="The worst edge removed {most_rejected:.1%} of the samples. Samples are random, "
-            "so this figure can exceed the exact limit.",
-            moral="The exact limit is a quarter. Take a set that we lose, and delete one end of "
-            "the edge, or the other end, or both ends. We get three sets that stay independent. "
-            "So, for each set that we lose, we keep three other sets.",
+            result="In this run, the largest loss at one edge was {most_rejected:.1%} of the "
+            "samples.",
+            moral="Of all the independent sets, we lose at most a quarter. (A random sample can "
+            "lose a little more.) Take a lost set, and delete one end of the edge from it, or the "
+            "other end, or both. The three resulting sets stay independent. So we keep three sets "
+            "for each set that we lose.",
         ),
         kit.Experiment(
             "big-grid",
@@ -85,27 +87,27 @@ LESSON = kit.Lesson(
             words="hard-core model",
             view="edges",
             settings={"side": 8, "samples": 100_000},
-            question="In this 8×8 grid, only 1 in every {one_in:,.0f} sets of vertices is "
-            "independent. We use {samples:,} samples for each edge. How close will our estimate of "
-            "the number of independent sets be to the exact count?",
+            question="In this 8×8 grid, only 1 set of vertices in {one_in:,.0f} is an independent "
+            "set. We use {samples:,} samples for each edge. How close will our estimate of the "
+            "number of independent sets be to the exact count?",
             choices=["Within 10%", "Within a factor of 10", "Wrong by more than a factor of 10"],
             usual=0,
             judge=lambda run: 0 if run.off < 0.1 else 1 if run.off < 0.9 else 2,
             result="The exact count is {count_exact:,.0f}, and the estimate differs from it by "
             "{off:.1%}.",
-            moral="Each edge keeps at least 3/4 of the sets, so many samples are accepted and each "
-            "ratio is accurate. A guarantee needs far more samples. To be {confidence:.0%} sure of "
-            "an error below {epsilon:.0%}, a simple proof (with the Chernoff bound) requires "
-            "{proven:,} samples for each edge.",
+            moral="When we add an edge, at least 3/4 of the sets stay independent. Such a large "
+            "ratio is easy to estimate. But a guarantee needs far more samples. To be "
+            "{confidence:.0%} sure of an error below {epsilon:.0%}, a standard formula (the "
+            "Chernoff bound) requires {proven:,} samples for each edge.",
         ),
         kit.Experiment(
             "almost-uniform",
             "An almost uniform sampler",
             words="FPAUS, almost uniform sampling, mixing time, total variation distance",
             view="flips",
-            question="This graph has {sets:,} independent sets. The chain starts from the empty "
-            "set, and tries one random change in each iteration. After how many iterations is the "
-            "chain about equally likely to be at each independent set?",
+            question="This graph has {sets:,} independent sets. The Markov chain starts from the "
+            "empty set, and tries one random change in each iteration. After how many iterations "
+            "are all the independent sets about equally probable?",
             choices=[
                 "A few dozen iterations",
                 "About {sets:,} iterations",
@@ -113,11 +115,11 @@ LESSON = kit.Lesson(
             ],
             usual=0,
             judge=lambda run: kit.nearest_in_size(run.mixing, [40, run.sets, 1e6]),
-            result="After {mixing} iterations, every event has the same probability as for a "
-            "uniform sample, to within {tolerance}. We say that the total variation distance from "
-            "uniform is at most {tolerance}.",
-            moral="The chain does not have to visit every set. It only has to run until its "
-            "current set hardly depends on the starting set.",
+            result="After {mixing} iterations, the chain's distribution and the uniform "
+            "distribution almost agree. Their probabilities for any event differ by at most "
+            "{tolerance}. The largest difference is called the total variation distance.",
+            moral="The chain does not have to visit every set. It only has to run until the "
+            "starting set has almost no effect on the current set.",
         ),
         kit.Experiment(
             "skip-refused",
@@ -137,9 +139,9 @@ LESSON = kit.Lesson(
             judge=lambda run: kit.nearest(run.size.value - run.size_exact, [0.15, -0.15, 0]),
             result="The sampled sets contain {size} vertices on average. For uniform samples, the "
             "mean would be {size_exact:.2f}.",
-            moral="A large set has few free places for a new vertex, so proposals from a large set "
-            "are often rejected. Skipping those iterations makes large sets too rare, and small "
-            "sets too common. A longer run does not remove this bias.",
+            moral="Few vertices can be added to a large set, so the chain often rejects changes to "
+            "large sets. The broken sampler skips those iterations, so it records large sets too "
+            "rarely and small sets too often. A longer run does not help.",
         ),
     ],
 )

@@ -23,8 +23,8 @@ EPSILON, DELTA = 0.1, 0.05
 PHASES = {
     "start": Phase(
         "",
-        "A set of vertices is independent if no edge joins two of its vertices. We start with no "
-        "edges, so every set of vertices is independent.",
+        "A set of vertices is called independent if no edge joins two of them. (The word is not "
+        "about probability here.) We start with no edges, so every set of vertices is independent.",
     ),
     "add": Phase(
         "add an edge",
@@ -50,11 +50,12 @@ PHASES = {
     ),
     "refill": Phase(
         "copy accepted sets, run a Markov chain",
-        "We replace each rejected sample by a copy of an accepted sample. We then add and remove "
-        "vertices at random (a Markov chain), so that the copies become different.",
+        "We replace each rejected sample by a copy of an accepted sample. To make the copies "
+        "differ, we add and remove vertices at random. This process is a Markov chain.",
         when={
-            "last": "We have added all the edges. Our final estimate is the count for the graph "
-            "with no edges, multiplied by all {n} ratios."
+            "last": "We have added all the edges. We started from the number of independent sets "
+            "in the graph with no edges. Multiplying that number by all {n} ratios gives our final "
+            "estimate."
         },
         stop="Run the chain",
     ),
@@ -147,8 +148,8 @@ VIEW = kit.View(
     draw=draw,
     heavy=lambda settings: settings.side > 6 or settings.samples > 10_000,
     why=r"""
-        A graph with $V$ vertices and no edges has $2^V$ independent sets, because every set of
-        vertices is independent. We add the edges one at a time. Let $r_i$ be the number of
+        A graph with $V$ vertices and no edges has $2^V$ independent sets, because all of its $2^V$
+        sets of vertices are independent. We add the edges one at a time. Let $r_i$ be the number of
         independent sets after we add edge $i$, divided by the number before we add it. If the graph
         has $E$ edges, then
 
@@ -161,32 +162,35 @@ VIEW = kit.View(
         edge is added. So **if we can sample independent sets, we can also count them
         approximately**.
 
-        A large ratio is easy to estimate, and every ratio $r_i$ is at least 3/4. To see why, take a
-        set that the new edge removes from the count. This set contains both ends of the edge. If we
-        delete one end, the other end, or both ends, we get three sets that stay independent. No two
-        removed sets give the same set in this way. So three sets stay for each set that is removed,
-        and at most one set in four is removed.
+        A large ratio is easy to estimate, and every ratio $r_i$ is at least 3/4. To see why the
+        ratio is so large, take a set that stops being independent when we add the edge. Call it a
+        lost set. A lost set contains both ends of the edge. Delete one end from the set, or the
+        other end, or both ends. The three resulting sets stay independent. Different lost sets give
+        different resulting sets. So we keep three sets for each lost set, and we lose at most one
+        set in four.
 
-        The samples come from Gibbs sampling, which is a Markov chain that updates one vertex at a
-        time. If a neighbour of the vertex is in the set, the vertex stays out of the set. If no
-        neighbour is in the set, we put the vertex in the set with probability 1/2. The exact counts
-        come from a different algorithm, and we show them only for comparison.
+        The samples come from Gibbs sampling, a Markov chain that changes the set one vertex at a
+        time. The neighbours of a vertex are the vertices joined to it by an edge. If a neighbour is
+        in the set, the vertex stays out of the set. If no neighbour is in the set, we put the
+        vertex in the set with probability 1/2. The exact counts come from a different algorithm,
+        and we show them only for comparison.
     """,
     fails=r"""
         **A guarantee of accuracy needs very many samples.** Suppose that we want the count to have
         a relative error of at most $\varepsilon$, with probability at least $1 - \delta$. Such an
-        estimate is called an $(\varepsilon, \delta)$-approximation. The graph has $E$ edges, so the
-        errors of $E$ ratios add up. It is enough for each ratio to have a relative error of at most
-        $\varepsilon/(2E)$, with probability at least $1 - \delta/E$.
+        estimate is called an $(\varepsilon, \delta)$-approximation. The count is a product of $E$
+        ratios, one for each edge, and their relative errors roughly add up. So each ratio must be
+        much more accurate than the count. It is enough for each ratio to have a relative error of
+        at most $\varepsilon/(2E)$, with probability at least $1 - \delta/E$.
 
         Take $\varepsilon$ = {epsilon} and $\delta$ = {delta}. For this graph, the Chernoff bound
-        then requires {proven:,} independent, uniform samples for each ratio. This number grows only
-        like a polynomial in $E$, but it is large.
+        then requires {proven:,} independent, uniform samples for each ratio. This number is large,
+        but it grows only like a polynomial in $E$, and not exponentially.
 
         **This page has no such guarantee.** We use {samples:,} samples for each ratio, and we reuse
-        the samples from one edge to the next. The standard error is estimated from the run itself.
-        Copies of the same sample are correlated, and the standard error allows for this
-        correlation.
+        the samples from one edge to the next. The number after ± is a standard error, estimated
+        from these same samples. Copies of one sample give less information than separate samples
+        would. Our standard error takes this loss into account.
 
         **The guarantee also needs a fast way to sample independent sets.** A fast sampler is known
         for graphs in which no vertex has more than 5 neighbours. You can read more in the

@@ -156,62 +156,65 @@ VIEW = kit.View(
     run=run,
     draw=draw,
     why=r"""
-        Take two distributions, and find the event whose probability differs most between them. This
-        largest difference is their **total variation distance**. A **fully polynomial almost
-        uniform sampler (FPAUS)** is a sampler that is both accurate and fast. For any $\varepsilon$
-        that we choose, the distance between its distribution and the uniform distribution is at
-        most $\varepsilon$. Its running time is at most a polynomial in the size of the graph and in
-        $\ln(1/\varepsilon)$.
+        The **total variation distance** measures how much two distributions differ. Each
+        distribution gives a probability to every event. The distance is the largest difference
+        between these two probabilities, over all events.
+
+        A **fully polynomial almost uniform sampler (FPAUS)** is a sampler that is both accurate and
+        fast. We choose a limit $\varepsilon$. “Accurate” means that the distribution of a sample is
+        within a distance $\varepsilon$ of the uniform distribution. “Fast” means that the running
+        time grows at most like a polynomial in the number of vertices and in $\ln(1/\varepsilon)$.
 
         In this chain, the probability of moving from one set to another equals the probability of
         moving back. So, if all the sets are equally probable now, they are still equally probable
-        after one more iteration. We say that the uniform distribution is invariant. Two more facts
-        make the chain converge to this distribution. First, the chain can reach every independent
-        set. Second, it sometimes stays at the same set, so it cannot repeat a cycle of a fixed
-        length.
+        after one more iteration. We say that the uniform distribution is invariant. The
+        distribution of the current set converges to the uniform distribution because of two more
+        facts. First, the chain can reach every independent set (it is irreducible). Second, the
+        chain sometimes stays at the same set, so it has no regular cycle (it is aperiodic).
 
         The plotted distance is exact: we calculate it from the probabilities of all {sets:,}
         independent sets. For the correct sampler, the distance soon falls along a straight line on
-        the logarithmic scale. This means that each iteration multiplies the distance by about the
-        same number. So the number of iterations needed to reach a distance $\varepsilon$ grows only
-        in proportion to $\ln(1/\varepsilon)$.
+        the logarithmic scale. A straight line means that each iteration multiplies the distance by
+        about the same number. So the number of iterations needed to reach a distance $\varepsilon$
+        grows only in proportion to $\ln(1/\varepsilon)$.
 
-        **With an FPAUS for independent sets, we can count them approximately.** We write the count
-        as a [product of ratios](counting?experiment=edge-by-edge), with one ratio for each of the
-        $E$ edges. If the sampler is within a distance $d$ of uniform, the bias of each estimated
-        ratio is at most $d$. Every ratio is at least 3/4, so this bias is at most a fraction $4d/3$
-        of the ratio. Over $E$ ratios, these fractions add up to about $4Ed/3$. So we choose $d$
-        much smaller than $\varepsilon/E$, where $\varepsilon$ is now the relative error that we
-        allow in the count.
+        **With an FPAUS for independent sets, we can count these sets approximately.** We write the
+        count as a [product of ratios](counting?experiment=edge-by-edge), with one ratio for each of
+        the $E$ edges. Suppose that the distribution of each sample is at a distance $d$ from
+        uniform. Each ratio is the probability of an event, so the bias of its estimate is at most
+        $d$. Every ratio is at least 3/4, so the bias divided by the ratio is at most $4d/3$. In a
+        product, small relative errors add up. So the relative bias of the count is at most about
+        $4Ed/3$. We choose $d$ small enough to make this bias negligible.
 
-        An FPAUS reaches even such a small $d$ quickly, because its running time is polynomial in
-        $\ln(1/d)$. So we can estimate the count to any relative error $\varepsilon$, with high
-        probability, in polynomial time. Such an algorithm is called a **fully polynomial randomised
-        approximation scheme (FPRAS)**.
+        A very small $d$ needs little extra time, because the running time of an FPAUS depends on
+        $\ln(1/d)$, which grows slowly. So we can estimate the count as accurately as we like, with
+        high probability. The total running time still grows only like a polynomial. Such an
+        algorithm is called a **fully polynomial randomised approximation scheme (FPRAS)**.
     """,
     fails="""
         After a rejected proposal, we must record the current set again. If we do not, the samples
-        are not uniform. The frequency of a set is then proportional to the number of vertices that
-        we may add to it or remove from it.
+        are not uniform. A set is then sampled more often if more changes to it are allowed. Its
+        frequency is proportional to the number of vertices that we may add or remove.
 
         In that broken chain, each recorded set has one vertex more or one vertex fewer than the
-        previous set. So the size alternates between odd and even for ever, and the distribution of
-        the current set does not converge. (Such a chain is called periodic.) The plot for the
-        broken sampler therefore uses a different distribution: the expected fraction of the samples
-        so far that equal each set.
+        previous set. So the size of the set alternates between odd and even for ever. Such a chain
+        is called periodic, and the distribution of its current set does not converge. But the
+        frequency of each set among all the samples does converge. So, for the broken sampler, we
+        plot how far the expected frequencies are from uniform.
 
         The chain converges quickly on this small grid, but it can be slow on other graphs. The
-        known results depend on the **maximum degree** of the graph, which is the largest number of
-        neighbours of any vertex.
+        degree of a vertex is the number of edges that touch it. The speed that we can guarantee
+        depends on the **maximum degree** in the graph. In the two results below, “fast” means that
+        the running time grows at most like a polynomial in the number of vertices.
 
-        - **If the maximum degree is at most 5**, we can count the independent sets approximately in
-          polynomial time. Weitz (2006) proved this with an algorithm that does not use sampling. On
-          these graphs, Markov chains that update one vertex at a time also converge in polynomial
-          time (Anari, Liu and Oveis Gharan, 2020).
-        - **If the maximum degree is 6 or more**, there is probably no fast algorithm (no FPRAS)
-          that counts approximately on all such graphs. Sly (2010) proved that such an algorithm
-          would imply NP = RP. This means that fast randomised algorithms would exist for a large
-          class of famously hard problems, called NP. Most researchers believe that NP = RP is
-          false.
+        - **If the maximum degree is at most 5**, a fast algorithm can count the independent sets
+          approximately. Weitz (2006) found such an algorithm, which does not use sampling. Markov
+          chains that update one vertex at a time are also fast on these graphs (Anari, Liu and
+          Oveis Gharan, 2020).
+        - **If the maximum degree is 6 or more**, approximate counting is probably hard. Suppose
+          that a fast algorithm (an FPRAS) could estimate the count for every such graph. Sly (2010)
+          proved that many famously hard problems would then have fast randomised algorithms too.
+          (In computer science, this conclusion is written NP = RP.) Most researchers believe that
+          those algorithms do not exist.
     """,
 )

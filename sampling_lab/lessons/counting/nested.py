@@ -23,9 +23,9 @@ PHASES = {
         "sample points in the current region",
         "We sample {darts:,} points uniformly from the whole square.",
         when={
-            "outer": "We copy the accepted samples until we have {darts:,} again. Each sample then "
-            "takes a few random steps inside region {outer}, so that the samples spread evenly "
-            "over this region."
+            "outer": "We duplicate the accepted points until we have {darts:,} again. We then move "
+            "each point by a few random steps inside region {outer}, so that the points spread "
+            "evenly over this region."
         },
         stop="Sample",
     ),
@@ -40,8 +40,8 @@ PHASES = {
         "The ratio for this stage is {kept:,} / {darts:,}. By multiplying all the ratios so far, "
         "we estimate that region {n} fills a fraction {product:.2g} of the square.",
         when={
-            "died": "No sample is inside region {n}, so the estimate becomes 0. We have no "
-            "samples to copy, so the run stops here."
+            "died": "No sample is inside region {n}, so the estimate becomes 0. No accepted "
+            "samples are left, so the run stops here."
         },
         stop="Multiply",
     ),
@@ -118,7 +118,7 @@ VIEW = kit.View(
     id="nested",
     tagline="We want the area of a tiny **target** region in a square, but random points almost "
     "never fall in it. So we use smaller and smaller regions around the target. Each **stage** "
-    "estimates one **ratio**: the next region's area divided by the current region's area. Then we "
+    "estimates one **ratio**: the fraction of a region that the next region fills. Then we "
     "multiply the ratios.",
     settings=Settings,
     run=run,
@@ -133,21 +133,24 @@ VIEW = kit.View(
         $$
 
         Here $E_i$ is the event that a random point in the square is inside region $i$. So
-        $P(E_2 \mid E_1)$ is the area of region 2 divided by the area of region 1. The other
-        probabilities in the product are similar ratios. With the current settings, every ratio
-        equals {ratio:.2g}. To estimate a ratio, we sample from one region, and calculate the
+        $P(E_2 \mid E_1)$ is the area of region 2 divided by the area of region 1. Each of the other
+        probabilities in the product is also a ratio of two areas. With the current settings, every
+        ratio equals {ratio:.2g}. To estimate a ratio, we sample from one region, and calculate the
         fraction of the samples that are inside the next region.
 
-        The relative variance of an estimate is its variance divided by the square of its mean. The
-        relative variance of the product is roughly the sum of the relative variances of the ratios.
-        So each extra stage only adds one term to this sum, and the term is small if the ratio is
-        large. Simple Monte Carlo, with no stages, needs a number of samples proportional to
-        $1/P(E_k)$. That number is far larger when the event is very rare.
+        Why do stages help? To estimate a probability $r$ to a given percentage accuracy, we need a
+        number of samples proportional to $1/r$. Without stages, $r$ is the tiny probability
+        $P(E_k)$, so we need a huge number of samples. With many stages, $r$ is one ratio, which is
+        much larger.
+
+        If the ratios are large, each stage adds only a little error. We measure the error by the
+        relative variance: the variance of an estimate divided by the square of its mean. When we
+        multiply the estimated ratios, their relative variances roughly add up.
 
         To sample from a region, we start with the samples from the previous stage that are inside
-        this region. We copy them until we have enough samples. Each sample then takes a few random
-        steps (a random walk), so that the copies move apart. If a step would leave the region, we
-        reject the step, and the sample stays where it is.
+        this region. We duplicate these samples until we have enough. We then move each sample by a
+        few random steps (a random walk), so that the duplicates move apart. If a step would leave
+        the region, we reject the step, and the sample stays where it is.
     """,
     fails="""
         The method has three requirements:
@@ -156,9 +159,10 @@ VIEW = kit.View(
         2. Every ratio must be large enough to estimate from the samples of one stage.
         3. We must be able to sample from each region.
 
-        The standard error is estimated from the run itself, so it is not a guarantee. Copies of the
-        same sample are correlated, and the standard error allows for this correlation. After many
-        stages, the samples may all be copies of only a few samples from stage 1. In that case, we
-        show no standard error.
+        The number after ± is the standard error of the product. We estimate it from the same random
+        samples, so it can be inaccurate. Duplicates of one sample stay close together, so they give
+        less information than independent samples. Our standard error takes this loss into account.
+        After many stages, all the samples may come from duplicating only a few samples of stage 1.
+        We then have too little information, and show no standard error.
     """,
 )

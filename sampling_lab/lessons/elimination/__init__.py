@@ -54,8 +54,8 @@ LESSON = Lesson(
             judge=lambda run: nearest(run.first_fills, [1, 0]),
             result="Summing out smoke creates a new factor that depends on {first_scope}.",
             moral="We multiplied all the factors that contain smoke. One of them contains lung and "
-            "another contains bronc, so the product contains both. The graph shows this with a new "
-            "edge between lung and bronc, called a fill edge.",
+            "another contains bronc, so the product contains both. To show that lung and bronc now "
+            "share a factor, the graph joins them with a new line, called a fill edge.",
         ),
         Experiment(
             "bad-order",
@@ -70,8 +70,8 @@ LESSON = Lesson(
                 "rival": "cheapest",
             },
             question="The variable “hub” is connected to many others. Order A sums out the hub "
-            "first, and order B sums it out last. Compare the largest table that each order "
-            "builds. How large is A's table, compared with B's?",
+            "first, and order B sums it out last. How large is the largest table in order A, "
+            "compared with the largest table in order B?",
             choices=["The same size", "4 times as large", "16 times as large"],
             usual=2,
             judge=lambda run: nearest_in_size(run.A / run.B, [1, 4, 16]),
@@ -117,9 +117,9 @@ LESSON = Lesson(
             judge=lambda run: nearest_in_size(min(run.A, run.B), [10, 3e3, 1e6]),
             result="The largest product has {A_largest} entries in order A, and {B_largest} "
             "entries in order B.",
-            moral="In a grid, every order creates a factor with at least as many variables as one "
-            "row of the grid. Each extra variable doubles the size of a factor. So the work grows "
-            "exponentially with the length of a row. For large grids, we use sampling instead.",
+            moral="In an n × n grid, every order creates a factor with at least n variables. Each "
+            "extra variable doubles the size of a factor. So the work grows exponentially with n. "
+            "For large grids, we use sampling instead.",
         ),
     ],
 )

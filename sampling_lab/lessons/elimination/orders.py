@@ -25,8 +25,8 @@ COLORS = {"A": "target", "B": "chain1"}
 PHASES = {
     "start": Phase(
         "",
-        "The elimination orders A and B sum out the same variables, but they may do so in a "
-        "different sequence.",
+        "We compare two elimination orders, A and B. Both sum out the same variables, one at a "
+        "time.",
     ),
     "pick": Phase(
         "choose the next variable",
@@ -170,38 +170,39 @@ VIEW = kit.View(
     heavy=lambda settings: len(settings.network) > 1_000,
     why="""
         The **neighbours** of a variable are the variables that appear in a factor with it. The
-        picture shows the neighbours of the current variable in blue. To sum out a variable, we
-        first multiply all the factors that contain it. This product depends on the variable and on
-        all its neighbours. If every variable has two values, then a variable with $k$ neighbours
-        gives a product with $2^{k+1}$ entries.
+        picture shows in blue the neighbours of the variable that we are summing out. To sum out a
+        variable, we first multiply all the factors that contain it. This product depends on the
+        variable and on all its neighbours. If every variable has two values, then a variable with
+        $k$ neighbours gives a product with $2^{k+1}$ entries.
 
         After we sum out the variable, all its neighbours appear together in one new factor, so they
         become neighbours of each other. The picture shows each new connection as an orange **fill
-        edge**. A fill edge gives two variables an extra neighbour, so it can make later products
-        larger. A good order therefore chooses variables that have few neighbours, or whose
-        neighbours are already connected.
+        edge**. The variable at each end of a fill edge gains a neighbour, so later products can be
+        larger. A good order therefore starts with variables that add few fill edges. A variable
+        adds few fill edges if it has few neighbours, or if its neighbours are already connected.
 
-        The **induced width** of an order is the largest number of neighbours that any variable has
-        when it is summed out. Here the induced width is {A_width} for order A, and {B_width} for
-        order B. The **treewidth** of a graph is the smallest induced width of any order. A chain
-        (variables connected in one line) has treewidth 1, whatever its length. An $n$ by $n$ grid
-        has a treewidth of at least $n$.
+        Count the neighbours of each variable at the moment when it is summed out. The largest count
+        is the **induced width** of the order. Here the induced width is {A_width} for order A, and
+        {B_width} for order B. The best order has the smallest induced width, and this smallest
+        value is the **treewidth** of the graph. A chain (variables connected in one line) has
+        treewidth 1, whatever its length. An $n$ by $n$ grid has a treewidth of at least $n$.
 
         A **heuristic** is a quick rule that usually finds a good order. The heuristic in this app
         tries two orders, and uses the one that needs less work. The first order prefers variables
         that add few fill edges (the min-fill rule). The second order follows the arrows: it sums
-        out parents before their children.
+        out the variable at the start of each arrow before the variable at the end.
     """,
     fails="""
-        No fast algorithm is known that always finds the best elimination order (the problem is
-        NP-hard). So we use a quick rule, or heuristic, which may miss the best order.
+        No fast algorithm is known that always finds the best elimination order. (Computer
+        scientists call such a problem NP-hard.) So we use a quick rule, or heuristic, which may
+        miss the best order.
 
-        In a graph with a large treewidth, even the best order builds a factor with many variables.
-        Each extra variable at least doubles the size of a factor, so the factor may be too large to
-        store.
+        In some graphs, even the best order builds a factor with many variables. We say that such a
+        graph has a large treewidth. Each extra variable at least doubles the size of a factor, so
+        the factor may be too large to store.
 
         Ancestral sampling builds no new factors. To make one sample of the network, it chooses a
-        random value for each variable once, whatever the treewidth is. You can see
-        [sampling become cheaper than elimination](compare?experiment=grids) as a grid grows.
+        random value for each variable once, whatever the treewidth is. On a large grid of
+        variables, [sampling needs less work than elimination](compare?experiment=grids).
     """,
 )

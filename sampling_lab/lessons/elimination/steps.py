@@ -40,8 +40,8 @@ PHASES = {
     ),
     "multiply": Phase(
         MULTIPLY,
-        "We multiply the factors that contain {going}. The product is a table with one entry for "
-        "each combination of the values of its variables. It has {entries} entries.",
+        "We multiply the factors that contain {going}. The product is a table with {entries} "
+        "entries. Each entry is for one combination of values of the table's variables.",
         stop="Multiply",
     ),
     "sum": Phase(
@@ -57,17 +57,17 @@ PHASES = {
     "join": Phase(
         "connect its neighbours",
         "The new factor replaces the factors that we multiplied. We remove {going} from the graph. "
-        "The edges between the other variables do not change.",
+        "The connections between the other variables do not change.",
         when={
             "fills": "The new factor contains {neighbours}. If two of these variables are not yet "
-            "connected, we add an edge between them. Such a new edge is called a fill edge."
+            "joined by a line (an edge), we add one. The new line is called a fill edge."
         },
         stop="Connect the neighbours",
     ),
     "finish": Phase(
         "at the end, normalise",
-        "Only {query} remains. It is the query variable, whose distribution we want. We multiply "
-        "the remaining factors, and their product is P({query}{and_evidence}).",
+        "Only {query} remains. It is the query variable: we want its distribution. We multiply the "
+        "remaining factors, and their product is P({query}{and_evidence}).",
         stop="The last product",
     ),
     "normalise": Phase(
@@ -76,7 +76,7 @@ PHASES = {
         "We divide each entry by this sum, which gives the posterior distribution of {query}.",
         when={
             "has_no_evidence": "There is no evidence (no variable is observed), so the entries of "
-            "the product already add up to 1. They are the distribution of {query}."
+            "the product already add up to 1. These entries are the distribution of {query}."
         },
     ),
 }
@@ -202,7 +202,7 @@ VIEW = kit.View(
     id="steps",
     tagline="**Variable elimination** calculates an exact probability in a Bayesian network. It "
     "works with tables of numbers, called **factors**. The method removes one variable at a time "
-    "by **summing it out**, which means adding over its values.",
+    "by **summing it out**: it adds up the table rows that differ only in that variable.",
     settings=Ordered,
     run=run,
     draw=draw,
@@ -212,9 +212,9 @@ VIEW = kit.View(
         A Bayesian network writes the joint distribution as a product of conditional probability
         tables (CPTs). Each CPT is a **factor**: a table with one number for each combination of the
         values of its variables. We fix each observed variable at its observed value. The **query
-        variable** is the variable whose distribution we want. To find this distribution, we must
-        sum the product of the factors over all the other unobserved variables. For this network, a
-        table of the full joint distribution would have {joint} entries.
+        variable** is the variable whose distribution we want. To find this distribution, we could
+        multiply all the factors, and then sum over all the other unobserved variables. For this
+        network, a table of the full joint distribution would have {joint} entries.
 
         We can avoid building that table. A factor that does not contain a variable can be moved
         outside the sum over that variable. For example, in the network $a \to b \to c$,
@@ -226,27 +226,27 @@ VIEW = kit.View(
         **Variable elimination** uses this idea to remove one variable at a time. It multiplies only
         the factors that contain the variable. Then it **sums out** the variable, by adding the rows
         that differ only in the value of that variable. The result is a new factor $f$, whose
-        entries do not have to add up to 1. The new factor depends on the **neighbours** of the
-        removed variable, which are the variables that shared a factor with the removed variable.
+        entries do not have to add up to 1. Two variables are **neighbours** if they appear in the
+        same factor. The new factor depends on the neighbours of the removed variable.
 
         In the graph, an arrow or a dashed line connects two variables that appear in the same
         factor. A grey dashed line connects two variables whose arrows point to the same variable.
-        An orange dashed line is a **fill edge**. A fill edge connects two variables that shared no
-        factor until we made a new factor.
+        An orange dashed line is a **fill edge**. A fill edge connects two variables that appear
+        together for the first time in a new factor.
 
-        The answer depends only on the query variable, the observed variables and their ancestors
-        (the variables from which arrows lead to them). Every other variable is marked “not needed”.
-        We can ignore the CPTs of these other variables, because summing these variables out of
-        their CPTs gives 1.
+        If a path of arrows leads from $a$ to $c$, we call $a$ an ancestor of $c$. We need only the
+        query variable, the observed variables and their ancestors. Every other variable is marked
+        “not needed”. Summing out these other variables would only multiply the answer by 1, because
+        probabilities add up to 1. So we ignore their CPTs.
 
         Here the largest product has {largest} entries, and all the products together have {total:,}
-        entries. The answer is exact, so it has no standard error.
+        entries. The answer is exact: it has no random error.
     """,
     fails="""
         - **The elimination order may be bad.** The elimination order is the sequence in which we
           sum out the variables. Summing out a variable with many neighbours creates one large
           factor that contains all those neighbours. Every order gives the same answer, but
-          [the cost can be very different](elimination?experiment=bad-order).
+          [the amount of work can be very different](elimination?experiment=bad-order).
         - **The network may have no good order.** A factor with $k$ variables has $2^k$ entries, if
           each variable has two values. In some networks,
           [such as a grid](elimination?experiment=grid), every order creates a large factor. This

@@ -66,17 +66,17 @@ LESSON = kit.Lesson(
             result="In this experiment, {failed} of the {runs:,} runs failed. The exact failure "
             "probability is {failure:.1%}.",
             moral="For this μ, the failure probability is at most δ = {delta:.0%} whenever m is "
-            "{enough:,} or more. The Chernoff bound is only an upper limit on the failure "
-            "probability. The true probability is lower, so the bound asks for more samples than "
-            "we need.",
+            "{enough:,} or more. The Chernoff bound overestimates the failure probability, so it "
+            "asks for more samples than we need.",
         ),
         kit.Experiment(
             "rare-event",
             "A rare event",
             words="relative error",
             settings={"mu": chernoff.BOTH_NEIGHBOURS_CALL},
-            question="We now estimate a small probability, μ = {mu:.2g}. We keep ε and δ the same. "
-            "As μ gets smaller, how does the required number of samples m grow?",
+            question="We now estimate a small probability, μ = {mu:.2g}. The allowed relative "
+            "error ε and the allowed failure probability δ stay the same. As μ gets smaller, how "
+            "does the required number of samples m grow?",
             choices=["m does not grow", "In proportion to ln(1/μ)", "In proportion to 1/μ"],
             usual=2,
             judge=lambda run: kit.nearest_in_size(
@@ -94,8 +94,9 @@ LESSON = kit.Lesson(
             words="DNF counting, disjunctive normal form, satisfying assignments, solutions of a "
             "formula",
             view="dnf",
-            question="We test {n:,} random assignments to estimate how many assignments satisfy "
-            "this formula. Will the error of the estimate be less than a third of the exact count?",
+            question="We test {n:,} random assignments, and estimate how many of all the possible "
+            "assignments satisfy this formula. Will the estimate differ from the exact count by "
+            "less than a third of that count?",
             choices=["Yes, the error will be smaller", "No, the error will be larger"],
             usual=0,
             judge=lambda run: int(abs(run.count.value / run.count_exact - 1) > 1 / 3),
@@ -110,17 +111,17 @@ LESSON = kit.Lesson(
             words="RAS, randomised approximation scheme",
             view="dnf",
             settings={"length": 20},
-            question="This formula has {count_exact:,} satisfying assignments, and each clause "
-            "requires values for many variables. We test {n:,} random assignments. How many of "
+            question="This formula has {count_exact:,} satisfying assignments, but each clause "
+            "fixes the values of many variables. We test {n:,} random assignments. How many of "
             "them will satisfy the formula?",
             choices=["Several hundred", "A few", "None"],
             usual=2,
             judge=lambda run: kit.nearest_in_size(run.counted, [300, 3, 0.1]),
             result="The formula was satisfied by {counted:,} of the {n:,} samples. Only 1 "
             "assignment in {one_in:,.0f} satisfies the formula.",
-            moral="If each clause requires one more value (one more literal), a random assignment "
-            "is about half as likely to satisfy the formula. We then need twice as many samples. "
-            "So the number of samples grows exponentially with the length of the clauses.",
+            moral="If each clause fixes one more variable, a random assignment is about half as "
+            "likely to satisfy the formula. We then need twice as many samples. So the number of "
+            "samples grows exponentially with the clause length.",
         ),
         kit.Experiment(
             "karp-luby",
@@ -136,10 +137,10 @@ LESSON = kit.Lesson(
             usual=0,
             judge=lambda run: run.share > 1 / run.clauses,
             result="This run accepted {share:.0%} of its samples.",
-            moral="Each satisfying assignment can come from at most {clauses} clauses, and we "
-            "accept it from exactly one. So the acceptance probability is at least 1/{clauses}, "
-            "however long the clauses are. An algorithm that stays efficient in this way is called "
-            "a fully polynomial randomised approximation scheme (FPRAS).",
+            moral="An assignment satisfies at most {clauses} clauses. We accept the sample if we "
+            "chose the first of those clauses. So the acceptance probability is at least "
+            "1/{clauses}. This bound is true for clauses of any length. Such an efficient method "
+            "is called a fully polynomial randomised approximation scheme (FPRAS).",
         ),
     ],
 )

@@ -64,17 +64,18 @@ PHASES = {
     ),
     "estimate": Phase(
         "estimate μ by hits / m",
-        "Run {n:,} estimates that μ is {estimate:.4g}. The relative error, (estimate − μ) / μ, is "
-        "{off:+.1%}.",
+        "Run {n:,} estimates that μ is {estimate:.4g}. The plot shows the relative error with a "
+        "sign, here {off:+.1%}. A plus means that the estimate is too high, and a minus means too "
+        "low.",
         stop="Estimate",
     ),
     "judge": Phase(
         "test whether |estimate − μ| < εμ",
-        "The relative error of run {n:,} is {off:+.1%}. This is inside the shaded band from −ε to "
-        "ε, so the run succeeds.",
+        "Run {n:,} is plotted at {off:+.1%}, inside the shaded band from −ε to ε. Its relative "
+        "error is less than ε, so the run succeeds.",
         when={
-            "fails": "The relative error of run {n:,} is {off:+.1%}. This is not inside the "
-            "shaded band from −ε to ε, so the run fails."
+            "fails": "Run {n:,} is plotted at {off:+.1%}, which is not inside the shaded band from "
+            "−ε to ε. Its relative error is ε or more, so the run fails."
         },
         stop="Test",
     ),
@@ -196,23 +197,23 @@ def _failure_panel(wish: sc.Guarantee, enough: int, m: int, reveal: int) -> Pane
 
 VIEW = kit.View(
     id="chernoff",
-    tagline="Each run estimates a probability **μ** from **m** samples. Its **relative error** is "
-    "(estimate − μ) / μ. The run fails if the size of this error is **ε** or more. We want the "
-    "probability of failure to be at most **δ**. The **Chernoff bound** tells us how many samples "
-    "are enough.",
+    tagline="One **run** estimates a probability **μ** from **m** samples. Its **relative error** "
+    "is |estimate − μ| / μ. The run fails if this error reaches a chosen limit **ε**. We allow a "
+    "failure probability of at most **δ**. The **Chernoff bound** is a formula that tells us how "
+    "many samples are enough.",
     settings=Settings,
     run=run,
     draw=draw,
     why=r"""
-        The **relative error** of an estimate of $\mu$ is the size of its error divided by $\mu$. We
-        say that a run fails if its relative error is $\varepsilon$ or more. A method gives an
-        **$(\varepsilon, \delta)$-approximation** of $\mu$ if it fails with probability at most
-        $\delta$.
+        The **relative error** of an estimate of $\mu$ is the size of its error divided by $\mu$, or
+        $|\text{estimate} - \mu| / \mu$. We say that a run fails if its relative error is
+        $\varepsilon$ or more. A method gives an **$(\varepsilon, \delta)$-approximation** of $\mu$
+        if it fails with probability at most $\delta$.
 
-        Suppose that the estimate is the average of $m$ independent samples. Each sample lies
-        between 0 and 1, and has the mean $\mu$. For $0 < \varepsilon < 1$, the **Chernoff bound**
-        says that the probability of failure is at most $2e^{-m\mu\varepsilon^2/3}$. This bound is
-        at most $\delta$ when
+        Suppose that the estimate is the average of $m$ independent samples. Suppose also that each
+        sample lies between 0 and 1, and has the mean $\mu$. For $0 < \varepsilon < 1$, the
+        **Chernoff bound** says that the probability of failure is at most
+        $2e^{-m\mu\varepsilon^2/3}$. This bound is at most $\delta$ when
 
         $$
         m \ge \frac{3 \ln(2/\delta)}{\varepsilon^2 \mu}
@@ -224,15 +225,16 @@ VIEW = kit.View(
 
         On this page, a sample is 1 if the event occurs (a hit) and 0 otherwise. So the number of
         hits in a run has a binomial distribution, and we can calculate the exact failure
-        probability. The curve of this probability is not smooth, because the number of hits must be
-        a whole number. To simulate a long run quickly, we sample its number of hits directly from
-        the binomial distribution.
+        probability. The plotted curve of this probability has small jumps, because the number of
+        hits must be a whole number. To save time, this page takes the number of hits from the
+        binomial distribution, instead of generating all $m$ samples.
     """,
     fails=r"""
         - **The bound requires more samples than we really need.** With the current settings, any
           $m$ of {enough:,} or more is enough.
         - **The formula contains $\mu$**, which is the number that we want to estimate. In practice,
-          we replace $\mu$ in the formula by a lower bound: a number that we know is at most $\mu$.
+          we replace $\mu$ in the formula by a number that we know is at most $\mu$. A smaller $\mu$
+          gives a larger $m$, so the guarantee is still true.
         - **Rare events need many samples.** The number of samples is proportional to $1/\mu$. If
           $\mu$ is 1,000 times smaller, we need 1,000 times as many samples.
         - **The samples must be independent.** So the bound does not apply to samples from a Markov

@@ -27,17 +27,16 @@ EPSILON, DELTA = 0.1, 0.05
 
 ESTIMATE = Phase(
     "count ≈ acceptance rate × size of space",
-    "The acceptance rate so far is {counted:,}/{n:,}. We multiply this fraction by {space:,}, "
-    "the number of possible samples. So we estimate that {count:,.0f} assignments satisfy the "
-    "formula.",
+    "The acceptance rate so far is {counted:,}/{n:,}. We multiply this rate by {space:,}, the "
+    "number of different samples that are possible. So we estimate that {count:,.0f} assignments "
+    "satisfy the formula.",
     stop="Estimate",
 )
 NAIVE_PHASES = {
     "start": Phase(
         "",
-        "Each row is a clause, which requires some variables to be 0 or 1. An assignment satisfies "
-        "the formula if it satisfies at least one clause. We want to count the satisfying "
-        "assignments.",
+        "Each row is a clause, which requires some variables to be 0 or 1. We want to count the "
+        "assignments that satisfy (match) at least one clause.",
     ),
     "draw": Phase(
         "set every variable to 0 or 1 at random",
@@ -206,17 +205,19 @@ VIEW = kit.View(
         a choice of values for all the variables that makes the formula true.
 
         To count the satisfying assignments, we sample uniformly from a set whose size we know,
-        called the **sample space**. For each satisfying assignment, exactly one element of this set
-        is accepted. All the other elements are rejected. If $\mu$ is the probability that a sample
-        is accepted, the count is $\mu$ times the size of the sample space.
+        called the **sample space**. We accept or reject each sample. We choose the rule so that the
+        number of accepted elements in the space equals the number of satisfying assignments. If
+        $\mu$ is the probability that a sample is accepted, the count is $\mu$ times the size of the
+        sample space.
 
-        The relative error of an estimate is the size of its error divided by the exact count. An
-        estimate is an **$(\varepsilon, \delta)$-approximation** if, with probability at least
-        $1 - \delta$, its relative error is less than $\varepsilon$. A **randomised approximation
-        scheme (RAS)** is an algorithm that gives such an estimate for any $\varepsilon$ and
-        $\delta$. A **fully polynomial randomised approximation scheme (FPRAS)** is a RAS that is
-        also fast: its running time is at most a polynomial in three quantities. These are the size
-        of the formula, $1/\varepsilon$ and $\ln(1/\delta)$.
+        The relative error of an estimate is the size of its error divided by the exact count.
+        Choose an error limit $\varepsilon$ and a failure probability $\delta$. An
+        **$(\varepsilon, \delta)$-approximation** has a relative error below $\varepsilon$, with
+        probability at least $1 - \delta$. A **randomised approximation scheme (RAS)** is an
+        algorithm that gives such an estimate for any $\varepsilon$ and $\delta$. A **fully
+        polynomial randomised approximation scheme (FPRAS)** is a RAS that is also fast. “Fast”
+        means that the running time grows at most like a polynomial (not exponentially) in the size
+        of the formula, in $1/\varepsilon$ and in $\ln(1/\delta)$.
 
         For an $(\varepsilon, \delta)$-approximation, the Chernoff bound requires
         $3 \ln(2/\delta) / (\varepsilon^2 \mu)$ samples. This number is huge if $\mu$ is tiny. So we
@@ -225,32 +226,35 @@ VIEW = kit.View(
 
         1. Each element of the space is a pair: a clause, and an assignment that satisfies that
            clause.
-        2. If a clause does not mention $f$ of the variables, then $2^f$ assignments satisfy it. We
-           calculate this number for each clause. The sum of these numbers is the size of the space.
-        3. An assignment appears in one pair for each clause that it satisfies. We accept only the
-           pair with the first of these clauses, so each satisfying assignment is counted once.
+        2. Suppose that a clause has $f$ grey cells. Each of these $f$ variables may be 0 or 1, so
+           $2^f$ assignments satisfy the clause. We calculate this number for each clause. The sum
+           of these numbers is the size of the space.
+        3. An assignment appears in one pair for each clause that it satisfies. Of these pairs, we
+           accept only the pair whose clause comes first in the table. So each satisfying assignment
+           is counted once.
         4. With $t$ clauses, an assignment appears in at most $t$ pairs. We accept one of these
            pairs, so $\mu \ge 1/t$.
 
         Putting $\mu = 1/t$ into the Chernoff bound shows that $3t \ln(2/\delta) / \varepsilon^2$
         samples are enough. The plot of the required samples uses $\varepsilon$ = {epsilon} and
-        $\delta$ = {delta}, which gives {karp_luby_m:,} samples for the Karp–Luby algorithm.
+        $\delta$ = {delta}. With these values, the Karp–Luby algorithm needs {karp_luby_m:,}
+        samples.
     """,
     fails="""
-        With enough samples, sampling uniformly from all assignments reaches any accuracy, so it is
-        a randomised approximation scheme (RAS). But it needs too many samples to be an FPRAS. For
-        this formula, the Chernoff bound requires {naive_m:,} uniform samples. If each clause
-        requires one more value, the number of samples roughly doubles. If no sample satisfies the
-        formula, the estimate is 0.
+        The simple method samples uniformly from all assignments. With enough samples, it reaches
+        any accuracy, so it is a randomised approximation scheme (RAS). For this formula, the
+        Chernoff bound requires {naive_m:,} samples. If each clause fixes one more variable, the
+        required number roughly doubles. This growth is exponential, so the simple method is not an
+        FPRAS. If no sample satisfies the formula, the estimate is 0.
 
         The Karp–Luby algorithm works because it is easy to count and to sample the assignments that
-        satisfy one clause. The algorithm does not work for a formula in conjunctive normal form
-        (CNF), where an assignment must satisfy every clause (an AND of ORs). For CNF formulas, no
-        fast algorithm is known even to decide whether a satisfying assignment exists: the problem
-        is NP-hard.
+        satisfy one clause. In a formula in conjunctive normal form (CNF), each clause is an OR, and
+        an assignment must satisfy every clause. The Karp–Luby algorithm does not work for CNF
+        formulas. For CNF formulas, it is hard even to decide whether a satisfying assignment
+        exists. No fast algorithm is known for this problem, which computer scientists call NP-hard.
 
-        This page calculates the exact count with the inclusion–exclusion formula, which has one
-        term for each subset of the clauses. That calculation is fast only because there are just
-        {clauses} clauses. Each extra clause doubles the number of terms.
+        This page calculates the exact count as a sum with one term for each subset of the clauses
+        (the inclusion–exclusion formula). Each extra clause doubles the number of terms. The sum is
+        fast here only because there are just {clauses} clauses.
     """,
 )

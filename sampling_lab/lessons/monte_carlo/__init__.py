@@ -77,8 +77,8 @@ LESSON = kit.Lesson(
             result="The standard error is {quarter_error:.3f} after {quarter:,} samples, and "
             "{area_error:.3f} after {n:,} samples.",
             moral="Each sample is simply a hit or a miss, however complicated the shape is. For "
-            "any shape, the estimate is an average of N independent results, so its standard error "
-            "is proportional to 1/√N.",
+            "any shape, the estimate is an average over N independent samples. The standard error "
+            "of such an average is proportional to 1/√N.",
         ),
         kit.Experiment(
             "hundred-runs",
@@ -112,11 +112,11 @@ LESSON = kit.Lesson(
             ],
             usual=2,
             judge=lambda run: kit.agrees(run.probability, run.probability_exact),
-            result="P(z > 0) is the shaded area divided by Z, which is {area:.2f} / "
-            "{total_area:.2f}. The samples estimate this probability as {probability}.",
-            moral="Multiplying p̃ by 2 doubles both the shaded area and Z, so their ratio does "
-            "not change. The estimate is the fraction of samples with z > 0, so it does not need "
-            "Z.",
+            result="P(z > 0) = shaded area / Z = {area:.2f} / {total_area:.2f}. The samples "
+            "estimate this probability as {probability}.",
+            moral="Multiplying p̃ by 2 doubles both the shaded area and Z, so their ratio does not "
+            "change. To estimate this ratio, we find the fraction of samples with z > 0. We do not "
+            "need Z.",
         ),
         kit.Experiment(
             "mode-or-likelihood",
@@ -124,17 +124,17 @@ LESSON = kit.Lesson(
             words="MAP, maximum a posteriori, MLE, maximum likelihood, posterior, prior, Beta "
             "distribution",
             view="coin",
-            question="A coin landed heads on every toss. Our prior says that its probability of "
-            "heads, θ, is probably near ½. Where is the mode (the highest point) of the posterior "
-            "density of θ?",
+            question="A coin landed heads on every toss. Before the tosses, we believed that its "
+            "probability of heads, θ, was near ½ (our prior). Where is the mode (the highest "
+            "point) of the posterior density of θ?",
             choices=["Between ½ and 1", "At 1, like the likelihood", "At ½, like the prior"],
             usual=0,
             judge=lambda run: kit.nearest(run.mode.value, [0.75, 1, 0.5]),
             result="The samples estimate the posterior mode as {mode}, and the posterior mean as "
             "{mean}. The maximum likelihood estimate is {likeliest:.3g}.",
-            moral="The prior is highest at ½, and the likelihood is highest at 1. The posterior is "
-            "proportional to their product, so its mode lies between ½ and 1. To try a uniform "
-            "prior, set the parameter a to 1.",
+            moral="The prior is highest at θ = ½, and the likelihood is highest at θ = 1. The "
+            "posterior is proportional to their product, and has its mode between these two "
+            "values. To try a uniform prior, set the parameter a to 1.",
         ),
         kit.Experiment(
             "grid-or-darts",
@@ -166,8 +166,8 @@ LESSON = kit.Lesson(
             judge=lambda run: run.hits == 0,
             result="The ball contains {hits:,} of the {n:,} samples. On average, only 1 sample in "
             "{one_in:,.0f} is inside the ball.",
-            moral="In many dimensions, almost all of the cube's volume lies between the ball and "
-            "the corners of the cube. So a sample inside the ball is a very rare event.",
+            moral="In many dimensions, almost all of the cube's volume lies outside the ball, "
+            "towards the corners. So a sample inside the ball is a very rare event.",
         ),
         kit.Experiment(
             "infinite-variance",
@@ -185,10 +185,11 @@ LESSON = kit.Lesson(
             usual=2,
             judge=lambda run: run.heavy_reach > 2 * run.light_reach,
             result="After {n:,} samples, the average of every Gaussian run is within "
-            "{light_reach:.2f} of 0. The average of the worst Cauchy run is {heavy_reach:.2f} away "
-            "from 0.",
-            moral="The Cauchy distribution has no mean, so the law of large numbers does not "
-            "apply. One extreme sample can be larger than the sum of all the earlier samples.",
+            "{light_reach:.2f} of 0. In the worst Cauchy run, the average is {heavy_reach:.2f} "
+            "away from 0.",
+            moral="The Cauchy tails are so heavy that the distribution has no mean. So the law of "
+            "large numbers does not apply. One extreme sample can be larger than the sum of all "
+            "the earlier samples.",
         ),
         kit.Experiment(
             "table",
@@ -226,8 +227,7 @@ LESSON = kit.Lesson(
             result="In this run, {steep_share:.0%} of the samples are where F is steep. (Here "
             "“steep” means steeper than the average slope of F in the picture.)",
             moral="Where F is steep, many values of u give almost the same z, so the samples are "
-            "close together. The slope of F is the density p, so these are the places where p is "
-            "high.",
+            "close together. The slope of F is the density p, so F is steep where p is high.",
         ),
         kit.Experiment(
             "unknown-z",
@@ -245,12 +245,11 @@ LESSON = kit.Lesson(
             ],
             usual=2,
             judge=lambda run: run.unreached > 0.25,
-            result="A correct sample would be larger than all our samples with probability "
-            "{unreached:.0%}. The estimated mean is {mean}, and the exact mean is "
-            "{mean_exact:.2f}.",
-            moral="Dividing by too small a Z makes F reach 1 too early. The number u is never "
-            "above 1, so we never sample a z beyond that point. The inverse CDF method therefore "
-            "needs the correct Z.",
+            result="With the correct Z, {unreached:.0%} of samples would be larger than our "
+            "largest sample. The estimated mean is {mean}, and the exact mean is {mean_exact:.2f}.",
+            moral="Dividing by too small a Z makes F reach 1 too soon. For larger z, F(z) is above "
+            "1. But u is never above 1, so we never sample these z. The method needs the correct "
+            "Z.",
         ),
     ],
 )

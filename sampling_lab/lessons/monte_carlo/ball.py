@@ -146,19 +146,20 @@ VIEW = kit.View(
         at a distance of about {typical:.1f} from the centre. The radius of the ball is always 1.
 
         Let $\mu$ be the fraction of the cube that is inside the ball. With $N$ samples, the
-        standard error (the typical error) of our estimate of $\mu$ is $\sqrt{\mu(1-\mu)/N}$. This
-        number is small in any dimension.
+        standard error (the typical error) of our estimate of $\mu$ is $\sqrt{\mu(1-\mu)/N}$. For a
+        large $N$, this standard error is small in any dimension.
 
-        But when $\mu$ is tiny, we care about the **relative standard error**, which is the standard
-        error divided by $\mu$. The relative standard error equals $\sqrt{(1-\mu)/(\mu N)}$. Here
-        $\mu N$ is the expected number of samples inside the ball. So an accurate estimate of a tiny
-        $\mu$ needs many samples inside the ball.
+        But if $\mu$ is tiny, even a small error can be much larger than $\mu$. So we use the
+        **relative standard error**, which is the standard error divided by $\mu$. The relative
+        standard error equals $\sqrt{(1-\mu)/(\mu N)}$. Here $\mu N$ is the expected number of
+        samples inside the ball. So an accurate estimate of a tiny $\mu$ needs many samples inside
+        the ball.
     """,
     fails="""
         In {dimension} dimensions, we need about {needed:,.0f} samples to make the standard error
         10% of the exact answer. The fraction of the cube inside the ball shrinks at least
-        exponentially as the dimension grows. So, for this problem, the number of samples that Monte
-        Carlo needs grows at least exponentially.
+        exponentially as the dimension grows. Halving this fraction roughly doubles the number of
+        samples that we need. So the number of samples also grows at least exponentially.
 
         If no sample is inside the ball, the estimate is 0, and we cannot estimate its standard
         error. Two methods can estimate such small probabilities:

@@ -146,7 +146,7 @@ VIEW = kit.View(
     id="coin",
     tagline="We toss a coin a few times, and estimate its probability of heads **θ**. The maximum "
     "likelihood estimate of θ uses only the tosses. The posterior distribution also uses our prior "
-    "belief about θ. Its mode (highest point) and its mean are two more estimates of θ.",
+    "belief about θ. The posterior's mode (highest point) and mean are two more estimates of θ.",
     settings=Settings,
     run=run,
     draw=draw,
@@ -157,22 +157,23 @@ VIEW = kit.View(
 
         The **prior** describes what we believe about $\theta$ before the tosses, and the
         **posterior** describes what we believe after them. The posterior is proportional to the
-        prior times the likelihood. Its **mode** is the value of $\theta$ with the highest density,
-        which is {mode_exact:.3g} here. This value is called the **maximum a posteriori (MAP)
-        estimate**.
+        prior times the likelihood. The **mode** of the posterior is the value of $\theta$ with the
+        highest posterior density, which is {mode_exact:.3g} here. This value is called the
+        **maximum a posteriori (MAP) estimate**.
 
         If the prior is uniform, the MAP estimate equals the maximum likelihood estimate. With any
         other prior, the two estimates can differ.
 
         The **posterior mean**, {mean_exact:.3g}, is the probability that the next toss is heads.
-        Most predictions, like this one, are expectations under the posterior. So we usually use
-        samples to estimate an expectation, and not a mode.
+        Like this probability, most predictions are expectations calculated with the posterior
+        distribution. So we usually use samples to estimate an expectation, and not a mode.
     """,
     fails=r"""
         The maximum likelihood estimate is unreliable when there are only a few tosses. If every
         toss was heads, the estimate is $\theta = 1$, which predicts that the coin can never land
         tails.
 
-        With many tosses, the prior has little effect, and the three estimates are almost equal.
+        With many tosses, the prior has little effect, and the maximum likelihood estimate is close
+        to the posterior mode and the posterior mean.
     """,
 )

@@ -127,16 +127,16 @@ def error_band(shape: Shape, first: int, last: int) -> list[Mark]:
 VIEW = kit.View(
     id="darts",
     tagline="A **Monte Carlo** method estimates a quantity from random samples. Here we throw "
-    "**N** darts at random points in a square. The fraction of the darts that land inside a shape "
-    "tells us the area of the shape.",
+    "**N** darts at random points in a square. Each dart is one sample. The fraction of the darts "
+    "that land inside a shape tells us the area of the shape.",
     settings=Settings,
     run=run,
     draw=draw,
     why=r"""
-        Many questions about a distribution $p$ ask for an **expectation** $E[f]$. This is the mean
-        of a function $f(z)$ when $z$ has the distribution $p$. An expectation is a sum if $z$ is
-        discrete, and an integral if $z$ is continuous. This sum or integral is often too hard to
-        calculate exactly.
+        Many questions about a distribution $p$ ask for an **expectation** $E[f]$. The expectation
+        is the mean of a function $f(z)$ when $z$ has the distribution $p$. An expectation is a sum
+        if $z$ is discrete, and an integral if $z$ is continuous. This sum or integral is often too
+        hard to calculate exactly.
 
         The **Monte Carlo** method takes $N$ independent samples $z_1, \dots, z_N$ from $p$, and
         calculates the average of $f$ over these samples:
@@ -149,25 +149,31 @@ VIEW = kit.View(
         $$
 
         The **standard error** is the standard deviation of the estimate, so it is the typical size
-        of the error. Here $z$ is a random point in the square. The function $f$ is 4 if the point
-        is inside the shape and 0 otherwise, so $E[f]$ is the area of the shape. The standard error
-        is {spread:.4f} / √N.
+        of the estimate's error.
 
-        The shaded band extends 1.96 standard errors above and below the exact area. For a large
-        $N$, about 95% of runs give an estimate inside this band.
+        On this page, $z$ is a random point in the square, which has area 4. We let $f$ be 4 if the
+        point is inside the shape, and 0 if it is outside. Then $E[f]$ is 4 times the probability of
+        a hit, so $E[f]$ is the area of the shape. For this shape, the standard error is
+        {spread:.4f} / √N.
 
-        The number after ± is the standard error, estimated from the samples of this run alone. A
-        short run may contain unusually few hits or unusually few misses, and the estimated variance
-        is then too small. To be safe, we add two imaginary samples when we calculate the variance.
-        We count them as hits if the run has fewer hits than misses, and otherwise as misses.
+        The shaded band extends 1.96 standard errors above and below the exact area. A run is one
+        repetition of the experiment, with new random samples. For a large $N$, about 95% of runs
+        give an estimate inside the band.
+
+        The number after ± is the standard error, estimated from the samples of this run alone. If a
+        run has very few hits, the estimated standard error is often too small. To be safe, we add
+        two imaginary hits when we calculate the standard error. If misses are rarer than hits, we
+        add two imaginary misses instead.
     """,
     fails=r"""
-        The error of the estimate falls slowly as we take more samples. To get one more correct
-        decimal digit, we need 100 times as many samples.
+        The error of the estimate falls slowly as we take more samples. One more correct decimal
+        digit means an error that is 10 times smaller. That accuracy needs 100 times as many
+        samples.
 
-        The standard error is proportional to $1/\sqrt{N}$ in any number of dimensions, but it also
-        depends on the variance of $f$, the function that we average. The standard error can be
-        [much larger than the answer](monte-carlo?experiment=vanishing-volume), and the variance can
-        even [be infinite](monte-carlo?experiment=infinite-variance).
+        The standard error is proportional to $1/\sqrt{N}$ in any number of dimensions. But the
+        standard error also grows with the variance of $f$, the function that we average. For a rare
+        event, the standard error can be
+        [much larger than the exact answer](monte-carlo?experiment=vanishing-volume). In some
+        problems, the variance of $f$ is even [infinite](monte-carlo?experiment=infinite-variance).
     """,
 )

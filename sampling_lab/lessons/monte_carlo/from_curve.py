@@ -121,9 +121,9 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
 
 VIEW = kit.View(
     id="inverse",
-    tagline="The **cumulative distribution function (CDF)**, F(z), is the probability of a value "
-    "less than or equal to z. The **inverse CDF method** samples a number **u** uniformly between "
-    "0 and 1, and returns the value **z** at which F(z) = u.",
+    tagline="The **cumulative distribution function (CDF)**, F(z), is the probability that a "
+    "sample is less than or equal to z. The **inverse CDF method** samples a number **u** "
+    "uniformly between 0 and 1, and returns the value **z** at which F(z) = u.",
     settings=Settings,
     run=run,
     draw=draw,
@@ -148,11 +148,12 @@ VIEW = kit.View(
         - **The method needs the normalising constant $Z$**, and also the area to the left of every
           $z$. For a posterior distribution, we usually cannot calculate these areas, and
           [a wrong value of Z](monte-carlo?experiment=unknown-z) gives wrong samples. This page
-          calculates the areas numerically, on a fine grid of points. That calculation is fast in
-          one dimension.
+          calculates the areas numerically, on a fine grid of points. Such a grid is practical here
+          because $z$ has only one dimension.
         - **The method is too slow in many dimensions.** We could sample one coordinate at a time,
-          but each coordinate needs an integral over all the remaining coordinates. In 10
-          dimensions, a grid with 100 points on each axis has $10^{20}$ points.
+          but the CDF of one coordinate needs an integral over all the remaining coordinates. A grid
+          for such an integral is huge. In 10 dimensions, a grid with 100 points on each axis has
+          $10^{20}$ points.
 
         [Rejection sampling](rejection?experiment=envelope) needs no integrals. It only needs the
         value of the unnormalised density $\tilde p$ at some random points.

@@ -166,7 +166,7 @@ VIEW = kit.View(
     id="table",
     tagline="A computer generates random numbers **u** that are uniform between 0 and 1. To turn u "
     "into one of the outcomes A, B, …, we use the **cumulative distribution function (CDF)**, "
-    "which adds up their probabilities from left to right.",
+    "which adds up the probabilities of the outcomes from left to right.",
     settings=Settings,
     run=run,
     draw=draw,

@@ -37,7 +37,8 @@ PHASES = {
     "fit": Phase(
         "make a grid of Nᵈ points",
         "In d = {d} dimensions, we use a grid with N = {per_axis:,} points on each axis, or "
-        "{points:,} points in total. A larger N would exceed the maximum number of points.",
+        "{points:,} points in total. With a larger N, the total would exceed the maximum that we "
+        "allow.",
     ),
     "grid": Phase(
         "count the grid points in the ball",
@@ -154,33 +155,35 @@ VIEW = kit.View(
     id="grid",
     tagline="A ball lies inside a cube. What fraction of the cube does the ball fill? We estimate "
     "this fraction twice: first from a regular grid of points, and then from the same number of "
-    "random points. The **relative error** of an estimate is its error divided by the exact value.",
+    "random points. The **relative error** of an estimate is the size of its error divided by the "
+    "exact value.",
     settings=Settings,
     run=run,
     draw=draw,
     why=r"""
         A grid with $N$ points on each of $d$ axes has $N^d$ points. If the total number of points
         is limited, $N$ must fall quickly as $d$ grows. With only a few points on each axis, the
-        grid is too coarse to show where the ball ends. The need for so many points in many
-        dimensions is called the **curse of dimensionality**.
+        grid is too coarse to show where the ball ends. A fine grid needs exponentially more points
+        as $d$ grows. This problem is called the **curse of dimensionality**.
 
         Random samples need no grid. Each sample counts as 1 if it is inside the ball, and as 0 if
-        it is outside. Let $\sigma$ be the standard deviation of this value. In any dimension, the
-        average of $n$ samples has the standard error $\sigma/\sqrt{n}$. The dashed line shows this
-        standard error, divided by the exact fraction.
+        it is outside. Let $\sigma$ be the standard deviation of this 0-or-1 value. In any
+        dimension, the average of $n$ samples has the standard error $\sigma/\sqrt{n}$. The dashed
+        line shows this standard error, divided by the exact fraction of the cube that the ball
+        fills.
 
         The number of samples inside the ball has a binomial distribution. To save time, this page
-        samples that number directly. The result has the same distribution as if we had generated
-        every point.
+        takes that number from the binomial distribution, instead of generating every point.
     """,
     fails="""
-        The relative error of the random samples also grows with the dimension. The ball fills a
+        With random samples, the relative error also grows with the dimension. The ball fills a
         smaller and smaller fraction of the cube, so fewer samples are inside it.
         [In 20 dimensions](monte-carlo?experiment=vanishing-volume), there is usually no sample
         inside the ball.
 
-        The error of the grid changes irregularly, because many grid points can lie just inside or
-        just outside the ball. The grid is sometimes very accurate by luck. But a grid gives no
-        standard error, so we cannot tell how accurate it is unless we know the exact answer.
+        The error of the grid rises and falls irregularly as the dimension grows. The reason is that
+        many grid points can lie just inside or just outside the ball. The grid is sometimes very
+        accurate by luck. But a grid gives no standard error, so we cannot tell how accurate it is
+        unless we know the exact answer.
     """,
 )

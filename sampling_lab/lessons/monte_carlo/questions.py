@@ -64,8 +64,9 @@ PHASES = {
         when={
             "asks_mean": "After sample {n:,}, the average of the samples is {mean:.3f}. This is "
             "our estimate of the expectation E[z].",
-            "asks_given": "We use only the samples with z > {t:g}, which are {inside:,} of the "
-            "{n:,}. Their average, {given:.3f}, is our estimate of E[z | z > {t:g}].",
+            "asks_given": "We use only the samples with z > {t:g}. So far, there are {inside:,} of "
+            "them, out of {n:,} samples. Their average, {given:.3f}, is our estimate of E[z | z > "
+            "{t:g}].",
             "asks_mode": "So far, the sample with the highest density is z = {mode:.3f}. This is "
             "our estimate of the mode.",
         },
@@ -216,11 +217,11 @@ VIEW = kit.View(
         density is $p(z) = \tilde p(z)/Z$, where the **normalising constant** $Z$ is the area under
         $\tilde p$.
 
-        The most common example is Bayes' rule. There $\tilde p$ is the prior times the likelihood,
-        which is easy to calculate, and $p$ is the posterior distribution. To find $Z$, we must sum
-        or integrate $\tilde p$ over all values of the unknown variables. On this page there is only
-        one variable, and one integral gives $Z$ = {total_area:.3f}. With 100 binary variables, $Z$
-        would be a sum of $2^{100}$ terms.
+        The most common example is Bayes' rule. In Bayes' rule, $p$ is the posterior distribution,
+        and $\tilde p$ is the prior times the likelihood. This product is easy to calculate. To find
+        $Z$, we must sum or integrate $\tilde p$ over all values of the unknown variables. On this
+        page there is only one variable, and one integral gives $Z$ = {total_area:.3f}. With 100
+        binary variables, $Z$ would be a sum of $2^{100}$ terms.
 
         If we have samples from $p$, we do not need $Z$. The samples on this page come from
         rejection sampling, which uses only $\tilde p$.
@@ -230,15 +231,16 @@ VIEW = kit.View(
         - To estimate **the expectation** $E[z]$, calculate the average of the samples.
         - To estimate **a conditional expectation**, such as $E[z \mid z > t]$, average only the
           samples in which the event occurs.
-        - To estimate **the mode**, choose the sample with the highest value of $\tilde p$. The same
-          sample also has the highest value of $p$.
+        - To estimate **the mode**, choose the sample with the highest value of $\tilde p$. Dividing
+          by $Z$ would not change which sample is highest.
     """,
     fails=r"""
         The estimate of $E[z \mid z > t]$ uses only the samples with $z > t$. If you increase the
         threshold $t$, fewer samples are used, and the estimate becomes less reliable.
 
-        The estimate of the mode is a single sample and not an average, so we have no standard error
-        for it. In many dimensions, samples are rarely close to the mode. An optimisation algorithm
-        is a better way to find the mode.
+        Our formula for the standard error applies only to averages. The estimate of the mode is a
+        single sample, so we show no standard error for it. In many dimensions, samples are rarely
+        close to the mode. It is then better to search for the maximum of $\tilde p$ with an
+        optimisation algorithm.
     """,
 )

@@ -140,16 +140,17 @@ def _intervals(
 
 VIEW = kit.View(
     id="runs",
-    tagline="One **run** estimates the area of a shape from random samples, so each run gives a "
-    "different estimate. The **standard error** is the standard deviation of the estimate. A **95% "
-    "confidence interval** is the estimate ± 1.96 standard errors.",
+    tagline="One **run** estimates the area of a shape from random samples. Each run uses new "
+    "samples, so the estimates differ. The **standard error** is the standard deviation of the "
+    "estimate. A **95% confidence interval** is the estimate ± 1.96 standard errors.",
     settings=Settings,
     run=run,
     draw=draw,
     why="""
         The **central limit theorem** says that the average of many independent samples has
-        approximately a Gaussian distribution, if the samples have a finite variance. A Gaussian
-        variable is within 1.96 standard deviations of its mean with probability 95%.
+        approximately a Gaussian distribution, if the samples have a finite variance. Our estimate
+        of the area is such an average, and its mean is the exact area. A Gaussian variable is
+        within 1.96 standard deviations of its mean with probability 95%.
 
         The standard deviation of an estimate is called its **standard error**. So, in about 95% of
         runs, the estimate is within 1.96 standard errors of the exact value. In those runs, the
@@ -160,13 +161,13 @@ VIEW = kit.View(
         run gives both an estimate and a confidence interval.
     """,
     fails="""
-        The intervals contain the exact area in 95% of runs only when the number of samples $N$ is
-        large. If a run has few samples, or few samples inside the shape, the estimated standard
-        error is often too small, so the interval is too narrow. We therefore make such intervals
-        slightly wider.
+        The figure of 95% is accurate only when the number of samples $N$ is large. If a run has few
+        samples, or few samples inside the shape, the estimated standard error is often too small.
+        The interval would then be too narrow, so this page makes it slightly wider.
 
         If the samples of a run are all inside the shape, or all outside it, we cannot estimate the
-        standard error. We count that run as one whose interval does not contain the exact area.
+        standard error. Such a run has no interval. We count it with the runs whose intervals do not
+        contain the exact area.
 
         The number of intervals that contain the exact area is also random. Change the random seed
         to see how much this number varies.

@@ -26,8 +26,8 @@ DEGREES_OF_FREEDOM = {"cauchy": 1, "student": 1.5}
 PHASES = {
     "start": Phase(
         "",
-        "Both densities are symmetric about 0. The second density has heavy tails, so its samples "
-        "are sometimes very far from 0. Each line will show the average of the samples in one run.",
+        "We use two densities that are symmetric about 0. One is Gaussian, and the other has heavy "
+        "tails. A run is one sequence of samples. Each line will show the average of one run.",
     ),
     "draw": Phase(
         "take one more sample in every run",
@@ -131,7 +131,7 @@ VIEW = kit.View(
     why=r"""
         The standard error of an average is $\sqrt{\operatorname{Var} f / N}$, where $f$ is the
         quantity that we average and $N$ is the number of samples. The standard Gaussian has
-        variance 1, so the standard error is $1/\sqrt{N}$.
+        variance 1, so the average of its samples has the standard error $1/\sqrt{N}$.
 
         The shaded band extends 1.96 standard errors above and below 0. For any $N$, the average of
         a Gaussian run is inside this band with probability 95%. For comparison, the plot of the
@@ -139,8 +139,9 @@ VIEW = kit.View(
     """,
     fails=r"""
         This page offers two heavy-tailed distributions: Cauchy and Student's $t$. Neither has a
-        finite variance. So their averages have no standard error, and we do not show one. We could
-        still calculate a standard error from the samples, but that number would be misleading.
+        finite variance. The formula for the standard error needs a finite variance, so we show no
+        standard error. We could put the variance of the samples into the formula, but the result
+        would be misleading.
 
         The Student's $t$ distribution on this page has 1.5 degrees of freedom (a parameter that
         sets how heavy the tails are). Its mean is 0, and the average of its samples converges to 0.
