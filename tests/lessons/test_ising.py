@@ -33,7 +33,7 @@ def test_each_update_follows_from_the_lattice_on_screen():
         assert offsets == {(0, 1), (0, 3), (1, 0), (3, 0)}
         pull = before[rows, columns].sum()
         chance = 1 / (1 + np.exp(-0.6 * pull))
-        assert typeset(f"h = {pull},") in scene.text_at(scene.caption, step + 1)
+        assert typeset(f"h = {pull}. ") in scene.text_at(scene.caption, step + 1)
         assert f"= {chance:.2f}" in scene.text_at(scene.caption, step + 1)
 
         up = trace.uniforms.flat[update] < chance

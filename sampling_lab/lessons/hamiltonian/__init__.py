@@ -14,11 +14,11 @@ EXPERIMENTS = [
         choices=["Crowded close to the peak of p", "Spread out like the target p"],
         usual=1,
         judge=lambda run: int(run.second.value > run.second_exact / 2),
-        result="The target is centred at 0, so the mean of x² measures its spread. The estimate "
-        "of this mean is {second}, and the exact value is {second_exact:.0f}.",
+        result="The mean of x² measures how far x spreads from 0. It is {second} for the samples, "
+        "and {second_exact:.0f} for the target.",
         moral="The moves along the gradient pull the samples towards the peak, but the noise "
-        "spreads them out. The Metropolis–Hastings acceptance rule makes the chain converge to "
-        "exactly p.",
+        "spreads them out. We also reject some proposals, by the Metropolis–Hastings rule. This "
+        "rule makes the distribution of the samples converge to exactly p.",
     ),
     kit.Experiment(
         "uncorrected",
@@ -30,8 +30,8 @@ EXPERIMENTS = [
         choices=["It will be narrower than p", "It will match p", "It will be wider than p"],
         usual=2,
         judge=lambda run: kit.nearest(run.second.value, [0.7, 1, 1.3]),
-        result="The mean of z² measures the width of a distribution centred at 0. For the samples "
-        "it is {second}, and for the target it is {second_exact:.0f}.",
+        result="The mean of z² measures how far z spreads from 0. It is {second} for the samples, "
+        "and {second_exact:.0f} for the target.",
         moral="A chain that accepts every proposal converges to the wrong distribution. A smaller "
         "step size brings that distribution closer to p, but never makes it equal to p.",
     ),
@@ -46,10 +46,11 @@ EXPERIMENTS = [
         choices=["Only a few", "About half", "Nearly all"],
         usual=2,
         judge=lambda run: kit.nearest(run.acceptance, [0.1, 0.5, 0.9]),
-        result="The chain accepted {acceptance:.0%} of the proposals. Its {n:,} samples are as "
-        "accurate as about {ess:,.0f} independent samples.",
-        moral="A proposal is likely to be rejected only if the total energy rises a lot along its "
-        "path. Here the total energy hardly changes. Now drag the momentum arrow.",
+        result="The chain accepted {acceptance:.0%} of the proposals. Its {n:,} samples give as "
+        "much information as about {ess:,.0f} independent samples.",
+        moral="The puck's total energy is its height plus ½ × speed². A proposal is nearly always "
+        "accepted if this energy hardly changes along the path, as happens here. Now drag the "
+        "momentum arrow.",
     ),
     kit.Experiment(
         "too-large",
@@ -57,16 +58,17 @@ EXPERIMENTS = [
         words="unstable integrator, energy error",
         view="leapfrog",
         settings={"stride": 1},
-        question="The target is long and narrow. The size of each leapfrog step is more than "
-        "twice the standard deviation in the narrow direction. What will the puck's total energy "
-        "do along a path?",
+        question="This bowl is long and narrow, and the leapfrog steps are large compared with "
+        "its width. The puck's total energy is its height plus ½ × speed². What will this energy "
+        "do along a simulated path?",
         choices=["Go up and down a little", "Grow very large (diverge)", "Fall to 0"],
         usual=1,
         judge=lambda run: int(run.divergences > run.n / 2),
         result="The total energy grew very large (diverged) on {divergences:,} of the {n:,} "
         "paths. The chain accepted {acceptance:.0%} of the proposals.",
         moral="Each leapfrog step jumps right across the narrow bowl, and lands higher up on the "
-        "other side. So the energy keeps growing. Now try a step size of 0.85.",
+        "other side. This happens if the step size is more than twice the target's standard "
+        "deviation in the narrow direction. Now try a step size of 0.85.",
     ),
     kit.Experiment(
         "comes-home",
@@ -98,7 +100,7 @@ EXPERIMENTS = [
         usual=1,
         judge=lambda run: int(run.longest > run.shortest),
         result="The number of leapfrog steps in a path ranged from {shortest} to {longest}. The "
-        "{n:,} samples are as accurate as about {ess:,.0f} independent samples.",
+        "{n:,} samples give as much information as about {ess:,.0f} independent samples.",
         moral="Each path starts with a new random direction and speed. So some paths turn back "
         "sooner than others.",
     ),
@@ -116,8 +118,8 @@ EXPERIMENTS = [
         judge=lambda run: int(run.width_there > 1) if run.divergences else 2,
         result="Of the {n:,} paths, {divergences:,} diverged.{started} The estimate of P(v < −5) "
         "is {second}, and the exact value is {second_exact:.3f}.",
-        moral="The step size suits the wide end, but is too large for the narrow end. So the "
-        "chain rarely enters the narrow end, and then hardly moves while it is there.",
+        moral="The step size suits the wide end, but is too large for the narrow end. The chain "
+        "rarely enters the narrow end. When it does enter, it hardly moves.",
     ),
     kit.Experiment(
         "unbent",
@@ -125,15 +127,15 @@ EXPERIMENTS = [
         words="reparameterisation, reparameterization, non-centred, non-centered",
         view="nuts",
         settings={"target": "funnel", "unbent": True, "draws": 4000},
-        question="The funnel has two variables, x and v. The standard deviation of x is tiny when "
-        "v is low. We now sample v and a new variable: x divided by its standard deviation. Will "
-        "the chain estimate P(v < −5) correctly?",
+        question="The funnel target has two variables, x and v. Given v, the standard deviation "
+        "of x is exp(v/2), which is tiny for low v. We sample the new variable x / exp(v/2) "
+        "instead of x. Will the estimate of P(v < −5) be accurate?",
         choices=["Yes", "No"],
         usual=0,
         judge=lambda run: int(not kit.agrees(run.second, run.second_exact)),
         result="The estimate of P(v < −5) is {second}, and the exact value is {second_exact:.3f}. "
         "Of the {n:,} paths, {divergences} diverged (had a very large simulation error).",
-        moral="The new variable is a standard Gaussian for every value of v. So the new target "
+        moral="The new variable has standard deviation 1 for every value of v. So the new target "
         "has no narrow end, and one step size works well everywhere.",
     ),
     kit.Experiment(
@@ -169,7 +171,8 @@ EXPERIMENTS = [
         "needed {HMC:,.0f}.",
         moral="Metropolis proposes moves in random directions, but HMC is guided by the gradient "
         "(slope) of the log density. As the dimension grows, the cost of Metropolis rises much "
-        "faster. So models with many continuous variables usually use HMC.",
+        "faster than the cost of HMC. So HMC is the usual choice for a model with many continuous "
+        "variables.",
     ),
 ]
 

@@ -44,27 +44,26 @@ PHASES = {
     ),
     "double": Phase(
         DOUBLE,
-        "We choose at random which end of the path to extend: the front (forward in time) or the "
-        "back (backward in time). This time we go {way}, and add {leaps}.",
+        "We can extend the path forward from its last point, or backward from its first point. We "
+        "choose the direction at random. This time we go {way}, and add {leaps}.",
         stop="Double",
     ),
     "spoilt": Phase(
         DOUBLE,
-        "We extend the path {way} in time, but the new part turns back on itself (a U-turn). So "
-        "we discard the new part, and stop extending the path.",
+        "We extend the path {way}, but the new part turns back on itself (a U-turn). So we "
+        "discard the new part, and stop extending the path.",
         when={
-            "blew_up": "We extend the path {way} in time, but the error in the simulation grows "
-            "very large: the path diverges. So we discard the new part, and stop extending the "
-            "path.",
-            "hit_wall": "We extend the path {way} in time, but it reaches a point where the "
-            "density is zero. So we discard the new part, and stop extending the path.",
+            "blew_up": "We extend the path {way}, but the error in the simulation grows very "
+            "large: the path diverges. So we discard the new part, and stop extending the path.",
+            "hit_wall": "We extend the path {way}, but it reaches a point where the density is "
+            "zero. So we discard the new part, and stop extending the path.",
         },
         stop="Discard",
     ),
     "turned": Phase(
         "stop when the path makes a U-turn",
-        "If we continued, the two ends of the path would move closer together. This is called a "
-        "U-turn, and it tells us to stop extending the path.",
+        "If we extended the path any further, its two ends would move closer together. We say "
+        "that the path has made a U-turn, and we stop extending it.",
         stop="U-turn",
     ),
     "pick": Phase(
@@ -220,10 +219,10 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
 
 VIEW = kit.View(
     id="nuts",
-    tagline="Hamiltonian Monte Carlo (HMC) finds each new state by simulating a path in small "
-    "**leapfrog steps**. The **No-U-Turn sampler (NUTS)** is a form of HMC that keeps doubling "
-    "the length of a path until it turns back. NUTS also tunes the step size, in early iterations "
-    "called the **warm-up**.",
+    tagline="Hamiltonian Monte Carlo (HMC) finds each new sample by simulating the path of a "
+    "moving point, in small **leapfrog steps**. The **No-U-Turn sampler (NUTS)** keeps doubling "
+    "the length of the path until the path turns back. NUTS chooses its step size during early "
+    "iterations, called the **warm-up**.",
     settings=Settings,
     caveat=Settings.range_note,
     run=run,
@@ -232,42 +231,45 @@ VIEW = kit.View(
     main=["aim"],
     heavy=lambda s: s.draws > 400 or s.target not in ("correlated", "regression", "two-modes"),
     why=r"""
-        Suppose that we simply ran each path forward and stopped at its first U-turn. Now follow
-        that path in reverse, from its end. The reverse path would usually make its first U-turn
-        somewhere other than our starting point. So the chain could make a move but not the reverse
-        move, and this would break detailed balance.
+        A path makes a **U-turn** when its two ends start to move closer together. Suppose that we
+        simply started at a point A, and stopped at the first U-turn, at a point B. A path that
+        starts at B and goes back would usually not stop at A. So the chain could move from A to B,
+        but not from B to A. Detailed balance requires that every move can be reversed.
 
         Instead, **NUTS** repeatedly doubles the path, and chooses at random whether to extend it
-        forward or backward in time. With these random choices, a finished path is equally likely to
-        be built from any of its points. So every move can be reversed.
+        forward or backward. Suppose that A and B are two points on a finished path. NUTS is as
+        likely to build this path when it starts at B as when it starts at A. So every move can be
+        reversed.
 
         NUTS then chooses one point on the path as the next state, with no separate decision to
         accept or reject. Each point has a **total energy** $H = -\log p(z) + \tfrac{1}{2} |r|^2$,
-        where $z$ is the position and $r$ is the momentum. The choice gives each point the weight
-        $e^{-H}$. It also favours the half of the path that was added last, so that the chain moves
-        further.
+        where $z$ is the position and $r$ is the momentum. NUTS prefers points with a low total
+        energy, by giving each point the weight $e^{-H}$. It also prefers the half of the path that
+        was added last, because those points are usually further from the start.
 
         An exact simulation would keep $H$ constant, so a change in $H$ measures the simulation
         error. During the warm-up, NUTS reduces the step size after a large error, and increases it
-        after a small error. While the step size is changing, the samples may not follow the target
-        $p$. So we discard the samples from the warm-up. In this run, the final step size was
-        {step:.2f}, and the average path had {cost:.1f} leapfrog steps.
+        after a small error. While the step size is changing, the samples may have the wrong
+        distribution. So we discard the samples from the warm-up. In this run, the final step size
+        was {step:.2f}, and the average path had {cost:.1f} leapfrog steps.
     """,
     fails=r"""
         NUTS uses one step size for the whole target. This is a problem for **Neal's funnel**, a
-        target with two Gaussian variables. The variable $v$ has standard deviation 3. Given $v$,
-        the variable $x$ has standard deviation $e^{v/2}$. So the funnel is about a thousand times
-        as wide at $v = 7$ as at $v = -7$.
+        target with two variables, $v$ and $x$. The variable $v$ is Gaussian, with standard
+        deviation 3. Given $v$, the variable $x$ is Gaussian, with standard deviation $e^{v/2}$. So
+        the funnel is about a thousand times as wide at $v = 7$ as at $v = -7$.
 
-        The steps are too large for the narrow end. Paths that enter it often **diverge**, which
-        means that the error in their simulation grows very large. So the chain rarely enters the
-        narrow end, and then hardly moves while it is there. The estimates can be badly wrong, so
-        this page shows no standard error if even one path has diverged.
+        The steps are too large for the narrow end. A path that enters the narrow end often
+        **diverges**: the error in its simulation grows very large. NUTS discards the part of the
+        path that diverged. So the chain rarely enters the narrow end. When it does enter, it hardly
+        moves. The estimates can be badly wrong, so this page shows no standard error if even one
+        path has diverged.
 
-        A funnel often appears when one unknown variable sets the spread of other variables, as in a
-        **hierarchical model**. The solution is to **reparameterise** the model, which means to
-        change its variables. We sample $x\,e^{-v/2}$ instead of $x$. This new variable is a
-        standard Gaussian for every value of $v$. Afterwards, we multiply it by $e^{v/2}$ to get
+        A funnel often appears when one unknown variable sets the standard deviation of other
+        variables. Such a model is called a **hierarchical model**. To remove the funnel, we
+        **reparameterise** the model, which means that we change its variables. We sample
+        $x\,e^{-v/2}$ instead of $x$. This new variable is a standard Gaussian for every value of
+        $v$. Afterwards, we multiply each sample of the new variable by $e^{v/2}$ to get a sample of
         $x$.
     """,
 )

@@ -121,9 +121,9 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
 VIEW = kit.View(
     id="langevin",
     tagline="We want samples from a **target density p**. A random walk proposes moves in random "
-    "directions, and many are rejected. The **gradient** of log p is a vector that points towards "
-    "higher density. The **Langevin** method shifts each proposal in the direction of the "
-    "gradient.",
+    "directions, and many of its proposals are rejected. The **gradient** of log p is a vector "
+    "that points towards higher density. The **Langevin** method shifts each proposal in the "
+    "direction of the gradient.",
     settings=Settings,
     caveat=Settings.range_note,
     run=run,
@@ -133,25 +133,27 @@ VIEW = kit.View(
     heavy=lambda settings: settings.draws > 1000,
     why=r"""
         Let $z$ be the current state and $\varepsilon$ the step size. Write $\nabla \log p$ for the
-        gradient of $\log p$. With standard Gaussian noise, the **Langevin** proposal is
+        gradient of $\log p$. Let “noise” be a sample from a standard Gaussian. The **Langevin**
+        proposal is
 
         $$
         z' = z + \tfrac{\varepsilon^2}{2} \nabla \log p(z) + \varepsilon \cdot \text{noise}.
         $$
 
         The gradient term is called the **drift**. It pulls the chain towards high density, and the
-        noise spreads the samples out. With an infinitely small step size, the drift and the noise
-        would balance, and the chain would converge to exactly $p$.
+        noise spreads the samples out. If the step size were infinitely small, these two effects
+        would balance. The distribution of the samples would then converge to exactly $p$.
 
-        We do not need the normalising constant of $p$. It only adds a constant to $\log p$, and
-        adding a constant does not change the gradient.
+        A real step size is not infinitely small, so the samples would have a slightly wrong
+        distribution. To correct this error, we accept or reject each proposal with the
+        [Metropolis–Hastings rule](metropolis?experiment=walk). Write $q(z' \mid z)$ for the density
+        of proposing $z'$ from $z$. Because of the drift, a move towards higher density is usually
+        more likely to be proposed than the reverse move. To allow for this difference, the rule
+        includes the Hastings correction $q(z \mid z') / q(z' \mid z)$. The full method is called
+        the Metropolis-adjusted Langevin algorithm (MALA).
 
-        A real step size is not infinitely small, so the balance is not exact. To correct the error,
-        we accept or reject each proposal with the [Metropolis–Hastings
-        rule](metropolis?experiment=walk). Write $q(z' \mid z)$ for the density of proposing $z'$
-        from $z$. Because of the drift, a move and its reverse usually have different proposal
-        densities. So the rule needs the Hastings correction $q(z \mid z') / q(z' \mid z)$. The full
-        method is called the Metropolis-adjusted Langevin algorithm (MALA).
+        We do not need the normalising constant of $p$. Multiplying $p$ by a constant only adds a
+        constant to $\log p$, so the gradient stays the same.
     """,
     fails=r"""
         If we accept every proposal, the chain converges to the wrong distribution. For example, let
@@ -163,7 +165,8 @@ VIEW = kit.View(
         the region of high density. Most proposals are then rejected, so the chain stays at one
         point for a long time.
 
-        The chain also travels slowly, like a random walk. Each iteration uses new noise, so the
-        chain often turns back instead of continuing in one direction.
+        A Langevin chain also travels slowly, like a random walk. The noise has a new random
+        direction in each iteration, so the chain often turns back instead of continuing in one
+        direction.
     """,
 )

@@ -45,16 +45,16 @@ PHASES = {
     ),
     "flick": Phase(
         "sample a random momentum r",
-        "Iteration {n}: the puck gets a new momentum r. Its potential energy (height) is "
-        "{height:.2f}. Its kinetic energy, |r|²/2, is {motion:.2f}. Their sum is the total "
-        "energy, {energy:.2f}.",
+        "Iteration {n}: the puck gets a new momentum r. The puck's height (potential energy) is "
+        "{height:.2f}. Its energy of motion (kinetic energy) is |r|²/2 = {motion:.2f}. Their sum "
+        "is the total energy, {energy:.2f}.",
         stop="Momentum",
     ),
     "leap": Phase(
         "leapfrog steps: update r, then z, then r",
-        "Leapfrog step {leap} has size ε = {epsilon:g}. Add ε/2 times the gradient (slope) of log "
-        "p to the momentum r. Then add εr to the position z. Then update r again, with the "
-        "gradient at the new z.",
+        "Leapfrog step {leap} has size ε = {epsilon:g}. First, add ε/2 × (gradient of log p) to "
+        "the momentum r. Next, add εr to the position z. Finally, repeat the update of r, using "
+        "the gradient at the new z.",
         when={
             "is_out": "After leapfrog step {leap}, the puck is at a point where the density is "
             "zero, so its potential energy is infinite."
@@ -63,11 +63,12 @@ PHASES = {
     ),
     "ratio": Phase(
         "ratio = exp(old energy − new energy)",
-        "An exact simulation would not change the total energy. On this path it rose by "
+        "On an exact path, the total energy stays constant. On this simulated path, it rose by "
         "{rise:.3g}. The acceptance ratio is exp(old energy − new energy) = {ratio:.3g}.",
         when={
-            "fell": "An exact simulation would not change the total energy. On this path it fell "
-            "by {rise:.3g}. The acceptance ratio is exp(old energy − new energy) = {ratio:.3g}.",
+            "fell": "On an exact path, the total energy stays constant. On this simulated path, "
+            "it fell by {rise:.3g}. The acceptance ratio is exp(old energy − new energy) = "
+            "{ratio:.3g}.",
             "is_out": "The path ended at a point where the density is zero, so the acceptance "
             "ratio is 0.",
         },
@@ -230,10 +231,10 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
 
 VIEW = kit.View(
     id="leapfrog",
-    tagline="**Hamiltonian Monte Carlo (HMC)** slides a puck in a bowl of height −log p, where p "
-    "is the target density. It gives the puck a random **momentum** (velocity), simulates its "
-    "path in small **leapfrog steps**, and proposes the end point. The puck's **total energy** is "
-    "its height plus half its speed squared.",
+    tagline="**Hamiltonian Monte Carlo (HMC)** imagines a puck (a disc) sliding in a bowl. The "
+    "bowl's height at each point is −log p, where p is the target density. We give the puck a "
+    "random **momentum** (velocity), and simulate its path in small **leapfrog steps**. The end "
+    "of the path is proposed as the next sample.",
     settings=Settings,
     caveat=Settings.range_note,
     run=run,
@@ -251,24 +252,28 @@ VIEW = kit.View(
         $$
 
         The first term is the height of the bowl, and is called the **potential energy**. The second
-        term grows with the speed, and is called the **kinetic energy**. HMC uses only changes in
-        $H$. The normalising constant of $p$ adds the same amount to every value of $H$, so we do
-        not need it. On this page, the bottom of the bowl has potential energy 0.
+        term grows with the speed, and is called the **kinetic energy**.
+
+        Multiplying $p$ by a constant adds the same amount to every value of $H$. HMC uses only
+        changes in $H$, so it does not need the normalising constant of $p$. On this page, we
+        measure heights from the bottom of the bowl.
 
         HMC samples pairs $(z, r)$ from a density proportional to $e^{-H}$. This density is $p(z)$
-        times a Gaussian density for $r$, so $z$ alone follows $p$. As the puck slides, it gains
-        speed when it loses height, and $H$ stays constant. So the density of $(z, r)$ is the same
-        at both ends of an exact path.
+        times a Gaussian density for $r$. So if we ignore $r$, the values of $z$ are samples from
+        $p$. As the puck slides, it gains speed when it loses height, and $H$ stays constant. So the
+        density of $(z, r)$ is the same at both ends of an exact path.
 
         We simulate the path with **leapfrog steps** of size $\varepsilon$. Each step has three
-        parts. It adds $\varepsilon/2$ times the gradient of $\log p$ to $r$. Then it adds
-        $\varepsilon r$ to $z$. Then it updates $r$ again, with the gradient at the new $z$.
+        parts. First, we multiply the gradient of $\log p$ by $\varepsilon/2$, and add the result to
+        $r$. Next, we add $\varepsilon r$ to $z$. Finally, we repeat the update of $r$, using the
+        gradient at the new $z$.
 
         The simulation is not exact, so the total energy changes by an amount $\Delta H$. We correct
         this error by accepting the end of the path with probability $\min(1, e^{-\Delta H})$. This
-        rule relies on two properties of leapfrog steps. They are **reversible**: if we reverse the
-        momentum, the puck goes back along the same path. They also **preserve volume**: if we apply
-        the steps to every point in a region of $(z, r)$ values, the new region has the same volume.
+        acceptance rule is correct because leapfrog steps have two properties. First, the steps are
+        **reversible**: if we reverse the momentum, the puck goes back along the same path. Second,
+        the steps **preserve volume**. Imagine moving every point in a region of $(z, r)$ values by
+        one step. The region may change its shape, but its volume stays the same.
 
         In this run, the chain moved an average distance of {jump:.2f} per iteration, and the
         acceptance rate was {acceptance:.0%}. You can drag the arrow to choose the momentum of the
@@ -279,10 +284,11 @@ VIEW = kit.View(
           $s$ in its narrowest direction. The leapfrog step size must then be less than $2s$. With a
           larger step size, the total energy grows very quickly, and we say that the path
           **diverges**.
-        - **The path can be too long.** The length of a path is the step size times the number of
-          steps. In the bowl of a Gaussian with standard deviation $s$, the puck swings back and
-          forth. A path of length about $6.28\,s$ is one full swing, so it ends where it began. [The
-          No-U-Turn sampler](hamiltonian?experiment=nuts) chooses the length automatically.
+        - **The path can be too long.** By the length of a path, we mean the step size times the
+          number of steps. If the target is a Gaussian with standard deviation $s$, the puck swings
+          back and forth in the bowl. One full swing takes a path of length about $6.28 \times s$. A
+          path of this length ends where it began, so the chain hardly moves. [The No-U-Turn
+          sampler](hamiltonian?experiment=nuts) chooses the length automatically.
         - **HMC needs a gradient**, and a gradient exists only for continuous variables. So HMC
           cannot update discrete variables.
         - **HMC can miss a distant mode.** A region of very low density between two modes is like a

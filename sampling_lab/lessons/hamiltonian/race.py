@@ -46,10 +46,10 @@ RACING = {
     "run": Phase(
         "run each method at the same cost",
         "Each chain has used about {spent:,} evaluations. A method that uses fewer evaluations "
-        "per iteration produces more samples. But those samples may be strongly correlated.",
+        "per iteration produces more samples. But its samples may be strongly correlated.",
         when={
-            "last": "Each bar shows the effective sample size of one method, for its {chains} "
-            "chains together."
+            "last": "We ran {chains} chains with each method. Each bar shows the effective sample "
+            "size of one method's {chains} chains together."
         },
     ),
 }
@@ -165,7 +165,7 @@ def growth_handles(settings: Growth, scene: Scene) -> kit.Handles:
 
 RACE = kit.View(
     id="race",
-    tagline="An **evaluation** calculates the target density, or its gradient, at one point. "
+    tagline="An **evaluation** is one calculation of the target density or its gradient. "
     "Metropolis needs one evaluation per iteration, but Hamiltonian Monte Carlo (HMC) needs "
     "several. To be fair, we give each method the same number of evaluations, and then compare "
     "their **effective sample sizes**.",
@@ -180,15 +180,15 @@ RACE = kit.View(
         count the evaluations that were used to tune the methods, for example to choose a step size.
         Every chain starts at a sample from the target, so no burn-in is needed.
 
-        The effective sample size (ESS) depends on which mean we estimate. We calculate one ESS for
-        the means of the variables, and another for the means of their squares. We report the
-        smaller ESS. In this run, the ESS is {Metropolis:,.0f} for Metropolis, {Gibbs:,.0f} for
-        Gibbs sampling and {HMC:,.0f} for HMC.
+        A chain may estimate the mean of a variable $z$ well, but the mean of $z^2$ badly. So we
+        calculate the effective sample size (ESS) twice: once for the variables, and once for their
+        squares. We report the smaller ESS. In this run, the ESS is {Metropolis:,.0f} for
+        Metropolis, {Gibbs:,.0f} for Gibbs sampling and {HMC:,.0f} for HMC.
     """,
     fails="""
         Some evaluations take longer than others. A gradient may take a few times as long to
-        calculate as a density. Also, many models have conditional distributions that we cannot
-        sample from, so Gibbs sampling is not always possible.
+        calculate as a density. Also, Gibbs sampling is not always possible. It must sample from
+        each variable's conditional distribution, and many models give us no way to do this.
 
         A small effective sample size is hard to estimate, so the shortest bars change a lot when
         you change the seed. If the target has two modes that are far apart, all six methods rarely
@@ -197,19 +197,19 @@ RACE = kit.View(
 )
 GROWTH = kit.View(
     id="dimension",
-    tagline="We compare six samplers as the **dimension D**, the number of variables, grows. An "
-    "**evaluation** calculates the target density, or its gradient, at one point. The **cost** of "
-    "a sampler is its number of evaluations divided by its effective sample size: the evaluations "
-    "per **effective sample**.",
+    tagline="The **dimension D** is the number of variables. An **evaluation** is one calculation "
+    "of the target density or its gradient. A sampler gains one **effective sample** when its "
+    "effective sample size rises by 1. The **cost** of a sampler is the number of evaluations "
+    "that it needs for one effective sample.",
     settings=Growth,
     run=grow,
     draw=draw_growth,
     handles=growth_handles,
     heavy=lambda settings: True,
     why=r"""
-        As the dimension $D$ grows, Metropolis needs smaller steps, or nearly all its proposals will
-        be rejected. Its best step size is proportional to $1/\sqrt{D}$. Every method becomes more
-        costly as $D$ grows. The cost is the number of evaluations for one effective sample.
+        As the dimension $D$ grows, Metropolis must take smaller steps to keep enough of its
+        proposals accepted. Its best step size is proportional to $1/\sqrt{D}$. Every method becomes
+        more costly as $D$ grows. The cost is the number of evaluations for one effective sample.
 
         - For Metropolis, the cost is proportional to $D$.
         - For the Langevin method, the cost is proportional to $D^{1/3}$.
@@ -228,8 +228,9 @@ GROWTH = kit.View(
         This target is very easy: it has one mode, and its variables are independent and have the
         same standard deviation. A real model is usually harder for every method.
 
-        The comparison is also unfair to Gibbs sampling. We count each update of one variable as an
-        evaluation of the whole density. But such an update often needs only a few of the other
-        variables. So Gibbs sampling is often faster than this plot suggests.
+        The comparison is also unfair to Gibbs sampling, which updates one variable at a time. We
+        count each update as one evaluation of the whole density. But an update often uses only a
+        few variables, and then takes much less time than an evaluation. So Gibbs sampling is often
+        faster than this plot suggests.
     """,
 )

@@ -16,16 +16,16 @@ LESSON = kit.Lesson(
             words="Ising model, Markov random field, MRF, Markov network, undirected model, "
             "Glauber dynamics, heat bath, Boltzmann distribution",
             question="Each update chooses a new direction for one spin, given its four "
-            "neighbours. How often will the new direction be opposite to the direction of most of "
-            "these neighbours?",
+            "neighbours. How often will the updated spin point the opposite way to most of its "
+            "neighbours?",
             choices=["Never", "Sometimes, but not often", "About half of the time"],
             usual=1,
             judge=lambda run: kit.nearest_in_size(run.defiant / run.updates, [0.001, 0.2, 0.5]),
             result="The new spin was opposite to most of its neighbours in {defiant} of the first "
-            "{updates} updates. The average of all the spins is called m. We estimate the mean of "
-            "|m| as {size} (exact value {size_exact:.3f}).",
-            moral="A spin usually takes the same direction as most of its neighbours. But the "
-            "update is random, so the opposite direction is always possible.",
+            "{updates} updates. The magnetisation m is the average of the spins (up is +1, down "
+            "is −1). Our estimate of E[|m|] is {size} (exact {size_exact:.3f}).",
+            moral="A spin usually matches most of its neighbours. But the update is random, so "
+            "the opposite direction is always possible.",
         ),
         kit.Experiment(
             "critical",
@@ -44,8 +44,8 @@ LESSON = kit.Lesson(
             result="At β = {earlier:.2f}, |m| was {size_earlier:.2f}. The first time that |m| "
             "fell below 0.5 was at β = {half_way:.2f}.",
             moral="Most spins point the same way until β comes close to {critical:.2f}, and then "
-            "|m| drops quickly. This sudden change is called a phase transition. The value of β "
-            "at which it happens is called the critical value.",
+            "|m| drops quickly. This sudden change is called a phase transition. It happens at "
+            "the “critical value” of β.",
         ),
         kit.Experiment(
             "quench",
@@ -65,8 +65,8 @@ LESSON = kit.Lesson(
             result="At the end, {alike:.0%} of side-by-side pairs of spins match, and |m| is "
             "{size:.2f}. If the chain had converged at this temperature, |m| would be near "
             "{limit:.2f}.",
-            moral="The spins came to point up in some patches, and down in others. The borders "
-            "between the patches move slowly, so no patch had time to spread over the whole "
+            moral="As the lattice cooled, it formed patches of up spins and patches of down "
+            "spins. The borders between patches move slowly, so no patch had time to fill the "
             "lattice.",
         ),
         kit.Experiment(

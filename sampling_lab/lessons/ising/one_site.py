@@ -27,8 +27,9 @@ STOPS = {"add": "Neighbours", "chance": "P(up)", "draw": "Sample"}
 PHASES = {
     "start": Phase(
         "",
-        "Each square, called a site, has a spin that is up (+1) or down (−1). Opposite edges of "
-        "the lattice are joined, so every site has four neighbours.",
+        "Each square, called a site, has a spin that is up (+1) or down (−1). We treat the left "
+        "and right edges as touching, and also the top and bottom edges. So every site has four "
+        "neighbours.",
     ),
     "add": Phase(
         "h = sum of the 4 neighbours",
@@ -37,8 +38,9 @@ PHASES = {
     ),
     "chance": Phase(
         "calculate P(up) from h",
-        "The neighbouring spins add up to h = {pull}, and β = {beta:g}. Given these neighbours, "
-        "the probability that this spin is up is P(up) = 1 / (1 + exp(−2βh)) = {chance:.2f}.",
+        "The neighbouring spins add up to h = {pull}. The inverse temperature is β = {beta:g}. "
+        "Given these neighbours, the probability that this spin is up is P(up) = 1 / (1 + "
+        "exp(−2βh)) = {chance:.2f}.",
     ),
     "draw": Phase(
         "spin is up if u < P(up), else down",
@@ -164,15 +166,17 @@ VIEW = kit.View(
         p(s) = \frac{1}{Z} \exp\Big(\beta \sum_{\text{neighbours } i, j} s_i s_j\Big)
         $$
 
-        This model is **undirected**: neighbours depend on each other, and no spin comes first.
-        Ancestral sampling needs an order in which to sample the variables, so we cannot use it
-        here. The normalising constant $Z$ is a sum over all possible states. For a large lattice,
-        this sum has far too many terms to calculate.
+        The normalising constant $Z$ makes the probabilities add up to 1. It is a sum with one term
+        for every possible state. For a large lattice, this sum has far too many terms to calculate.
+
+        This model is called **undirected**, because it treats two neighbours equally: neither is
+        the cause of the other. Ancestral sampling works from causes to their effects, so we cannot
+        use that method here.
 
         Gibbs sampling does not need $Z$. Compare two states that differ only in the spin $s_i$. In
-        the ratio of their probabilities, $Z$ cancels. Every term without $s_i$ also cancels, so
-        only the four neighbours of site $i$ matter. Let $h$ be the sum of their four spins. The
-        conditional distribution of $s_i$ is then
+        the ratio of their probabilities, $Z$ cancels. Every product of two spins that does not
+        contain $s_i$ also cancels. So the ratio depends only on the four neighbours of site $i$.
+        Let $h$ be the sum of their four spins. The conditional distribution of $s_i$ is then
 
         $$
         P(s_i = +1 \mid \text{all other spins}) = \frac{1}{1 + e^{-2\beta h}}.
@@ -184,14 +188,13 @@ VIEW = kit.View(
     fails="""
         The magnetisation m is the average of all the spins. Up and down are equally probable, so
         the exact mean of m is 0. But when β is large (a low temperature), most spins point the same
-        way, and the chain rarely reverses them all. The estimated mean of m would then be close to
-        +1 or −1. The absolute value |m| is the same for both directions, so we estimate the mean of
-        |m| instead.
+        way. The lattice then rarely changes from mostly up to mostly down, or back. So our estimate
+        of the mean of m would be close to +1 or −1, instead of 0. To avoid this problem, we
+        estimate the mean of |m|. Reversing all the spins does not change |m|.
 
         Even the mean of |m| is hard to estimate at a low temperature. With the current β, the
         probability that all the spins match is {largest_share:.1%}. When this probability is close
-        to 100%, |m| is nearly always 1. The standard error is then reliable only if the run is long
-        enough to include other values of |m|. If |m| never changes during a run, we cannot estimate
-        the effective sample size.
+        to 100%, |m| is nearly always 1. A short run may then miss the rare states in which |m| is
+        below 1. The standard error from such a run is not reliable.
     """,
 )

@@ -73,7 +73,7 @@ def draw(trace: IsingTrace) -> Scene:
         # A step is a whole sweep, so this line is listed but never lit.
         "change": Phase("lower β a little" if heating else "raise β a little", ""),
         "sweep": Phase(
-            SWEEP, "Each sweep updates every spin once. Sweep {n:,} has β = {beta:.3f}. {words}."
+            SWEEP, "A sweep updates every spin once. In sweep {n:,}, β is {beta:.3f}. {words}."
         ),
     }
     timeline = Timeline.thinned(phases, trace.sweeps, detailed=0, unbroken=1, most=400)
@@ -141,36 +141,36 @@ def _order_panel(betas: Floats, sizes: Floats, timeline: Timeline) -> Panel:
 VIEW = kit.View(
     id="temperature",
     tagline="Gibbs sampling updates a lattice (grid) of **spins**, which point up (+1) or down "
-    "(−1). The **inverse temperature β** sets how strongly neighbours tend to match: a larger β "
-    "is colder. The **magnetisation m** is the average of all the spins, so |m| is 1 when they "
+    "(−1). A larger **inverse temperature β** means a colder lattice, in which neighbours match "
+    "more often. The **magnetisation m** is the average of all the spins, so |m| is 1 when they "
     "all point the same way.",
     settings=Settings,
     run=run,
     draw=draw,
     why="""
-        Each of the {sites:,} spins depends directly on only its four neighbours. When β is small,
-        about half of the spins point each way. When β rises above {critical:.4f}, most of the spins
-        in the whole lattice tend to point the same way. This sudden change is called a **phase
-        transition**, and {critical:.4f} is called the **critical value** of β.
+        Each of the {sites:,} spins is updated using only its four neighbours. When β is small,
+        about half of the spins point each way. When β rises above {critical:.4f}, the lattice
+        suddenly behaves differently: most of its spins tend to point the same way. This change is
+        called a **phase transition**, and {critical:.4f} is called the **critical value** of β.
 
-        The magnetisation m is the average of all the spins. Its absolute value |m| is near 0 when
-        the lattice is hot, and near 1 when the lattice is cold and the chain has converged. The
-        dashed curve shows the exact value of |m| for an infinite lattice.
+        The magnetisation m is the average of all the spins. When the lattice is hot, |m| is near 0.
+        When the lattice is cold, |m| is near 1, once the chain has converged. The dashed curve
+        shows the exact value of |m| for an infinite lattice.
 
-        To make each sweep fast, we colour the sites like a chessboard. All four neighbours of a
-        black site are white. So if we know the spins on the white sites, the spins on the black
-        sites are independent of each other. We can therefore update all the black sites at once,
-        and then all the white sites. The result is the same as updating those sites one at a time.
+        We update many spins at once, to make each sweep fast. Imagine that the sites (the squares
+        of the lattice) are black and white, like a chessboard. All four neighbours of a black site
+        are white. A spin depends directly only on its neighbours. So if we know the spins on the
+        white sites, the spins on the black sites are independent of each other. We can therefore
+        update all the black sites at once, and then all the white sites.
     """,
     fails="""
-        The lattice changes between hot and cold behaviour at the critical temperature, where β is
-        about 0.44. Near this temperature, the patches of matching spins are very large. We update
-        one spin at a time, so large patches change slowly. If we cool the lattice quickly, large up
-        patches and large down patches often both remain. A chain that had converged would almost
-        never be in such a state.
+        At the critical temperature, β is about 0.44. Near this temperature, the patches of matching
+        spins are very large. A patch changes mainly at its border, so large patches change slowly.
+        If we cool the lattice quickly, it often ends with large patches of both colours. The chain
+        has then not converged: a typical cold lattice is almost all one colour.
 
-        Each point on the solid curve is the value of |m| after one sweep. It is not an average over
-        many sweeps, so we show no standard error. The dashed curve is for an infinite lattice. Our
-        lattice is finite, so its |m| changes less sharply than the dashed curve.
+        Each point on the solid curve shows |m| for a single state of the lattice. A point is not an
+        average over many sweeps, so we show no standard error. The dashed curve is for an infinite
+        lattice. Our lattice is finite, so its |m| changes less sharply than the dashed curve.
     """,
 )

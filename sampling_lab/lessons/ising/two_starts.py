@@ -19,11 +19,11 @@ SIZES = (
     "After sweep {n:,}, |m| is {ordered:.2f} in the left chain and {scrambled:.2f} in the right "
     "chain."
 )
-WHEN_HOT = {"is_hot": f"{SIZES} Even when a finite lattice is hot, its mean |m| is above 0."}
+WHEN_HOT = {"is_hot": f"{SIZES} In a hot lattice m varies around 0, so |m| averages above 0."}
 PHASES = {
     "start": Phase(
         "",
-        "The two chains sample from the same distribution, but they have different starting "
+        "The two chains have the same target distribution, but they have different starting "
         "states. Blue spins are up, and grey spins are down.",
     ),
     "burn-in": Phase(SWEEP, SIZES, when=WHEN_HOT),
@@ -112,8 +112,8 @@ def _traces_panel(sizes: Floats, timeline: Timeline, burn_in: int) -> Panel:
 
 VIEW = kit.View(
     id="two-starts",
-    tagline="Each lattice is a grid of **spins**, which point up (+1) or down (−1). We run one "
-    "Gibbs sampling chain on each lattice, from different starting states. The **magnetisation "
+    tagline="A **lattice** is a grid of **spins**, which point up (+1) or down (−1). We run a "
+    "Gibbs sampling chain on each of two lattices, which start differently. The **magnetisation "
     "m** is the average of a lattice's spins. If both chains have converged, their values of "
     "**|m|** should be similar.",
     settings=Settings,
@@ -121,15 +121,16 @@ VIEW = kit.View(
     draw=draw,
     why="""
         Both chains have the same target distribution. So if we run them for long enough, they must
-        give nearly the same mean of |m|. We discard the first quarter of each run as burn-in. After
-        the burn-in, the mean of |m| is {ordered_mean:.2f} for the chain that started with all spins
-        up, and {scrambled_mean:.2f} for the chain that started with random spins.
+        give nearly the same mean of |m|. We discard the first quarter of each run as burn-in. In
+        the remaining sweeps, the mean of |m| is {ordered_mean:.2f} for the chain that started with
+        all spins up. It is {scrambled_mean:.2f} for the chain that started with random spins.
 
-        **R-hat** checks whether the chains agree. We split each chain into two halves. R-hat is
-        roughly a ratio of two standard deviations of |m|. The numerator uses all four halves
-        together, and the denominator is the typical value within one half. As the chains converge,
-        the halves become alike, so R-hat approaches 1. If you lower β to 0.3, the chains agree
-        after a small number of sweeps.
+        **R-hat** checks whether the chains agree. We split each chain's values of |m| into a first
+        half and a second half, which gives four groups. R-hat is roughly the standard deviation of
+        all the values together, divided by the standard deviation within one group. As the chains
+        converge, the four groups become alike. The two standard deviations are then nearly equal,
+        so R-hat is close to 1. If you lower β to 0.3, the chains agree after a small number of
+        sweeps.
     """,
     fails="""
         At a low temperature, a spin inside a patch of matching spins almost never flips. Only the
@@ -137,7 +138,8 @@ VIEW = kit.View(
         that goes all the way across the lattice. Such a stripe can last for many thousands of
         sweeps.
 
-        A chain with such a stripe can have a steady value of |m|, so it seems to have converged. We
-        notice the problem only when we compare it with a chain that has a different starting state.
+        A chain with such a stripe can have a steady value of |m|, so it seems to have converged. To
+        discover that it has not converged, we compare it with a second chain that has a different
+        starting state.
     """,
 )

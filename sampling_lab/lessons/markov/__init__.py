@@ -18,28 +18,28 @@ EXPERIMENTS = [
         ],
         usual=2,
         judge=lambda run: 0 if run.distance > 0.01 else 1 if abs(run.chance - 1 / 3) < 0.01 else 2,
-        result="The probability of state A converges to {chance:.3f}. This run spent a fraction "
-        "{share} of its iterations in A.",
-        moral="The probabilities converge to a distribution that one more iteration does not "
-        "change. It is called the invariant (or stationary) distribution. The chain keeps moving, "
-        "but it is as likely to enter each state as to leave it.",
+        result="The probability of state A converges to {chance:.3f}. In this run, the fraction "
+        "of time spent in A was {share}.",
+        moral="The chain keeps moving, but the probabilities of the states stop changing. A "
+        "distribution that stays the same after one more iteration is called invariant (or "
+        "stationary).",
     ),
     kit.Experiment(
         "periodic",
         "A periodic chain",
         words="periodic chain, aperiodic, period",
         settings={"matrix": "0 0.5 0 0.5; 0.5 0 0.5 0; 0 0.5 0 0.5; 0.5 0 0.5 0"},
-        question="If each of these four states has probability 1/4, one iteration leaves the "
-        "probabilities unchanged. We call this distribution invariant. If the chain starts in A, "
-        "will the probabilities converge to 1/4?",
+        question="If these four states each have probability 1/4, the probabilities stay at 1/4 "
+        "after every move. Such a distribution is called invariant. But this chain starts in A. "
+        "Will the probabilities converge to 1/4?",
         choices=["Yes", "No"],
         usual=1,
         judge=lambda run: int(run.distance > 0.01),
-        result="After {n:,} iterations, the distribution of the state is still at distance "
-        "{distance:.2f} from the invariant distribution. This run spent a fraction {share} of its "
-        "iterations in A.",
-        moral="The chain can be in A only after an even number of iterations, so P(A) keeps "
-        "returning to 0. A chain with such a fixed cycle is called periodic.",
+        result="After {n:,} iterations, the probability of being in A is {chance:.2f}. In this "
+        "run, the fraction of time spent in A was {share}.",
+        moral="The chain can be in A only after an even number of iterations. The probability of "
+        "A alternates between 0 and 1/2, so it never converges. A chain that has a fixed cycle "
+        "like this is called periodic.",
     ),
     kit.Experiment(
         "reducible",
@@ -56,7 +56,7 @@ EXPERIMENTS = [
         "chain starts in C, it never reaches A. In this run, the fraction of time spent in A was "
         "{share}.",
         moral="A chain is called reducible if some state cannot be reached from another state. "
-        "Each run of this chain stays for ever in A or in C, whichever it reaches first.",
+        "This chain is reducible, because it can never leave A or C.",
     ),
     kit.Experiment(
         "sticky",
@@ -69,9 +69,10 @@ EXPERIMENTS = [
         usual=1,
         judge=lambda run: kit.nearest_in_size(run.steps_to_settle, [10, 100, 1000]),
         result="It takes {steps_to_settle} iterations.",
-        moral="Each iteration multiplies the distance between P(A) and 1/2 by {eigenvalue:.2f}. "
-        "This number is the second largest eigenvalue of the transition matrix. It is close to 1, "
-        "so the distance shrinks slowly. We say that the chain mixes slowly.",
+        moral="In each iteration, the difference P(A) − 1/2 is multiplied by {eigenvalue:.2f}. "
+        "This multiplier is the second largest eigenvalue of the transition matrix. The "
+        "multiplier is close to 1, so the difference shrinks slowly. A chain that converges "
+        "slowly is said to “mix” slowly.",
     ),
     kit.Experiment(
         "circulation",
@@ -84,9 +85,9 @@ EXPERIMENTS = [
         usual=1,
         judge=lambda run: int(abs(run.there - run.back) > 1e-6),
         result="The flow from A to B is {there:.3f}, and the flow from B to A is {back:.3f}.",
-        moral="Equal flows in both directions, for every pair of states, are called detailed "
-        "balance. This chain converges without detailed balance. The probability that flows from "
-        "A to B comes back to A through C.",
+        moral="“Detailed balance” means that the flow between any two states is the same in both "
+        "directions. This chain converges without detailed balance. It never moves directly from "
+        "B to A, but it can return to A through C.",
     ),
     kit.Experiment(
         "build",
@@ -103,11 +104,12 @@ EXPERIMENTS = [
         ],
         usual=0,
         judge=lambda run: int(run.uphill > 0) + int(run.uphill * run.downhill > 0),
-        result="We reject some moves along {downhill} arrows that lead to a less probable state, "
-        "and along {uphill} that lead to a more probable state. The chain's distribution ends at "
-        "distance {distance:.3f} from the target.",
-        moral="The more probable state sends the larger flow, so we reject some of its moves. "
-        "This is the Metropolis rule. Now drag a target weight.",
+        result="We sometimes reject moves on {downhill} of the arrows that lead to a less "
+        "probable state. We reject moves on {uphill} of the arrows that lead to a more probable "
+        "state.",
+        moral="The flow from the more probable state is the larger flow, so we reduce it by "
+        "rejecting some moves. This method is called the Metropolis rule. Now drag a bar to "
+        "change the target.",
     ),
 ]
 

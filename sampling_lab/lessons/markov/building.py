@@ -55,9 +55,9 @@ PHASES = {
     ),
     "run": Phase(
         "run the new chain, starting in A",
-        "We start the new chain in A. At iteration {step}, the distance between its distribution "
-        "and the target is {distance:.3f}. A distance of 0 means that the two distributions are "
-        "equal.",
+        "We start the new chain in A. At iteration {step}, the distribution of its state is at "
+        "distance {distance:.3f} from the target. A distance of 0 means that the two "
+        "distributions are equal.",
         stop="Run the chain",
     ),
 }
@@ -202,7 +202,7 @@ VIEW = kit.View(
     id="build",
     tagline="We want a Markov chain that converges to a given **target** distribution. The "
     "**flow** from A to B is the probability of being in A and then moving to B. We propose "
-    "moves, and reject just enough of them to make each flow equal to the reverse flow. This "
+    "random moves, and reject some of them, to make each flow equal to the opposite flow. This "
     "equality is called **detailed balance**.",
     settings=Settings,
     run=run,
@@ -218,26 +218,29 @@ VIEW = kit.View(
         \min\Big(1,\ \frac{p_j\,q_{ji}}{p_i\,q_{ij}}\Big).
         $$
 
-        If the proposal is rejected, the chain stays in state $i$. This rule reduces the larger of
-        the two flows between $i$ and $j$ until it equals the smaller flow. Equal flows are called
-        **detailed balance**. Each state then gains as much probability as it loses, so the target
-        $p$ is invariant.
+        If the proposal is rejected, the chain stays in state $i$. There are two flows between $i$
+        and $j$, one in each direction. The acceptance rule reduces the larger flow until it equals
+        the smaller flow. When this equality is true for every pair of states, we have **detailed
+        balance**. Each state then gains as much probability as it loses, so the target $p$ is
+        invariant.
 
-        The rule uses the target only through the ratio $p_j / p_i$. So we can use target weights
-        that do not add up to 1.
+        The target appears in the rule only as the ratio $p_j / p_i$. Multiplying every $p_i$ by the
+        same number does not change this ratio. So we can give the target as weights that do not add
+        up to 1.
 
         The formula above is the acceptance rule of
         [Metropolis–Hastings](metropolis?experiment=walk).
 
-        The distance on this page is the total variation distance. To calculate it, add up the
-        absolute differences between the probabilities in the two distributions, and divide by 2.
+        This page measures how far apart two distributions are with the total variation distance.
+        For each state, take the absolute difference between its two probabilities. Then add up
+        these differences, and divide by 2.
     """,
     fails="""
-        Detailed balance makes the target invariant, but it does not guarantee that the chain
-        converges to the target. The chain must also be irreducible (able to reach every state) and
-        aperiodic (not moving in a fixed cycle). To see a chain that is not aperiodic, type “1 1” as
-        the target weights. Every move is then accepted, so the chain alternates between the two
-        states for ever.
+        Detailed balance makes the target invariant. But the probabilities of the states may still
+        fail to converge to the target. They are sure to converge if the chain is also irreducible
+        (able to reach every state) and aperiodic (not moving in a fixed cycle). To see a fixed
+        cycle, type “1 1” as the target weights. Every move is then accepted, so the chain
+        alternates between the two states for ever.
 
         The chain can also converge slowly. Suppose that the only route between two probable states
         goes through an improbable state. Most moves into the improbable state are rejected, so the

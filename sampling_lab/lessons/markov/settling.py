@@ -47,17 +47,19 @@ PHASES = {
     ),
     "walk": Phase(
         "sample the next state from the current row",
-        "Iteration {n}: the chain is in {before}, so we use row {before} of the transition "
-        "matrix. The uniform random number u = {u:.2f} selects {state} as the next state.",
+        "Iteration {n}: the chain is in {before}, so we use the bar for row {before} of the "
+        "transition matrix. The uniform random number u = {u:.2f} falls in the part that belongs "
+        "to {state}. So the next state is {state}.",
         stop="Next state",
     ),
     "flow": Phase(
         "update the probabilities of all the states",
-        "Each state passes its probability along its arrows, in the proportions given by its row "
-        "of the matrix. After iteration {n}, the probability of being in A is {chance:.3f}.",
+        "For each state, multiply the probability of being there by the probability of moving "
+        "from there to A. These products add up to {chance:.3f}, the probability of being in A "
+        "after iteration {n}.",
         when={
-            "late": "After iteration {n:,}, this run is in state {state}. Over all possible runs, "
-            "the probability of being in A is {chance:.3f}. {no_limit}"
+            "late": "After iteration {n:,}, this run is in state {state}. A new run would be in A "
+            "at this iteration with probability {chance:.3f}. {no_limit}"
         },
         stop="Probabilities",
     ),
@@ -295,30 +297,35 @@ VIEW = kit.View(
 
         If $\pi T = \pi$, an iteration does not change the probabilities. The distribution $\pi$ is
         then called **invariant**, or **stationary**. Not every Markov chain converges to an
-        invariant distribution. A chain with finitely many states is sure to converge if two
-        conditions are true:
+        invariant distribution. If there are finitely many states, the probabilities are sure to
+        converge when two conditions are true:
 
         - The chain is **irreducible**: it can reach every state from every other state.
-        - The chain is **aperiodic**: it has no fixed cycle, such as returning to a state only after
-          an even number of iterations.
+        - The chain is **aperiodic**: it has no fixed cycle. For example, a chain has a fixed cycle
+          if it can return to a state only after an even number of iterations.
 
-        Under these two conditions, the chain has exactly one invariant distribution, and converges
-        to it from any starting state. Also, the fraction of time that a single run spends in state
-        $i$ converges to the invariant probability $\pi_i$. So we can estimate $\pi_i$ from one long
-        run, without independent samples. This is the idea of **Markov chain Monte Carlo** (MCMC)
-        methods, such as Gibbs sampling and Metropolis–Hastings.
+        Under these two conditions, the chain has exactly one invariant distribution. The
+        probabilities converge to this distribution from any starting state.
 
-        The distance on this page is the **total variation distance**. To calculate it, add up the
-        absolute differences between the probabilities in two distributions, and divide by 2.
+        In any irreducible chain, the fraction of time that a single run spends in state $i$
+        converges to the invariant probability $\pi_i$. So we can estimate $\pi_i$ from one long
+        run, without independent samples. Methods that make estimates in this way are called
+        **Markov chain Monte Carlo** (MCMC). Gibbs sampling and Metropolis–Hastings are two
+        examples.
+
+        This page measures how far apart two distributions are with the **total variation
+        distance**. For each state, take the absolute difference between its two probabilities. Then
+        add up these differences, and divide by 2.
 
         The eigenvalues of $T$ tell us how quickly a chain converges. The largest eigenvalue is
-        always 1. The next largest in absolute value is called the **second eigenvalue**. Here its
-        absolute value is {size}.
+        always 1. The eigenvalue with the next largest absolute value is called the **second
+        eigenvalue**. Here its absolute value is {size}.
 
-        Suppose that the chain is irreducible and aperiodic. In the long run, each iteration then
-        multiplies the distance from the limit by roughly the same number. For this chain and
-        starting state, the multiplier is {factor}. The multiplier is never larger than the absolute
-        value of the second eigenvalue.
+        Suppose that the chain is irreducible and aperiodic. The distance between the current
+        distribution and the invariant distribution then shrinks towards 0. After many iterations,
+        each further iteration multiplies this distance by roughly the same number. For this chain
+        and starting state, the multiplier is {factor}. The multiplier is never larger than the
+        absolute value of the second eigenvalue.
 
         A chain satisfies **detailed balance** if, for all states $i$ and $j$, the flow from $i$ to
         $j$ equals the flow from $j$ to $i$. Each state then gains as much probability as it loses,
@@ -326,14 +333,15 @@ VIEW = kit.View(
         balance.
     """,
     fails="""
-        - **A periodic chain may never converge**, although it has an invariant distribution. But if
-          the chain is irreducible, the fraction of time that one run spends in each state still
-          converges to that state's invariant probability.
+        - **In a periodic chain, the probabilities may never converge.** But one long run can still
+          estimate the invariant distribution, if the chain is irreducible. The fraction of time
+          that the run spends in a state converges to that state's invariant probability.
         - **A reducible chain can have several invariant distributions.** “Reducible” means that
           some state cannot be reached from another state. The limit of the probabilities can then
           depend on the starting state.
         - **A slowly mixing chain needs many iterations to converge.** A chain mixes slowly when the
           second largest eigenvalue of its transition matrix is close to 1. The states in a run are
-          then strongly correlated, so even a long run has a small effective sample size.
+          then strongly correlated. So even a long run may give no more information than a few
+          independent samples.
     """,
 )

@@ -39,11 +39,10 @@ EXPERIMENTS = [
         ],
         usual=1,
         judge=lambda run: run.least_door > 0.1,
-        result="At time 5, the filter's probabilities for the three doors were {doors}. At the "
+        result="At time 5, the estimated probabilities of being at each door were {doors}. At the "
         "end, the filter gives probability {near:.0%} to the cells near the robot.{excuse}",
-        moral="The sensor reports the same thing at every door, so one door cannot tell the robot "
-        "where it is. But the gaps between the doors differ, so the next doors show where the "
-        "robot is.",
+        moral="All the doors look the same, so the first door could be any of the three. But the "
+        "gaps between the doors differ, so the distance to the next door shows where the robot is.",
     ),
     kit.Experiment(
         "tracking",
@@ -57,12 +56,12 @@ EXPERIMENTS = [
         choices=["The latest observation", "The mean of the particles"],
         usual=1,
         judge=lambda run: int(run.filter_off < run.sensor_off),
-        result="The typical (root mean square) distance from the true position was "
-        "{sensor_off:.2f} for the observations. It was {filter_off:.2f} for the mean of the "
-        "particles, and {kalman_off:.2f} for the Kalman filter. The Kalman filter is best on "
-        "average, but not in every run.",
-        moral="A filter also uses all the earlier observations, so the errors of the sensor "
-        "partly cancel.",
+        result="The observations were typically {sensor_off:.2f} away from the true position. The "
+        "mean of the particles was typically {filter_off:.2f} away. The Kalman filter's mean was "
+        "typically {kalman_off:.2f} away. The Kalman filter is best on average, but not in every "
+        "run.",
+        moral="A filter combines the latest observation with all the earlier ones, so their "
+        "random errors partly cancel.",
     ),
     kit.Experiment(
         "kidnapped",
@@ -94,9 +93,8 @@ EXPERIMENTS = [
         usual=0,
         judge=lambda run: int(run.near < 0.5),
         result=NEAR_AT_THE_END,
-        moral="A few particles jump to cells near the robot. The next observations match their "
-        "positions, so these particles get large weights. The filter then makes many copies of "
-        "them.",
+        moral="A few particles jump to cells near the robot. These particles predict the sensor's "
+        "next reports well, so they get large weights. The filter then makes many copies of them.",
     ),
     kit.Experiment(
         "never-resample",
@@ -104,16 +102,17 @@ EXPERIMENTS = [
         words="weight degeneracy, sequential importance sampling, SIS",
         view="tracking",
         settings={"never": True, "sensor": 0.5},
-        question="This filter never resamples: it keeps the same {size} weighted particles. Their "
-        "effective sample size (ESS) is {size} if the weights are equal, and 1 if one particle "
+        question="This filter never resamples: it keeps the same {size} particles. Their "
+        "effective sample size (ESS) is {size} if their weights are equal, and 1 if one particle "
         "has all the weight. What will the ESS be at the end?",
         choices=["About 100", "About 20", "About 1 or 2"],
         usual=2,
         judge=lambda run: kit.nearest_in_size(run.ess, [100, 20, 1.5]),
         result="At the end, the ESS is {ess:.1f}.",
-        moral="At each time, we multiply a particle's weight by how probable the new observation "
-        "is, given that particle's position. Without resampling, the weights are never reset. "
-        "They become more and more unequal, until one or two particles have almost all the weight.",
+        moral="Each observation multiplies a particle's weight by a number that is larger when "
+        "the particle is nearer to the observation. Resampling would make the weights equal "
+        "again. Without it, the weights become more and more unequal, until one or two particles "
+        "have almost all the weight.",
     ),
     kit.Experiment(
         "sharp-sensor",
@@ -129,8 +128,8 @@ EXPERIMENTS = [
         judge=lambda run: kit.nearest_in_size(run.usual_ess, [200, 50, 3]),
         result="The median ESS over all the observations was {usual_ess:.1f}.",
         moral="With such an accurate sensor, a particle gets a large weight only if it is very "
-        "close to the observation. But the particles move at random, before the observation is "
-        "used. So very few of them land close enough.",
+        "close to the observation. But each particle makes its random move without using the "
+        "observation. So very few particles land close enough.",
     ),
     kit.Experiment(
         "family-tree",
@@ -146,8 +145,9 @@ EXPERIMENTS = [
         result="At the end, the particles are all descended from {founders} of the {size} initial "
         "particles.",
         moral="When we resample, some particles usually get no copies. Once an initial particle "
-        "has lost all its descendants, it cannot get new ones. In the end, every particle's path "
-        "starts at the same point, so we have only one sample of the initial position.",
+        "has lost all its descendants, it cannot get new ones. In the end, all the paths lead "
+        "back to one initial particle. So we have only one sample of the object's initial "
+        "position.",
     ),
     kit.Experiment(
         "tempered",
@@ -158,15 +158,15 @@ EXPERIMENTS = [
         view="tempered",
         question="The target has two modes (peaks), and the right-hand mode has more probability. "
         "In the later stages, a particle cannot move from one mode to the other. How will the "
-        "particles be divided at the end?",
+        "particles be divided between the modes at the end?",
         choices=["All in one mode", "Half in each mode", "In proportion to probability"],
         usual=2,
         judge=lambda run: kit.nearest(run.right.value, [1, 0.5, 0.75]),
-        result="The estimated probability of the right-hand mode is {right} (exact value "
-        "{right_exact:.2f}). The area Z under the unnormalised target is estimated as {area} "
-        "(exact value {area_exact:.2f}).",
-        moral="When a mode has too few particles, they get larger weights and are copied more "
-        "often. So no particle needs to move between the modes.",
+        result="The estimated probability of the right-hand mode is {right} (exact "
+        "{right_exact:.2f}). The estimate of the normalising constant Z (the area under p̃) is "
+        "{area} (exact {area_exact:.2f}).",
+        moral="When a mode gains probability from one stage to the next, its particles get larger "
+        "weights and are copied more often. So no particle needs to move between the modes.",
     ),
 ]
 

@@ -26,19 +26,20 @@ PHASES = {
     ),
     "first": Phase(
         MOVE,
-        "Time {n}. Particle 1 was in the state “{was}”, so we use the transition probabilities "
-        "from that state. The uniform random number u = {u:.3f} selects the new state “{now}”.",
+        "Time {n}. Particle 1 was in the state “{was}”, so we use the “{was}” row of the "
+        "transition model. The uniform random number u = {u:.3f} selects the new state “{now}”.",
         when={
-            "is_first": "Time 1. We sample the state of particle 1 from the initial distribution. "
-            "The uniform random number u = {u:.3f} selects the state “{now}”."
+            "is_first": "Time 1. We sample the state of particle 1 from the initial distribution, "
+            "which gives the probability of each state at time 1. The uniform random number u = "
+            "{u:.3f} selects the state “{now}”."
         },
         stop="Move one particle",
     ),
     "move": Phase(
         MOVE,
         "The other particles move in the same way. Now the state is “{state}” for {count} of the "
-        "{size} particles. Before the new observation, the exact probability of “{state}” is "
-        "{predicted:.3f}.",
+        "{size} particles. Given only the earlier observations, the exact probability of "
+        "“{state}” is {predicted:.3f}.",
         when={
             "is_first": "Time 1. Each particle gets a uniform random number u between 0 and 1. A "
             "particle starts in the state “{state}” if its u is less than {predicted:.3g}. Here "
@@ -55,9 +56,9 @@ PHASES = {
     ),
     "resample": Phase(
         RESAMPLE,
-        "We resample: we make {size} copies, choosing particles in proportion to their weights. "
-        "Each arrow points to a chosen particle. Of the copies, {copied} are in the state "
-        "“{state}”.",
+        "To resample, we pick a particle and copy it, {size} times. A larger weight makes a "
+        "particle more likely to be picked. The arrows show the picks. Of the copies, {copied} "
+        "are in the state “{state}”.",
         stop="Resample",
     ),
 }
@@ -234,10 +235,10 @@ VIEW = kit.View(
     draw=draw,
     handles=handles,
     why=r"""
-        This is a **hidden Markov model**. At time $t$, the hidden state is $x_t$ and the
-        observation is $y_t$. The **transition model** $P(x_t \mid x_{t-1})$ says how the state
-        changes. The **sensor model** $P(y_t \mid x_t)$, also called the observation model, says how
-        probable each observation is in each state.
+        The model on this page is called a **hidden Markov model**. At time $t$, the hidden state is
+        $x_t$ and the observation is $y_t$. The **transition model** $P(x_t \mid x_{t-1})$ says how
+        the state changes. The **sensor model** $P(y_t \mid x_t)$, also called the observation
+        model, says how probable each observation is in each state.
 
         We want the **filtering distribution** $b(x_t) = P(x_t \mid y_1, \dots, y_t)$. This is the
         distribution of the current state, given all the observations so far. The **forward
@@ -261,10 +262,11 @@ VIEW = kit.View(
           the transition model.
         - It **weights** each particle by the probability of the observation, as in [likelihood
           weighting](ancestral?experiment=weighting).
-        - It [**resamples**](importance?experiment=resampling) the particles: it makes a new set by
-          copying particles, chosen in proportion to their weights. Multinomial resampling chooses
-          each copy with an independent uniform random number. Systematic resampling uses evenly
-          spaced numbers instead, so the number of copies of each particle varies less.
+        - It [**resamples**](importance?experiment=resampling) the particles: it makes a new set of
+          particles by copying old ones. The probability of choosing a particle is proportional to
+          its weight. Multinomial resampling makes each choice with an independent uniform random
+          number. Systematic resampling uses evenly spaced numbers instead. Each particle then gets
+          close to its expected number of copies.
 
         The forward algorithm needs a sum over all the states. The particle filter does not need
         this sum, so it also works when the state is continuous, such as a position.
@@ -272,8 +274,8 @@ VIEW = kit.View(
     fails=r"""
         - **With only {size} particles, the estimate is not accurate.** With $N$ particles, the
           typical error of the estimate is proportional to $1/\sqrt{N}$. The estimate also has a
-          bias, because we divide by the total weight, which is random. This bias matters only when
-          $N$ is small.
+          bias: its average over many runs is not quite the exact probability. This bias matters
+          only when $N$ is small.
         - **Every weight can be 0.** A particle gets weight 0 if the observation is impossible in
           its state. If all the particles get weight 0, none can be copied. The filter then cannot
           continue. To see this failure, put a 0 in the sensor model, use 2 particles, and try

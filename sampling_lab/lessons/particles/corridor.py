@@ -252,9 +252,9 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
 VIEW = kit.View(
     id="corridor",
     tagline="A robot has a map of a corridor, but does not know where it is. Its sensor reports "
-    "“door” or “wall”, sometimes wrongly. Its **belief** is the probability of each position, "
-    "given the observations so far. A particle filter estimates the belief with weighted samples "
-    "of the position, called **particles**.",
+    "“door” or “wall”, sometimes wrongly. The **belief** is the probability of each position, "
+    "given the reports so far. A particle filter estimates the belief with weighted samples of "
+    "the position, called **particles**.",
     settings=Settings,
     run=run,
     draw=draw,
@@ -270,10 +270,11 @@ VIEW = kit.View(
         weights of the particles in that cell, and divides by the total weight. The height of each
         bar is the square root of the belief, so that small probabilities are visible.
 
-        The doors look the same, so after the first door the belief usually has three modes (peaks).
-        The gaps between the doors are different. So when the robot reaches the next door, only one
-        of the three groups of particles reaches a door too. The particles in that group get large
-        weights, and resampling copies them.
+        The doors look the same. So after the robot observes the first door, the belief usually has
+        three modes (peaks), with a group of particles at each. The gaps between the doors are
+        different. So when the robot reaches the next door, only one of the three groups of
+        particles reaches a door too. The particles in that group get large weights, and resampling
+        copies them.
 
         A filter that stored only one best position, or one Gaussian distribution, could not
         represent three separate modes. In robotics, using a particle filter to find a robot's
@@ -282,13 +283,13 @@ VIEW = kit.View(
     fails="""
         **Resampling only copies existing particles.** If the robot is [carried to another
         place](particles?experiment=kidnapped), there may be no particle near its true position.
-        Every copy is then also in a wrong position. An exact calculation of the belief does better.
-        It keeps a tiny probability for every cell, so later observations can slowly move the belief
-        to the true position.
+        Every copy is then also in a wrong position. An exact calculation of the belief does better,
+        because it keeps a tiny probability for every cell. Later observations can then slowly
+        increase the probability of the true cell.
 
-        The particle filter fails because its model of the robot's movement assumes that nobody ever
-        carries the robot. We can correct the model by letting [a few particles jump to a random
-        cell](particles?experiment=rescued) at each move. The disadvantage is that some of the
-        belief is then always far from the robot.
+        The filter's model of the robot's movement assumes that nobody ever carries the robot. We
+        can correct the model by letting [a few particles jump to a random
+        cell](particles?experiment=rescued) at each move. The disadvantage is that the filter then
+        always gives some probability to cells far from the robot.
     """,
 )

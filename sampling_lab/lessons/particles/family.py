@@ -38,8 +38,8 @@ PHASES = {
         when={
             "is_first": "Time 1. The filter starts with {size} particles. We will follow the "
             "descendants of each of these initial particles.",
-            "is_one": "Time {n}. All {size} particles are descended from one particle at time "
-            "{trunk}, so their paths are identical up to that time.",
+            "is_one": "Time {n}. All {size} current particles have the same ancestor at time "
+            "{trunk}. So their paths are identical up to time {trunk}.",
         },
     ),
 }
@@ -106,10 +106,10 @@ def draw(trace: FilterTrace) -> Scene:
 
 VIEW = kit.View(
     id="family",
-    tagline="A particle filter tracks a moving object with samples of its position, called "
+    tagline="A particle filter tracks an object with samples of its position, called "
     "**particles**. At each time, **resampling** makes new particles by copying old ones. The "
-    "particle that was copied is the **parent**. Following the parents back to time 1 gives one "
-    "possible path of the object.",
+    "particle that was copied is the **parent**. A particle, its parent, its parent's parent and "
+    "so on form one possible path of the object.",
     settings=Settings,
     run=run,
     draw=draw,
@@ -120,23 +120,24 @@ VIEW = kit.View(
         descendants can never increase.
 
         **Multinomial resampling** chooses each copy independently. By chance, some particles get no
-        copies, even when all the weights are equal. With $N$ equally weighted particles, it takes
-        about $2N$ resampling steps on average until only one initial particle has descendants. With
-        unequal weights, it takes fewer steps.
+        copies, even when all the weights are equal. Suppose that there are $N$ particles with equal
+        weights. After about $2N$ resampling steps on average, only one initial particle still has
+        descendants. With unequal weights, fewer steps are needed.
     """,
     fails="""
-        **Filtering** means estimating the current state. Filtering still works well, because the
-        particles have many different current positions. **Smoothing** means estimating an earlier
-        state from all the observations. Smoothing works badly, because the paths of all the
-        particles soon share the same beginning. The estimate of an early state is then based on a
-        single sample. This problem is called **path degeneracy**.
+        **Filtering** means estimating the current state. The particles have many different current
+        positions, so filtering works well. **Smoothing** means estimating an earlier state from all
+        the observations. Smoothing works badly, because all the particles soon have the same early
+        ancestors. The estimate of an early state is then based on a single sample. This problem is
+        called **path degeneracy**.
 
         A similar problem occurs if we use the particles to estimate an unknown constant, such as
         the size of the sensor's noise. Each particle carries one value of the constant, and its
-        copies keep that value. So soon all the particles have the same value.
+        copies keep that value. Once all the particles are descended from one initial particle, they
+        all have the same value.
 
-        We can delay path degeneracy by using more particles, or by using **systematic resampling**,
-        which chooses the copies with evenly spaced numbers instead of independent random numbers.
-        But with either change, path degeneracy still happens in the end.
+        Using more particles delays path degeneracy. **Systematic resampling** also delays it,
+        because this method leaves fewer particles without a copy. But with either change, path
+        degeneracy still happens in the end.
     """,
 )

@@ -39,14 +39,13 @@ TARGETS = {
 PHASES = {
     "start": Phase(
         "",
-        "We know the target only as p̃, a function that is proportional to its density. We want "
-        "samples from the target. We also want the area under p̃, called the normalising constant "
-        "Z.",
+        "We can calculate only a function p̃ that is proportional to the target density p. We "
+        "want samples from p. We also want the area under p̃, called the normalising constant Z.",
     ),
     "move": Phase(
         "move by Metropolis updates",
-        "Each particle makes a few random Metropolis moves. Copies of the same particle move "
-        "apart, but the particles still follow the distribution of this stage.",
+        "Each particle makes a few random moves, using the Metropolis algorithm. These moves "
+        "separate the copies of a particle, without changing the distribution of this stage.",
         when={
             "is_first": "We sample the initial particles from q. This Gaussian is the "
             "distribution of stage 0, where β = 0."
@@ -55,16 +54,16 @@ PHASES = {
     ),
     "weigh": Phase(
         "increase β, and weight",
-        "β rises to {beta:.3f}, which changes the unnormalised density. A particle's weight is "
-        "(new density) / (old density) at its position. The mean weight, {ratio:.3f}, estimates "
-        "(new area) / (old area).",
+        "β rises to {beta:.3f}, giving a new unnormalised density. A particle's weight is (new "
+        "density) / (old density). The mean weight, {ratio:.3f}, estimates the ratio of the areas "
+        "under the two densities.",
         stop="Weight",
     ),
     "resample": Phase(
         RESAMPLE,
-        "We copy particles in proportion to their weights. Multiplying the mean weights of all "
-        "stages so far gives {area:.3g}. This estimates the normalising constant (area) for β = "
-        "{beta:.3f}.",
+        "We copy particles in proportion to their weights. The product of the mean weights of all "
+        "stages so far is {area:.3g}. This product estimates the area under this stage's "
+        "unnormalised density.",
         stop="Resample",
     ),
 }
@@ -162,27 +161,29 @@ def draw(tempered: TemperedRun) -> Scene:
 VIEW = kit.View(
     id="tempered",
     tagline="We want samples from a **target p**. We start with samples, called **particles**, "
-    "from a simple Gaussian **q**. A number **β** rises from 0 to 1 in several **stages**. At "
-    "each stage we weight, copy and move the particles, so that their distribution changes "
-    "gradually from q to p.",
+    "from a Gaussian **q**. In several **stages**, we change their distribution from q to p, by "
+    "weighting, copying and moving them. A number **β** shows how far we have come: β = 0 means "
+    "q, and β = 1 means p.",
     settings=Settings,
     run=run,
     draw=draw,
     why=r"""
         We know the target only through its unnormalised density $\tilde p$. We start from a
         Gaussian density $q$. Each stage has its own value of $\beta$, and uses the unnormalised
-        density $q^{1-\beta}\, \tilde p^{\,\beta}$. We write $Z_\beta$ for the normalising constant
-        of this density. So $\beta = 0$ gives $q$, and $\beta = 1$ gives the target.
+        density $q^{1-\beta}\, \tilde p^{\,\beta}$. This formula gives $q$ when $\beta = 0$, and
+        $\tilde p$ when $\beta = 1$. We write $Z_\beta$ for the area under this unnormalised
+        density, which is its normalising constant.
 
         Consider one stage, with the value $\beta$, and the next stage, with the value $\beta'$. The
         two stages have similar distributions, so [importance
         sampling](importance?experiment=weights) from one to the next works well. The importance
-        weight is the new unnormalised density divided by the old one, which is
+        weight is the new unnormalised density divided by the old one. This weight simplifies to
         $(\tilde p/q)^{\beta' - \beta}$. The mean weight estimates $Z_{\beta'} / Z_\beta$.
 
-        Now multiply these ratios for all $K$ stages. Everything cancels except $Z_1 / Z_0$, and
-        $Z_0 = 1$ because $q$ is normalised. So the product is the normalising constant $Z$ of the
-        target:
+        Suppose that there are $K$ stages. Stage $k$ has the value $\beta_k$, and the last stage has
+        $\beta_K = 1$. Multiply the ratios $Z_{\beta'} / Z_\beta$ of all the stages. Everything
+        cancels except $Z_1 / Z_0$. Here $Z_0$ is the area under $q$, which is 1. So the product is
+        the normalising constant $Z$ of the target:
 
         $$
         Z = \frac{Z_{\beta_1}}{Z_0} \cdot \frac{Z_{\beta_2}}{Z_{\beta_1}} \cdots
@@ -190,8 +191,7 @@ VIEW = kit.View(
         $$
 
         This method is called tempered **sequential Monte Carlo** (SMC). The lesson on counting uses
-        the same [product of ratios](counting?experiment=nested-regions), with weights that are all
-        0 or 1.
+        a similar [product of ratios](counting?experiment=nested-regions).
 
         No particle has to cross the region of low density between two modes. The distributions of
         the early stages are wide, so some particles start near each mode. Weighting and resampling

@@ -54,12 +54,13 @@ PHASES = {
     ),
     "resample": Phase(
         RESAMPLE,
-        "We resample: we make {size:,} copies, choosing particles in proportion to their weights. "
-        "The copies come from {distinct:,} of the old particles, and all get equal weights.",
+        "We resample: we replace the particles with {size:,} equally weighted copies. A particle "
+        "with a larger weight is more likely to be copied. Here {distinct:,} of the old particles "
+        "got at least one copy.",
         when={
-            "is_skipped": "This filter does not resample. Each particle keeps its weight. We will "
-            "multiply this weight by the density of the next observation, given the particle's "
-            "position."
+            "is_skipped": "This filter does not resample. Each particle keeps its weight. The "
+            "next observation will multiply this weight by a number that is larger for particles "
+            "near that observation."
         },
         stop="Resample",
     ),
@@ -188,9 +189,9 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
 VIEW = kit.View(
     id="tracking",
     tagline="An object moves at random, and a noisy sensor observes its position. A particle "
-    "filter estimates the position with weighted samples, called **particles**. For this simple "
-    "Gaussian model, a formula called the **Kalman filter** gives the exact distribution of the "
-    "position, so we can check the particles.",
+    "filter estimates the position with weighted samples, called **particles**. Here the moves "
+    "and the noise are Gaussian, so a formula called the **Kalman filter** gives the exact "
+    "distribution of the position, for comparison.",
     settings=Settings,
     run=run,
     draw=draw,
@@ -221,16 +222,17 @@ VIEW = kit.View(
         would give an equally accurate estimate. The filter is unreliable when the ESS is small. The
         ESS becomes small in three situations.
 
-        - **The filter [never resamples](particles?experiment=never-resample).** Each weight is then
-          multiplied by a new likelihood at every observation. The weights become more and more
-          unequal, and soon one particle has almost all the weight.
+        - **The filter [never resamples](particles?experiment=never-resample).** Each particle's
+          weight is then the product of the likelihoods of all the observations so far. The weights
+          become more and more unequal, and soon one particle has almost all the weight.
         - **The sensor is [very accurate](particles?experiment=sharp-sensor).** Only particles very
           near the new observation get a large weight. The particles move at random, so few of them
-          land there. The solution is to move the particles towards the observation, using a
-          proposal distribution that depends on it.
+          land there. A better filter moves the particles towards the new observation, and corrects
+          their weights to allow for this. The distribution of its moves is called the proposal
+          distribution.
         - **An observation is an outlier**, far from where we expected it. Few particles are near
           such an observation, so the ESS is small at that time. To see the effect, drag the marked
-          observation far from the others. The exact (grey) interval moves towards it, but the
-          particles' (green) interval moves less.
+          observation far from the others. The exact 95% interval (grey) moves towards that
+          observation. The interval from the particles (green) does not move as far.
     """,
 )
