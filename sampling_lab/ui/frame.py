@@ -8,8 +8,8 @@ from urllib.parse import urljoin
 
 import streamlit as st
 
+from sampling_lab.ui import component
 from sampling_lab.ui.focus import keep_focus
-from sampling_lab.ui.menu import mount_with_links
 
 STYLE = f"<style>{(Path(__file__).parent / 'frame.css').read_text(encoding='utf-8')}</style>"
 
@@ -26,7 +26,7 @@ def run_in_frame(page: st.Page) -> None:
     st.set_page_config(title, "🎯", layout="wide", initial_sidebar_state="collapsed")
     _style()
     keep_focus()
-    mount_with_links("guide/find.js", "unseen-find", {})
+    component.mount("guide/find.js", "unseen-find", {})
     if st.session_state.get("page") != page.url_path:
         st.session_state.update(page=page.url_path, page_memory={})
     page.run()

@@ -22,7 +22,6 @@ from sampling_lab.ui import component
 from sampling_lab.ui.flashcards import check_yourself
 from sampling_lab.ui.frame import asked_settings, page_memory
 from sampling_lab.ui.long_run import show_for
-from sampling_lab.ui.menu import go_to
 from sampling_lab.ui.plots import plots_tab
 from sampling_lab.ui.practice import your_turn
 from sampling_lab.ui.share_dialog import share_dialog
@@ -78,8 +77,6 @@ def _run(visit: Visit, extras: Mapping[str, Any], tab_name: str, tab: Any) -> No
     asked = _player(visit, selection, show)
     with tab:
         _below_the_fold(tab_name, selection, show)
-    if asked.go and not visit.is_here(asked.go):
-        go_to(str(asked.go))
     if show and asked.share is not None:
         share_dialog(selection, show, int(asked.share))
 
@@ -122,7 +119,7 @@ def _player(visit: Visit, selection: Selection, show: PackedScene | None) -> Any
         "player",
         data | (show.for_player(selection) if show else {}),
         share=lambda step: None,
-        go=lambda link: ask(visit.changes_for(link)) if visit.is_here(link) else None,
+        go=lambda link: ask(visit.changes_for(link)),
         grab=ask,
         typed=lambda texts: visit.typed.update(_as_texts(texts)),
     )
@@ -154,10 +151,8 @@ def _experiment_list(visit: Visit, selection: Selection) -> None:
     path = selection.lesson.path
     chosen = selection.experiment and f"{path}/{selection.experiment.id}"
     chapter = f"read?chapter={path}" if path in CHAPTERS else ""
-    data = {"experiments": listed(path), "chosen": chosen, "chapter": chapter}
-    asked = component.mount("guide/experiments.js", f"experiments-{path}", data, go=visit.follow)
-    if asked.go and not visit.is_here(asked.go):
-        go_to(str(asked.go))
+    data = {"lesson": path, "experiments": listed(path), "chosen": chosen, "chapter": chapter}
+    component.mount("guide/experiments.js", f"experiments-{path}", data, go=visit.follow)
 
 
 def show_controls(visit: Visit, selection: Selection, change: Callable[[str, str], None]) -> None:

@@ -4,7 +4,6 @@ from sampling_lab.kit import Lesson
 from sampling_lab.lessons import LESSONS
 from sampling_lab.practice.kinds import KINDS
 from sampling_lab.ui import component
-from sampling_lab.ui.menu import mount_with_links
 
 
 def _listed(path: str = "") -> list[dict[str, str]]:
@@ -22,4 +21,4 @@ def practice_page() -> None:
 def your_turn(lesson: Lesson, *, has_turns: bool) -> None:
     first = f"{lesson.path}?experiment={lesson.by_hand}" if lesson.by_hand else ""
     data = {"hasTurns": has_turns, "first": first, "kinds": _listed(lesson.path)}
-    mount_with_links("practice/offer.js", f"turn-{lesson.path}", data)
+    component.mount("practice/offer.js", f"turn-{lesson.path}", data)

@@ -1,16 +1,18 @@
 """The page that shows a chapter, or any lecture as one."""
 
 from functools import cache
+from pathlib import Path
 
 import streamlit as st
 
 from sampling_core import InputError
+from sampling_lab import course
 from sampling_lab.lectures import reading
-from sampling_lab.lectures.offered import CHAPTERS, readable
+from sampling_lab.lectures.offered import CHAPTERS, offered, readable
 from sampling_lab.markup import plain
 from sampling_lab.server.jobs import in_worker
+from sampling_lab.ui import component
 from sampling_lab.ui.flashcards import builtin_cards
-from sampling_lab.ui.menu import mount_with_links
 from sampling_lab.ui.own_lectures import MINE, read_own
 from sampling_lab.ui.shelf import copy_of_shelf
 
@@ -27,12 +29,15 @@ def reading_page() -> None:
     if chapter:
         ids = {id for section in chapter["sections"] for id in section.get("cardIds", ())}
         cards = builtin_cards(lambda card: card.id in ids)
-        mount_with_links("lectures/reading.js", "chapter", chapter | cards)
+        component.mount("lectures/reading.js", "chapter", chapter | cards)
 
 
 @cache
 def _offered(name: str) -> reading.Json:
     if name not in readable():
+        for problem in offered().problems:  # Each starts with its file's place.
+            if name == f"course-{course.name_of(Path(problem.partition(': ')[0]))}":
+                raise InputError(f"That chapter has a mistake, so here is the first one. {problem}")
         raise InputError(f"There is no chapter “{name[:80]}”, so here is the first one.")
     return in_worker(reading.chapter, name, readable()[name]) | {"key": name}
 

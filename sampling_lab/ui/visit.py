@@ -31,13 +31,9 @@ class Visit:
     current: Selection = field(init=False)
     """The settings in use."""
 
-    def is_here(self, link: object) -> bool:
-        return str(link).startswith(f"{self.lesson.path}?experiment=")
-
     def follow(self, link: object) -> None:
-        """A link to another page is left for the page to follow."""
-        if self.is_here(link):
-            self.changes = self.changes_for(link)
+        """It leads to one of this lesson's experiments."""
+        self.changes = self.changes_for(link)
 
     @staticmethod
     def changes_for(link: object) -> dict[str, str]:

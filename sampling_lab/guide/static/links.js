@@ -1,5 +1,6 @@
 // What the guide's parts share: their styles, and links that do not load the app again.
 
+import { follow, isPlain } from "../ui/links.js";
 import { styles } from "../ui/mounting.js";
 import { element } from "../ui/parts.js";
 
@@ -8,10 +9,10 @@ export const styled = styles(new URL("guide.css", import.meta.url));
 /** A real link, so that it also opens in a new tab. */
 export function link(part, href, attributes, ...children) {
   const onclick = (event) => {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (!isPlain(event)) return;
     event.preventDefault();
     if (event.detail) event.currentTarget.blur(); // Space should now play.
-    part.host.setTriggerValue("go", event.currentTarget.getAttribute("href"));
+    follow(part.host, event.currentTarget.getAttribute("href"));
   };
   return element("a", { href, onclick, ...attributes }, ...children);
 }

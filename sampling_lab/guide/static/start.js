@@ -17,7 +17,7 @@ export function nextUp(inChapters, others, done) {
 class Start extends Part {
   #covers = [];
 
-  open({ lessons }) {
+  open({ lessons, own }) {
     this.lessons = lessons;
     this.root.classList.add("lab-start");
     const chapters = lessons.filter(({ chapter }) => chapter.length);
@@ -26,6 +26,7 @@ class Start extends Part {
       this.#hero(chapters[0]),
       element("h2", {}, "Read these chapters in order"),
       element("ol", { class: "route chapters" }, ...chapters.map((each, i) => this.#chapter(each, i + 1))),
+      ...(own.length ? this.#ofTheCourse(own) : []),
       element("h2", {}, "Then choose from these lessons"),
       element(
         "ul",
@@ -76,6 +77,11 @@ class Start extends Part {
       element("div", {}, element("h1", {}, "Sampling Lab"), element("p", {}, sentence), this.onward),
       element("figure", {}, moving.root, toggle),
     );
+  }
+
+  #ofTheCourse(lectures) {
+    const items = lectures.map(([title, href]) => element("li", {}, link(this, href, {}, title)));
+    return [element("h2", {}, "From your course"), element("ul", {}, ...items)];
   }
 
   #chapter(lesson, number) {

@@ -8,6 +8,7 @@ import { Handles } from "../player/handles.js";
 import { styled } from "../player/mounting.js";
 import { tick } from "../storage/ticks.js";
 import { element, textButton } from "../player/dom.js";
+import { follow, isPlain } from "../ui/links.js";
 import { styles } from "../ui/mounting.js";
 import { ask, parsed, post } from "../ui/server.js";
 
@@ -60,6 +61,8 @@ const SERVER = {
   labLink: ({ lesson }, query, step) => `${lesson}?${query}&step=${step}`,
 };
 
+const asked = (/** @type {string} */ name) => new URLSearchParams(location.search).get(name);
+
 class Reading extends Chapter {
   /** @type {any[]} */
   #quizzes = [];
@@ -68,26 +71,35 @@ class Reading extends Chapter {
     super(host.parentElement, host.data, SERVER);
     this.host = host;
     this.key = host.data.key;
-    const { pathname, search } = location;
+    const { pathname } = location;
     this.addEventListener("finish", (/** @type {any} */ { detail }) => tick(detail));
-    this.addEventListener("section", (/** @type {any} */ { detail: { place } }) => {
-      // Browsers limit how often the address may change. A reload, or Back, returns to this section.
-      clearTimeout(this.timer);
-      const query = new URLSearchParams({ chapter: host.data.id, ...(place && { scene: place + 1 }) });
-      const isHere = () => this.root.isConnected && location.pathname === pathname;
-      this.timer = setTimeout(() => isHere() && history.replaceState(history.state, "", `?${query}`), 200);
+    this.addEventListener("section", () => {
+      clearTimeout(this.timer); // Browsers limit how often the address may change.
+      this.timer = setTimeout(() => location.pathname === pathname && this.#noteSection(), 200);
     });
+    const onNewAddress = () => {
+      this.isLeaving = location.pathname !== pathname || asked("chapter") !== host.data.id;
+      if (!this.isLeaving) this.start(Number(asked("scene")));
+    };
+    addEventListener("popstate", onNewAddress, this);
     this.root.addEventListener("click", (/** @type {any} */ event) => this.#follow(event));
     for (const section of this.sections.filter(({ deck }) => deck)) this.#offerQuiz(section);
-    this.firstSection = Number(new URLSearchParams(search).get("scene"));
+  }
+
+  /** A reload, or Back, returns to this section. */
+  #noteSection() {
+    const place = this.current?.place;
+    const query = new URLSearchParams({ chapter: this.host.data.id, ...(place && { scene: place + 1 }) });
+    if (this.root.isConnected && !this.isLeaving) history.replaceState(history.state, "", `?${query}`);
   }
 
   /** A link within the app does not load the app again. */
   #follow(/** @type {any} */ event) {
     const link = event.target.closest("a[href]:not([target])");
-    if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (!link || event.defaultPrevented || !isPlain(event)) return;
     event.preventDefault();
-    this.host.setTriggerValue("go", link.getAttribute("href"));
+    this.#noteSection();
+    follow(this.host, link.getAttribute("href"));
   }
 
   #offerQuiz(/** @type {any} */ { deck, cardIds }) {
@@ -125,6 +137,7 @@ export async function mount(/** @type {any} */ host) {
   const reading = Object.assign(parent.mounted, { host });
   // Streamlit's theme can differ from the system's; its text colour tells which one is on.
   reading.root.style.colorScheme = parseInt(getComputedStyle(parent).color.slice(4)) > 128 ? "dark" : "light";
-  if (isNew) reading.start(reading.firstSection);
+  if (isNew) reading.start(Number(asked("scene")));
   else reading.player.arrange();
+  reading.isLeaving = false;
 }

@@ -1,6 +1,7 @@
 // The player of a lesson page: it keeps its place and the address bar, shares, and leads on.
 
 import { tick } from "../storage/ticks.js";
+import { follow } from "../ui/links.js";
 import { element, textButton } from "./dom.js";
 import { Grip } from "./grip.js";
 import { Handles } from "./handles.js";
@@ -73,7 +74,7 @@ class LessonPlayer extends Player {
 
   /** Whoever leaves an experiment to try something can go back to it, or on to the next. */
   offerWaysOn(experiment, onward) {
-    const button = (label, link) => textButton(label, () => this.host.setTriggerValue("go", link));
+    const button = (label, link) => textButton(label, () => follow(this.host, link));
     const next = () => (onward ? button(`${onward.label} →`, onward.link) : "");
     this.prediction.onward.replaceChildren(next());
     if (!experiment) return;
