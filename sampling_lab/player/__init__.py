@@ -15,6 +15,8 @@ from sampling_lab.scene.packing import to_json
 
 STATIC = Path(__file__).parent / "static"
 STYLE, MATH, MODULES = "player.css", "math.css", "player.js"
+EXTRAS = {"slides": "presenter.js", "chapter": "chapter-file.js"}
+"""A page that shows only a scene, as in a notebook, is smaller without these modules."""
 IMPORT = re.compile(r'(?: from|^import) "(.+)";', re.MULTILINE)
 
 
@@ -46,7 +48,8 @@ def page(
     styles = [STYLE, MATH] if "<math" in header + article + data else [STYLE]
     if shared_at is None:
         head = f"<style>{''.join(map(asset, styles))}</style>"
-        tail = f"<script>{asset(MODULES)}</script>"
+        extras = [module for name, module in EXTRAS.items() if name in (shown or {})]
+        tail = f"<script>{_import_map(*extras)}</script>"
     else:
         head = "".join(f'<link rel="stylesheet" href="{shared_at}{name}">' for name in styles)
         tail = f'<script src="{shared_at}{MODULES}"></script>'
@@ -74,8 +77,13 @@ def asset(name: str) -> str:
             _text(STATIC / f"{each}.css")
             for each in ("player", "presenter", "chapter", "standalone")
         )
-    # A page opened from a file may load no module from another, so they go in as data.
-    imports = json.dumps({"imports": _module_urls()})
+    return _import_map(*EXTRAS.values())
+
+
+@cache
+def _import_map(*extras: str) -> str:
+    """A page opened from a file may load no module from another, so they go in as data."""
+    imports = json.dumps({"imports": _module_urls(["standalone.js", *extras])})
     fields = json.dumps({"type": "importmap", "textContent": imports})
     return f'document.head.append(Object.assign(document.createElement("script"), {fields}));\n'
 
@@ -90,11 +98,11 @@ def needed_by(modules: list[str], source_of: Callable[[str], str]) -> dict[str, 
     return found
 
 
-def _module_urls() -> dict[str, str]:
+def _module_urls(modules: list[str]) -> dict[str, str]:
     """A data URL has no folder, so imports go by bare names."""
-    sources = needed_by(["standalone.js"], lambda name: _text(STATIC / name))
+    sources = needed_by(modules, lambda name: _text(STATIC / name))
     bare = {
-        name: re.sub(r'(from|import) "\./', r'\1 "', text).encode()
+        name: re.sub(r'(from |import[ (])"\./', r'\1"', text).encode()
         for name, text in sources.items()
     }
     return {

@@ -1,14 +1,14 @@
 // A page with no server: it plays the scene, presents the slides, or shows the chapter that it holds.
 
-import { read } from "./chapter-file.js";
 import { Player } from "./player.js";
-import { Presenter } from "./presenter.js";
+import "./terms.js";
 
 const main = document.querySelector("main");
 const shown = JSON.parse(document.getElementById("shown").textContent);
 
 /** The address keeps the slide's number, so that a reload stays there. */
-function present(slides) {
+async function present(slides) {
+  const { Presenter } = await import("./presenter.js");
   const presenter = new Presenter(main, (number) => (location.hash = number));
   const show = () => {
     const wanted = Number(location.hash.slice(1));
@@ -28,5 +28,6 @@ function play({ scene, step, experiment, shows }) {
   return player;
 }
 
-main.mounted = shown.chapter ? read(main, shown.chapter) : shown.slides ? present(shown.slides) : play(shown);
+if (shown.chapter) main.mounted = (await import("./chapter-file.js")).read(main, shown.chapter);
+else main.mounted = shown.slides ? await present(shown.slides) : play(shown);
 matchMedia("(prefers-color-scheme: dark)").onchange = () => main.mounted.arrange();
