@@ -28,7 +28,7 @@ which who why will with work works would you your
 """
 """The words that make a question of a topic, and say nothing about the topic."""
 PAGES = {
-    "read": ("Chapters", "read, textbook, tutorial, derivation, derive, proof, prove"),
+    "read": ("Chapters", "read, textbook, tutorial, derivation"),
     "glossary": ("Glossary", "terms, definitions, vocabulary, dictionary"),
     "summary": ("Summary of the methods", "cheat sheet, formulas, overview, print, notation"),
     "flashcards": ("Flashcards", "quiz, cloze, cards, Anki, revise, revision, backup"),
@@ -37,6 +37,16 @@ PAGES = {
     "network": ("Your network", "edit a network, upload, BIF"),
     "present": ("Present", "lecture, slides, teach, clicker"),
 }
+PROOFS = {
+    "rejection&scene=5": "rejection sampling follows the target",
+    "importance&scene=4": "importance sampling is unbiased",
+    "importance&scene=6": "the self-normalised estimate is consistent",
+    "ancestral&scene=8": "likelihood weighting uses the right weights",
+    "gibbs&scene=4": "Gibbs sampling leaves the target invariant",
+    "gibbs&scene=9": "only the Markov blanket matters",
+    "metropolis&scene=4": "Metropolis–Hastings satisfies detailed balance",
+}
+"""By their places in the chapters."""
 IN_OTHER_NAME, IN_PROSE = 0.6, 0.25
 """What a word counts for there, where a word of the best name counts for 1."""
 _FILLERS = frozenset(FILLERS.split())
@@ -116,6 +126,9 @@ def _entries() -> list[Entry]:
         entries.append(_entry(f"{lesson.name}: {each.name}", stop.link, names, prose))
     for path, (title, words) in PAGES.items():
         entries.append(_entry(title, path, list(_names([title, *words.split(", ")]))))
+    for place, claim in PROOFS.items():
+        names = list(_names((f"{word} {claim}" for word in ("proof", "prove", "derive")), 0.9))
+        entries.append(_entry(f"Proof that {claim}", f"read?chapter={place}", names))
     return entries
 
 

@@ -2,8 +2,9 @@
 
 import pytest
 
-from sampling_lab.guide.find import MOST_FOUND, PAGES, find
+from sampling_lab.guide.find import MOST_FOUND, PAGES, PROOFS, find
 from sampling_lab.guide.glossary import terms
+from sampling_lab.lectures.offered import chapters
 from sampling_lab.ui.menu import SCRIPTS
 
 
@@ -73,9 +74,16 @@ def test_each_name_in_the_glossary_leads_to_its_example():
             assert links(name)[0] == term.link, name
 
 
-@pytest.mark.parametrize("word", ["chapter", "read", "derivation", "proof", "glossary"])
+@pytest.mark.parametrize("word", ["chapter", "read", "derivation", "glossary"])
 def test_the_chapters_and_the_glossary_are_found(word):
     assert links(word)[0] == ("glossary" if word == "glossary" else "read")
+
+
+@pytest.mark.parametrize("place", PROOFS)
+def test_a_proof_is_found_in_a_section_that_has_a_derivation(place):
+    name, _, number = place.partition("&scene=")
+    assert "\n3. " in chapters()[name].slides[int(number) - 1].text
+    assert links(f"proof that {PROOFS[place]}")[0] == f"read?chapter={place}"
 
 
 def test_each_page_exists():
