@@ -1,15 +1,16 @@
-"""Markdown with $maths$, as HTML that needs no script. Any HTML in it stays text."""
+"""Markdown with $maths$, as HTML that needs no script. HTML stays text, and comments are hidden."""
 
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from html import escape, unescape
 from urllib.parse import unquote, urlsplit
-from xml.etree.ElementTree import tostring
+from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
+from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from sampling_lab.course import PICTURE_ENDINGS
@@ -25,11 +26,27 @@ LOOKS = {
 """The attributes that are kept. LaTeX could also ask for links and styles."""
 MEANINGS = ("target", "proposal", "kept", "rejected", "evidence", "active")
 r"""The picture's colours. A formula asks for one as in `\target{p}`."""
-CODE_OR_BRACKET = re.compile(
-    r"(?s)(?P<code>(?P<ticks>`+).*?(?P=ticks))|(?<!\\)(?P<display>\\[\[\]])|\\\( ?| ?\\\)"
-)
+BEFORE_A_SIGN = set("([{=,<>≤≥≈∝")
+CODE = r"(?s)(?P<code>(?P<ticks>`+).*?(?P=ticks))"
+CODE_OR_BRACKET = re.compile(CODE + r"|(?<!\\)(?P<display>\\[\[\]])|\\\( ?| ?\\\)")
+CODE_OR_COMMENT = re.compile(CODE + r"|<!--(?:(?!<!--).)*?-->")
 BEFORE_A_STOP = re.compile(r'<span class="math inline">(?:(?!</span>).)*</span>[.,;:?!)]+')
 """Else a line could begin with the full stop after a formula."""
+
+
+def _space_as_tex_does(row: Element) -> None:
+    """A bar and a minus sign have no space around them, and the log in "2 log w" has."""
+    for before, node, after in zip([None, *row], row, [*row[1:], None], strict=False):
+        base = node[0] if node.tag in ("msub", "msup") else node
+        is_sign = node.text == "−" and before is not None and before.text in BEFORE_A_SIGN
+        if node.text == "|" or is_sign:
+            node.attrib |= {"lspace": "0", "rspace": "0"}
+        elif base.tag == "mi" and re.fullmatch("[a-z]{2,}", base.text or ""):
+            base.tag, base.attrib = "mo", {"lspace": _gap(before), "rspace": _gap(after)}
+
+
+def _gap(neighbour: Element | None) -> str:
+    return "0" if neighbour is None or neighbour.tag == "mo" else "0.17em"
 
 
 def _mathml(tex: str, options: dict[str, bool]) -> str:
@@ -42,10 +59,12 @@ def _mathml(tex: str, options: dict[str, bool]) -> str:
         for node in math.iter():
             node.text, meaning = unescape(node.text or ""), node.get("class")
             node.attrib = {name: value for name, value in node.attrib.items() if name in LOOKS}
-            if node.text == "|":  # As in TeX, a bar has no space around it. \mid has.
-                node.attrib |= {"lspace": "0", "rspace": "0"}
+            if node.tag == "mi" and re.match(r"\\[a-zA-Z]", node.text):
+                raise ValueError(f"{node.text} is not known.")
             if meaning in MEANINGS:
                 node.set("style", f"color: var(--{meaning})")
+        for row in (*math.iter("mrow"), *math.iter("mtd")):
+            _space_as_tex_does(row)
         return str(tostring(math, encoding="unicode"))
     except Exception:  # The library's errors have no common class.
         return f"<code>{escape(tex)}</code>"
@@ -71,8 +90,8 @@ def _reader(*rules: str) -> MarkdownIt:
 _LINE = _reader()
 _TEXT = _reader(
     "list", "emphasis", "newline", "table", "link", "autolink", "image", "escape", "backticks",
-    "fence", "blockquote", "entity",
-)  # fmt: skip
+    "fence", "blockquote", "entity", "hr", "strikethrough", "reference",
+).use(amsmath_plugin, renderer=lambda tex: _mathml(tex, {"display_mode": True}))  # fmt: skip
 
 
 def _with_dollars(text: str) -> str:
@@ -100,6 +119,7 @@ def text_html(
     picture: Callable[[str], str | None] = lambda name: None,
 ) -> str:
     """`address` says where a link within the app leads, and `picture` gives a data URL."""
+    markdown = CODE_OR_COMMENT.sub(lambda found: found["code"] or "", markdown)
     tokens = _TEXT.parse(_with_dollars(markdown))
     for inline in (token for block in tokens for token in block.children or []):
         if inline.type == "link_open":
@@ -125,7 +145,13 @@ def _embed(image: Token, picture: Callable[[str], str | None]) -> None:
         image.attrs["src"] = data
     else:
         image.type = "text"
-        image.content = f"[{image.content or 'Picture'}: the course folder has no “{name}”.]"
+        image.content = f"[{image.content or 'Picture'}: {no_picture(name)}]"
+
+
+def no_picture(name: str) -> str:
+    if urlsplit(name[:10]).scheme:
+        return f"“{name}” is on another host. Save the picture in the course folder."
+    return f"the course folder has no “{name}”."
 
 
 def table_html(given: Given) -> str:

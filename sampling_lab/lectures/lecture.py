@@ -8,16 +8,18 @@ from functools import partial
 from textwrap import dedent
 from urllib.parse import parse_qsl
 
+from rapidfuzz import process
+
 import flashcards as fc
 from flashcards import splitter
 from sampling_core import InputError
 from sampling_core.text import decoded
 from sampling_lab.kit.lesson import Selection
 from sampling_lab.kit.packed_scene import PackedScene
-from sampling_lab.lectures.pictures import check_pictures, data_url
+from sampling_lab.lectures.pictures import data_url, missing_pictures
 from sampling_lab.lectures.text import LABELS, Block, Outline, check_size, outline_of
 from sampling_lab.lessons import LESSONS
-from sampling_lab.markup import MEANINGS, text_html
+from sampling_lab.markup import MEANINGS, no_picture, text_html
 from sampling_lab.practice.calls import exercise_at
 from sampling_lab.practice.grading import read_number
 from sampling_lab.rooms.activities import ACTIVITIES
@@ -27,6 +29,7 @@ from sampling_lab.scene.tasks import tidy
 from sampling_lab.sharing.typed_links import with_pluses_kept
 
 SPACED_BAR = r"(?<!\S)\|(?!\S)"
+MARGIN = r"±|\+/?-"
 NO_SETTINGS = ("experiment", "view", "step", "turn", "show", "only")
 CLOSE_ENOUGH = 0.1
 """A number that is off by at most this share counts as right, unless the lecture says otherwise."""
@@ -85,7 +88,7 @@ class Slide:
     @property
     def right_number(self) -> tuple[float, float] | None:
         """The number, and how far off a right guess may be."""
-        value, *margin = re.split(r"±|\+/?-", self.answer, maxsplit=1)
+        value, *margin = re.split(MARGIN, self.answer, maxsplit=1)
         with suppress(InputError):
             number = read_number(value)
             is_share = not margin or ("%" in margin[0] and "%" not in value)
@@ -131,7 +134,11 @@ class Slide:
         cards = []
         for name in dict.fromkeys(self._names("cards")) or [""]:
             if not (found := [card for card in known if card.id.partition("::")[0] == name]):
-                raise InputError("After “cards=”, the link needs ids from the built-in deck.")
+                ids = dict.fromkeys(card.id.partition("::")[0] for card in known)
+                near = ", ".join(each[0] for each in process.extract(name[:80], list(ids), limit=5))
+                raise InputError(
+                    f"The built-in deck has no card “{name[:80]}”. Similar ids are {near}."
+                )
             cards += found
         return cards
 
@@ -175,8 +182,9 @@ def parse_lecture(text: str, title: str = "Untitled lecture", folder: str = "") 
     if not outline.blocks:
         raise InputError("The lecture has no scene. Start each with a “# title” line.")
     slides = tuple(_slide(block, outline, folder) for block in outline.blocks)
-    check_pictures((text for block in outline.blocks for text in block.fields.values()), folder)
-    return Lecture(outline.title or title, slides, tuple(outline.warnings))
+    texts = (text for block in outline.blocks for text in block.fields.values())
+    warnings = (*outline.warnings, *map(no_picture, missing_pictures(texts, folder)))
+    return Lecture(outline.title or title, slides, warnings)
 
 
 def _slide(block: Block, outline: Outline, folder: str) -> Slide:

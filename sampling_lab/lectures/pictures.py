@@ -30,12 +30,14 @@ def data_url(name: str, folder: str) -> str | None:
     return None
 
 
-def check_pictures(texts: Iterable[str], folder: str) -> None:
+def missing_pictures(texts: Iterable[str], folder: str) -> list[str]:
+    """Raises `InputError` if those that are there are too large."""
     names: list[str] = []
     for text in texts:
         if "![" in text:
             text_html(text, picture=names.append)
-    files = {name: _file(name, folder) for name in set(names)}
+    files = {name: _file(name, folder) for name in dict.fromkeys(names)}
     sizes = {name: file.stat().st_size for name, file in files.items() if file and file.exists()}
     if sum(sizes.get(name, 0) for name in names) > MAX_BYTES:
         raise InputError(f"A lecture's pictures may take up to {MAX_BYTES // 10**6} MB in all.")
+    return [name for name, file in files.items() if not file]

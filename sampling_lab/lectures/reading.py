@@ -1,5 +1,6 @@
 """A lecture as a chapter: text beside one picture. The app and the static site both show it."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cache
 from html import escape
@@ -8,7 +9,7 @@ from urllib.parse import urlencode
 
 from sampling_lab.guide.glossary import glossed
 from sampling_lab.kit.lesson import Selection
-from sampling_lab.lectures.lecture import Lecture, Slide
+from sampling_lab.lectures.lecture import MARGIN, Lecture, Slide
 from sampling_lab.lectures.offered import CHAPTERS, chapters
 from sampling_lab.lectures.staging import Builder, cards_html, turn_of, whole_answers
 from sampling_lab.lessons import LESSONS
@@ -22,6 +23,11 @@ from sampling_lab.scene import Task
 Json = dict[str, Any]
 Address = Callable[[str], str]
 """From a link within the app to where it leads from this page."""
+
+
+def _unbroken(text: str) -> str:
+    """As HTML, in which a formula such as p(x | y) = 1 is not broken across lines."""
+    return re.sub(r" ([|=→]) ", "\xa0\\1\xa0", escape(text))
 
 
 def chapter(name: str, lecture: Lecture, address: Address = str) -> Json:
@@ -74,10 +80,13 @@ def _section(slide: Slide, address: Address, defined: set[str]) -> Json:
     elif slide.link:
         section |= {"cards": cards_html(slide.cards), "cardIds": [each.id for each in slide.cards]}
     if slide.question:
-        told = f"<p>{line_html(slide.answer)}</p>" * bool(slide.answer and not slide.choices)
+        is_number = bool(slide.right) and not slide.choices
+        answer = re.split(MARGIN, slide.answer)[0].strip() if is_number else slide.answer
+        told = f"<p><b>Answer:</b> {line_html(answer)}</p>" * bool(answer and not slide.choices)
         notice = told + slide.html(slide.explanation, address)
         choices = list(map(line_html, slide.choices))
         section["question"] = _asked(line_html(slide.question), choices, slide.right_choice, notice)
+        section["question"] |= {"range": slide.right} if is_number else {}
     return section
 
 
@@ -93,13 +102,13 @@ def _from_task(task: Task) -> Json:
     answers = whole_answers(task)
     causes = [next((why for wrong, why in task.mistakes if wrong == a), "") for a in answers]
     return _asked(
-        escape(task.question),
-        [escape(answer_text(task, each)) for each in answers] if answers[1:] else [],
+        _unbroken(task.question),
+        [_unbroken(answer_text(task, each)) for each in answers] if answers[1:] else [],
         answers.index(task.answer) if answers[1:] else None,
-        f"<p>{escape(task.solution)}</p>",
+        f"<p>{_unbroken(task.solution)}</p>",
         label="Your turn",
         setting=setting_html(task),
-        causes=list(map(escape, causes)),
+        causes=list(map(_unbroken, causes)),
     )
 
 
@@ -125,7 +134,7 @@ def picture(link: str, asks_stock: bool, build: Builder) -> Json:
         before, after, task = turn_of(slide, run)
         about |= {"step": before, "question": _from_task(task) | {"then": after}}
     elif asks_stock and (stock := selection.question(run.facts)):
-        choices, notice = list(map(escape, stock.choices)), f"<p>{escape(stock.notice)}</p>"
-        asked = _asked(escape(stock.question), choices, stock.answer, notice)
+        choices, notice = list(map(_unbroken, stock.choices)), f"<p>{_unbroken(stock.notice)}</p>"
+        asked = _asked(_unbroken(stock.question), choices, stock.answer, notice)
         about["question"] = asked | {"id": stock.id, "label": "Predict"}
     return about

@@ -86,6 +86,11 @@ def outline_of(text: str) -> Outline:
             if label in LABELS:
                 outline.warnings.append(f"Line {number}: this indented “{label}:” is in the notes.")
             label, value = "", line
+        elif before == "text" and outline.format > 2 and re.match(r"(?i)note\s*:", line):
+            raise InputError(
+                f"Line {number}: “Note:” could be for the speaker or for the students. "
+                "Write “notes:” for the speaker, or “\\Note:” for the students."
+            )
         elif label == "notes":
             notes_indent = indent
         if label == "notes" and blocks and label in blocks[-1].fields and PRIVATE.match(line):
@@ -150,11 +155,14 @@ def _run_on(
             raise InputError(f"Line {number}: {words}")
         outline.complain(number, words)
     if before not in RUNS_ON:
-        if block.fields:
+        # One word under a link may be the rest of the link.
+        is_prose = before in ("link", "") and " " in line and "ask" not in block.fields
+        if block.fields and not is_prose:
             raise InputError(
-                f"Line {number}: start it with “#” or a label such as “ask:”, or remove it."
+                f"Line {number}: start it with “#” or a label such as “text:”, or remove it."
             )
-        before, block.lines["text"] = "text", number
+        before = "text"
+        block.lines.setdefault(before, number)
     joint = {"ask": " ", "choices": "\n"}.get(before, "\n" + " " * indent)
     block.fields[before] = block.fields.get(before, "") + joint + line
     return before

@@ -5,10 +5,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from sampling_lab.course import FOLDER_VARIABLE
 from sampling_lab.lectures.offered import CHAPTERS, chapters
 from tests.browser.editors import LectureEditor
 from tests.browser.flashcard_page import Flashcards
-from tests.browser.harness import PHONE, middle
+from tests.browser.harness import PHONE, middle, serve
 
 
 def section(tab, title):
@@ -48,7 +49,7 @@ def test_a_reader_decides_predicts_unfolds_drags_and_goes_on_to_the_lab(server, 
         expect(proof.locator("blockquote")).to_be_hidden()
         proof.get_by_role("button", name="Next line").click()
     expect(proof.locator("blockquote")).to_be_visible()
-    proof.get_by_role("link", name="standard error").hover()
+    prediction.get_by_role("link", name="standard error").hover()
     expect(page.get_by_role("tooltip")).to_contain_text("standard deviation")
     assert tab.serious_axe_findings("[data-chapter]") == []
 
@@ -145,3 +146,61 @@ def test_ones_own_lecture_can_be_read_and_a_bad_scene_spoils_only_itself(server,
     expect(tab.player).to_be_visible()
     tab.page.goto(f"{server.url}/read?chapter=nothing")
     expect(tab.page.get_by_text("There is no chapter")).to_be_visible()
+
+
+def test_back_from_the_lab_returns_to_the_same_section(server, tab):
+    page = tab.page
+    page.goto(f"{server.url}/read?chapter=gibbs&scene=5")
+    expect(page.locator("[data-handle=correlation]")).to_be_visible()
+    page.get_by_role("link", name="Open in the lab").dblclick()
+    expect(page.get_by_role("link", name="Read the chapter first")).to_be_visible()
+    tab.settle()
+    page.go_back()
+    expect(page.get_by_role("heading", name="Correlation slows the chain")).to_be_in_viewport()
+    find = page.get_by_role("searchbox", name="Find")
+    find.fill("proof that only the Markov blanket matters")
+    find.press("Enter")
+    expect(page.get_by_role("heading", name="Only the Markov blanket matters")).to_be_in_viewport()
+
+
+def test_a_courses_chapter_is_on_start_takes_a_number_and_pages_through_a_long_slide(
+    new_tab, tmp_path
+):
+    (tmp_path / "tall.svg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg" width="200" height="900"/>'
+    )
+    (tmp_path / "good.lecture.txt").write_text(
+        "lecture: Week 7\nformat: 3\n# Long\nThe burn-in.\n\n![](tall.svg)\n\n![](tall.svg)\n\n"
+        "The last words.\n# Number\nlink: /metropolis?view=slice\nask: How long?\n"
+        "answer: 1.386 ± 0.02\n"
+    )
+    (tmp_path / "bad.lecture.txt").write_text("# A\nlink: /gibbs?sweps=3")
+    with serve(env={FOLDER_VARIABLE: str(tmp_path)}) as server:
+        tab = new_tab(**PHONE)
+        page = tab.page
+        page.goto(server.url)
+        page.get_by_role("link", name="Week 7").tap()
+        expect(tab.player).to_be_visible()
+        stretch = "c => (c.width / c.height) / (c.clientWidth / c.clientHeight)"
+        assert tab.player.locator("canvas").evaluate(stretch) == pytest.approx(1, abs=0.01)
+        page.get_by_role("link", name="burn-in").tap()
+        expect(page.get_by_role("tooltip")).to_contain_text("chain")
+
+        page.goto(f"{server.url}/read?chapter=course-good&scene=2")
+        expect(page.get_by_role("heading", name="Number")).to_be_in_viewport()
+        page.get_by_role("spinbutton", name="Your answer").fill("1.4")
+        page.get_by_role("button", name="Check").dblclick()
+        expect(page.locator(".result")).to_have_text("That is right.Answer: 1.386")
+        page.goto(f"{server.url}/read?chapter=course-bad")
+        expect(page.get_by_text("has no setting “sweps”")).to_be_visible()
+        page.close()
+
+        tab = new_tab()
+        tab.open_scene(f"{server.url}/present?lecture=course-good")
+        last = tab.player.get_by_text("The last words.")
+        expect(last).not_to_be_in_viewport()
+        tab.page.keyboard.press("PageDown")
+        expect(last).to_be_in_viewport()
+        tab.page.keyboard.press("PageDown")
+        expect(tab.player.get_by_role("heading")).to_have_text("Number")
+        tab.page.close()

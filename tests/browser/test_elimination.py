@@ -15,7 +15,7 @@ def test_ones_own_order_on_ones_own_network_beside_another(server, tab):
     tab.seek(1)
     expect(tab.caption).to_contain_text("The next variable to sum out is Strike")
     tab.page.get_by_text("Two orders").click()
-    expect(tab.caption).to_contain_text("Order A sums out Strike")
+    expect(tab.caption).to_contain_text("Order A sums out “Strike”")
 
 
 def test_a_refused_order_leads_to_a_picture_of_its_cost(server, tab):

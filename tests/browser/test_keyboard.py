@@ -130,7 +130,9 @@ def test_each_kind_of_setting_keeps_its_keys_and_the_focus(server, tab, user):
 def test_the_text_under_the_player_scrolls_by_key(server, tab, user):
     tab.open_scene(f"{server.url}/rejection")
     step = tab.step
-    user.reach("tabpanel", "Why it works", within=60)
+    user.reach("link", "Why ↓", within=60)
+    user.press("Enter")
+    user.reach("tabpanel", "Why it works", within=5)
     user.press("Home")
     expect(user.find("heading", "Rejection sampling")).to_be_in_viewport()
     user.press("PageDown", "End")

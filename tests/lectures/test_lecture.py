@@ -71,7 +71,7 @@ def test_a_file_as_people_save_it_reads_the_same(saved):
         ("# A\n/gibbs?seed=x", "“seed” cannot be used"),
         ("# A\n\n/gibbs?step=x", "Line 3.*“step”"),
         ("# A\n/gibbs?sede=2", "no setting “sede”"),
-        ("# A\n/gibbs\nsome words", "Line 3"),
+        ("# A\n/gibbs\n&seed=3", "Line 3"),
         ("# A\n/gibbs\n" * 201, "200 scenes"),
         ("x" * 1_000_001, "1 MB"),
     ],

@@ -127,6 +127,31 @@ def test_pictures_come_from_beside_the_lecture_or_from_the_top_of_the_course(fol
     html = reading.chapter("a", offered().lectures["course-a"])["sections"][0]["html"]
     assert html.count('<img src="data:image/gif;base64,') == 2 and 'alt="a dot"' in html
     assert "the course folder has no “gone.png”" in html and not offered().problems
+    assert offered().warnings == ["a: the course folder has no “gone.png”."]
+
+
+@pytest.mark.parametrize("gap", ["", "\n"])
+def test_prose_under_a_link_is_its_text(gap):
+    assert section(f"link: /gibbs\n{gap}Look at this.")["html"] == "<p>Look at this.</p>\n"
+
+
+def test_a_comment_is_hidden_unless_it_is_code():
+    html = section("text: One <!-- it is\n  42 --> two `<!-- shown -->`\n\n  \\Note: three")["html"]
+    assert "42" not in html and "shown" in html and "two" in html and "Note: three" in html
+
+
+@pytest.mark.parametrize(
+    ("tex", "part"),
+    [
+        (r"$2\log w$", '<mo lspace="0.17em" rspace="0.17em">log</mo>'),
+        (r"$\exp(-E)$", '<mo lspace="0" rspace="0">−</mo>'),
+        (r"$a - b$", "<mo>−</mo>"),
+        (r"$\foo{x}$", r"<code>\foo{x}</code>"),
+        (r"\begin{align} a &= b \\ c &= d \end{align}", "<mtable"),
+    ],
+)
+def test_a_formula_is_set_as_tex_would_set_it_or_shown_as_typed(tex, part):
+    assert part in section(f"text: {tex}")["html"]
 
 
 def test_an_answer_may_have_an_explanation():
@@ -152,7 +177,8 @@ def test_a_picture_that_cannot_be_shown_says_why(link, cause):
     ("lines", "cause"),
     [
         ("text:\n  ```\n  x = 1\nnotes: mine\n  ```", "Line 4: this block of code has no closing"),
-        ("link: /flashcards?cards=no-such-card", "ids from the built-in deck"),
+        ("link: /flashcards?cards=no-such-card", "no card “no-such-card”. Similar ids are"),
+        ("text: One.\n\nNote: two.\n\nThree.", "Line 5: “Note:” could be for the speaker or"),
     ],
 )
 def test_a_mistake_is_named(lines, cause):

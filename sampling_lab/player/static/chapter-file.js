@@ -29,6 +29,7 @@ const FILES = {
 /** The address keeps the section's number, so that a reload stays there. */
 export function read(/** @type {HTMLElement} */ parent, /** @type {any} */ data) {
   const chapter = new Chapter(parent, data, FILES);
+  history.scrollRestoration = "manual";
   let timer = 0; // Browsers limit how often the address may change.
   chapter.addEventListener("section", (/** @type {any} */ { detail: { place } }) => {
     clearTimeout(timer);

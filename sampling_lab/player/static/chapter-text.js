@@ -11,6 +11,7 @@ import { element, markup, textButton } from "./dom.js";
  * @property {number | null} answer
  * @property {string} notice
  * @property {string} [id] of its experiment
+ * @property {number[]} [range] the lowest and the highest right answer, if the reader types a number
  * @property {string} [label]
  * @property {string} [setting]
  * @property {string[]} [causes] for each wrong choice, the mistake that leads to it
@@ -38,6 +39,7 @@ export class Asking {
       onPick();
     };
     this.buttons = asked.choices.map((choice, i) => textButton(markup(choice), () => pick(i)));
+    const boxes = asked.range ? [this.#numberForm(asked.range, pick)] : [];
     this.skip = textButton("Show the answer", () => pick(), { class: "skip" });
     this.skip.hidden = !asked.notice && asked.answer === null;
     this.root = element(
@@ -46,9 +48,26 @@ export class Asking {
       element("b", { class: "label" }, asked.label ?? "Question"),
       markup(asked.setting ?? "", "div"),
       element("p", { class: "question" }, markup(asked.question)),
-      element("div", { class: "choices" }, ...this.buttons, this.skip),
+      element("div", { class: "choices" }, ...this.buttons, ...boxes, this.skip),
       this.#result,
     );
+  }
+
+  /**
+   * @param {number[]} range
+   * @param {() => void} pick
+   */
+  #numberForm([low, high], pick) {
+    const box = element("input", { type: "number", step: "any", required: "", "aria-label": "Your answer" });
+    const onsubmit = (/** @type {Event} */ event) => {
+      event.preventDefault();
+      if (this.state !== "open") return;
+      const isRight = low <= box.valueAsNumber && box.valueAsNumber <= high;
+      this.#result.append(element("p", {}, element("b", {}, isRight ? "That is right." : "Not quite.")));
+      box.readOnly = true;
+      pick();
+    };
+    return element("form", { class: "choices", onsubmit }, box, element("button", {}, "Check"));
   }
 
   /** The buttons are not disabled, so that the one that was pressed keeps the focus. */

@@ -22,6 +22,7 @@ const AHEAD = 2; // pictures that are fetched before they are needed
 /** Fires "section" when another comes into view, and "finish" when an experiment's result is told. */
 export class Chapter extends EventTarget {
   #life = new AbortController();
+  signal = this.#life.signal;
   #problem = element("p", { class: "problem", role: "alert" });
   /** @type {Map<string, Promise<any>>} */
   #runs = new Map();
@@ -36,7 +37,7 @@ export class Chapter extends EventTarget {
    */
   constructor(parent, { id, title, kicker, sections, ways }, source) {
     super();
-    const { signal } = this.#life;
+    const { signal } = this;
     this.source = source;
     this.sections = sections.map((each, place) => this.#section(each, place));
     this.pictures = this.sections.filter(({ picture }) => picture);
@@ -67,9 +68,14 @@ export class Chapter extends EventTarget {
   }
 
   /** @param {number} number of the section to start at, from 1 */
-  start(number) {
+  async start(number) {
+    // Pictures and fonts that came later would push the section out of view.
+    const images = [...this.root.querySelectorAll("img")].map((image) => image.decode());
+    if (number > 1) await Promise.allSettled([...images, document.fonts.load('1em "Lab Math"')]);
+    if (this.signal.aborted) return;
     const section = this.sections[number - 1] ?? this.sections[0];
     if (section.place) section.node.scrollIntoView();
+    else if (this.current) this.root.scrollIntoView();
     (section.place ? section.node : this.root).focus({ preventScroll: true });
     this.#enter(section);
     this.#watch();

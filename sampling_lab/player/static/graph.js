@@ -115,7 +115,7 @@ export function Graph(given, layer) {
     pen.stroke();
 
     const rows = halfHeight > 10 * zoom ? lines : 1;
-    const room = 2 * halfWidth - 5;
+    const room = 2 * halfWidth - Math.max(5, 0.14 * halfWidth);
     const note = rows > 1 && nth(layer.note, i);
     setFont(view, 12 * zoom, true);
     const takesTwo =

@@ -95,6 +95,8 @@ export class Player extends EventTarget {
     for (const [meaning, color] of Object.entries(palette))
       this.root.style.setProperty(`--${meaning}`, color);
     this.narration.fit(this.shows);
+    // The stage's room can depend on the read-outs, which `fit` has left at the last step.
+    this.narration.show(this.step, this.playing, this.hidesNumbers, this.shows);
     this.stage.arrange(this.scene, palette);
   }
 

@@ -6,6 +6,7 @@ import { glide } from "./pace.js";
 import { Pages } from "./pages.js";
 import { Player, prefersStillness } from "./player.js";
 
+const LINE = 20; // pixels; less than this is only a margin
 const UNREACHABLE = [
   "Phones cannot reach this computer.",
   "Use the same network as the class, and restart the app with --host 0.0.0.0.",
@@ -63,7 +64,10 @@ export class Presenter extends Player {
 
   showPhase() {
     const { slide, start, phase } = this.pages;
-    if (this.boarded !== (this.boarded = slide.board)) this.#board.replaceChildren(markup(slide.board ?? ""));
+    if (this.boarded !== (this.boarded = slide.board)) {
+      this.#board.replaceChildren(markup(slide.board ?? ""));
+      this.#board.scrollTo(0, 0);
+    }
     this.root.classList.toggle("lab-bare", "board" in slide);
     this.root.dataset.phase = phase;
     const { scene } = slide;
@@ -163,8 +167,12 @@ export class Presenter extends Player {
     return key.startsWith("Page") && isOnScreen && target.getBoundingClientRect?.().top > innerHeight;
   }
 
+  /** A text that is longer than the slide is paged through first. */
   turnPage(direction) {
-    this.pages.turn(direction);
+    const { scrollTop, clientHeight, scrollHeight } = this.#board;
+    const unseen = direction > 0 ? scrollHeight - clientHeight - scrollTop : scrollTop;
+    if (unseen > LINE) this.#board.scrollBy(0, direction * (clientHeight - 2 * LINE));
+    else this.pages.turn(direction);
   }
 
   moveToStop(direction) {

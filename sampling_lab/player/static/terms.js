@@ -25,7 +25,7 @@ function show({ target }) {
 
 const hide = () => (card.hidden = true);
 
-addEventListener("mouseover", show);
+addEventListener("mousemove", show); // After a tap, an idle mouse elsewhere would send a mouseover.
 addEventListener("focusin", show);
 addEventListener("click", (event) => show(event) && event.preventDefault(), { capture: true });
 addEventListener("keydown", ({ key }) => key === "Escape" && hide());
