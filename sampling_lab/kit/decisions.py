@@ -51,7 +51,8 @@ def landing(what: str, names: Sequence[str], chances: Floats, u: float, landed: 
             ([from_right], "You measured u from the right end. Start from 0, at the left end."),
             (
                 [int(chances.argmax())],
-                "That is the most probable value, but u is not in its piece of the interval.",
+                "The number u is not in that value's piece of the interval. We must use u, and not "
+                "just choose the most probable value.",
             ),
         ],
         hint="Add up the probabilities from the left. Choose the first value at which this sum "

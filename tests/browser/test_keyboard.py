@@ -84,7 +84,7 @@ def test_the_menu_leads_to_a_lesson_that_plays_and_shares(server, tab, user):
     user.press("Space")
     expect(user.find("button", "Pause")).to_be_focused()
     user.press("End")
-    expect(tab.player).to_contain_text("✓ Yes")
+    expect(tab.player).to_contain_text("✓ Correct")
 
     share = user.reach("button", "Share")
     user.press("Enter")

@@ -60,7 +60,7 @@ def test_each_experiment_plays_to_its_answer_and_fits_each_screen(server, tab, p
         while tab.step < tab.steps:
             page.keyboard.press("PageDown")
             assert not {"{", "undefined", "NaN"} & set(tab.caption.inner_text().split())
-        expect(tab.player.get_by_text("✓ Yes")).to_be_visible()
+        expect(tab.player.get_by_text("✓ Correct")).to_be_visible()
         for size in (UPRIGHT, SIDEWAYS, LAPTOP):
             page.set_viewport_size(size)
             page.get_by_test_id("stMain").evaluate("page => page.scrollTo(0, 0)")

@@ -36,7 +36,7 @@ def test_the_menu_leads_to_a_lesson_that_follows_a_finger(server, phone):
     swipe(page.get_by_role("slider", name="Step"), right=40)
     page.wait_for_function("document.querySelector('[data-player]').dataset.step > 4000")
     tap(page, "Last step")
-    expect(phone.player).to_contain_text("✓ Yes")
+    expect(phone.player).to_contain_text("✓ Correct")
 
     swipe(page.get_by_role("slider", name="Centre of q").locator("xpath=../.."), right=40)
     expect(page).to_have_url(re.compile(r"centre=[1-9]"))

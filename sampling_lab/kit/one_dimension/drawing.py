@@ -123,7 +123,7 @@ class Window:
         p: Floats,
         q: Floats,
         of_p: str = "target p",
-        of_q: str = "proposal distribution q",
+        of_q: str = "proposal q",
         *,
         is_q_filled: bool = False,
     ) -> list[Mark]:

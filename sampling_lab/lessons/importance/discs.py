@@ -55,7 +55,7 @@ class Picture:
         ]
         y = Axis(-0.56 * self.top, self.top / 1.1, ticks=False)
         return Panel(
-            marks, self.window.axis(), y, "Each disc is a sample, and its area shows its weight"
+            marks, self.window.axis("z"), y, "Each disc is a sample, and its area shows its weight"
         )
 
     def weight_function(self) -> Panel:

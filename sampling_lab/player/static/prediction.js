@@ -57,7 +57,7 @@ export class Prediction {
 }
 
 function verdictOn(choice, answer, choices) {
-  if (choice === answer) return `✓ Yes, “${choices[answer]}” is right.`;
+  if (choice === answer) return `✓ Correct: “${choices[answer]}”.`;
   if (choice === undefined) return `The answer is “${choices[answer]}”.`;
   return `✗ You chose “${choices[choice]}”, but the answer is “${choices[answer]}”.`;
 }
