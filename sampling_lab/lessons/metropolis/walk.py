@@ -163,7 +163,7 @@ def draw(given: Run | ChainTrace) -> Scene:
             "stayed": Track(~accepted[timeline.shown - 1], timeline.starts),
             "recorded": Track(accepted.cumsum()[timeline.shown - 1], timeline.starts),
             "downhill": downhill,
-            "downhill_rate": downhill / max(np.count_nonzero(is_downhill), 1),
+            "downhill_rate": downhill / max(int(is_downhill.sum()), 1),
             "spread": stage.states[1:, stage.axis].std(),
             "refused": np.count_nonzero(~accepted),
         },
