@@ -17,9 +17,9 @@ from sampling_lab.scene import Axis, Bars, Coded, Mark, Panel, Phase, Points, Se
 DETAILED = 24
 CORRECTED = Phase(
     "ratio = p̃(z′) / p̃(z) × Hastings correction",
-    "The ratio of the densities is {p_there:.3g} / {p_here:.3g}. The Hastings correction is q(z | "
-    "z′) / q(z′ | z) = {hastings:.3g}, where q is the proposal density. Their product is the "
-    "acceptance ratio, {ratio:.3g}.",
+    "Let q(z′ | z) be the density for proposing z′ from z. The Hastings correction is q(z | z′) / "
+    "q(z′ | z) = {hastings:.3g}. We multiply it by p̃(z′) / p̃(z) = {p_there:.3g} / {p_here:.3g}. "
+    "The acceptance ratio is {ratio:.3g}.",
     stop="Ratio",
 )
 DECIDE = Phase(

@@ -34,5 +34,5 @@ def thinning(timeline: Timeline, unit: str = "sweep") -> str:
     unbroken = np.argmax(gaps > 1)
     return (
         f" After {unit} {unbroken}, the picture shows only one {unit} in {gaps.max()}. The "
-        f"estimates include the skipped {unit}s."
+        f"estimates also use the other {unit}s."
     )

@@ -17,8 +17,8 @@ EXPERIMENTS = [
         usual=1,
         judge=lambda run: kit.nearest(run.lag_one, [0, 0.3, -0.3]),
         result="In this run, the correlation between the old z₁ and the new z₁ is {lag_one:.2f}. "
-        "Theory gives ρ² = {second_eigenvalue:.2f}, where ρ = {cross_exact:g} is the correlation "
-        "between z₁ and z₂.",
+        "The exact value is ρ² = {second_eigenvalue:.2f}, where ρ = {cross_exact:g} is the "
+        "correlation between z₁ and z₂.",
         moral="A large old z₁ tends to give a large z₂. That large z₂ then tends to give a large "
         "new z₁. So the samples of a chain are not independent.",
     ),
@@ -29,14 +29,14 @@ EXPERIMENTS = [
         shows="plane finished",
         settings={"target": "banana", "sweeps": 2000},
         question="This curved target has a vertical arm and a horizontal arm. An update of z₁ "
-        "moves the point horizontally. Where will these moves be longest?",
+        "moves the chain horizontally. Where will these moves be longest?",
         choices=["In the vertical arm", "In the horizontal arm", "Equally long in both arms"],
         usual=1,
         judge=lambda run: kit.nearest_in_size(run.low_move / run.high_move, [1 / 1.5, 1.5, 1]),
         result="In the horizontal arm, where z₂ is low, the average length of a horizontal move "
         "is {low_move:.2f}. In the vertical arm, the average length is {high_move:.2f}.",
         moral="In the horizontal arm, p(z₁ | z₂) is wide, so the new z₁ can be far from the old "
-        "z₁. In Gibbs sampling, we never have to choose the length of a move.",
+        "z₁. In the vertical arm, p(z₁ | z₂) is narrow, so the moves are short.",
     ),
     kit.Experiment(
         "high-correlation",
@@ -52,10 +52,10 @@ EXPERIMENTS = [
         usual=2,
         judge=lambda run: kit.nearest_in_size(run.ess, [20_000, 2000, 200]),
         result="About {ess:,.0f} independent samples would be equally accurate. This number is "
-        "called the effective sample size. The standard error of our estimate is {widening:.0f} "
-        "times as large as with {n:,} independent samples.",
-        moral="Fixing one variable leaves the other only a narrow range of likely values. So each "
-        "sweep moves the point very little.",
+        "called the effective sample size. If all {n:,} samples were independent, the standard "
+        "error would be {widening:.0f} times smaller.",
+        moral="When one variable is fixed, the other variable has only a narrow range of likely "
+        "values. So each sweep moves the chain only a short distance.",
     ),
     kit.Experiment(
         "both-at-once",
@@ -78,8 +78,8 @@ EXPERIMENTS = [
         result="In the samples, the correlation of z₁ and z₂ is {sampled_correlation:.2f}. In the "
         "target, it is {cross_exact:g}.",
         moral="The bug removes the correlation, because z₂ is sampled without using the new z₁. "
-        "Each variable alone still has the right distribution, so the histograms do not reveal "
-        "the bug.",
+        "For this target, each variable alone still has the right distribution, so the histograms "
+        "do not reveal the bug.",
     ),
     kit.Experiment(
         "burn-in",
@@ -91,12 +91,13 @@ EXPERIMENTS = [
         view="four-chains",
         settings={"correlation": 0.9, "far": True, "sweeps": 300},
         question="Four chains start far from the target. We estimate the mean of the product "
-        "z₁z₂. If we keep the burn-in sweeps, how will the estimate compare with the exact value?",
+        "z₁z₂. Suppose that our estimate includes the burn-in sweeps. How will it compare with "
+        "the exact value?",
         choices=["Too high", "About right", "Too low"],
         usual=0,
         judge=lambda run: kit.nearest(run.cross_unburnt - run.cross_exact, [0.3, 0, -0.3]),
-        result="With every sweep, the estimate is {cross_unburnt:.2f}. Without the first {burn_in} "
-        "sweeps, it is {cross}. The exact value is {cross_exact:g}.",
+        result="If we use all the sweeps, the estimate is {cross_unburnt:.2f}. If we discard the "
+        "first {burn_in} sweeps, it is {cross}. The exact value is {cross_exact:g}.",
         moral="In the first sweeps, z₁ and z₂ are usually far from 0 and have the same sign. "
         "These sweeps give large positive values of z₁z₂, which raise the average.",
     ),
@@ -107,16 +108,16 @@ EXPERIMENTS = [
         shows="plane lags rhat",
         view="four-chains",
         settings={"target": "two-modes", "offset": 4.5},
-        question="Each chain will be stuck in one mode (peak) of the target. Autocorrelation "
+        question="Each chain will stay in just one mode (peak) of the target. Autocorrelation "
         "measures how similar a chain's successive samples are. R-hat measures how much the "
-        "chains differ. Which of these checks will warn us?",
+        "chains differ. Which check will reveal the problem?",
         choices=["Autocorrelation", "R-hat", "Neither check"],
         usual=1,
         judge=lambda run: 1 if run.rhat > 1.05 else 2,
-        result="R-hat is {rhat:.1f}. When the chains agree with each other, R-hat is close to 1.",
-        moral="A horizontal or vertical move almost never reaches the other mode, so chains that "
-        "start in different modes disagree. Within one mode, successive samples are almost "
-        "independent. So the autocorrelation is close to 0, and gives no warning.",
+        result="R-hat is {rhat:.1f}. A value far above 1 warns us that the chains disagree.",
+        moral="A horizontal or vertical move almost never reaches the other mode. So chains that "
+        "start in different modes give different estimates. Within one mode, successive samples "
+        "are almost independent. So the autocorrelation is close to 0, and gives no warning.",
     ),
     kit.Experiment(
         "blocked",
@@ -149,8 +150,8 @@ EXPERIMENTS = [
         result="The exact correlation is {correlation:g}. Rejection sampling accepted {kept} of "
         "its {n:,} proposals. Importance sampling estimates {importance}, and Gibbs sampling "
         "estimates {gibbs}.",
-        moral="The first two methods propose all the values independently, so almost every "
-        "proposal is very unlikely under the target. Gibbs sampling samples each value given its "
+        moral="Rejection and importance sampling ignore the neighbours when they propose a value. "
+        "So their points almost never fit the target. Gibbs sampling samples each value given its "
         "neighbours.",
     ),
 ]

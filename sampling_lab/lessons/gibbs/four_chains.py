@@ -53,8 +53,8 @@ def _phases(update: str) -> Phases:
         ),
         "keep": Phase(
             "after the burn-in, record the sample",
-            "Sweep {n:,}: we average z₁ in each chain. The four averages range from {lowest:.2f} "
-            "to {highest:.2f}.{thinning}",
+            "Sweep {n:,}: each chain has its own average of z₁. The four averages range from "
+            "{lowest:.2f} to {highest:.2f}.{thinning}",
         ),
     }
 
@@ -155,40 +155,38 @@ VIEW = kit.View(
     draw=draw,
     handles=handles,
     why="""
-        The samples of a chain have the target distribution only after the effect of the starting
-        point has disappeared. Four tools help us to decide whether we can trust a run.
+        The early samples of a chain depend on its starting point, so they may not have the target
+        distribution. Four tools help us to decide whether we can trust a run.
 
         - **Burn-in.** We discard the first sweeps, because they still depend on the starting
           point. This run discards {burn_in} sweeps from each chain.
         - **Autocorrelation.** This is the correlation between two samples of the same chain. The
-          number of sweeps between them is called the lag. In a good chain, the autocorrelation
-          falls to 0 quickly as the lag grows.
+          number of sweeps between the two samples is called the lag. In a good chain, the
+          autocorrelation falls to 0 quickly as the lag grows.
         - **Effective sample size (ESS).** This is the number of independent samples that would
           give an equally accurate estimate. These {samples:,} samples have an ESS of about
           {ess:,.0f}.
-        - **R-hat.** We cut each of the four chains in half, which gives eight pieces. R-hat
-          compares two standard deviations. Roughly, it is the standard deviation of all the
-          samples, divided by the standard deviation within one piece. If all the pieces have the
-          same distribution, R-hat is close to 1. In this run, R-hat is {rhat:.2f}.
+        - **R-hat.** We cut each of the four chains in half, which gives eight pieces. We calculate
+          the standard deviation of all the samples together. We divide it by the typical standard
+          deviation within one piece. The result is roughly R-hat. If all the pieces have the same
+          distribution, R-hat is close to 1. In this run, R-hat is {rhat:.2f}.
 
         A **block** update samples several variables together, given all the other variables. An
-        update of one variable moves the point only horizontally or vertically, but a block update
-        can move it diagonally. Diagonal moves help when the variables are strongly correlated, and
-        they can jump between modes.
+        update of one variable moves the chain only horizontally or vertically. A block update can
+        move the chain diagonally. Diagonal moves help when the variables are strongly correlated. A
+        diagonal move can also jump from one mode to another.
     """,
     fails="""
         **These checks can reveal a failure, but they cannot prove convergence.** If all four chains
         miss the same mode, they still agree with each other, and R-hat is close to 1.
-        Autocorrelation compares only samples of the same chain. It can be close to 0 even when the
-        chain never leaves one mode.
+        Autocorrelation compares only samples of the same chain. So the autocorrelation can be close
+        to 0 even when the chain stays in one mode for ever.
 
         **Burn-in removes the effect of a bad start, but it does not make a chain explore faster.**
-        Discarding more sweeps does not help a chain to cross a region of low density between two
-        modes.
+        If a chain cannot move from one mode to another, discarding more sweeps will not help.
 
-        **Large blocks are hard to sample.** Here the block contains both variables, so each sweep
-        gives an independent sample from the target. In a large model, we cannot sample all the
-        variables together. A block then contains only a few variables that depend strongly on each
-        other.
+        **Large blocks are hard to sample.** This target has only two variables, so one block can
+        contain both of them. In a large model, we usually cannot sample all the variables together.
+        A block then contains only a few variables that depend strongly on each other.
     """,
 )

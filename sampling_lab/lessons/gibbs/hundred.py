@@ -27,12 +27,14 @@ from sampling_lab.scene.tracks import Strings
 DETAILED, UNBROKEN = 10, 40
 COLORS = {"rejection": "rejected", "importance": "proposal", "Gibbs": "estimate"}
 
-PROPOSED = "Round {n}: rejection sampling accepts this proposal with probability {chance:.2g}."
+PROPOSED = (
+    "Round {n}: rejection sampling proposes a point. Its acceptance probability is {chance:.2g}."
+)
 PHASES = {
     "start": Phase(
         "",
-        "Each plot shows one point as a line that joins the values z₁, z₂, and so on. The "
-        "horizontal axis gives the index i, and the vertical axis gives the value zᵢ.",
+        "Each plot shows all the values of one point. The horizontal axis gives the index i, and "
+        "the vertical axis gives the value zᵢ. A line joins the values z₁, z₂, and so on.",
     ),
     "rejection": Phase(
         "rejection: propose a whole point",
@@ -42,8 +44,8 @@ PHASES = {
     ),
     "importance": Phase(
         "importance: weight a whole point",
-        "Importance sampling proposes a new point, and gives it a weight. The largest weight so "
-        "far is {share:.0%} of the sum of all the weights so far.",
+        "Importance sampling proposes a new point, and gives it a weight. We add up the weights "
+        "of all its points so far. The largest weight makes up {share:.0%} of this total.",
         stop="Importance",
     ),
     "Gibbs": Phase(
@@ -51,8 +53,8 @@ PHASES = {
         "Gibbs sampling updates the variables one after another. It samples a new value for each "
         "variable, given the current values of its neighbours.",
         when={
-            "late": "After {n:,} rounds, each method has produced {n:,} points, which contain "
-            "{numbers:,} values in total."
+            "late": "After {n:,} rounds, each method has produced {n:,} points. Each point has "
+            "{dimensions} values, so each method has sampled {numbers:,} values."
         },
         stop="Gibbs",
     ),
@@ -200,15 +202,15 @@ VIEW = kit.View(
         once.
 
         **Rejection sampling** and **importance sampling** must propose a whole point at once. Their
-        proposal distributions treat the variables as independent. If the target has any
-        correlation, each pair of proposed neighbours fits it less well than a correlated pair
-        would. The target density is a product, with one factor for each pair. Many slightly smaller
-        factors give a much smaller product, so almost every proposal is very unlikely under the
-        target.
+        proposal distributions treat the variables as independent. So two neighbours often get very
+        different values. If the correlation is positive, each such pair of neighbours lowers the
+        target density. With many variables, almost every proposed point has many such pairs. The
+        target density at that point is then tiny.
 
         - Rejection sampling needs an envelope: a function that is never below the target density.
-          We use the best Gaussian envelope that has the same variance in every direction. The
-          acceptance rate is {acceptance:.2g}.
+          Our envelope has the shape of a Gaussian with independent variables. We choose their
+          variance to make the acceptance rate as high as possible. The acceptance rate is then
+          {acceptance:.2g}.
         - Importance sampling samples each variable separately, from a Gaussian with mean 0 and
           variance 1. Its {n:,} samples have an effective sample size (ESS) of {ess:.1f}.
 
@@ -219,17 +221,18 @@ VIEW = kit.View(
     fails="""
         **Strong correlation makes Gibbs sampling slow.** When the correlation is close to 1, the
         neighbours of a variable almost determine its value. Each update then changes the value very
-        little. The number of dimensions matters much less. For this target, Gibbs sampling needs
-        about as many rounds in 100 dimensions as in 50.
+        little. The number of dimensions matters much less than the correlation. For this target, an
+        update changes a value about as much in 100 dimensions as in 50.
 
-        **The other two methods need a better proposal distribution.** They would work if the
-        proposal distribution had the right correlations. For a Gaussian target, such a proposal
-        distribution is easy to find. For a real posterior distribution, finding one can be as hard
-        as sampling from the posterior.
+        **Rejection and importance sampling need a better proposal distribution.** They would work
+        if the proposal distribution had the same correlations as the target. For a Gaussian target,
+        such a proposal distribution is easy to find. In a real problem, finding a good proposal
+        distribution can be as hard as sampling from the target.
 
-        **The importance weights can have infinite variance.** Here this happens if the target is
-        too wide in some direction: its variance in that direction is at least twice the variance of
-        the proposal distribution. The standard error is then not valid, however long we run. Even
-        weights with finite variance can be very unequal, and then we need many more samples.
+        **The importance weights can have infinite variance.** Correlation stretches the target
+        along a diagonal direction. The proposal distribution has variance 1 in every direction. If
+        the target has variance 2 or more in some direction, the weights have infinite variance. The
+        standard error is then not valid, even with very many samples. With finite variance, a few
+        weights can still be far larger than the rest. We then need many more samples.
     """,
 )

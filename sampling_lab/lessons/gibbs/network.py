@@ -38,8 +38,8 @@ from sampling_lab.scene.numbers import estimate_text
 __all__ = ["EXPERIMENTS", "VIEW"]
 
 BROKEN = (
-    "Broken on purpose: variables are never updated together as a block, and their starting "
-    "values may fit the evidence badly."
+    "Broken on purpose: we always update one variable at a time. Also, the starting values may be "
+    "unlikely given the evidence."
 )
 DRAWN_CHAINS = 64
 
@@ -205,10 +205,10 @@ def is_slow(settings: Settings) -> bool:
 
 VIEW = kit.View(
     id="network",
-    tagline="Gibbs sampling also works in a Bayesian network. Each variable has a **conditional "
-    "probability table (CPT)**, which gives its distribution given its parents. Observed "
-    "variables stay fixed. A **sweep** resamples each unobserved variable in turn, given the "
-    "current values of all the others.",
+    tagline="Gibbs sampling also works in a Bayesian network. A variable's **conditional "
+    "probability table (CPT)** gives its distribution, given its parents (the variables that "
+    "point to it). Observed variables stay fixed. A **sweep** resamples each unobserved variable "
+    "in turn, given all the other variables.",
     shows="graph product bar estimate",
     settings=Settings,
     run=run,

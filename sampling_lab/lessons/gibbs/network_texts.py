@@ -11,8 +11,8 @@ PHASES = {
     ),
     "pick": Phase(
         "take the next unobserved variable",
-        "Next we update {block}. The update depends only on its Markov blanket: the variables "
-        "that share a CPT with it. Here the blanket contains {neighbours}.",
+        "Next we update {block}. The update uses only the variables that appear with it in a CPT. "
+        "They are called its Markov blanket. Here the blanket contains {neighbours}.",
         when={
             "is_block": "Next we update {block} together, as one block, because they depend "
             "strongly on each other. The block's Markov blanket contains {neighbours}."
@@ -21,8 +21,8 @@ PHASES = {
     ),
     "multiply": Phase(
         "multiply the CPTs that contain it",
-        "Each column is one possible value of {block}. Each row comes from a CPT that contains "
-        "{block}. We multiply the numbers in each column.",
+        "In the table, each column is for one possible value of {block}. Each row comes from a "
+        "CPT that contains {block}. We multiply the numbers in each column.",
         stop="Multiply the CPTs",
     ),
     "normalise": Phase(
@@ -37,14 +37,14 @@ PHASES = {
     ),
     "draw": Phase(
         "sample a new value",
-        "The bar has one piece for each value. We sample a uniform number, u = {u:.3f}, and "
-        "choose the piece that contains u. The result is that {outcome}.",
+        "Each value has a piece of the bar, with length equal to its probability. The uniform "
+        "random number u = {u:.3f} falls in one piece, so {outcome}.",
         stop="Sample a value",
     ),
     "count": Phase(
         "record a sample after each sweep",
         "Sweep {n:,} is complete: every unobserved variable has been updated once. The picture "
-        "shows the update of {block}.",
+        "shows only the update of {block}.",
         when={"last": "{ending}"},
     ),
 }
@@ -54,45 +54,47 @@ WHY = r"""
     The only other variables in these CPTs are its parents, its children, and the other parents of
     its children. Together, those variables are its **Markov blanket**. Our target distribution is
     the posterior distribution, given the evidence. [The chapter](read?chapter=gibbs) derives the
-    update, and shows that it leaves the target invariant.
+    update, and shows that the target is invariant.
 
-    Sometimes a variable can change only if other variables change at the same time. The cause is a
-    zero or a very small probability in a CPT. This page finds such groups of variables, and
-    resamples each group together as one **block**. The setting “No blocks” turns this off.
+    Sometimes it is hard or impossible to change one variable while all the others stay fixed. This
+    can happen when a CPT contains a zero or a very small probability. This page finds groups of
+    variables that need to change together, and resamples each group as one **block**. With the
+    setting “No blocks”, the page always updates one variable at a time.
 
     The picture follows one chain, but the estimate is the average over {chains:,} independent
-    chains. In this run, the estimate of {asked} is {estimate}. We calculate the standard error from
-    the differences between the estimates of the separate chains.
+    chains. In this run, the estimate of {asked} is {estimate}. Each chain also gives its own
+    estimate. The more these estimates vary, the larger the standard error.
 
     A state of a chain gives a value to every variable. To choose a starting state, we make a few
-    samples by likelihood weighting. We pick one sample, with probability proportional to its
-    weight. (With “No blocks”, we make only one sample, so it may fit the evidence badly.) We
-    discard the first fifth of each chain as burn-in.
+    samples by likelihood weighting. We pick one of these samples, with probability proportional to
+    its weight. (With “No blocks”, we make only one sample. That sample may be very unlikely given
+    the evidence.) We discard the first fifth of each chain as burn-in.
 
-    We also run {scouts} extra chains, only to check convergence. Their starting states are
-    over-dispersed, which means that they include improbable states. For example, an extra chain may
-    start with a rare disease and all its symptoms. If the chains are stuck, disagree, or still
-    depend on their starting states, the page shows no standard error.
+    We also run {scouts} extra chains, only to check convergence. We start these chains in very
+    different states, including improbable states. Such starting states are called over-dispersed.
+    For example, an extra chain may start with a rare disease and all its symptoms. The page shows
+    no standard error if the chains disagree, or if they still depend on their starting states.
 """
 FAILS = """
     - **A CPT contains zeros.** If two variables must always be equal, then neither variable can
-      change alone. Both variables keep their starting values for ever, so the chain is not
-      irreducible. Updating the two variables as a block solves this problem. A block update must
-      list every combination of the block's values. If there are too many combinations, this page
-      gives no estimate.
+      change alone. Both variables keep their starting values for ever. The chain cannot reach every
+      possible state, so it is not irreducible. Updating the two variables as a block solves this
+      problem. A block update must list every combination of the block's values. If there are too
+      many combinations, this page gives no estimate.
     - **A CPT contains very small probabilities.** The chain can then reach every state, but some
       changes happen very rarely. Even after a long run, the chains may still depend on their
       starting states. The effective sample size is small, and the standard error is large or is not
       shown.
-    - **A variable has many children.** Suppose that a disease has fifteen unobserved symptoms, and
-      that all of them are currently absent. An update of the disease will almost never make it
-      present, because the disease is very unlikely without any symptoms. But the symptoms will
-      rarely appear while the disease is absent. So the chain is stuck, even if we have observed a
-      positive test for the disease. To solve this problem, remove each unobserved symptom from the
-      network, unless it is the query variable.
+    - **A variable has many children.** Suppose that a variable Disease has fifteen unobserved
+      children, one for each symptom. In the current state, all sixteen variables have the value
+      “no”. Disease almost never changes to “yes”, because the disease is very unlikely without
+      symptoms. And a symptom rarely changes to “yes” while Disease is “no”. So the chain keeps
+      Disease at “no”, even if the evidence includes a positive test. To solve this problem, remove
+      the unobserved symptoms from the network, but keep the query variable. Removing these symptoms
+      does not change the exact answer.
     - **Agreement does not prove convergence.** Chains that start in similar states can agree on a
-      wrong answer. For this reason, the page runs extra chains with over-dispersed starts, and
-      shows the exact value when it can.
+      wrong answer. For this reason, the page runs extra chains that start in very different states.
+      It also shows the exact value when it can.
 """
 
 X_RAY = {"network": "asia", "evidence": "xray=yes", "query": "lung"}
@@ -129,9 +131,10 @@ EXPERIMENTS = [
         judge=lambda run: "either" in run.frozen,
         result="The estimated probability of lung cancer is {estimate}, but the exact value is "
         "{exact:.3f}.",
-        moral="When we update “either”, the values of “lung” and “tub” are fixed. They allow only "
-        "its current value, so “either” never changes. The chain cannot reach some possible "
-        "combinations of values: it is not irreducible. More sweeps cannot help.",
+        moral="When we update “either”, the values of “lung” and “tub” are fixed. These two "
+        "values determine the value of “either”, so “either” never changes. The chain cannot "
+        "reach every possible combination of values: we say that it is not irreducible. More "
+        "sweeps cannot help.",
     ),
     Experiment(
         "tied-block",
@@ -139,9 +142,9 @@ EXPERIMENTS = [
         words="blocked Gibbs in a network, tied variables",
         view="network",
         settings=X_RAY,
-        question="The variable “either” is yes exactly when “lung” or “tub” is yes. We update "
-        "these three yes/no variables together, as one block. How many combinations of their "
-        "values have a probability above 0?",
+        question="The variable “either” is yes exactly when “lung” (lung cancer) or “tub” "
+        "(tuberculosis) is yes. We update these three yes/no variables together, as one block. "
+        "How many combinations of their values are possible?",
         choices=["2", "4", "8"],
         usual=1,
         judge=lambda run: nearest(run.block_states, [2, 4, 8]),

@@ -37,11 +37,11 @@ PHASES = {
     ),
     "draw z1": Phase(
         "sample z₁ from p(z₁ | z₂)",
-        "With z₂ fixed, the pink curve is the conditional distribution of z₁. We sample "
-        "z₁ = {z1:.2f} from it, and the point moves horizontally to that value.",
+        "With z₂ fixed, the pink curve is the conditional distribution of z₁. We sample z₁ = "
+        "{z1:.2f} from it, and the chain moves horizontally to that value.",
         when={
             "broken": "We sample z₁ = {z1:.2f} from its conditional distribution (pink), but the "
-            "point does not move yet."
+            "chain does not move yet."
         },
         stop="Sample z₁",
     ),
@@ -57,8 +57,8 @@ PHASES = {
     ),
     "draw z2": Phase(
         "sample z₂ from p(z₂ | z₁)",
-        "We sample z₂ = {z2:.2f} from its conditional distribution, and the point moves vertically "
-        "to that value.",
+        "We sample z₂ = {z2:.2f} from its conditional distribution, and the chain moves "
+        "vertically to that value.",
         when={"broken": "We sample z₂ = {z2:.2f} given the old z₁. The new z₁ is not used."},
         stop="Sample z₂",
     ),
@@ -68,9 +68,9 @@ PHASES = {
         "({z1:.2f}, {z2:.2f}) as sample {n}.",
         when={
             "late": "Sweep {n:,} gives the sample ({z1:.2f}, {z2:.2f}).{thinning}",
-            "broken": "Both variables change at once, and the point jumps to ({z1:.2f}, "
-            "{z2:.2f}). Neither new value was sampled given the other, so the pair may be very "
-            "unlikely under the target.",
+            "broken": "Both variables change at once, and the chain jumps to ({z1:.2f}, "
+            "{z2:.2f}). Each new value ignores the other new value. So the target density at the "
+            "new point may be very low.",
         },
         stop="Record the sample",
     ),
@@ -201,9 +201,10 @@ VIEW = kit.View(
     draw=draw,
     handles=handles,
     why=r"""
-        It can be hard to sample $z_1$ and $z_2$ together, but it is often easy to sample one of
-        them. If we fix $z_2$, the target density becomes a function of $z_1$ alone. We divide this
-        function by its integral, and get the **conditional distribution**:
+        It can be hard to sample $z_1$ and $z_2$ together, but it is often easy to sample one
+        variable when the other is fixed. If we fix $z_2$, the target density becomes a function of
+        $z_1$ alone. We divide this function by its integral, and get the **conditional
+        distribution**:
 
         $$
         p(z_1 \mid z_2) = \frac{p(z_1, z_2)}{\int p(z_1', z_2)\,dz_1'}.
@@ -213,12 +214,13 @@ VIEW = kit.View(
         to know the normalising constant of the target.
 
         Suppose that the current point is a sample from $p$. Then the point after an update is also
-        a sample from $p$. We say that $p$ is **invariant**, and [the chapter](read?chapter=gibbs)
-        gives the proof.
+        a sample from $p$. [The chapter](read?chapter=gibbs) proves this fact. Because an update
+        does not change the distribution $p$, we say that $p$ is **invariant**.
 
-        Our starting point is not a sample from $p$, so we need one more condition. The chain must
-        be **irreducible**: it must be able to reach every region where $p$ is positive. Then an
-        average over its samples converges to the exact expectation under $p$.
+        But our starting point is not a sample from $p$. To get correct averages from any starting
+        point, we need one more condition. The chain must be **irreducible**: it must be able to
+        reach every region where $p$ is positive. Then an average over its samples converges to the
+        exact expectation under $p$.
 
         In this run, the average of $z_1$ over {n:,} sweeps is {mean}. The exact mean is
         {mean_exact:.3g}.
@@ -230,15 +232,16 @@ VIEW = kit.View(
         accurate estimate. For the mean of $z_1$, these {n:,} sweeps have an ESS of about
         {ess:,.0f}.
 
-        For $N$ independent samples with standard deviation $\sigma$, the standard error is
-        $\sigma/\sqrt{N}$. For a chain, we must use $\sigma/\sqrt{\text{ESS}}$ instead. The page
-        shows this standard error after the ± sign, but only when the run is long enough.
+        For $N$ independent samples with standard deviation $\sigma$, the standard error of their
+        average is $\sigma/\sqrt{N}$. For a chain, we must use $\sigma/\sqrt{\text{ESS}}$ instead.
+        The page shows this standard error after the ± sign, but only when the run is long enough.
 
         **A chain can be stuck and still look correct.** Choose the target with two modes, and move
         the modes far apart. The chain then stays in one mode, so its estimate of the mean is wrong.
         But its ESS is high, because successive samples within that mode are almost independent.
-        This page can detect the missing mode only because it knows the target exactly. With a real
-        model, you should run several chains and compare them.
+        This page knows the exact answer, so it can detect that a mode is missing. In a real
+        problem, you do not know the answer. So run several chains from different starting points,
+        and compare their estimates.
 
         **Each update must use the newest values.** Either variable may be updated first. But the
         second update must use the value that the first update has just sampled.

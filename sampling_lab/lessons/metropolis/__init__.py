@@ -12,14 +12,14 @@ EXPERIMENTS = [
         group="The Metropolis algorithm",
         words="Metropolis-Hastings, random walk Metropolis, MH, MCMC, Markov chain Monte Carlo, "
         "acceptance ratio, acceptance probability",
-        question="Many proposals will have a lower density than the current state. Roughly what "
-        "fraction of these proposals will the chain accept?",
+        question="Many proposals z′ will have a lower density than the current state z. Roughly "
+        "what fraction of these proposals will the chain accept?",
         choices=["About one in twenty", "About one in three", "About three in four"],
         usual=1,
         judge=lambda run: kit.nearest(run.downhill_rate, [0.05, 0.33, 0.75]),
-        result="The chain accepted {downhill:,} of the proposals with lower density "
-        "({downhill_rate:.0%}), and rejected {refused:,}. Its estimate of the mean of z is "
-        "{mean}, and the exact value is {mean_exact:.2f}.",
+        result="The chain accepted {downhill_rate:.0%} of the proposals with lower density: it "
+        "accepted {downhill:,} and rejected {refused:,}. The estimate of the mean of z is {mean}, "
+        "and the exact value is {mean_exact:.2f}.",
         moral="A proposal with slightly lower density is usually accepted, but a proposal with "
         "much lower density is usually rejected.",
     ),
@@ -36,8 +36,8 @@ EXPERIMENTS = [
             range(3), key=[run.short_ess, run.middle_ess, run.long_ess].__getitem__
         ),
         result="The ESS is {short_ess:,.0f} for the small step size, {middle_ess:,.0f} for the "
-        "medium one and {long_ess:,.0f} for the large one. In the same order, the chains accepted "
-        "{short:.0%}, {middle:.0%} and {long:.0%} of their proposals.",
+        "medium one and {long_ess:,.0f} for the large one. The fractions of proposals accepted "
+        "are {short:.0%} (small), {middle:.0%} (medium) and {long:.0%} (large).",
         moral="Small moves are usually accepted, but they explore the target slowly. Large moves "
         "are usually rejected, so the chain rarely moves.",
     ),
@@ -53,8 +53,8 @@ EXPERIMENTS = [
         judge=lambda run: kit.nearest(run.acceptance, [0.25, 0.67, 0.95]),
         result="The chain accepted {acceptance:.0%} of the proposals. Its {n:,} samples give the "
         "same accuracy as about {ess:,.0f} independent samples (the effective sample size).",
-        moral="The proposals do not follow the shape of the ring, so most of them land away from "
-        "it. The density there is low, so these proposals are usually rejected.",
+        moral="The ring is thin, so most moves in a random direction land away from the ring. The "
+        "density there is low, so these proposals are usually rejected.",
     ),
     kit.Experiment(
         "regression",
@@ -62,7 +62,7 @@ EXPERIMENTS = [
         words="Bayesian linear regression, posterior, robust regression, outlier",
         settings={"target": "regression", "stride": 0.3},
         question="We fit a line to six data points. The target is the posterior distribution of "
-        "the line's slope and intercept, so each sample describes one line. What will the sampled "
+        "the line's slope and intercept. So each sample describes one line. What will the sampled "
         "lines do after many iterations?",
         choices=["Converge to the single best line", "Continue to vary"],
         usual=1,
@@ -71,7 +71,7 @@ EXPERIMENTS = [
         "{mean}, and the exact posterior mean is {mean_exact:.2f}.",
         moral="Many different lines fit the data fairly well, and the chain keeps moving among "
         "them. The variation between the samples shows how uncertain we are about the line. Now "
-        "drag a data point.",
+        "drag a data point, and watch the lines.",
     ),
     kit.Experiment(
         "typed",
@@ -86,8 +86,8 @@ EXPERIMENTS = [
         judge=lambda run: abs(run.second.value - run.second_exact) < 0.3,
         result="The chain never used the normalising constant. Its estimate of the mean of x² is "
         "{second}, and the exact value is {second_exact:.2f}.",
-        moral="The chain uses only the ratio p̃(z′) / p̃(z). Dividing both values by the constant "
-        "would not change this ratio. Now type a formula of your own.",
+        moral="The chain uses only the ratio p̃(z′) / p̃(z). Dividing p̃(z′) and p̃(z) by the "
+        "same constant would not change their ratio. Now type a formula of your own.",
     ),
     kit.Experiment(
         "no-repeats",
@@ -95,16 +95,17 @@ EXPERIMENTS = [
         group="Details of the acceptance rule",
         words="repeated samples, rejected proposals",
         settings={"target": "gaussian", "omit": "repeats", "draws": 20_000},
-        question="After a rejection, a correct chain records its current state again. This chain "
-        "records nothing instead. How will its histogram compare with the target p?",
+        question="After a rejection, a correct chain records its current state again. This broken "
+        "chain records nothing after a rejection. How will the histogram of its samples compare "
+        "with the target p?",
         choices=["It will be narrower than p", "It will match p", "It will be wider than p"],
         usual=2,
         judge=lambda run: kit.nearest(run.second.value, [0.87, 1, 1.13]),
-        result="A wider histogram has a larger mean of z². In these samples, the mean of z² is "
-        "{second}. For the target p, it is {second_exact:.0f}.",
+        result="We measure the width of the histogram by the mean of z². In these samples, the "
+        "mean of z² is {second}. For the target p, it is {second_exact:.0f}.",
         moral="Near the peak of p, almost every proposal has a lower density, so rejections are "
-        "most common there. A correct chain repeats those states most often. Without the repeats, "
-        "too few samples are near the peak.",
+        "most common there. A correct chain records the state again after each rejection. Without "
+        "these repeats, too few samples are near the peak.",
     ),
     kit.Experiment(
         "no-hastings",
@@ -117,32 +118,33 @@ EXPERIMENTS = [
             "omit": "hastings",
             "draws": 5000,
         },
-        question="This chain proposes z′ = z × a random factor. A move and its reverse then have "
-        "different proposal densities. The Hastings correction allows for this difference, but we "
-        "omit it. What will the estimate of the mean of z be?",
+        question="This chain multiplies z by a random number to get z′. With such proposals, the "
+        "acceptance ratio needs an extra factor, called the Hastings correction. We omit this "
+        "factor. What will the estimate of the mean of z be?",
         choices=["It will be too low", "It will be about right", "It will be too high"],
         usual=0,
         judge=lambda run: kit.nearest(run.mean.value - run.mean_exact, [-1, 0, 1]),
         result="The estimate of the mean of z is {mean}, and the exact value is {mean_exact:.0f}.",
-        moral="A correct chain multiplies the ratio of the densities by the Hastings correction, "
-        "which here is z′/z. This factor favours moves to larger values. Without it, the chain "
-        "spends too much time at small values.",
+        moral="A correct chain multiplies p̃(z′) / p̃(z) by the Hastings correction, which here "
+        "is z′/z. The correction is above 1 when z′ > z, so it favours moves to larger values. "
+        "Without the correction, the chain spends too much time at small values.",
     ),
     kit.Experiment(
         "gibbs",
         "Gibbs as a special case",
         words="Gibbs as a special case",
         settings={"target": "correlated", "proposal": "conditional"},
-        question="This chain proposes a new value for one variable, as Gibbs sampling does. It "
-        "samples the value from the conditional distribution, given the other variable. What "
-        "fraction of the proposals will be accepted?",
+        question="This chain proposes a new value for one variable, as Gibbs sampling does. The "
+        "value is sampled from that variable's conditional distribution, given the other "
+        "variable. What fraction of the proposals will be accepted?",
         choices=["About half", "Most, but not all", "All of them"],
         usual=2,
         judge=lambda run: 2 if not run.refused else kit.nearest(run.acceptance, [0.5, 0.9]),
         result="The chain accepted {acceptance:.0%} of its {n:,} proposals.",
-        moral="We multiply p̃(z′) / p̃(z) by the Hastings correction, a factor that allows for "
-        "asymmetric proposals. For a Gibbs proposal, this factor equals p̃(z) / p̃(z′). So the "
-        "product is always 1, and every proposal is accepted.",
+        moral="The acceptance ratio is p̃(z′) / p̃(z) times a factor called the Hastings "
+        "correction. The correction depends on how we propose z′. For a Gibbs proposal, the "
+        "correction equals p̃(z) / p̃(z′). So the acceptance ratio is always 1, and every "
+        "proposal is accepted.",
     ),
     kit.Experiment(
         "slice",
@@ -150,8 +152,9 @@ EXPERIMENTS = [
         group="Beyond a random walk",
         words="slice sampler, stepping out, shrinkage, auxiliary variable",
         view="slice",
-        question="In each iteration, slice sampling tries random points, and some of them are "
-        "outside the slice. How often will an iteration end without moving to a new point?",
+        question="In each iteration, slice sampling tries random points near z. It rejects any "
+        "point that is outside the slice. How often will an iteration end without moving to a new "
+        "point?",
         choices=["Never", "In about 5% of the iterations", "In about half of the iterations"],
         usual=0,
         judge=lambda run: kit.nearest_in_size(run.repeats / run.n, [1e-5, 0.05, 0.5]),
@@ -172,10 +175,11 @@ EXPERIMENTS = [
         usual=0,
         judge=lambda run: kit.nearest_in_size(run.crossings + 0.1, [0.2, 4, 60]),
         result="The number of crossings between the modes was {crossings}. The estimate of the "
-        "mean of z is {mean}, and the exact value is {mean_exact:.0f}.",
-        moral="A proposal that lands between the modes is almost always rejected, and the other "
-        "mode is too far away to reach in one move. The trace plot (z at each iteration) gives no "
-        "sign that a mode is missing.",
+        "mean of z is {mean}, and the exact value is {mean_exact:.0f}. The effective sample size "
+        "(ESS) cannot reveal a mode that was never visited.",
+        moral="The trace plot (z at each iteration) gives no warning either. One move is too "
+        "short to reach the other mode, and proposals between the modes are almost always "
+        "rejected.",
     ),
     kit.Experiment(
         "tempering",
@@ -191,8 +195,8 @@ EXPERIMENTS = [
         result="The number of crossings between the modes was {crossings}. The estimate of the "
         "mean of z is {mean}, and the exact value is {mean_exact:.0f}.",
         moral="The hottest chain has an almost flat target, so it moves easily between the modes. "
-        "A series of swaps can then pass its state to the main chain, which jumps to the other "
-        "mode.",
+        "Swaps pass its states from one chain to the next, and finally to the main chain. So the "
+        "main chain also jumps between the modes.",
     ),
     kit.Experiment(
         "annealing",
@@ -207,8 +211,9 @@ EXPERIMENTS = [
         usual=0,
         judge=lambda run: int(abs(run.now_x - run.mode) > 1),
         result="The chain ends at z = {now_x:.2f}. The higher mode is at z = {mode:.2f}.",
-        moral="While β was small, the chain could move between the modes. As β grew, more and "
-        "more of the probability moved to the higher mode. Now set the starting β to 50.",
+        moral="While β was small, the chain could move between the modes. As β grew, the higher "
+        "peak of pᵝ became far taller than the lower peak. So the chain spent more and more of "
+        "its time at the higher mode. Now set “β at the start” to 50, and compare.",
     ),
 ]
 

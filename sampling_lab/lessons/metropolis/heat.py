@@ -42,8 +42,8 @@ SWAPPING = {
     ),
     "walk": Phase(
         "update each chain by Metropolis",
-        "Iteration {n}: each chain proposes a move, and accepts or rejects it, with its own curve "
-        "as the target. Hotter chains propose longer moves.",
+        "Iteration {n}: each chain proposes a move, and accepts or rejects it. Each chain uses "
+        "its own curve as its target. Hotter chains (smaller β) propose longer moves.",
         when={"is_single": "Iteration {n}: the chain proposes a move, and accepts or rejects it."},
         stop="Update",
     ),
@@ -238,10 +238,10 @@ def handles(settings: Chosen, scene: Scene) -> kit.Handles:
 
 TEMPERING = kit.View(
     id="tempering",
-    tagline="A chain rarely crosses the region of low density between two modes. Raising the "
-    "target p to a power **β** below 1 makes it flatter, or “hotter”, so crossing is easier. "
-    "**Parallel tempering** runs hotter chains beside the main chain (β = 1). Two chains can swap "
-    "their states (their current values of z).",
+    tagline="A chain rarely moves between two modes that are far apart. For a power **β** below "
+    "1, pᵝ is flatter (“hotter”) than the target p, so such moves are easier. **Parallel "
+    "tempering** runs a main chain with target p, and hotter chains with targets pᵝ. Chains can "
+    "swap their states (current values of z).",
     settings=Tempered,
     caveat=Tempered.range_note,
     run=temper,
@@ -252,8 +252,9 @@ TEMPERING = kit.View(
     why=r"""
         In **parallel tempering**, chain $i$ has the state $z_i$, and its target is proportional to
         $\tilde p^{\beta_i}$. Here $\tilde p$ is the unnormalised density, and $\beta_i$ is called
-        the inverse temperature. We can treat all the chains together as one large chain. Its
-        target, the joint target, is the product of their separate targets.
+        the inverse temperature. We can treat all the chains together as one large chain. The target
+        of this large chain is the product of the separate targets. We call this product the joint
+        target.
 
         We propose to swap the states of chains $i$ and $j$. The acceptance ratio is the joint
         target after the swap, divided by the joint target before the swap:
@@ -262,25 +263,26 @@ TEMPERING = kit.View(
         \big(\tilde p(z_j) / \tilde p(z_i)\big)^{\beta_i - \beta_j}.
         $$
 
-        This is the usual Metropolis rule, so a swap leaves the joint target invariant. The main
-        chain, at $\beta = 1$, therefore still samples from $p$. We record samples only from the
-        main chain.
+        This is the usual Metropolis rule, so a swap leaves the joint target invariant. In the joint
+        target, the state of the main chain ($\beta = 1$) has the distribution $p$. So the main
+        chain still samples from $p$. We record samples only from the main chain.
 
-        If the hottest chain is hot enough, it moves easily between the modes. A series of swaps can
-        then pass its state to the main chain. With only one chain, there are no swaps, and the
-        method is ordinary Metropolis. In this run, the number of crossings between the left and
-        right halves of the plot was {crossings:,}.
+        If the hottest chain is hot enough, it moves easily between the modes. Swaps then pass its
+        states from one chain to the next, and finally to the main chain. With only one chain, there
+        are no swaps, and the method is ordinary Metropolis. In this run, we counted the main
+        chain's moves between the left and right halves of the plot. The count was {crossings:,}.
     """,
     fails="""
         Each extra chain needs as much computing time as the main chain. But only the main chain
         gives samples from $p$.
 
-        Swaps are proposed between chains with neighbouring values of β. If these values are too far
-        apart, almost every swap is rejected. In many dimensions, the values must be very close
-        together, so we need many chains.
+        Swaps are proposed between chains with neighbouring values of β. If two such values are far
+        apart, the two chains have very different targets. Almost every swap between them is then
+        rejected. If the target has many variables, the values of β must be very close together, so
+        we need many chains.
 
-        If the hottest chain is not hot enough, it stays in one mode. Then the swaps cannot help the
-        main chain to find another mode.
+        If the smallest β is too large, even the hottest chain stays in one mode. Then the swaps
+        cannot help the main chain to find another mode.
     """,
 )
 ANNEALING = kit.View(
@@ -311,7 +313,7 @@ ANNEALING = kit.View(
         which may not be the highest one.
 
         If we raise $\beta$ extremely slowly, the chain is guaranteed to find the highest mode in
-        the end. But that takes far too long. So in practice we cannot be sure that we have found
-        the highest mode. Run the method several times, and compare the results.
+        the end. But such a slow increase takes far too long. So in practice we cannot be sure that
+        we have found the highest mode. Run the method several times, and compare the results.
     """,
 )

@@ -23,21 +23,21 @@ PHASES = {
     "start": START,
     "level": Phase(
         "sample a level between 0 and p(z)",
-        "Iteration {n}: we sample a level between 0 and the density at the current point. We get "
-        "{share:.0%} of that density. The slice is the region where the density is above this "
-        "level.",
+        "Iteration {n}: we sample a level between 0 and the density at the current point. The "
+        "level is {share:.0%} of that density. The slice is the region where the density is above "
+        "this level.",
         stop="Level",
     ),
     "lay": Phase(
         "place an interval around z",
-        "We do not know where the slice ends, so we search for its ends. First we place an "
-        "interval at random, so that it contains the current point z.",
+        "The sampler cannot see the whole slice, so it must search for the ends of the slice. "
+        "First it places an interval around the current point z, at a random position.",
         stop="Interval",
     ),
     "grow": Phase(
         "widen it until both ends leave the slice",
-        "An end of the interval was inside the slice, so the slice may continue beyond it. We "
-        "move that end outwards. This is called stepping out. The interval now has length "
+        "An end of the interval was inside the slice, so the slice may continue further. We move "
+        "that end outwards, which is called stepping out. The interval now has length "
         "{length:.2f}.",
         stop="Step out",
     ),
@@ -190,10 +190,10 @@ VIEW = kit.View(
     main=["width"],
     heavy=lambda settings: settings.draws * settings.p.dimension**2 > 1000,
     why=r"""
-        Suppose that points $(z, u)$ are spread uniformly under the curve of the unnormalised
-        density $\tilde p$. Then their positions $z$ follow the target $p$, as in rejection
-        sampling. Slice sampling produces such points by Gibbs sampling, which updates $u$ and $z$
-        in turn:
+        Suppose that we spread points uniformly under the curve of the unnormalised density
+        $\tilde p$. Each point has a position $z$ and a height $u$, called its level. The positions
+        $z$ then have the target distribution $p$, as in rejection sampling. Slice sampling produces
+        such points by Gibbs sampling, which updates $u$ and $z$ in turn:
 
         - Given $z$, sample the level $u$ uniformly between 0 and $\tilde p(z)$.
         - Given $u$, sample $z$ uniformly from the **slice**, which is the region where
@@ -201,23 +201,25 @@ VIEW = kit.View(
 
         We do not know where the slice ends. So we place an interval around $z$, and widen it until
         both ends are outside the slice. This is called **stepping out**. Then we try random points
-        in the interval until one is inside the slice. After each point that is outside the slice,
-        we **shrink** the interval towards $z$.
+        in the interval until one is inside the slice. If a point is outside the slice, we
+        **shrink** the interval by moving one end to that point.
 
         For a given level, this procedure is as likely to move from $z$ to a new point $z'$ as from
         $z'$ to $z$. So if $z$ is uniform on the slice, then $z'$ is also uniform on the slice. The
-        update therefore leaves $p$ invariant.
+        points $(z, u)$ therefore stay uniform under the curve, which means that $p$ is invariant.
 
         The method is correct for any initial width of the interval. But with a badly chosen width,
-        it must calculate the density at more points. This run calculated the density at {cost:.1f}
-        points per iteration, on average. In two dimensions, we update one variable at a time.
+        the sampler must calculate the density at more points. This run calculated the density at
+        {cost:.1f} points per iteration, on average. In two dimensions, we update one variable at a
+        time.
     """,
     fails="""
-        When we widen the interval, each end stops as soon as it is outside the slice. So the
-        interval rarely reaches across a wide region of low density, and the chain can miss a
-        distant mode.
+        We stop widening the interval as soon as both ends are outside the slice. So the interval
+        rarely reaches across a wide region of low density, and the chain can miss a mode on the
+        other side of that region.
 
         The sampler updates one variable at a time. If the variables are strongly correlated, each
-        update can move only a short distance. The chain then mixes slowly, as in Gibbs sampling.
+        update can move only a short distance. The chain then explores the target slowly, as in
+        Gibbs sampling.
     """,
 )

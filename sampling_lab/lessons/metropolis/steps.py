@@ -28,7 +28,8 @@ PHASES = {
     "record": Phase(
         "record the state as a sample",
         "After iteration {n:,}, the chain with the small step size has accepted {short:.0%} of "
-        "its proposals. The medium one has accepted {middle:.0%}, and the large one {long:.0%}.",
+        "its proposals. The fraction accepted is {middle:.0%} with the medium step size, and "
+        "{long:.0%} with the large step size.",
     ),
 }
 
@@ -107,15 +108,16 @@ VIEW = kit.View(
     handles=handles,
     main=["stride"],
     why=r"""
-        With a small step size, nearly every proposal is accepted, because its density is almost the
-        same as the density at the current value. But the chain moves only a short distance. With a
-        large step size, most proposals land where the density is tiny, so they are rejected. In
-        both cases, each sample is very similar to the previous sample.
+        With a small step size, a proposal has almost the same density as the current value. So
+        nearly every proposal is accepted, but the chain moves only a short distance. With a large
+        step size, most proposals land where the density is tiny, so they are rejected. In both
+        cases, each sample is very similar to the previous sample.
 
         If the target is a Gaussian with standard deviation 1, then step size $s$ gives the
         acceptance rate $\frac{2}{\pi}\arctan(2/s)$. The ESS is largest at about $s = 2.4$, where
         the acceptance rate is 44%. For a target with a large number $D$ of variables, the best
-        acceptance rate is about 23%. The best step size is then proportional to $1/\sqrt{D}$.
+        acceptance rate is about 23%. As $D$ grows, the best step size shrinks in proportion to
+        $1/\sqrt{D}$.
 
         Here each chain ran for {n:,} iterations. The effective sample sizes are {short_ess:,.0f}
         for the small step size, {middle_ess:,.0f} for the medium one and {long_ess:,.0f} for the
@@ -123,8 +125,8 @@ VIEW = kit.View(
     """,
     fails="""
         No single step size suits a target that is narrow in one region and wide in another. To see
-        an example, choose the target “Neal's funnel”. A large step size is almost always rejected
-        at the narrow end of the funnel. A small step size explores the wide end very slowly.
+        an example, choose the target “Neal's funnel”. At the narrow end of the funnel, large moves
+        are almost always rejected. At the wide end, small moves explore the target very slowly.
 
         The ESS is itself an estimate, and it is unreliable when it is below about 100. It is
         calculated only from the samples, so it cannot warn you about a mode that the chain has

@@ -46,8 +46,8 @@ FAULTS = {
 }
 WARNINGS = {
     "repeats": "Broken on purpose: no sample is recorded when a proposal is rejected.",
-    "hastings": "Broken on purpose: the proposals are asymmetric, but the factor that corrects "
-    "for this (the Hastings correction) is left out.",
+    "hastings": "Broken on purpose: the Hastings correction is left out. It is needed when a move "
+    "and its reverse are not equally likely to be proposed.",
 }
 OF_HEIGHTS = (
     "The ratio of the densities is p̃(z′) / p̃(z) = {p_there:.3g} / {p_here:.3g} = {ratio:.3g}."
@@ -57,11 +57,8 @@ OF_HEIGHTS = (
 def _phases(proposal: str, fault: str) -> Phases:
     ratio = Phase(
         "ratio = p̃(z′) / p̃(z)",
-        f"{OF_HEIGHTS} This ratio is below 1, so it is the acceptance probability.",
-        when={
-            "is_uphill": f"{OF_HEIGHTS} This ratio is at least 1, so the proposal is sure to be "
-            f"accepted."
-        },
+        f"{OF_HEIGHTS} When this ratio is below 1, we use it as the probability of accepting z′.",
+        when={"is_uphill": f"{OF_HEIGHTS} When this ratio is at least 1, we always accept z′."},
         stop="Ratio",
     )
     if proposal != "walk" and fault != "hastings":
@@ -214,20 +211,21 @@ VIEW = kit.View(
         \cdot \frac{q(z \mid z')}{q(z' \mid z)}\Big).
         $$
 
-        If the proposal is rejected, we record $z$ again. The formula uses only a ratio of two
-        values of the target density. The normalising constant cancels in this ratio, so the
-        unnormalised density $\tilde p$ is enough. In this run, {acceptance:.0%} of the proposals
-        were accepted.
+        If the proposal is rejected, we record $z$ again. In the formula for $A$, the target appears
+        only in the ratio $\tilde p(z') / \tilde p(z)$. The normalising constant cancels in this
+        ratio, so the unnormalised density $\tilde p$ is enough. In this run, {acceptance:.0%} of
+        the proposals were accepted.
 
         The fraction $q(z \mid z') / q(z' \mid z)$ is the **Hastings correction**. It equals 1 if
         $q$ is symmetric, which means that a move and its reverse are equally likely to be proposed.
         For example, adding Gaussian noise is symmetric. With a symmetric $q$, the method is called
         the **Metropolis** algorithm.
 
-        Suppose that the current state is a sample from $p$. With this acceptance probability, a
-        move from $z$ to $z'$ is then just as likely as a move from $z'$ to $z$. This property is
-        called **detailed balance**. It implies that the next state is also a sample from $p$: we
-        say that $p$ is invariant. Read [the chapter](read?chapter=metropolis) for the proof, or
+        Suppose that the current state is a sample from $p$. The formula for $A$ then makes two
+        events equally likely. In one event, the chain is at $z$ and moves to $z'$. In the other
+        event, the chain is at $z'$ and moves to $z$. This equality is called **detailed balance**.
+        Detailed balance implies that the next state is also a sample from $p$: we say that $p$ is
+        invariant. Read [the chapter](read?chapter=metropolis) for the proof, or
         [see an example with three states](markov?experiment=build).
     """,
     fails="""
@@ -235,14 +233,17 @@ VIEW = kit.View(
           noise that we add. If it is [too small](metropolis?experiment=steps), the chain hardly
           moves. If it is too large, most proposals are rejected. In both cases, each sample is very
           similar to the previous sample.
-        - **A random walk explores slowly.** The moves go in random directions, so they partly
-          cancel. To travel ten times as far as one move, the chain needs about a hundred moves.
+        - **A random walk explores slowly.** A random walk is a sequence of moves in random
+          directions, so its moves partly cancel each other. To travel ten times as far as one move,
+          the chain needs about a hundred moves.
           [Hamiltonian Monte Carlo](hamiltonian?experiment=leapfrog) travels faster, because it
           keeps moving in a similar direction for many steps.
-        - **The chain can miss a mode.** It rarely crosses a wide region of low density. A plot of
-          its samples [may give no sign of the missing mode](metropolis?experiment=stuck). This page
-          knows the exact target, so it can check where the chain has been. It shows a standard
-          error only after the chain has visited every mode and both tails several times.
+        - **The chain can miss a mode.** The chain rarely passes through a wide region of low
+          density, so it may never reach a mode on the other side. A plot of its samples
+          [may give no sign of the missing mode](metropolis?experiment=stuck). This page knows the
+          exact target, so it can check which regions the chain has visited. The page shows a
+          standard error only after several visits to every mode, and to the far left and far right
+          of the target.
         - **Repeated samples must be recorded.** At some states, the chain rejects many proposals
           and so records the same state many times. If we leave out these repeats, those states get
           too few samples.
