@@ -55,7 +55,7 @@ def piece(chances, u):
 
 
 def survivors(task):
-    first = found(task, "first point is at #")
+    first = found(task, "starting at #")
     return sorted({piece(row(task, "weight"), first + tooth / 5) for tooth in range(5)})
 
 
@@ -139,30 +139,30 @@ def power(task, steps):
 
 
 def accepting(task):
-    here, there, forth, back = found(task, r"= # and.*= #\..*= # and.*= #")
+    here, there, forth, back = found(task, r"= # and.*= #\..*= #\..*= #")
     return min(1, there * back / here / forth)
 
 
 def leapfrog(task):
-    z, momentum, step = found(task, r"position z = # with momentum #\..*size is #")
+    z, momentum, step = found(task, r"position z = #, and its momentum .*?is #\..*size is #")
     return (1 - step**2 / 2) * momentum - step * (1 - step**2 / 4) * z
 
 
 def spin(task):
-    beta, up = found(task, r"β = #\..*neighbours, of which #")
+    beta, up = found(task, r"β is #\..*four neighbours, #")
     weights = [math.exp(beta * (s * up - s * (4 - up))) for s in (1, -1)]
     return weights[0] / sum(weights)
 
 
 def chernoff(task):
-    mu, delta, epsilon = found(task, "μ = #.*δ = #.*ε = #")
+    mu, epsilon, delta = found(task, "μ = #.*ε = #.*δ = #")
     sizes = np.arange(1, 70_000)
     return sizes[2 * np.exp(-sizes * mu * epsilon**2 / 3) <= delta][0]
 
 
 def karp_luby(task):
-    count, hits = found(task, "in # variables.*In # of")
-    clauses = [re.findall(r"\d", each) for each in re.findall(r"\((.*?)\)", task.setting)]
+    count, hits = found(task, "the # variables.*it counts #")
+    clauses = [re.findall(r"\d", each) for each in re.findall(r"\((x.*?)\)", task.setting)]
     cases = list(product([0, 1], repeat=int(count)))
     return (
         sum(all(case[int(v) - 1] for v in each) for each in clauses for case in cases) * hits / 20

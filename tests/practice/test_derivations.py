@@ -220,4 +220,4 @@ def test_odd_seeds_hide_a_line_and_even_seeds_spoil_one(lesson):
 def test_a_set_has_both_forms_and_each_formula_has_its_own_line():
     versions = calls.versions_of(["derive-gibbs"], 4, secret=1)
     sheet = paper.worksheet(versions, "A")
-    assert "is missing" in sheet and "makes a mistake" in sheet and "<br>☐" in sheet
+    assert "is missing" in sheet and "introduces a mistake" in sheet and "<br>☐" in sheet

@@ -50,12 +50,13 @@ def stationary(rng: Generator) -> Draft:
             (matrix[0, 0], "That is the probability of staying at A for one step."),
             (
                 back / leave,
-                "That is the stationary probability of A divided by that of B. Now use the fact "
+                "That is the probability of A divided by the probability of B. Now use the fact "
                 "that the two probabilities add up to 1.",
             ),
         ],
-        hint="A stationary distribution does not change after a step. So moves from A to B must be "
-        "as frequent as moves from B to A. Write this as an equation for x, the probability of A.",
+        hint="In a stationary distribution, the probability of A is the same after a step. So "
+        "moves out of A must be as frequent as moves into A. Let x be the probability of A, and "
+        "write this condition as an equation for x.",
         solution="Let x be the stationary probability of A. Moves from A to B must be as frequent "
         f"as moves from B to A, so {said(leave)} x = {said(back)} (1 − x). This gives x = "
         f"{said(back)} / {said(leave + back)} = {said(share)}.",
@@ -77,7 +78,8 @@ def two_steps(rng: Generator) -> Draft:
         mistakes=[
             (
                 matrix[0, 1] * matrix[1, 2],
-                "That is only the path through B. Add the paths through A and through C.",
+                "That is the probability of only one path, A → B → C. Add the probabilities of the "
+                "other two paths.",
             ),
             (
                 matrix[0, 2] ** 2,
@@ -106,10 +108,10 @@ def acceptance_ratio(rng: Generator) -> Draft | None:
     task = decisions.acceptance(heights[0], heights[1], back / there, chance)
     task = replace(
         task,
-        setting="A Metropolis–Hastings chain is at the state z, and proposes z′. The unnormalised "
-        f"target density has p̃(z) = {said(heights[0])} and p̃(z′) = {said(heights[1])}. The "
-        f"probability of proposing this move is q(z′ | z) = {said(there)} and the probability of "
-        f"proposing the reverse move is q(z | z′) = {said(back)}.",
+        setting="A Metropolis–Hastings chain is at the state z, and proposes z′. The target "
+        f"density is proportional to p̃, where p̃(z) = {said(heights[0])} and p̃(z′) = "
+        f"{said(heights[1])}. The probability of proposing this move is q(z′ | z) = {said(there)}. "
+        f"The probability of proposing the reverse move is q(z | z′) = {said(back)}.",
         question="What is the probability that z′ is accepted?",
         mistakes=task.mistakes[1:],
     )
@@ -127,9 +129,10 @@ def one_leapfrog(rng: Generator) -> Draft | None:
     task = Task(
         "What is the momentum after one leapfrog step?",
         answer,
-        setting="The target density p̃ has log p̃(z) = −z²/2. Hamiltonian Monte Carlo is at the "
-        f"position z = {said(z)} with momentum {said(momentum)}. The step size is {said(step)}, "
-        "and the mass is 1.",
+        setting="Hamiltonian Monte Carlo simulates a moving object, in small steps called leapfrog "
+        f"steps. The object is at the position z = {said(z)}, and its momentum (its velocity) is "
+        f"{said(momentum)}. The target density is proportional to p̃, where log p̃(z) = −z²/2. The "
+        f"step size is {said(step)}.",
         mistakes=[
             (half, "You left out the second half step for the momentum."),
             (
@@ -143,9 +146,9 @@ def one_leapfrog(rng: Generator) -> Draft | None:
                 "updates uses half of the step size.",
             ),
         ],
-        hint="The gradient of log p̃ is −z. First add (step size / 2) × gradient to the momentum: "
-        "this is a half step. Then add step size × momentum to the position. Finally, make another "
-        "half step, with the gradient at the new position.",
+        hint="The gradient (derivative) of log p̃ is −z. First add (step size / 2) × gradient to "
+        "the momentum. This update is called a half step. Then add step size × momentum to the "
+        "position. Finally, make another half step, with the gradient at the new position.",
         solution=f"The first half step changes the momentum to {said(half)}. The new momentum "
         f"moves the position to {said(there)}. The second half step uses the gradient at this new "
         f"position, and changes the momentum to {said(answer)}.",
@@ -162,12 +165,14 @@ def spin(rng: Generator) -> Draft:
     pull = 2 * up - 4
     chance = float(chance_up(beta, pull))
     task = Task(
-        "What is the probability that a Gibbs update sets this spin to +1?",
+        "A Gibbs update samples this spin, given its neighbours. What is the probability that the "
+        "new value is +1?",
         chance,
         setting="An Ising model is a grid of variables sᵢ, called spins, which are each +1 or −1. "
-        "The probability of the whole grid is proportional to exp(β Σ sᵢsⱼ). The sum is over all "
-        f"pairs of neighbouring spins, and β = {beta}. One spin has four neighbours, of which {up} "
-        f"{'is' if up == 1 else 'are'} +1 and {4 - up} {'is' if up == 3 else 'are'} −1.",
+        "The joint probability of all the spins is proportional to exp(β Σ sᵢsⱼ). The sum is over "
+        f"all pairs of neighbouring spins, and the constant β is {beta}. We update one spin. Of "
+        f"its four neighbours, {up} {'is' if up == 1 else 'are'} +1 and {4 - up} "
+        f"{'is' if up == 3 else 'are'} −1.",
         mistakes=[
             (
                 float(chance_up(beta / 2, pull)),
@@ -177,7 +182,8 @@ def spin(rng: Generator) -> Draft:
             ),
             (
                 np.exp(beta * pull),
-                "You did not normalise. Divide by the sum of the terms for +1 and for −1.",
+                "You did not normalise. Divide by exp(β h) + exp(−β h), where h is the sum of the "
+                "neighbours.",
             ),
             (1 - chance, "That is the probability that the spin is set to −1."),
         ],
@@ -201,8 +207,8 @@ def mean_field(rng: Generator) -> Draft:
         float(variance),
         setting="The target p(z₁, z₂) is a Gaussian with variances 1 and correlation ρ = "
         f"{said(correlation)}. The mean-field method approximates p by a product q = q₁(z₁) "
-        "q₂(z₂). It chooses the q that is closest to p, as measured by the Kullback–Leibler "
-        "divergence KL(q ‖ p).",
+        "q₂(z₂). It chooses the q with the smallest KL(q ‖ p). This number, the Kullback–Leibler "
+        "divergence, measures how different q is from p.",
         mistakes=[
             (1, "That is the variance of z₁ under p. The mean-field variance is smaller."),
             (variance**0.5, "That is the standard deviation of q₁. Square it to get the variance."),

@@ -56,9 +56,9 @@ def chernoff(rng: Generator) -> Draft:
         m,
         setting=f"An event has probability μ = {mu}. To estimate μ, we take m independent samples "
         "and find the fraction in which the event occurs. We say that the estimate fails if it "
-        "differs from μ by εμ or more. The Chernoff bound says that the probability of failure is "
-        f"at most 2 exp(−m μ ε²/3). We allow a probability of failure of δ = {delta}, and we "
-        f"choose ε = {epsilon}.",
+        f"differs from μ by εμ or more, where ε = {epsilon}. The Chernoff bound says that the "
+        "probability of failure is at most 2 exp(−m μ ε²/3). We want this bound to be at most δ = "
+        f"{delta}.",
         mistakes=[
             (m * epsilon, "You did not square ε."),
             (m * mu, "You left out μ, which is in the exponent of the bound."),
@@ -89,12 +89,12 @@ def karp_luby(rng: Generator) -> Draft | None:
     task = Task(
         "According to the algorithm's estimate, how many assignments satisfy the formula?",
         float(estimate),
-        setting=f"A logical formula in {variables} variables, x1 to x{variables}, is {text}. Each "
-        "part in brackets is a clause. An assignment sets every variable to true or false, even a "
-        "variable that is in no clause. The Karp–Luby algorithm pairs each clause with each "
-        "assignment that satisfies it, and samples these pairs uniformly. It counts a pair only if "
-        f"the assignment satisfies no earlier clause of the formula. In {hits} of 20 samples, the "
-        "pair is counted.",
+        setting=f"An assignment sets each of the {variables} variables x1 to x{variables} to true "
+        f"or false. Our formula is {text}. Each part in brackets is a clause. To satisfy a clause "
+        "or a formula means to make it true. The Karp–Luby algorithm samples uniformly from the "
+        "pairs (clause, assignment) in which the assignment satisfies the clause. It counts a pair "
+        "only if its clause is the first clause that its assignment satisfies. Of 20 sampled "
+        f"pairs, it counts {hits}.",
         mistakes=[
             (
                 hits / 20 * 2**variables,
@@ -107,12 +107,12 @@ def karp_luby(rng: Generator) -> Draft | None:
                 "is in several pairs, so this total can be too large.",
             ),
         ],
-        hint="First find the total number of pairs. A clause that fixes c of the n variables is "
-        "satisfied by 2ⁿ⁻ᶜ assignments.",
+        hint="First find the total number of pairs. If a clause uses c of the n variables, the "
+        "other n − c variables can have any values. So 2ⁿ⁻ᶜ assignments satisfy the clause.",
         solution=f"There are {joined(formula.clause_sizes, ' + ')} = {total} pairs. Each "
         "assignment that satisfies the formula is counted in exactly one pair: the pair with the "
-        "first clause that it satisfies. So we multiply the number of pairs by the fraction that "
-        f"were counted: {total} × {hits}/20 = {said(estimate)}.",
+        "first clause that it satisfies. So we multiply the number of pairs by the fraction of the "
+        f"sampled pairs that were counted: {total} × {hits}/20 = {said(estimate)}.",
     )
     return Draft(task, [variables, text, hits]) if hits else None
 
@@ -124,16 +124,17 @@ def product_of_ratios(rng: Generator) -> Draft:
     task = Task(
         "Use the table to estimate how many independent sets the graph has with all 3 edges.",
         estimate,
-        setting="An independent set is a set of vertices with no edge between any two of them. A "
-        f"graph has {vertices} vertices, and we add its 3 edges one at a time. Before we add each "
-        "edge, we sample 100 independent sets uniformly from the graph as it is then. The table "
-        "shows how many of these sets are still independent after the edge is added.",
+        setting=f"A graph has {vertices} points (vertices) and 3 lines (edges) that join them. A "
+        "set of vertices is called an independent set if no edge joins two of its vertices. We "
+        "start with no edges, and add the edges one at a time. Before we add each edge, we sample "
+        "100 of the current independent sets uniformly. The table shows how many of the 100 are "
+        "still independent sets after the edge is added.",
         tables=[rows(["edge", *numbered(3)], **{"sets still independent": kept})],
         mistakes=[
             (
                 estimate / 2**vertices,
-                "That is the fraction of all subsets that are independent. Multiply by the number "
-                "of subsets.",
+                "That is the fraction of all subsets that are independent sets. Multiply by the "
+                "number of subsets.",
             ),
             (
                 2**vertices * kept.mean() / 100,
@@ -144,11 +145,11 @@ def product_of_ratios(rng: Generator) -> Draft:
                 "A graph with n vertices and no edges has 2ⁿ independent sets, not n².",
             ),
         ],
-        hint="With no edges, every subset of the vertices is independent. After each new edge, "
-        "only a fraction of the sets stay independent. Estimate each of these fractions from the "
-        "table.",
-        solution=f"With no edges, all {2**vertices} subsets are independent. For each edge, "
-        f"multiply by the fraction of the sets that stayed independent: {2**vertices} × "
+        hint="With no edges, every subset of the vertices is an independent set. After each new "
+        "edge, only a fraction of the independent sets remain. Estimate each of these fractions "
+        "from the table.",
+        solution=f"With no edges, all {2**vertices} subsets are independent sets. For each edge, "
+        f"multiply by the fraction of the sampled sets that remained: {2**vertices} × "
         f"{joined(kept / 100, ' × ')} = {said(estimate)}.",
     )
     return Draft(task, [vertices, kept])

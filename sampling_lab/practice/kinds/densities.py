@@ -41,9 +41,9 @@ class Slope(NamedTuple):
     @property
     def setting(self) -> str:
         return (
-            f"The unnormalised target density is p̃(z) = {self.formula} for z from 0 to {self.end}, "
-            "and 0 elsewhere. Rejection sampling uses a proposal distribution q that is uniform "
-            "on this interval."
+            f"The target density is proportional to p̃(z) = {self.formula} for z from 0 to "
+            f"{self.end}, and is 0 elsewhere. Rejection sampling proposes values of z from a "
+            "density q, which is uniform on this interval."
         )
 
     def darts(self, rng: Generator, lift: float) -> tuple[RejectionTrace, str]:
@@ -65,9 +65,9 @@ def kept_darts(rng: Generator) -> Draft | None:
     task = Task(
         "Which proposals are accepted?",
         places(kept),
-        setting=f"{slope.setting} The envelope is k q(z), with k = {said(k)}. For each proposal z, "
-        "the table gives a uniform random number v between 0 and 1. The sampler multiplies v by "
-        "the envelope to get u = v k q(z), and uses u to accept or reject z.",
+        setting=f"{slope.setting} The envelope (a curve above p̃) is k q(z), with k = {said(k)}. "
+        "For each proposal z, the table gives a uniform random number v between 0 and 1. The "
+        "sampler calculates u = v k q(z), and uses u to accept or reject z.",
         tables=[rows(["proposal", *numbered(5)], z=z, v=v)],
         choices=[f"Proposal {number}" for number in numbered(5)],
         several=True,
@@ -105,7 +105,10 @@ def smallest_k(rng: Generator) -> Draft:
                 "That is the area under p̃. But k q(z) must be at least p̃(z) at every z, even "
                 "where p̃ is highest.",
             ),
-            (k / area, "That k is for the normalised density. Use p̃ as it is given."),
+            (
+                k / area,
+                "That answer would be right if p̃ were divided by its area. Use p̃ as it is given.",
+            ),
         ],
         hint="The smallest valid k is the maximum of p̃(z) / q(z).",
         solution=f"The proposal density is q(z) = 1/{slope.end}. The maximum of p̃ is "
@@ -123,7 +126,7 @@ def acceptance_rate(rng: Generator) -> Draft:
     task = Task(
         "What is the acceptance rate, that is, the probability that a proposal is accepted?",
         trace.exact_acceptance,
-        setting=f"{slope.setting} The envelope is k q(z), with k = {said(k)}.",
+        setting=f"{slope.setting} The envelope (a curve above p̃) is k q(z), with k = {said(k)}.",
         mistakes=[
             (1 / k, "The acceptance rate is 1/k only if the area under p̃ is 1."),
             (1 - area / k, "That is the probability that a proposal is rejected."),
@@ -144,7 +147,7 @@ def keep_chance(rng: Generator) -> Draft:
     p, q = float(np.exp(typed_target(slope.formula, f"0 to {slope.end}").log_p(z))), 1 / slope.end
     task = replace(
         decisions.keep_chance(p, q, k, p / (k * q)),
-        setting=f"{slope.setting} The envelope is k q(z), with k = {k}.",
+        setting=f"{slope.setting} The envelope (a curve above p̃) is k q(z), with k = {k}.",
         question=f"The proposal is z = {said(z)}. What is the probability that it is accepted?",
     )
     return Draft(task, [slope.formula, slope.end, k, z])
@@ -175,8 +178,8 @@ def weighted_mean(rng: Generator) -> Draft:
     mean = claimed_weighted_mean(z, np.log(weights)).value[-1]
     task = decisions.weighted_average(z, weights, mean, "z")
     setting = (
-        "Importance sampling gave these samples and weights. The normalising constant of the "
-        "target is unknown."
+        "Importance sampling gave these samples and weights. Every weight contains the same "
+        "unknown constant factor."
     )
     return Draft(replace(task, setting=setting), [z, weights])
 
@@ -219,10 +222,10 @@ def resampling(rng: Generator) -> Draft | None:
     task = Task(
         "Which samples are copied at least once?",
         places(survives),
-        setting="Systematic resampling makes five copies from these five weighted samples. Each "
-        "sample has a piece of the interval from 0 to 1, in the order shown. The length of the "
-        "piece is the sample's weight. The method places five equally spaced points in the "
-        f"interval, and the first point is at {said(first)}.",
+        setting="Systematic resampling makes five copies from these five weighted samples. It cuts "
+        "the interval from 0 to 1 into five pieces, one for each sample, in the order shown. The "
+        "length of a piece is the sample's weight. The method then places five points 1/5 apart, "
+        f"starting at {said(first)}. Each point selects a sample to copy.",
         tables=[rows(["sample", *numbered(5)], weight=shares)],
         choices=[f"Sample {number}" for number in numbered(5)],
         several=True,
@@ -235,9 +238,9 @@ def resampling(rng: Generator) -> Draft | None:
         ],
         hint="The points are 1/5 apart. Each point makes one copy of the sample whose piece "
         "contains that point.",
-        solution=f"The pieces end at the cumulative weights, which are {joined(shares.cumsum())}. "
-        f"The points are at {joined(first + np.arange(5) / 5)}, so they copy the samples "
-        f"{joined(parents + 1)}.",
+        solution="Adding up the weights from the left gives the ends of the pieces: "
+        f"{joined(shares.cumsum())}. The points are at {joined(first + np.arange(5) / 5)}, so they "
+        f"copy the samples {joined(parents + 1)}.",
     )
     return Draft(task, [first, shares])
 
@@ -259,8 +262,9 @@ def inverse_cdf(rng: Generator) -> Draft:
     task = Task(
         f"The uniform random number is u = {said(root**2)}. Which sample z do we get?",
         round(float(z), 6),
-        setting=f"A density is proportional to z for z from 0 to {end}, and is 0 elsewhere. We "
-        "sample from it by inverting its cumulative distribution function (CDF), F.",
+        setting=f"A density is proportional to z for z from 0 to {end}, and is 0 elsewhere. Its "
+        "cumulative distribution function (CDF) is F. We use the inverse of F to turn a uniform "
+        "random number into a sample.",
         mistakes=[
             (
                 root**2 * end,
@@ -270,8 +274,8 @@ def inverse_cdf(rng: Generator) -> Draft:
             (root * 2**0.5, "You did not normalise. Divide the area up to z by the total area."),
             (root**4 / end**2, "That is F(u). You need the inverse, so solve F(z) = u for z."),
         ],
-        hint="The area under the unnormalised density from 0 to z is z²/2. Divide by the total "
-        "area to get F(z), and then solve F(z) = u.",
+        hint="Before we normalise the density, the area under it from 0 to z is z²/2. Divide this "
+        "area by the total area to get F(z), and then solve F(z) = u.",
         solution=f"The CDF is F(z) = z²/{end}². Solving F(z) = u gives z = {end} √u = {end} × "
         f"{said(root)} = {said(z)}.",
     )

@@ -46,9 +46,10 @@ def line(left: str, right: str, reason: str, *slips: tuple[str, ...]) -> Line:
 
 # fmt: off
 REJECTION = (
-    "Rejection sampling samples a proposal z from a density q, and samples u uniformly between 0 "
-    "and k q(z). It accepts z if u ≤ p̃(z). Here p̃(z) = Z p(z), where p is the target density and "
-    "Z is a constant. The constant k is chosen so that k q(z) ≥ p̃(z) for every z."
+    "We want samples from a target density p. We can calculate p̃(z) = Z p(z), where Z is a "
+    "constant. We choose an easy density q, and a constant k with k q(z) ≥ p̃(z) for every z. "
+    "Rejection sampling takes a proposal z from q, and a number u uniformly between 0 and k q(z). "
+    "It accepts z if u ≤ p̃(z)."
 )
 ACCEPTED_SAMPLES = Derivation(f"{REJECTION} We want g(z), the density of an accepted sample.", [
     line("P(accept | z) =", "p̃(z) / (k q(z))",
@@ -72,12 +73,13 @@ ACCEPTED_SAMPLES = Derivation(f"{REJECTION} We want g(z), the density of an acce
           "divide by P(accept)."),
          ("Z p̃(z) / k²", "multiplies by P(accept), but Bayes' rule divides by it."),
          ("p̃(z) / (Z q(z))", "leaves the proposal density q(z) out of Bayes' rule.")),
-], "Line 4 equals p(z), so the accepted samples follow the target.")
+], "Line 4 equals p(z), so the accepted samples have the target density.")
 ACCEPTANCE_RATE = Derivation(
     f"{REJECTION} Let M be the number of proposals up to and including the first accepted one. We "
     "want the acceptance rate, P(accept), and the expectation of M.", [
     line("P(accept) =", "∫ q(z) P(accept | z) dz",
-         "We average the probability of accepting z over the distribution that z comes from.",
+         "We multiply the probability of accepting z by the density of proposing z, and integrate "
+         "over all z.",
          ("∫ p(z) P(accept | z) dz", "averages over p, but the proposals come from q.",
           "(∫ p(z) p̃(z) / q(z) dz) / k", "Z (∫ p(z)² / q(z) dz) / k",
           "k / (Z ∫ p(z)² / q(z) dz)"),
@@ -92,25 +94,27 @@ ACCEPTANCE_RATE = Derivation(
          ("1 / k", "assumes that the integral of p̃ is 1, but it is Z.", "k"),
          ("1 / (Z k)", "uses p̃ = p / Z, but the definition is p̃ = Z p.", "Z k")),
     line("E[M] =", "k / Z",
-         "The proposals are independent, so M has a geometric distribution with mean "
-         "1 / P(accept).",
-         ("Z / k", "gives the acceptance rate. The expectation of M is its reciprocal."),
+         "The proposals are independent trials. On average, the number of trials needed for one "
+         "success is 1 / P(accept).",
+         ("Z / k", "gives the acceptance rate. The expectation of M is 1 divided by this rate."),
          ("k / Z − 1", "counts only the rejected proposals. M includes the accepted one.")),
 ], "So the acceptance rate is Z / k, and one sample needs k / Z proposals on average.")
 
 _SAMPLES = (
-    "We want μ = ∫ f p dz, the expectation of a function f under a density p. We write f for f(z), "
-    "and so on. We have N independent samples from another density, q. The density q is positive "
-    "everywhere, and every expectation E is over samples from q."
+    "We want μ = ∫ f p dz, the expectation of a function f under a density p. To keep the formulas "
+    "short, we write f for f(z) and p for p(z). We have N independent samples from another "
+    "density, q. The density q is positive everywhere. The symbol E means an expectation under q."
 )
 IMPORTANCE = (
     f"{_SAMPLES} The importance weight is w = p / q, and the estimate μ̂ is the average of w f over "
     "the samples."
 )
-UNBIASED = Derivation(f"{IMPORTANCE} We want to find out whether μ̂ is unbiased.", [
+UNBIASED = Derivation(f"{IMPORTANCE} We want to find out whether μ̂ is unbiased, which means that "
+"E[μ̂] = μ.", [
     line("E[μ̂] =", "E[w f]",
          "The estimate is an average of N terms, which all have the same expectation.",
-         ("N E[w f]", "gives the expectation of the sum. The average also divides by N.",
+         ("N E[w f]", "gives the expectation of the sum. To get the average, we must divide the "
+         "sum by N.",
           "N ∫ w f q dz", "N ∫ (p / q) f q dz", "N ∫ f p dz"),
          ("E[w] E[f]", "treats w and f as independent, but both depend on the same z.",
           "(∫ w q dz) (∫ f q dz)", "(∫ (p / q) q dz) (∫ f q dz)", "∫ f q dz")),
@@ -152,13 +156,13 @@ VARIANCE = Derivation(f"{IMPORTANCE} We know that E[w f] = μ, and we want the v
          "We substitute line 3 into line 2, and then substitute the result into line 1.",
          ("(∫ f² p² / q dz) / N − μ²", "divides only the integral by N, and not μ²."),
          ("(∫ f² p² / q dz) − μ²", "gives the variance of one term. We must still divide by N.")),
-], "Because q is in the denominator, the variance is large if q is much smaller than |f| p in some "
-   "region.")
+], "In this formula, q is in a denominator. So the variance can be large if q is very small where "
+   "f² p² is large.")
 SELF_NORMALISED = Derivation(
     f"{_SAMPLES} We can calculate only p̃ = Z p, where Z is an unknown constant. So the weights "
     "are w̃ = p̃ / q. The self-normalised estimate μ̃ is the average of w̃ f divided by the "
-    "average of w̃. We want to find out whether μ̃ is consistent (it converges to μ), and whether "
-    "it is unbiased.", [
+    "average of w̃. Is μ̃ consistent (does it converge to μ)? Is it unbiased (does its expectation "
+    "equal μ)?", [
     line("E[w̃ f] =", "Z μ",
          "We write the expectation as an integral, cancel q, and use p̃ = Z p.",
          ("μ", "treats p̃ as normalised, and so it loses the factor Z.",
@@ -185,16 +189,18 @@ SELF_NORMALISED = Derivation(
 _FREE, _SEEN = "∏ᵢ p(xᵢ | paᵢ)", "∏ⱼ p(eⱼ | paⱼ)"
 LIKELIHOOD_WEIGHT = Derivation(
     "In a Bayesian network, xᵢ are the unobserved variables and eⱼ are the observed ones. We write "
-    "paᵢ for the values of the parents of xᵢ, and paⱼ for those of eⱼ. Likelihood weighting fixes "
-    "the observed values e, and samples the unobserved values x. We write q(x) for the probability "
-    "that it samples x. We want the weight w(x) = p(x, e) / q(x), and its expectation under q.", [
+    "paᵢ for the values of xᵢ's parents, and paⱼ for the values of eⱼ's parents. Likelihood "
+    "weighting fixes the observed values e, and samples the unobserved values x. We write q(x) for "
+    "the probability that it samples x. We want the weight w(x) = p(x, e) / q(x), and its "
+    "expectation under q.", [
     line("q(x) =", _FREE,
          "Each unobserved variable is sampled from its conditional probability table, given the "
          "values of its parents.",
          ("p(x | e)", "gives the posterior. But each variable is sampled without looking at its "
           "observed children, so in general q is not the posterior.",
           f"{_FREE} {_SEEN}", "p(e)", "p(e)"),
-         ("∏ᵢ p(xᵢ)", "samples each variable from its marginal, and ignores its parents.",
+         ("∏ᵢ p(xᵢ)", "samples each variable from its marginal distribution, and ignores its "
+         "parents.",
           f"{_FREE} {_SEEN}", "p(x, e) / ∏ᵢ p(xᵢ)", "p(e)")),
     line("p(x, e) =", f"{_FREE} {_SEEN}",
          "The joint probability is a product with one factor for each variable: the probability of "
@@ -216,12 +222,12 @@ LIKELIHOOD_WEIGHT = Derivation(
 ], "So the weight has one factor for each observed variable.")
 
 GIBBS_INVARIANCE = Derivation(
-    "The state (z₁, z₂) follows the target density p. A Gibbs update replaces z₁ with a new value "
-    "z₁′. We write g(z₁′, z₂) for the density of the new state. We want to find out whether p is "
-    "invariant, which means that g equals p.", [
+    "The state is a pair of variables (z₁, z₂), and it has the target density p. A Gibbs update "
+    "replaces z₁ with a new value z₁′. We write g(z₁′, z₂) for the density of the new state. We "
+    "want to find out whether p is invariant, which means that g equals p.", [
     line("g(z₁′, z₂) =", "∫ p(z₁, z₂) p(z₁′ | z₂) dz₁",
-         "We multiply the density of the old state by the density of the update, and integrate "
-         "over the old value z₁.",
+         "We multiply the density of the old state by the density that z₁′ is sampled from. Then "
+         "we integrate over the old value z₁.",
          ("∫ p(z₁, z₂) p(z₁′) dz₁", "samples z₁′ from its marginal distribution. Gibbs "
           "sampling uses its conditional distribution given z₂.",
           "p(z₁′) ∫ p(z₁, z₂) dz₁", "p(z₁′) p(z₂)"),
@@ -244,7 +250,7 @@ GIBBS_INVARIANCE = Derivation(
          "We apply the product rule of probability.",
          ("p(z₁′) p(z₂)", "treats z₁′ and z₂ as independent."),
          ("p(z₂ | z₁′)", "uses Bayes' rule without its denominator, p(z₁′).")),
-], "The new state also follows p, so p is invariant.")
+], "The new state also has the distribution p. We say that p is invariant.")
 _ALL, _OWN, _CHILDREN = "∏ⱼ p(xⱼ | paⱼ)", "p(xᵢ | paᵢ)", "∏ₖ p(xₖ | paₖ)"
 MARKOV_BLANKET = Derivation(
     "A Gibbs update in a Bayesian network samples one variable xᵢ, given all the other variables. "
@@ -266,22 +272,23 @@ MARKOV_BLANKET = Derivation(
          (f"p(xᵢ) {_ALL}", "has an extra factor p(xᵢ). The product is already the whole joint "
           "distribution.", f"p(xᵢ) {_OWN} {_CHILDREN}")),
     line("p(xᵢ | x₋ᵢ) ∝", f"{_OWN} {_CHILDREN}",
-         "We drop every factor of line 2 that does not depend on xᵢ. A factor can contain xᵢ "
-         "before the bar, or after the bar as a parent.",
+         "We drop every factor of line 2 that does not depend on xᵢ. Remember that paⱼ includes xᵢ "
+         "if xⱼ is a child of xᵢ.",
          (_OWN, "drops the factors of the children. These factors depend on xᵢ, because xᵢ is a "
           "parent in each of them."),
          (_CHILDREN, "drops the factor of xᵢ itself, p(xᵢ | paᵢ)."),
          (f"p(xᵢ) {_CHILDREN}", "ignores the parents of xᵢ.")),
-], "So the update depends only on the parents of xᵢ, its children and their other parents. These "
-   "variables are called the Markov blanket of xᵢ.")
+], "So the update depends only on the parents of xᵢ, the children of xᵢ, and the children's other "
+   "parents. These variables are called the Markov blanket of xᵢ.")
 
 _CHAIN = "We write T(z → z′) for the probability that one iteration moves from z to z′."
 _FORWARD, _BACK = "p(z) q(z′ | z)", "p(z′) q(z | z′)"
 DETAILED_BALANCE = Derivation(
     "A Metropolis–Hastings chain has the target distribution p. At the state z, it proposes z′ "
     f"with probability q(z′ | z). It accepts with probability A(z → z′) = min(1, {_BACK} / "
-    f"({_FORWARD})). {_CHAIN} We want to check detailed balance: moves from z to a different state "
-    "z′ must be as frequent as moves from z′ to z.", [
+    f"({_FORWARD})). {_CHAIN} Suppose that the current state has the distribution p, and that z′ "
+    "differs from z. We want to show that moves from z to z′ are as frequent as moves from z′ to "
+    "z. This property is called detailed balance.", [
     line("T(z → z′) =", "q(z′ | z) A(z → z′)",
          "To move from z to z′, the chain must propose z′ and then accept it.",
          ("q(z′ | z)", "assumes that every proposal is accepted.",
@@ -305,7 +312,7 @@ DETAILED_BALANCE = Derivation(
          "We subtract line 3 from line 2. The order of the terms in a minimum does not matter.",
          (f"{_FORWARD} − {_BACK}", "assumes that each minimum equals its first term."),
          ("p(z) − p(z′)", "leaves out the transition probabilities.")),
-], "Line 4 is the condition of detailed balance.")
+], "Line 4 says that the two moves are equally frequent, which is detailed balance.")
 BALANCE_GIVES_INVARIANCE = Derivation(
     f"The current state z of a Markov chain has the distribution p. {_CHAIN} The chain satisfies "
     "detailed balance: p(z) T(z → z′) = p(z′) T(z′ → z). We want g(z′), the probability that the "
@@ -331,7 +338,7 @@ BALANCE_GIVES_INVARIANCE = Derivation(
          ("1", "drops the factor p(z′). Only the sum equals 1."),
          ("p(z′) (1 − T(z′ → z′))", "leaves out the term z = z′, in which the chain stays "
           "where it is.")),
-], "The next state also follows p, so p is invariant.")
+], "The next state also has the distribution p. We say that p is invariant.")
 # fmt: on
 
 DERIVATIONS = {
@@ -393,8 +400,8 @@ def faulty_line(derivations: Sequence[Derivation], rng: Generator) -> Draft:
     ]
     steps = " ".join(f"Line {n}: {each.reason}" for n, each in enumerate(shown, start=1))
     task = Task(
-        "Exactly one step of this derivation makes a mistake. Later lines may be wrong too, "
-        "because they use the result of that step. Which is the first line that is wrong?",
+        "Exactly one line of this derivation introduces a mistake. Later lines may be wrong too, "
+        "because they use that line. Which is the first line that is wrong?",
         [place],
         setting=_unbroken(setting),
         tables=[_table([f"{ln.left} {side}" for ln, side in zip(shown, sides, strict=True)])],

@@ -96,8 +96,8 @@ def surviving_samples(rng: Generator) -> Draft | None:
                 "A sample with A = no is also accepted, if it agrees with the evidence.",
             ),
         ],
-        hint=f"The evidence is the condition after the bar, {listed(evidence)}. Compare each "
-        "sample with this evidence. The value of A does not affect whether a sample is accepted.",
+        hint=f"The evidence (the observed values) is {listed(evidence)}. Compare each sample with "
+        "this evidence. The value of A does not affect whether a sample is accepted.",
         solution=f"We accept a sample if it agrees with the evidence ({listed(evidence)}). "
         f"Accepted samples: {joined(np.flatnonzero(trace.kept) + 1)}.",
     )
@@ -125,7 +125,8 @@ def rejection_estimate(rng: Generator) -> Draft | None:
             (is_yes.mean(), "You also counted the samples that contradict the evidence."),
             (
                 hits / is_yes.sum(),
-                f"That estimates P({listed(evidence)} | A = yes). You reversed the conditioning.",
+                f"That estimates P({listed(evidence)} | A = yes). You exchanged the event and the "
+                "condition.",
             ),
         ],
         hint=f"Reject the samples that contradict the evidence, {listed(evidence)}. What fraction "
@@ -145,7 +146,7 @@ def sample_weight(rng: Generator) -> Draft | None:
     u, _, is_drawn = draws
     task = replace(
         decisions.sample_weight(trace, 0, range(4)),
-        setting=f"{INTRO} The evidence is {listed(evidence)}. Generate one sample by likelihood "
+        setting=f"{INTRO} We observe {listed(evidence)}. Generate one sample by likelihood "
         f"weighting. {RULE}",
         question="What is the weight of this sample?",
         tables=[
@@ -213,9 +214,9 @@ def gibbs_conditional(rng: Generator) -> Draft | None:
         question=f"The sampler now updates {updated}. What is the probability that the new value "
         f"of {updated} is yes?",
         hint=f"Suppose that {updated} is yes. Look up the probability of this value in the table "
-        f"of {updated}. Multiply it by the probability of each child's current value, from that "
-        f"child's table. Repeat with {updated} set to no. Then divide the first product by the sum "
-        "of both products.",
+        f"of {updated}. For each child of {updated}, look up the probability of the child's "
+        f"current value. Multiply all these probabilities. Repeat with {updated} set to no. Then "
+        "divide the first product by the sum of both products.",
         tables=tables(net),
     )
     return Draft(task, [state, updated, task.tables], watch)
@@ -239,7 +240,11 @@ def posterior(rng: Generator) -> Draft:
         tables=tables(net),
         mistakes=[
             (joint[0], "You did not normalise. Divide by the probability of the evidence."),
-            (left[0], f"That is P({listed(evidence)} | A = yes). You reversed the conditioning."),
+            (
+                left[0],
+                f"That is P({listed(evidence)} | A = yes). You exchanged the event and the "
+                "condition.",
+            ),
             (left[0] / left.sum(), "You did not multiply by the prior probability P(A)."),
             (prior[0], "That is the prior probability P(A = yes). It ignores the evidence."),
         ],
@@ -247,8 +252,8 @@ def posterior(rng: Generator) -> Draft:
         "Then divide the result for A = yes by the sum of both results.",
         solution=f"Summing over B gives P({listed(evidence)} | A = yes) = {sums[0]} = "
         f"{said(left[0])}, and P({listed(evidence)} | A = no) = {sums[1]} = {said(left[1])}. "
-        f"Multiplying by P(A) gives {said(joint[0])} and {said(joint[1])}. The posterior is the "
-        f"first number divided by their sum: {said(joint[0])} / ({joined(joint, ' + ')}) = "
+        f"Multiplying by P(A) gives {said(joint[0])} and {said(joint[1])}. Divide the result for A "
+        f"= yes by the sum of both results: {said(joint[0])} / ({joined(joint, ' + ')}) = "
         f"{said(share)}.",
     )
     return Draft(task, [listed(evidence), task.tables], watch)
@@ -269,14 +274,15 @@ def largest_factor(rng: Generator) -> Draft | None:
         for name, scope in zip(order, scopes, strict=True)
     )
     task = Task(
-        "Each elimination builds one product. How many entries does the largest product have, "
-        "before we sum over the variable?",
+        "Each elimination multiplies some factors to make one table, the product. How many entries "
+        "does the largest product have, before it is summed?",
         size,
-        setting=f"{arrows(net)} Each variable has two values. Each variable also has a factor: a "
-        "table of its probabilities, given its parents. To find P(F | G = yes), we eliminate "
-        f"{', '.join(order)}, in that order. To eliminate a variable, we multiply all the factors "
-        "that contain it. We then sum this product over the variable's values, which gives a new "
-        "factor. The value of G is fixed, so do not count G as a variable of any factor.",
+        setting=f"{arrows(net)} Each variable has two values. Each variable also has a table of "
+        "its probabilities, given its parents. The tables are called factors. To find P(F | G = "
+        f"yes), we eliminate {', '.join(order)}, in that order. To eliminate a variable, we "
+        "multiply all the factors that contain it. We then sum this product over the variable's "
+        "values, which gives a new factor. The value of G is fixed, so do not count G as a "
+        "variable of any factor.",
         tolerance=0,
         mistakes=[
             (

@@ -15,8 +15,9 @@ from sampling_lab.scene import Given, Task
 
 STATES, SIGNS = ["rain", "dry"], ["umbrella", "none"]
 INTRO = (
-    "In a hidden Markov model, the state on each day is the weather: “rain” or “dry”. We cannot "
-    "see the weather. We observe only whether a visitor has an umbrella: “umbrella” or “none”."
+    "Each day's weather is “rain” or “dry”, and it depends on the previous day's weather. The "
+    "weather is the hidden state: we cannot see it. We observe only whether a visitor has an "
+    "umbrella: “umbrella” or “none”."
 )
 
 
@@ -50,9 +51,10 @@ def particle_update(rng: Generator) -> Draft | None:
     task = replace(
         task,
         setting=f"{INTRO} A particle filter has four particles (samples of the state) with equal "
-        "weights. Move each particle to the next day, by using its uniform random number u. The "
-        "new state is “rain” if u is below the particle's probability of rain the next day. The "
-        f"observation on the new day is “{SIGNS[sign]}”.",
+        "weights. Give each particle a new state for the next day, by using its uniform random "
+        "number u. Look up P(rain the next day) for the particle's current state. The new state is "
+        "“rain” if u is below this probability. The observation on the new day is "
+        f"“{SIGNS[sign]}”.",
         tables=[
             model_table(model),
             rows(["particle", *numbered(4)], state=np.take(STATES, was), u=u),
@@ -87,7 +89,11 @@ def forward_step(rng: Generator) -> Draft:
                 moved[0],
                 "That is the prediction before tomorrow's observation. Now use Bayes' rule.",
             ),
-            (joint[0], "You did not normalise. Divide by the sum of the terms for both states."),
+            (
+                joint[0],
+                "You did not normalise. Repeat your calculation for “dry”, and divide by "
+                "the sum of the two results.",
+            ),
             (
                 today[0] * seen[0] / (today @ seen),
                 "You used today's probability of rain. First predict tomorrow's state, with the "
@@ -99,7 +105,7 @@ def forward_step(rng: Generator) -> Draft:
         "Then divide the result for “rain” by the sum of both results.",
         solution=f"The predicted probability of rain is {ways} = {said(moved[0])}. Multiplying "
         f"each prediction by the probability of the observation gives {said(joint[0])} for “rain” "
-        f"and {said(joint[1])} for “dry”. The answer is the first number divided by their sum: "
+        f"and {said(joint[1])} for “dry”. Divide the result for “rain” by the sum of both results: "
         f"{said(joint[0])} / ({joined(joint, ' + ')}) = {said(share)}.",
     )
     return Draft(task, [today[0], SIGNS[sign], *model_rows(model)])

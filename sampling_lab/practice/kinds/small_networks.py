@@ -25,8 +25,8 @@ INTRO = (
     "probability of yes for each variable, given its parents."
 )
 RULE = (
-    "Each variable that you sample has a uniform random number u. Set the variable to yes if u is "
-    "below its probability of yes."
+    "You are given a uniform random number u for each variable that you sample. Set the variable "
+    "to yes if u is below the variable's probability of yes."
 )
 
 
