@@ -149,7 +149,7 @@ def _judged(
         verdict, words = (
             "too few",
             "Not passed: there are too few samples to decide. "
-            f"{count}, but the check needs at least {needed:,.0f}.",
+            f"{count}, but the check needs an effective sample size of {needed:,.0f}.",
         )
         if len(draws.weights) > 10 * LEAST_ESS > 100 * ess and not draws.is_weighted:
             cause = mistakes.STUCK if events.unvisited(draws, shares) > 0.25 else mistakes.SLOW

@@ -212,7 +212,10 @@ class NetworkChains(NetworkTrace):
                         f"the variable {name} changes its state too rarely",
                         (persistence > MOST_PERSISTENCE) & np.any(links, 0),
                     )
-                    yield f"the chains are stuck in different states of {name}", persistence > STUCK
+                    yield (
+                        f"different chains are stuck at different values of {name}",
+                        persistence > STUCK,
+                    )
 
     def _each_state(self, variable: str, sweeps: Ints) -> list[Stretches]:
         """Of two states, one says it all."""

@@ -57,7 +57,7 @@ def landing(what: str, names: Sequence[str], chances: Floats, u: float, landed: 
         ],
         hint="Add up the probabilities from the left. Choose the first value at which this sum "
         "(the cumulative probability) is greater than u.",
-        solution=f"The cumulative probabilities are {joined(ends[1:])}. The number u lies between "
+        solution=f"The pieces end at {joined(ends[1:])}. The number u lies between "
         f"{said(ends[landed])} and {said(ends[landed + 1])}, so the sampled value is "
         f"{names[landed]}.",
     )

@@ -94,7 +94,10 @@ def test_chains_that_disagree_give_no_estimate():
     net, evidence = hidden_hub(0.01)
     scene = gibbs.VIEW.build(gibbs.Settings(net, tuple(evidence.items()), "hub", 100, False, 1, 64))
     assert "Do not rely on the estimate, because" in scene.text_at(scene.caption, scene.steps)
-    assert notes(scene)[0] == "No standard error: the chains are stuck in different states of hub"
+    assert (
+        notes(scene)[0]
+        == "No standard error: different chains are stuck at different values of hub"
+    )
     assert scene.text_at(scene.readouts[2].value, scene.steps) == "not reliable yet"
 
 

@@ -77,7 +77,7 @@ LESSON = kit.Lesson(
             judge=lambda run: kit.nearest(run.mean.value - run.mean_exact, [-0.3, 0, 0.3]),
             result="The mean of the accepted samples is {mean}. The exact mean of the target is "
             "{mean_exact:.2f}.",
-            moral="No dart can land in the shaded region above the envelope, so too few samples "
+            moral="No dart can land in the red region above the envelope, so too few samples "
             "come from the left peak. As a result, the mean of the samples is too far to the "
             "right. This error is a bias: taking more samples does not remove it.",
         ),

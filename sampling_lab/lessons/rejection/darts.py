@@ -31,7 +31,7 @@ PHASES = {
         "With k = {k}, the envelope k q is never below the target curve p̃.",
         when={
             "is_too_low": "With k = {k}, the envelope k q is below the target curve p̃ in the "
-            "shaded region."
+            "red region."
         },
     ),
     "draw z": Phase(
