@@ -121,9 +121,9 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
 VIEW = kit.View(
     id="langevin",
     tagline="We want samples from a **target density p**, which is proportional to a known "
-    "function p̃. A random walk proposes moves in random directions. The **gradient** of log p is a vector "
-    "that points towards higher density. The **Langevin** method shifts each proposal in the "
-    "direction of the gradient.",
+    "function p̃. A random walk proposes moves in random directions. The **gradient** of log p is "
+    "a vector that points towards higher density. The **Langevin** method shifts each proposal in "
+    "the direction of the gradient.",
     settings=Settings,
     caveat=Settings.range_note,
     run=run,
