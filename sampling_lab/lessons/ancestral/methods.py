@@ -50,7 +50,7 @@ WEIGHTING = {
     ),
     "record": record(
         "record the sample and its weight",
-        "Sample {n:,} is complete. It has {node} = {state}, and its weight is {weight}.",
+        "Sample {n:,} is complete, and its weight is {weight}. We record that {node} = {state}.",
     ),
 }
 CLAMPING = WEIGHTING | {
