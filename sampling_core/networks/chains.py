@@ -213,7 +213,7 @@ class NetworkChains(NetworkTrace):
                         (persistence > MOST_PERSISTENCE) & np.any(links, 0),
                     )
                     yield (
-                        f"different chains are stuck at different values of {name}",
+                        f"different chains keep giving different answers for {name}",
                         persistence > STUCK,
                     )
 

@@ -96,7 +96,7 @@ def test_chains_that_disagree_give_no_estimate():
     assert "Do not rely on the estimate, because" in scene.text_at(scene.caption, scene.steps)
     assert (
         notes(scene)[0]
-        == "No standard error: different chains are stuck at different values of hub"
+        == "No standard error: different chains keep giving different answers for hub"
     )
     assert scene.text_at(scene.readouts[2].value, scene.steps) == "not reliable yet"
 
