@@ -149,7 +149,7 @@ def test_single_sites_are_trapped_on_asia():
     either = trace.history[:, ASIA.index("either")]
     assert (either == either[0]).all()
     assert connected_components(sweep_matrix(trace)[1] > 0)[0] == 2
-    with pytest.raises(sc.NotConverged, match="stuck"):
+    with pytest.raises(sc.NotConverged, match="keep giving different answers"):
         trace.posterior("lung")
 
 
