@@ -149,8 +149,8 @@ def leapfrog(task):
 
 
 def spin(task):
-    beta, up = found(task, r"β is #\..*four neighbours, #")
-    weights = [math.exp(beta * (s * up - s * (4 - up))) for s in (1, -1)]
+    beta, *neighbours = found(task, r"β is #\..*the values " + ", ".join([r"\+?#"] * 4))
+    weights = [math.exp(beta * sum(s * each for each in neighbours)) for s in (1, -1)]
     return weights[0] / sum(weights)
 
 
@@ -161,7 +161,7 @@ def chernoff(task):
 
 
 def karp_luby(task):
-    count, hits = found(task, "the # variables.*it counts #")
+    count, hits = found(task, "the # variables.*It counts #")
     clauses = [re.findall(r"\d", each) for each in re.findall(r"\((x.*?)\)", task.setting)]
     cases = list(product([0, 1], repeat=int(count)))
     return (

@@ -33,8 +33,9 @@ def sample_weight(trace: NetworkSamples, sample: int, variables: Sequence[int]) 
     mistakes = [
         (
             chances[~is_seen].prod(),
-            "You used the unobserved variables. We sampled those variables, so their probabilities "
-            "already decide how often this sample appears.",
+            "You multiplied the probabilities of the unobserved variables. These probabilities "
+            "already decide how often this sample appears. The weight uses only the observed "
+            "variables.",
         ),
         (
             chances.prod(),
@@ -59,7 +60,8 @@ def sample_weight(trace: NetworkSamples, sample: int, variables: Sequence[int]) 
         mistakes=mistakes,
         hint="For each observed variable, take the probability of its value given its parents. "
         "Multiply these probabilities.",
-        solution=f"The sample is {whole}. Only the observed variables count, so the weight is "
+        solution=f"The sample is {whole}. We use only the probabilities of the observed values, "
+        "given their parents. So the weight is "
         + f"{joined(seen, ' × ')} = " * (len(seen) > 1)
         + f"{said(weight)}.",
     )
@@ -82,13 +84,20 @@ def blanket(net: sc.Network, variable: int, members: Sequence[int], shown: Seque
         choices=[listed([v]) for v in others],
         several=True,
         mistakes=[
-            (picked([*parents, *young]), "You left out the other parents of its children."),
-            (picked(parents), "You chose only its parents. Its children are in the blanket too."),
+            (
+                picked([*parents, *young]),
+                "You left out the other parents of this variable's children.",
+            ),
+            (
+                picked(parents),
+                "You chose only the parents. The variable's children are in the blanket too.",
+            ),
         ],
         hint=f"Find the conditional probability tables that contain {name}. Then choose every "
         "other variable in those tables.",
         solution=f"The Markov blanket of {name} has three parts. Parents: {listed(parents)}. "
-        f"Children: {listed(young)}. Other parents of the children: {listed(partners)}.",
+        f"Children: {listed(young)}. Other parents of the children, if not already listed: "
+        f"{listed(partners)}.",
     )
 
 
@@ -117,13 +126,13 @@ def conditional(net: sc.Network, update: BlockUpdate) -> Task:
         (rest[0] / rest.sum(), f"You left out the table of {short(node.name)} itself."),
     ]  # fmt: skip
     return Task(
-        f"We resample {short(node.name)}, given all the other variables. What is the probability "
-        f"that its new value is {names[0]}?",
+        f"We sample a new value for {short(node.name)}, given all the other variables. What is "
+        f"the probability that its new value is {names[0]}?",
         float(update.conditional[0]),
         tables=[Given([f"if {short(node.name)} =", *names], cells)],
         mistakes=mistakes if len(tables) > 1 else [],
-        hint="For each value, multiply the numbers in its column. Then divide each product by the "
-        "sum of the products.",
+        hint="For each possible value, multiply the numbers in its column of the table. Then "
+        "divide each product by the sum of the products.",
         solution=f"First find the product for each value ({working}). Then divide by the sum of "
         f"the products: {said(products[0])} / {said(products.sum())} = "
         f"{said(update.conditional[0])}.",

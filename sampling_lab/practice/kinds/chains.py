@@ -17,8 +17,8 @@ from sampling_lab.scene import Given, Task
 
 CORRELATIONS = [sign * twentieths / 20 for sign in (-1, 1) for twentieths in range(6, 20)]
 CHAIN = (
-    "The table gives the probability that a Markov chain moves from one state (row) to another "
-    "(column) in one step."
+    "The table gives the probability that a Markov chain moves from one state to another in one "
+    "step. Each row is a current state, and each column is a next state."
 )
 
 
@@ -54,7 +54,8 @@ def stationary(rng: Generator) -> Draft:
                 "that the two probabilities add up to 1.",
             ),
         ],
-        hint="In a stationary distribution, the probability of A is the same after a step. So "
+        hint="In a stationary distribution, the probability of A is the same before and after a "
+        "step. So "
         "moves out of A must be as frequent as moves into A. Let x be the probability of A, and "
         "write this condition as an equation for x.",
         solution="Let x be the stationary probability of A. Moves from A to B must be as frequent "
@@ -149,9 +150,9 @@ def one_leapfrog(rng: Generator) -> Draft | None:
         hint="The gradient (derivative) of log p̃ is −z. First add (step size / 2) × gradient to "
         "the momentum. This update is called a half step. Then add step size × momentum to the "
         "position. Finally, make another half step, with the gradient at the new position.",
-        solution=f"The first half step changes the momentum to {said(half)}. The new momentum "
-        f"moves the position to {said(there)}. The second half step uses the gradient at this new "
-        f"position, and changes the momentum to {said(answer)}.",
+        solution=f"The first half step changes the momentum to {said(half)}. Adding step size × "
+        f"momentum changes the position to {said(there)}. The second half step uses the gradient "
+        f"at this new position, and changes the momentum to {said(answer)}.",
     )
     return Draft(task, [z, momentum, step]) if abs(answer) > 0.1 else None
 
@@ -162,7 +163,7 @@ def spin(rng: Generator) -> Draft:
         one_of(rng, [0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6]),
         one_of(rng, [0, 1, 3, 4]),
     )
-    pull = 2 * up - 4
+    pull, neighbours = 2 * up - 4, ", ".join(["+1"] * up + ["−1"] * (4 - up))
     chance = float(chance_up(beta, pull))
     task = Task(
         "A Gibbs update samples this spin, given its neighbours. What is the probability that the "
@@ -170,9 +171,8 @@ def spin(rng: Generator) -> Draft:
         chance,
         setting="An Ising model is a grid of variables sᵢ, called spins, which are each +1 or −1. "
         "The joint probability of all the spins is proportional to exp(β Σ sᵢsⱼ). The sum is over "
-        f"all pairs of neighbouring spins, and the constant β is {beta}. We update one spin. Of "
-        f"its four neighbours, {up} {'is' if up == 1 else 'are'} +1 and {4 - up} "
-        f"{'is' if up == 3 else 'are'} −1.",
+        f"all pairs of neighbouring spins sᵢ and sⱼ, and the constant β is {beta}. We update one "
+        f"spin, whose four neighbours have the values {neighbours}.",
         mistakes=[
             (
                 float(chance_up(beta / 2, pull)),
@@ -203,12 +203,12 @@ def mean_field(rng: Generator) -> Draft:
         0
     ]
     task = Task(
-        "In this best approximation, what is the variance of q₁?",
+        "In the q that the method chooses, what is the variance of q₁?",
         float(variance),
-        setting="The target p(z₁, z₂) is a Gaussian with variances 1 and correlation ρ = "
+        setting="The distribution p(z₁, z₂) is a Gaussian with variances 1 and correlation ρ = "
         f"{said(correlation)}. The mean-field method approximates p by a product q = q₁(z₁) "
-        "q₂(z₂). It chooses the q with the smallest KL(q ‖ p). This number, the Kullback–Leibler "
-        "divergence, measures how different q is from p.",
+        "q₂(z₂). The Kullback–Leibler divergence KL(q ‖ p) measures how different q is from p. The "
+        "method chooses the q with the smallest divergence.",
         mistakes=[
             (1, "That is the variance of z₁ under p. The mean-field variance is smaller."),
             (variance**0.5, "That is the standard deviation of q₁. Square it to get the variance."),

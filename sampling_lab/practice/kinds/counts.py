@@ -50,7 +50,7 @@ def chernoff(rng: Generator) -> Draft:
     epsilon, delta = one_of(rng, [0.05, 0.1, 0.2, 0.5]), one_of(rng, [0.01, 0.05, 0.1])
     mu = one_of(rng, [0.1, 0.2, 0.25, 0.5])
     runs, watch = lesson_run(rng, "guarantees", {"epsilon": epsilon, "delta": delta, "mu": mu})
-    m = runs.guarantee.chernoff_samples
+    m, unrounded = runs.guarantee.chernoff_samples, 3 * math.log(2 / delta) / (epsilon**2 * mu)
     task = Task(
         "What is the smallest number of samples m that makes the bound at most δ?",
         m,
@@ -69,9 +69,10 @@ def chernoff(rng: Generator) -> Draft:
             (m / math.log(10), "You used the logarithm to base 10. Use the natural logarithm."),
         ],
         is_least=True,
-        hint="Set the bound equal to δ, and take natural logarithms. Solve for m, and round up.",
-        solution=f"The bound is at most δ when m ≥ 3 ln(2/δ) / (ε² μ) = 3 × "
-        f"{said(math.log(2 / delta))} / ({said(epsilon**2)} × {mu}). Rounding up gives m = {m}.",
+        hint="Set 2 exp(−m μ ε²/3) equal to δ, and take natural logarithms. Solve for m, and round "
+        "up.",
+        solution=f"The bound is at most δ when m ≥ 3 ln(2/δ) / (ε² μ) = 3 × ln({said(2 / delta)}) "
+        f"/ ({said(epsilon**2)} × {mu}) = {unrounded:.1f}. Rounding up gives m = {m}.",
     )
     return Draft(task, [mu, delta, epsilon], watch)
 
@@ -91,10 +92,10 @@ def karp_luby(rng: Generator) -> Draft | None:
         float(estimate),
         setting=f"An assignment sets each of the {variables} variables x1 to x{variables} to true "
         f"or false. Our formula is {text}. Each part in brackets is a clause. To satisfy a clause "
-        "or a formula means to make it true. The Karp–Luby algorithm samples uniformly from the "
-        "pairs (clause, assignment) in which the assignment satisfies the clause. It counts a pair "
-        "only if its clause is the first clause that its assignment satisfies. Of 20 sampled "
-        f"pairs, it counts {hits}.",
+        "or a formula means to make it true. A pair consists of a clause and an assignment that "
+        "satisfies this clause. The Karp–Luby algorithm samples 20 pairs uniformly. It counts a "
+        "pair only if the pair's clause is the first clause in the formula that the assignment "
+        f"satisfies. It counts {hits} of the 20 pairs.",
         mistakes=[
             (
                 hits / 20 * 2**variables,
@@ -104,7 +105,8 @@ def karp_luby(rng: Generator) -> Draft | None:
             (
                 total,
                 "That is the total number of pairs. An assignment that satisfies several clauses "
-                "is in several pairs, so this total can be too large.",
+                "is in several pairs, so this total can be larger than the number of satisfying "
+                "assignments.",
             ),
         ],
         hint="First find the total number of pairs. If a clause uses c of the n variables, the "
@@ -126,9 +128,9 @@ def product_of_ratios(rng: Generator) -> Draft:
         estimate,
         setting=f"A graph has {vertices} points (vertices) and 3 lines (edges) that join them. A "
         "set of vertices is called an independent set if no edge joins two of its vertices. We "
-        "start with no edges, and add the edges one at a time. Before we add each edge, we sample "
-        "100 of the current independent sets uniformly. The table shows how many of the 100 are "
-        "still independent sets after the edge is added.",
+        "start with no edges, and add the edges one at a time. Before we add each edge, we take "
+        "100 uniform samples from the independent sets of the current graph. The table shows how "
+        "many of these 100 sets are still independent sets after the edge is added.",
         tables=[rows(["edge", *numbered(3)], **{"sets still independent": kept})],
         mistakes=[
             (

@@ -178,8 +178,8 @@ def weighted_mean(rng: Generator) -> Draft:
     mean = claimed_weighted_mean(z, np.log(weights)).value[-1]
     task = decisions.weighted_average(z, weights, mean, "z")
     setting = (
-        "Importance sampling gave these samples and weights. Every weight contains the same "
-        "unknown constant factor."
+        "Importance sampling gave these samples and weights. All the weights have been multiplied "
+        "by the same unknown constant."
     )
     return Draft(replace(task, setting=setting), [z, weights])
 
@@ -225,7 +225,8 @@ def resampling(rng: Generator) -> Draft | None:
         setting="Systematic resampling makes five copies from these five weighted samples. It cuts "
         "the interval from 0 to 1 into five pieces, one for each sample, in the order shown. The "
         "length of a piece is the sample's weight. The method then places five points 1/5 apart, "
-        f"starting at {said(first)}. Each point selects a sample to copy.",
+        f"starting at {said(first)}. Each point selects the sample whose piece contains it, and "
+        "that sample is copied.",
         tables=[rows(["sample", *numbered(5)], weight=shares)],
         choices=[f"Sample {number}" for number in numbered(5)],
         several=True,
@@ -268,14 +269,14 @@ def inverse_cdf(rng: Generator) -> Draft:
         mistakes=[
             (
                 root**2 * end,
-                "That answer is for a uniform density. But the density in this exercise rises with "
-                "z.",
+                "That answer would be right for a uniform density. But the density in this "
+                "exercise rises with z.",
             ),
             (root * 2**0.5, "You did not normalise. Divide the area up to z by the total area."),
             (root**4 / end**2, "That is F(u). You need the inverse, so solve F(z) = u for z."),
         ],
-        hint="Before we normalise the density, the area under it from 0 to z is z²/2. Divide this "
-        "area by the total area to get F(z), and then solve F(z) = u.",
+        hint="The unnormalised density is a straight line, and the area under it from 0 to z is "
+        "z²/2. Divide this area by the total area under the line to get F(z). Then solve F(z) = u.",
         solution=f"The CDF is F(z) = z²/{end}². Solving F(z) = u gives z = {end} √u = {end} × "
         f"{said(root)} = {said(z)}.",
     )

@@ -47,13 +47,15 @@ def line(left: str, right: str, reason: str, *slips: tuple[str, ...]) -> Line:
 # fmt: off
 REJECTION = (
     "We want samples from a target density p. We can calculate p̃(z) = Z p(z), where Z is a "
-    "constant. We choose an easy density q, and a constant k with k q(z) ≥ p̃(z) for every z. "
+    "constant. We choose a density q that is easy to sample from, and a constant k with k q(z) ≥ "
+    "p̃(z) for every z. "
     "Rejection sampling takes a proposal z from q, and a number u uniformly between 0 and k q(z). "
     "It accepts z if u ≤ p̃(z)."
 )
 ACCEPTED_SAMPLES = Derivation(f"{REJECTION} We want g(z), the density of an accepted sample.", [
     line("P(accept | z) =", "p̃(z) / (k q(z))",
-         "The number u is uniform, so we need the fraction of its interval that is below p̃(z).",
+         "The number u is uniform on an interval. We need the fraction of this interval that is "
+         "below p̃(z).",
          ("p̃(z) / q(z)", "leaves out k. The interval for u has length k q(z).",
           "p̃(z)", "Z", "p̃(z) / Z"),
          ("p̃(z) / k", "leaves out q(z). The interval for u has length k q(z).",
@@ -72,7 +74,8 @@ ACCEPTED_SAMPLES = Derivation(f"{REJECTION} We want g(z), the density of an acce
          ("p̃(z) / k", "gives the density of proposing z and accepting it. We must still "
           "divide by P(accept)."),
          ("Z p̃(z) / k²", "multiplies by P(accept), but Bayes' rule divides by it."),
-         ("p̃(z) / (Z q(z))", "leaves the proposal density q(z) out of Bayes' rule.")),
+         ("p̃(z) / (Z q(z))", "uses line 1 as the numerator of Bayes' rule. The numerator must be "
+         "line 2, which includes q(z).")),
 ], "Line 4 equals p(z), so the accepted samples have the target density.")
 ACCEPTANCE_RATE = Derivation(
     f"{REJECTION} Let M be the number of proposals up to and including the first accepted one. We "
@@ -94,8 +97,8 @@ ACCEPTANCE_RATE = Derivation(
          ("1 / k", "assumes that the integral of p̃ is 1, but it is Z.", "k"),
          ("1 / (Z k)", "uses p̃ = p / Z, but the definition is p̃ = Z p.", "Z k")),
     line("E[M] =", "k / Z",
-         "The proposals are independent trials. On average, the number of trials needed for one "
-         "success is 1 / P(accept).",
+         "The proposals are independent. So on average, we need 1 / P(accept) proposals to get one "
+         "accepted proposal.",
          ("Z / k", "gives the acceptance rate. The expectation of M is 1 divided by this rate."),
          ("k / Z − 1", "counts only the rejected proposals. M includes the accepted one.")),
 ], "So the acceptance rate is Z / k, and one sample needs k / Z proposals on average.")
@@ -135,8 +138,8 @@ UNBIASED = Derivation(f"{IMPORTANCE} We want to find out whether μ̂ is unbiase
 ], "Line 4 equals μ, so the estimate is unbiased.")
 VARIANCE = Derivation(f"{IMPORTANCE} We know that E[w f] = μ, and we want the variance of μ̂.", [
     line("Var(μ̂) =", "Var(w f) / N",
-         "The estimate is a sum of N independent terms, divided by N. The variances of the terms "
-         "add. Dividing the sum by N then divides its variance by N².",
+         "The estimate is a sum of N independent terms, divided by N. The variance of the sum is N "
+         "times the variance of one term. Dividing the sum by N then divides its variance by N².",
          ("Var(w f) / N²", "forgets that the sum has N terms, whose variances add.",
           "E[w² f²] − μ²", "∫ f² p² / q dz", "((∫ f² p² / q dz) − μ²) / N²"),
          ("Var(w f)", "divides the variance of the sum by N. We must divide by N².",
@@ -196,8 +199,8 @@ LIKELIHOOD_WEIGHT = Derivation(
     line("q(x) =", _FREE,
          "Each unobserved variable is sampled from its conditional probability table, given the "
          "values of its parents.",
-         ("p(x | e)", "gives the posterior. But each variable is sampled without looking at its "
-          "observed children, so in general q is not the posterior.",
+         ("p(x | e)", "gives the posterior, the distribution of x given e. But each variable is "
+         "sampled without using its observed children, so in general q is not the posterior.",
           f"{_FREE} {_SEEN}", "p(e)", "p(e)"),
          ("∏ᵢ p(xᵢ)", "samples each variable from its marginal distribution, and ignores its "
          "parents.",
@@ -226,8 +229,8 @@ GIBBS_INVARIANCE = Derivation(
     "replaces z₁ with a new value z₁′. We write g(z₁′, z₂) for the density of the new state. We "
     "want to find out whether p is invariant, which means that g equals p.", [
     line("g(z₁′, z₂) =", "∫ p(z₁, z₂) p(z₁′ | z₂) dz₁",
-         "We multiply the density of the old state by the density that z₁′ is sampled from. Then "
-         "we integrate over the old value z₁.",
+         "We multiply the density of the old state by the density of sampling the new value z₁′. "
+         "Then we integrate over the old value z₁.",
          ("∫ p(z₁, z₂) p(z₁′) dz₁", "samples z₁′ from its marginal distribution. Gibbs "
           "sampling uses its conditional distribution given z₂.",
           "p(z₁′) ∫ p(z₁, z₂) dz₁", "p(z₁′) p(z₂)"),
@@ -256,8 +259,8 @@ MARKOV_BLANKET = Derivation(
     "A Gibbs update in a Bayesian network samples one variable xᵢ, given all the other variables. "
     "We write x₋ᵢ for those other variables, and we want a simple formula for p(xᵢ | x₋ᵢ). For any "
     "variable xⱼ, we write paⱼ for the values of its parents. The product ∏ⱼ is over all the "
-    "variables, and the product ∏ₖ is over only the children of xᵢ. The sign ∝ means “equal up to "
-    "a factor that does not depend on xᵢ”.",
+    "variables, and the product ∏ₖ is over only the children of xᵢ. The sign ∝ means that the two "
+    "sides are equal, except for a factor that does not depend on xᵢ.",
     [
     line("p(xᵢ | x₋ᵢ) =", "p(xᵢ, x₋ᵢ) / p(x₋ᵢ)",
          "We use the definition of a conditional probability.",
@@ -272,8 +275,8 @@ MARKOV_BLANKET = Derivation(
          (f"p(xᵢ) {_ALL}", "has an extra factor p(xᵢ). The product is already the whole joint "
           "distribution.", f"p(xᵢ) {_OWN} {_CHILDREN}")),
     line("p(xᵢ | x₋ᵢ) ∝", f"{_OWN} {_CHILDREN}",
-         "We drop every factor of line 2 that does not depend on xᵢ. Remember that paⱼ includes xᵢ "
-         "if xⱼ is a child of xᵢ.",
+         "We drop every factor of line 2 that does not depend on xᵢ. Remember that the factor of "
+         "each child of xᵢ depends on xᵢ.",
          (_OWN, "drops the factors of the children. These factors depend on xᵢ, because xᵢ is a "
           "parent in each of them."),
          (_CHILDREN, "drops the factor of xᵢ itself, p(xᵢ | paᵢ)."),

@@ -31,7 +31,7 @@ from sampling_lab.scene import Task
 
 PRIOR_SAMPLES = (
     "Each row of the table is one sample of all the variables of a Bayesian network. The samples "
-    "come from ancestral sampling, which does not use any observed values."
+    "come from ancestral sampling, so they were generated without using any observed values."
 )
 
 
@@ -132,7 +132,7 @@ def rejection_estimate(rng: Generator) -> Draft | None:
         hint=f"Reject the samples that contradict the evidence, {listed(evidence)}. What fraction "
         "of the remaining samples have A = yes?",
         solution=f"We accept the {kept} samples that have {listed(evidence)}. We find A = yes in "
-        f"{hits} of them, so the estimate is {hits}/{kept} = {said(hits / kept)}.",
+        f"{hits} of these samples, so the estimate is {hits}/{kept} = {said(hits / kept)}.",
     )
     return Draft(task, [listed(evidence), task.tables])
 
@@ -169,7 +169,8 @@ def weighted_samples(rng: Generator) -> Draft | None:
     task = Task(
         f"What is the estimate of P(A = yes | {listed(evidence)})?",
         share,
-        setting="Likelihood weighting in a Bayesian network gave these samples and weights.",
+        setting="We used likelihood weighting in a Bayesian network. Each row of the table shows "
+        "one sample and its weight.",
         tables=[sample_table(trace, 5, weighted=True)],
         mistakes=[
             (is_yes.mean(), "You counted the samples and ignored their weights."),
@@ -213,9 +214,10 @@ def gibbs_conditional(rng: Generator) -> Draft | None:
         setting=f"{INTRO} D is observed. The current state of a Gibbs sampler is {state}.",
         question=f"The sampler now updates {updated}. What is the probability that the new value "
         f"of {updated} is yes?",
-        hint=f"Suppose that {updated} is yes. Look up the probability of this value in the table "
-        f"of {updated}. For each child of {updated}, look up the probability of the child's "
-        f"current value. Multiply all these probabilities. Repeat with {updated} set to no. Then "
+        hint=f"Suppose that {updated} is yes. Look up the probability of yes, given the current "
+        f"values of any parents of {updated}. For each child of {updated}, look up the probability "
+        "of the child's current value, given its parents. Multiply all these probabilities. "
+        f"Repeat with {updated} set to no. Then "
         "divide the first product by the sum of both products.",
         tables=tables(net),
     )
@@ -248,11 +250,12 @@ def posterior(rng: Generator) -> Draft:
             (left[0] / left.sum(), "You did not multiply by the prior probability P(A)."),
             (prior[0], "That is the prior probability P(A = yes). It ignores the evidence."),
         ],
-        hint=f"For each value of A, sum over B to get P({listed(evidence)} | A). Multiply by P(A). "
-        "Then divide the result for A = yes by the sum of both results.",
+        hint=f"For each value of A, sum over B to get P({listed(evidence)} | A). Multiply this "
+        "probability by P(A). Then divide the result for A = yes by the sum of both results.",
         solution=f"Summing over B gives P({listed(evidence)} | A = yes) = {sums[0]} = "
         f"{said(left[0])}, and P({listed(evidence)} | A = no) = {sums[1]} = {said(left[1])}. "
-        f"Multiplying by P(A) gives {said(joint[0])} and {said(joint[1])}. Divide the result for A "
+        f"Multiplying by P(A) gives {said(joint[0])} for A = yes and {said(joint[1])} for A = no. "
+        "Divide the result for A "
         f"= yes by the sum of both results: {said(joint[0])} / ({joined(joint, ' + ')}) = "
         f"{said(share)}.",
     )
@@ -274,8 +277,8 @@ def largest_factor(rng: Generator) -> Draft | None:
         for name, scope in zip(order, scopes, strict=True)
     )
     task = Task(
-        "Each elimination multiplies some factors to make one table, the product. How many entries "
-        "does the largest product have, before it is summed?",
+        "Each product of factors is a table. How many entries does the largest product have, "
+        "before we sum over the variable that we are eliminating?",
         size,
         setting=f"{arrows(net)} Each variable has two values. Each variable also has a table of "
         "its probabilities, given its parents. The tables are called factors. To find P(F | G = "
@@ -302,8 +305,8 @@ def largest_factor(rng: Generator) -> Draft | None:
             ),
         ],
         hint=f"Find the factors that contain {order[0]}. Their product contains all the variables "
-        "of these factors. Replace these factors with one new factor, which has the same variables "
-        f"except {order[0]}. Then repeat for the next variable in the order.",
+        "of these factors. Replace these factors with one new factor, which has all the variables "
+        f"of the product except {order[0]}. Then repeat for the next variable in the order.",
         solution=f"{steps} The largest product has {max(map(len, scopes))} variables with two "
         f"values each, so it has {size} entries.",
     )

@@ -17,7 +17,7 @@ STATES, SIGNS = ["rain", "dry"], ["umbrella", "none"]
 INTRO = (
     "Each day's weather is “rain” or “dry”, and it depends on the previous day's weather. The "
     "weather is the hidden state: we cannot see it. We observe only whether a visitor has an "
-    "umbrella: “umbrella” or “none”."
+    "umbrella, so each observation is “umbrella” or “none”."
 )
 
 
@@ -53,8 +53,8 @@ def particle_update(rng: Generator) -> Draft | None:
         setting=f"{INTRO} A particle filter has four particles (samples of the state) with equal "
         "weights. Give each particle a new state for the next day, by using its uniform random "
         "number u. Look up P(rain the next day) for the particle's current state. The new state is "
-        "“rain” if u is below this probability. The observation on the new day is "
-        f"“{SIGNS[sign]}”.",
+        "“rain” if u is below this probability, and “dry” otherwise. The observation on the new "
+        f"day is “{SIGNS[sign]}”.",
         tables=[
             model_table(model),
             rows(["particle", *numbered(4)], state=np.take(STATES, was), u=u),
@@ -101,8 +101,8 @@ def forward_step(rng: Generator) -> Draft:
             ),
         ],
         hint="First use the top row of the table to predict the probability of each state "
-        "tomorrow. Multiply each prediction by the probability of the observation in that state. "
-        "Then divide the result for “rain” by the sum of both results.",
+        "tomorrow. Multiply each prediction by the probability of the observation, given that "
+        "state. Then divide the result for “rain” by the sum of both results.",
         solution=f"The predicted probability of rain is {ways} = {said(moved[0])}. Multiplying "
         f"each prediction by the probability of the observation gives {said(joint[0])} for “rain” "
         f"and {said(joint[1])} for “dry”. Divide the result for “rain” by the sum of both results: "

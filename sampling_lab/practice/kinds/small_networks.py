@@ -26,7 +26,7 @@ INTRO = (
 )
 RULE = (
     "You are given a uniform random number u for each variable that you sample. Set the variable "
-    "to yes if u is below the variable's probability of yes."
+    "to yes if u is below the variable's probability of yes, and to no otherwise."
 )
 
 
