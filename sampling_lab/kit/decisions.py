@@ -77,7 +77,7 @@ def keep_chance(p: float, q: float, k: float, chance: float) -> Task:
             (1 - chance, "That is the probability that z is rejected."),
             (k * q / p, "You inverted the ratio. The envelope k q(z) belongs in the denominator."),
         ],
-        hint="The number u is uniform between 0 and k q(z), and z is accepted if u ≤ p̃(z). What "
+        hint="We sample a number u uniformly between 0 and k q(z), and accept z if u ≤ p̃(z). What "
         "fraction of that interval is below p̃(z)?",
         solution=f"The {'ratio' if p > k * q else 'acceptance probability'} is p̃(z) / (k q(z)) = "
         f"{said(p)} / ({said(k)} × {said(q)}) = {said(p / (k * q))}."
@@ -113,7 +113,7 @@ def weighted_average(values: Floats, weights: Floats, average: float, name: str 
         float(average),
         tables=[rows(heads, **{name: values, "weight": weights})],
         mistakes=[
-            (values.mean(), "That is the ordinary average of the values. You ignored the weights."),
+            (values.mean(), "That is the simple average of the values. You ignored the weights."),
             (
                 total / len(values),
                 "You divided by the number of samples. Divide by the sum of the weights instead.",
@@ -122,7 +122,8 @@ def weighted_average(values: Floats, weights: Floats, average: float, name: str 
         ],
         hint="Multiply each value by its weight, and add the products. Then divide by the sum of "
         "the weights.",
-        solution="Divide the sum of weight × value by the sum of the weights: "
+        solution="Multiply each sample's value by its weight, and add the products. Divide this "
+        "sum by the sum of the weights: "
         f"({joined(values * weights, ' + ')}) / ({joined(weights, ' + ')}) = "
         f"{said(total)} / {said(weights.sum())} = {said(average)}.",
     )
@@ -167,7 +168,7 @@ def acceptance(
             ),
         ],
         hint=f"{hint} A probability cannot be greater than 1.",
-        solution=f"The ratio is {formula} = {said(there)} / {said(here)}"
+        solution=f"The acceptance ratio is {formula} = {said(there)} / {said(here)}"
         + f" × {said(hastings)}" * bool(hastings != 1)
         + f" = {said(ratio)}. So the acceptance probability is min(1, {said(ratio)}), which is "
         f"{said(chance)}.",
@@ -231,7 +232,8 @@ def particle_share(state: str, is_it: ArrayLike, weights: Floats, share: float) 
             ),
         ],
         hint="The weight of a particle is the probability of the observation, given the "
-        f"particle's state. What fraction of the total weight is in the state “{state}”?",
+        f"particle's state. What fraction of the total weight belongs to the particles in the "
+        f"state “{state}”?",
         solution=f"The state “{state}” has {hits.sum()} of the {len(hits)} particles, with a total "
         f"weight of {said(held)}. The sum of all the weights is {said(weights.sum())}, so the "
         f"estimate is {said(held)} / {said(weights.sum())} = {said(share)}.",

@@ -83,7 +83,9 @@ def test_the_weight_multiplies_up_node_by_node():
     assert value_at(weight, first - 1) == "weight = 1"
     assert value_at(weight, first) == "weight = 0.5 (Cloudy) = 0.5"
     assert value_at(weight, second) == "weight = 0.5 (Cloudy) × 0.9 (WetGrass) = 0.45"
-    assert scene.text_at(scene.caption, second + 1).endswith("weight is 0.45.")
+    assert scene.text_at(scene.caption, second + 1).endswith(
+        "weight is 0.45. We record that Sprinkler = no."
+    )
 
 
 @pytest.mark.parametrize(

@@ -46,8 +46,8 @@ LESSON = Lesson(
             suits="Evidence on variables that are sampled early",
             formula=r"Clamp $e$, and use the weight $w = \prod_j p(e_j \mid \text{parents})$",
             cost="One pass through the network for each sample",
-            failure="If rare evidence is on the last variables, a few samples get almost all the "
-            "weight",
+            failure="If the evidence is rare and its variables come last, a few samples get almost "
+            "all the weight",
         ),
     ],
     views=[prior.VIEW, evidence.VIEW],
@@ -59,7 +59,8 @@ LESSON = Lesson(
             "sampling, topological order, Bayesian network, Bayes net, belief network, "
             "directed graphical model, conditional probability table, CPT, marginal probability",
             question="The CPT of WetGrass has four rows, and each row gives a probability of wet "
-            "grass. As we take more samples, what will the fraction with wet grass converge to?",
+            "grass. As the number of samples grows, what will the fraction of samples with wet "
+            "grass converge to?",
             choices=[
                 "The simple average of the rows",
                 "A weighted average of the rows",
@@ -153,9 +154,9 @@ LESSON = Lesson(
             judge=lambda run: nearest(run.estimate.value, [run.exact, run.limit]),
             result="The fraction with rain is {estimate}. The prior P(Rain = yes) is {limit:.2f}, "
             "and the posterior P(Rain = yes | Sprinkler = yes) is {exact:.2f}.",
-            moral="Sprinkler = yes suggests a clear sky, so rain should be less probable. But we "
-            "sample Cloudy without using the evidence, and Cloudy is the only parent of Rain. So "
-            "without weights, the evidence has no effect on Rain.",
+            moral="The sprinkler is used mostly on clear days, so Sprinkler = yes makes rain less "
+            "probable. But we sample Cloudy without using the evidence, and Cloudy is the only "
+            "parent of Rain. So without weights, the evidence has no effect on Rain.",
         ),
         Experiment(
             "rare-evidence",
@@ -182,9 +183,9 @@ LESSON = Lesson(
             shows="graph table result estimate ess",
             view="evidence",
             settings=BOTH_CALL | {"method": "weighting"},
-            question="John and Mary both call to report your alarm. This evidence is rare. We "
-            "take {samples:,} weighted samples. How many samples with equal weights would be just "
-            "as useful? This number is the effective sample size.",
+            question="John and Mary both report your alarm. This evidence is rare. We take "
+            "{samples:,} weighted samples. The effective sample size (ESS) is a rough guide to how "
+            "many unweighted samples would be as useful. What will the ESS be?",
             choices=["Nearly {samples:,}", "About half of {samples:,}", "Under 1% of {samples:,}"],
             usual=2,
             judge=lambda run: 2 if run.ess_share < 0.01 else nearest(run.ess_share, [1, 0.5]),

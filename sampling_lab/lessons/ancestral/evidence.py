@@ -71,7 +71,7 @@ def draw(asked: Asked[NetworkSamples]) -> Scene:
         ending += f" Do not rely on this estimate: {doubt}."
     elif weighs:
         ending += (
-            f" The estimate is the weight of all samples with {question.event}, divided by the "
+            f" We add the weights of the samples with {question.event}, and divide this sum by the "
             "total weight."
         )
     else:

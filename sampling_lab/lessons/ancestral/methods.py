@@ -44,8 +44,8 @@ WEIGHTING = {
     "draw": replace(DRAW, line="if unobserved: sample a value"),
     "clamp": Phase(
         "if observed: clamp and weight",
-        "{node} is observed, so we clamp it to {state}. This value has probability {p:.3g} in the "
-        "selected row, so we multiply the weight by {p:.3g}.",
+        "{node} is observed, so we clamp it to {state}. In the selected row of its table, this "
+        "value has probability {p:.3g}. So we multiply the weight by {p:.3g}.",
         stop="The evidence is clamped",
     ),
     "record": record(
@@ -57,8 +57,8 @@ CLAMPING = WEIGHTING | {
     "start": Phase("", "We sample only the unobserved variables. Every sample will count equally."),
     "clamp": Phase(
         "if observed: clamp, with no weight",
-        "{node} is observed, so we clamp it to {state}. This value has probability {p:.3g} in the "
-        "selected row, but this broken sampler ignores that probability.",
+        "{node} is observed, so we clamp it to {state}. In the selected row of its table, this "
+        "value has probability {p:.3g}. The broken sampler ignores this probability.",
         stop="The evidence is clamped",
     ),
     "record": record(
@@ -89,10 +89,11 @@ WHY = r"""
     Then we divide this sum by the total weight of all the samples. The mean of the weights is an
     estimate of $p(e)$.
 
-    The **effective sample size** (ESS) is $(\sum w)^2 / \sum w^2$. For example, an ESS of 100 means
-    that our samples are about as useful as 100 unweighted samples from the posterior. In rejection,
-    an accepted sample has weight 1, and a rejected sample has weight 0. This run has {samples:,}
-    samples, and its ESS is {ess:,.0f}.
+    The **effective sample size** (ESS) is $(\sum w)^2 / \sum w^2$. An ESS of 100 suggests that our
+    samples are about as useful as 100 unweighted samples from the posterior. This comparison is
+    only a rough guide: the error also depends on which probability we estimate. In rejection, an
+    accepted sample has weight 1, and a rejected sample has weight 0. So the ESS of rejection is the
+    number of accepted samples. This run has {samples:,} samples, and its ESS is {ess:,.0f}.
 """
 FAILS = """
     - **The evidence is rare.** Rejection accepts a sample with probability $p(e)$, the probability
@@ -101,18 +102,18 @@ FAILS = """
       more variables. If a run accepts no sample, it gives no estimate.
     - **We observe effects, and ask about their causes.** Likelihood weighting samples the causes
       (the parents) first, without using the observed effects. Suppose that a rare cause, such as a
-      burglary, makes the evidence far more probable. Few samples contain that cause, and those few
-      samples get almost all the weight.
+      burglary, makes the evidence far more probable. The few samples that contain this cause then
+      have very large weights, and can get almost all of the total weight.
     - **No sample with a large weight has appeared yet.** The estimate can then be far from the
       exact value, even if the effective sample size is high. The usual formula for the standard
       error also gives too small a number. To be safe, this page hides the standard error until the
-      total weight is large enough. After that, it shows a larger standard error than the usual
+      total weight is large enough. Even then, the page shows a larger standard error than the usual
       formula gives.
     - **The evidence is clamped, but there are no weights.** A clamped variable still affects its
       children, which we sample later. But it cannot affect its parents, which we have already
-      sampled. So in general, the samples do not follow the posterior. Instead, they show what would
-      happen if we *forced* the variable to have its value. For example, we could force Sprinkler =
-      yes by turning the sprinkler on ourselves.
+      sampled. So in general, the samples do not follow the posterior. Instead, the samples show
+      what would happen if we *forced* the variable to have its value. For example, we could force
+      Sprinkler = yes by turning the sprinkler on ourselves.
 
     Gibbs sampling is another method for networks with evidence. Unlike likelihood weighting, it
     uses the observed effects when it samples their causes. The [Compare](compare) lesson tests

@@ -62,8 +62,8 @@ def draw(asked: Asked[NetworkSamples]) -> Scene:
         {"table": node_table(walk), "stack": stack(walk), "result": _marginals(walk, question)},
         [question.readout(running, walk.endings), Readout("samples", "{finished:,}")],
         {
-            "ending": f"We found {question.event} in {hits:,} of the {n:,} samples. This fraction "
-            f"is our estimate of {question.name}.",
+            "ending": f"We found {question.event} in {hits:,} of the {n:,} samples. So our "
+            f"estimate of {question.name} is the fraction {hits:,}/{n:,}.",
             "variables": len(walk.net),
             "hits": hits,
             "expected_hits": expected,
@@ -119,17 +119,18 @@ VIEW = kit.View(
         children. So when we reach a variable, its parents already have values, and we know which
         row of its CPT to use. That row gives the probability of the value that we sample. The
         probability of the whole sample is the product of these probabilities, one for each
-        variable. In a Bayesian network, this same product is the definition of the joint
-        distribution. So our samples follow the joint distribution. For more detail, read
+        variable. A Bayesian network defines its joint distribution as exactly this product. So our
+        samples follow the joint distribution. For more detail, read
         [the chapter on ancestral sampling](read?chapter=ancestral).
 
         To estimate the probability $p$ of an event, we take the fraction of samples in which the
         event happens. For example, the fraction of samples with rain estimates the marginal
-        probability of rain. We do not have to sum the joint distribution over the other variables.
-        The samples are independent, so the **standard error** of the fraction after $N$ samples is
-        $\sqrt{p(1-p)/N}$. This page shows the standard error after the ± sign. If the event has
-        appeared only a few times, the formula can give too small a number. To be safe, the page
-        shows a larger number than the formula gives.
+        probability of rain. An exact calculation would sum the joint distribution over the other
+        variables, but sampling avoids this sum. The samples are independent, so the **standard
+        error** of the fraction after $N$ samples is $\sqrt{p(1-p)/N}$. This page shows the standard
+        error after the ± sign. The formula needs the unknown $p$, so we use our estimate of $p$
+        instead. If the event has appeared only a few times, the formula can then give too small a
+        number. To be safe, the page shows a larger number than the formula gives.
 
         One sample needs one uniform random number for each variable, so this network needs
         {variables:,} random numbers per sample. If every CPT is small, the time for one sample is

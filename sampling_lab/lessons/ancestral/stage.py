@@ -28,7 +28,7 @@ SELECT = Phase(
 )
 DRAW = Phase(
     "sample a value from that row",
-    "The row's bar goes from 0 to 1. Each value has a piece whose length is its probability. A "
+    "We show the row as a bar from 0 to 1. Each value's probability is the length of its piece. A "
     "uniform random number u = {u:.3f} falls in the piece for “{state}”. So {node} = {state}.",
     stop="A value is sampled",
 )

@@ -22,7 +22,7 @@ LESSON = kit.Lesson(
             r"$\tilde p$ in the weights, and the self-normalised estimate "
             r"$\sum_i w_i f(z_i) / \sum_i w_i$.",
             cost=r"$N$ samples give an effective sample size of $(\sum w)^2 / \sum w^2$",
-            failure="$q$ is too small where $p$ is large, so a few samples get most of the weight.",
+            failure="If $q$ is too small where $p$ is large, a few samples get most of the weight.",
         ),
     ],
     views=[weights.VIEW, repeats.VIEW, rare.VIEW, dimension.VIEW, resampling.VIEW],
@@ -94,11 +94,11 @@ LESSON = kit.Lesson(
                 kit.agrees(run.mean, run.mean_exact)
                 and not kit.agrees(run.unscaled, run.mean_exact)
             ),
-            result="Dividing by N (the ordinary estimate) gives {unscaled}. Dividing by the sum "
-            "of the weights (the self-normalised estimate) gives {mean}. The exact value is "
-            "{mean_exact:.3f}.",
-            moral="Every weight contains the unknown constant. So the constant cancels when we "
-            "divide the sum of w × f by the sum of the weights.",
+            result="Dividing by N gives {unscaled}, which estimates E[f] times the unknown "
+            "constant. Dividing by the sum of the weights (the self-normalised estimate) gives "
+            "{mean}. The exact value is {mean_exact:.3f}.",
+            moral="The unknown constant is a factor of every weight. So the constant cancels when "
+            "we divide the sum of w × f by the sum of the weights.",
         ),
         kit.Experiment(
             "repeats",
@@ -107,8 +107,8 @@ LESSON = kit.Lesson(
             words="variance of the estimator, error bar, standard error, confidence interval",
             view="repeats",
             settings={"target": "gaussian", "width": 1.5, "f": "square"},
-            question="Each run will now continue until it has {growth:.0f} times as many samples. "
-            "How much narrower will a typical 95% confidence interval become?",
+            question="Each run will continue until it has {growth:.0f} times as many samples as it "
+            "has now. How much narrower will a typical 95% confidence interval become?",
             choices=[
                 "About 7 times narrower",
                 "About 25 times narrower",
@@ -135,10 +135,10 @@ LESSON = kit.Lesson(
             judge=lambda run: 0 if run.hits > 0.8 * run.runs else 1 if run.hits else 2,
             result="Of the {runs} intervals, {hits} contain the exact value. In {low} runs, the "
             "estimate is too low.",
-            moral="Here f = z², so samples far from 0 have large values of f. These distant "
-            "samples are rare, and have very large weights. A run with no distant sample usually "
-            "gives too low an estimate and too narrow an interval. When a distant sample appears, "
-            "the estimate jumps up.",
+            moral="Here f = z², so samples far from 0 have large values of f. The narrow q rarely "
+            "produces these distant samples, so their weights are very large. A run with no "
+            "distant sample usually gives too low an estimate and too narrow an interval. A "
+            "distant sample makes the estimate jump up.",
         ),
         kit.Experiment(
             "rare",
@@ -169,8 +169,8 @@ LESSON = kit.Lesson(
             usual=2,
             judge=lambda run: kit.nearest_in_size(run.few, [500, 100, 5]),
             result="In {dimension} dimensions, half of the total weight belongs to {few} of the "
-            "{draws:,} samples. The effective sample size (ESS) is about {ess:.0f}, but equal "
-            "weights would give {draws:,}.",
+            "{draws:,} samples. The effective sample size (ESS) would be {draws:,} with equal "
+            "weights, but here it is about {ess:.0f}.",
             moral="Each weight is a product of {dimension} random ratios p/q, one for each "
             "coordinate. This product varies greatly from sample to sample, so a few weights are "
             "far larger than the rest.",
@@ -183,9 +183,9 @@ LESSON = kit.Lesson(
             "multinomial resampling",
             view="resampling",
             shows="bar multinomial",
-            question="We pick from these {draws} weighted samples {draws} times, independently. "
-            "This method is called multinomial resampling. How many of the samples will be picked "
-            "at least once?",
+            question="We make {draws} independent picks from these {draws} weighted samples, with "
+            "repeats allowed. This method is called multinomial resampling. How many of the "
+            "samples will be picked at least once?",
             choices=["All of them", "About half of them", "One or two of them"],
             usual=1,
             judge=lambda run: kit.nearest(run.multinomial / run.draws, [1.2, 0.5, -0.1]),
@@ -202,17 +202,17 @@ LESSON = kit.Lesson(
             view="resampling",
             shows="multinomial systematic",
             settings={"equal": True, "draws": 1000},
-            question="These {draws:,} samples have equal weights. We pick from them {draws:,} "
-            "times, independently. This method is called multinomial resampling. How many of the "
-            "samples will be picked at least once?",
+            question="These {draws:,} samples have equal weights. We make {draws:,} independent "
+            "picks from them, with repeats allowed. This method is called multinomial resampling. "
+            "How many of the samples will be picked at least once?",
             choices=["All of them", "About 63% of them", "About 10% of them"],
             usual=1,
             judge=lambda run: kit.nearest(run.multinomial / run.draws, [1, 0.63, 0.1]),
             result="Multinomial resampling picked {multinomial:,} different samples. A second "
             "method, systematic resampling, picked {systematic:,} different samples.",
-            moral="In multinomial resampling, one pick misses a given sample with probability 1 − "
-            "1/N. So all N independent picks miss that sample with probability (1 − 1/N)ᴺ ≈ 37%. "
-            "The other 63% of the samples are picked at least once.",
+            moral="With N samples, one multinomial pick misses a given sample with probability 1 − "
+            "1/N. All N independent picks miss that sample with probability (1 − 1/N)ᴺ ≈ 37%. So "
+            "about 63% of the samples are picked at least once.",
         ),
     ],
 )

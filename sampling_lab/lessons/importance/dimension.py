@@ -122,27 +122,30 @@ VIEW = kit.View(
         The $D$ coordinates are independent under both $p$ and $q$. So the weight $w = p/q$ of a
         sample is a product of $D$ one-dimensional weights, one for each coordinate.
 
-        The **effective sample size** (ESS) is $(\sum w)^2 / \sum w^2$. For example, an ESS of 10
-        means that our weighted samples are about as useful as 10 samples taken directly from $p$.
+        The **effective sample size** (ESS) is $(\sum w)^2 / \sum w^2$. An ESS of 10 suggests that
+        our weighted samples are about as useful as 10 samples taken directly from $p$. This
+        comparison is only a rough guide: the error of an estimate also depends on which function we
+        average.
 
         When the number of samples $N$ is very large, the ESS is close to $N c^D$, where
-        $c = \sqrt{2s^2 - 1}/s^2$. We call $N c^D$ the theoretical ESS. Each extra dimension
-        multiplies the theoretical ESS by $c$. Here $c$ is {per_axis:.3f}. With $D$ = {dimension},
-        the theoretical ESS is $N$ times {share:.2g}.
+        $c = \sqrt{2s^2 - 1}/s^2$. The value of this large-$N$ formula is called the theoretical
+        ESS. Each extra dimension multiplies the theoretical ESS by $c$. Here $c$ is {per_axis:.3f}.
+        With $D$ = {dimension}, the theoretical ESS is $N$ times {share:.2g}.
 
-        The weight of a sample depends only on the distance between the sample and the mean. To save
-        time, this page samples that distance directly, instead of sampling all $D$ coordinates.
+        The weight of a sample depends only on the distance between the sample and the mean of $p$.
+        To save time, this page samples that distance directly, instead of sampling all $D$
+        coordinates.
     """,
     fails="""
         In many dimensions, the effective sample size (ESS) that we calculate from the samples is
-        usually higher than the theoretical ESS in the graph. Some points have huge weights, but $q$
-        produces them so rarely that most runs contain none of them. So the weights in a run look
-        more equal than they would in a much longer run. Also, the calculated ESS is always at least
-        1, but the theoretical ESS can fall far below 1.
+        usually higher than the theoretical ESS in the graph. Some values of $z$ have huge weights.
+        But $q$ produces these values so rarely that most runs contain none of them. So the weights
+        in a run look more equal than they would in a much longer run. Also, the calculated ESS is
+        always at least 1, but the theoretical ESS can fall far below 1.
 
         Rejection sampling [also fails in many dimensions](rejection?experiment=dimension). Some
-        other methods change only one coordinate of the sample at a time, and they can work well in
-        many dimensions. For an example, see
+        other methods make each new sample by changing one coordinate of the previous sample. These
+        methods can work well in many dimensions. For an example, see
         [Gibbs sampling in 100 dimensions](gibbs?experiment=hundred-dimensions).
     """,
 )

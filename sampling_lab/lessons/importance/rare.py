@@ -187,8 +187,9 @@ VIEW = kit.View(
 
         Which $q$ is best? Let $f(z)$ be 1 if $z > t$, and 0 if $z \le t$. Then the probability that
         we want is the mean of $f$ under $p$. For any $f$, the ordinary estimate has the smallest
-        variance when $q$ is proportional to $|f|\,p$. So here the best $q$ is zero to the left of
-        $t$, and has the shape of $p$ to the right of $t$.
+        variance when $q$ is proportional to $|f|\,p$. Here $|f|\,p$ is zero to the left of $t$, and
+        equals $p$ to the right of $t$. So the best $q$ has the shape of $p$ where $z > t$, and is
+        zero elsewhere.
 
         The relative error of a run is the error of its estimate, divided by the exact probability.
         This page combines the runs into one typical relative error. It squares each run's relative
@@ -203,9 +204,9 @@ VIEW = kit.View(
         This experiment adds up the weights of the samples with $z > t$, and divides this sum by the
         number of samples. The result is the ordinary estimate, which needs the normalised density
         $p$. The self-normalised estimate divides the same sum by the total weight of all the
-        samples. When $q$ is far from $p$, the rare samples near the centre of $p$ have huge
-        weights. The total weight then changes greatly from run to run, so the self-normalised
-        estimate is inaccurate.
+        samples. When $q$ is far from $p$, a sample from $q$ is rarely near the centre of $p$. But
+        if a sample does land there, its weight $p/q$ is huge. So the total weight changes greatly
+        from run to run, and the self-normalised estimate is inaccurate.
 
         A few huge weights also make the effective sample size (ESS) low. But the huge weights
         belong to samples with $z < t$, and the ordinary estimate leaves those samples out of its

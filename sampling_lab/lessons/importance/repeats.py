@@ -89,7 +89,9 @@ def draw(runs: Sequence[ImportanceTrace]) -> Scene:
                 "{claimed:.2g}",
                 "median standard error",
             ),
-            Readout("intervals containing the exact value", "{coverage:.0%}", "95%", "should be"),
+            Readout(
+                "intervals containing the exact value", "{coverage:.0%}", "95%", "should be about"
+            ),
         ],
         fields={
             "runs": len(runs),
@@ -167,12 +169,12 @@ VIEW = kit.View(
     caveat=Settings.range_note,
     shows="runs intervals coverage",
     why=r"""
-        Each run calculates the self-normalised estimate $\hat\mu = \sum w f / \sum w$, where
+        Each run calculates the self-normalised estimate $\tilde\mu = \sum w f / \sum w$, where
         $w = p/q$ is a sample's weight. From the same samples, the run estimates the **standard
-        error** of $\hat\mu$ as $\sqrt{\sum w^2 (f - \hat\mu)^2} / \sum w$. The run's 95% confidence
-        interval is $\hat\mu \pm 1.96$ standard errors.
+        error** of $\tilde\mu$ as $\sqrt{\sum w^2 (f - \tilde\mu)^2} / \sum w$. The run's 95%
+        confidence interval is $\tilde\mu \pm 1.96$ standard errors.
 
-        The true standard error is the standard deviation of $\hat\mu$ over many runs. If each run
+        The true standard error is the standard deviation of $\tilde\mu$ over many runs. If each run
         estimates the standard error well, then about 95% of the intervals contain the exact value.
 
         Here the standard deviation of the {runs} estimates is {spread:.2g}. Each run also estimates
@@ -186,13 +188,14 @@ VIEW = kit.View(
         $1/\sqrt{2} \approx 0.71$.
 
         If the standard deviation of $q$ is below 0.71, samples far from the mean are rare and have
-        very large weights. Most runs contain none of these distant samples. A run without them
-        reports a small standard error, although its estimate may be far from the exact value. When
-        a run does produce a distant sample, its estimate jumps.
+        very large weights. Most runs contain none of these distant samples. A run with no distant
+        sample reports a small standard error, although its estimate may be far from the exact
+        value. When a run does produce a distant sample, its estimate jumps.
 
-        The estimate still converges to the exact value as the number of samples $N$ grows. Usually,
-        the error of an estimate is proportional to $1/\sqrt{N}$. But when the weights have infinite
-        variance, the error falls more slowly. The narrower $q$ is, the more slowly the error falls.
+        Even with a narrow Gaussian $q$, the estimate converges to the exact value as the number of
+        samples $N$ grows. Usually, the error of an estimate is proportional to $1/\sqrt{N}$. But
+        when the weights have infinite variance, the error falls more slowly than $1/\sqrt{N}$. The
+        narrower $q$ is, the more slowly the error falls.
 
         To be safe, choose a $q$ that has heavier tails than $p$. Heavier tails mean that $q$ falls
         to zero more slowly than $p$ as $|z|$ grows.

@@ -209,9 +209,10 @@ VIEW = kit.View(
           that a sample is never picked is $(1 - W)^N$. If the weights are equal and $N$ is large,
           this probability is about $1/e$, or 37%.
         - **Systematic resampling** uses one uniform number $u$ between 0 and 1. The $N$ numbers
-          that pick the samples are $(u + i)/N$, for $i = 0, \dots, N - 1$. A sample then gets $N W$
-          copies, rounded up or down. So the number of copies is less random than in multinomial
-          resampling. For this reason, systematic resampling is the usual choice.
+          that pick the samples are $(u + i)/N$, for $i = 0, \dots, N - 1$. These numbers are evenly
+          spaced, so a sample's number of copies is always $N W$ rounded up or down. The number of
+          copies therefore varies less than in multinomial resampling. For this reason, systematic
+          resampling is the usual choice.
 
         Resampling is one step of a [particle filter](particles?experiment=by-hand), a method that
         uses weighted samples to track a quantity that changes over time.
@@ -221,9 +222,10 @@ VIEW = kit.View(
           estimate a mean, use the weighted samples directly. Resampling is useful in a particle
           filter, which moves every copy at random after resampling. The copies of one sample then
           become different from each other.
-        - **The copies are not independent.** Several copies may come from the same old sample, and
-          they tell us no more than that one sample did. If you treat the copies as independent
-          samples, your estimated standard error will usually be too small.
+        - **The copies are not independent.** Several copies may come from the same old sample.
+          Together, these copies contain only as much information as the one old sample. If you
+          treat the copies as independent samples, your estimated standard error will usually be too
+          small.
         - **Resampling only copies existing samples.** So it cannot find
           [a mode that the samples missed](importance?experiment=missed-mode).
     """,

@@ -145,13 +145,17 @@ VIEW = kit.View(
         There are two ways to estimate $E[f]$ from $N$ weighted samples. Each sum below is over the
         samples.
 
-        - The **ordinary estimate** is $\frac{1}{N} \sum w f$. It is unbiased: its expected value is
-          exactly $E[f]$. But to calculate its weights, we need the normalised density $p$. In this
-          run, the ordinary estimate is {plain}.
+        - The **ordinary estimate** is $\frac{1}{N} \sum w f$. To calculate its weights, we need the
+          normalised density $p$. If $q$ is positive wherever $p$ is positive, this estimate is
+          unbiased: its expected value is exactly $E[f]$. But an unbiased estimate can still be far
+          from $E[f]$ in almost every run. In that case, very rare runs with huge weights balance
+          the errors of all the other runs. In the run on this page, the ordinary estimate is
+          {plain}.
         - The **self-normalised estimate** is $\sum w f / \sum w$. It works even if we know only an
-          unnormalised density $\tilde p$, and use $w = \tilde p/q$. This estimate is biased: in
-          general, its expected value is not exactly $E[f]$. But the estimate converges to $E[f]$ as
-          $N$ grows, so we call it consistent. In this run, the self-normalised estimate is {mean}.
+          unnormalised density $\tilde p$. We then use the weights $w = \tilde p/q$. This estimate
+          is biased: in general, its expected value is not exactly $E[f]$. But if $q$ is positive
+          wherever $p$ is positive, the estimate is consistent: it converges to $E[f]$ as $N$ grows.
+          In this run, the self-normalised estimate is {mean}.
 
         The **effective sample size** (ESS) measures how equal the weights are. It is $N$ if all
         the weights are equal, and 1 if one sample has all the weight. Here the {n:,} samples have
@@ -175,8 +179,8 @@ VIEW = kit.View(
           [a few samples get almost all the weight](importance?experiment=dimension).
 
         The number after ± is the estimated standard error. With too few samples, this number can be
-        misleading, so the page hides it until the run has enough samples. The page uses the exact
-        $p$ to decide how many samples are enough. In a real problem, you usually cannot calculate
-        how many are enough.
+        misleading. So the page hides the number until the run has enough samples. The page uses the
+        exact $p$ to decide how many samples are enough. In a real problem, you usually cannot
+        calculate how many are enough.
     """,
 )

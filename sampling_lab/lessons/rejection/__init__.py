@@ -96,8 +96,8 @@ LESSON = kit.Lesson(
             "{first_fails:.1f}. With k = {k}, the envelope is still below p̃ where |z| > "
             "{fails:.1f}.",
             moral="As |z| grows, q falls to zero faster than p̃ does: we say that q has lighter "
-            "tails. The ratio p̃/q grows without limit, so no k is large enough. The tails of q "
-            "must be at least as heavy as the tails of p̃.",
+            "tails. The ratio p̃/q grows without limit, so no k is large enough. We need a q with "
+            "heavier tails: q must fall to zero at least as slowly as p̃.",
         ),
         kit.Experiment(
             "typed",
@@ -114,8 +114,8 @@ LESSON = kit.Lesson(
             result="This run accepted {acceptance:.1%} of the proposals. The expected acceptance "
             "rate is Z/k = {share_exact:.1%}.",
             moral="The sampler never uses Z, so the area under your formula does not have to be "
-            "1. Try multiplying the formula by 10. Both Z and k become 10 times larger, and the "
-            "samples stay the same.",
+            "1. Try multiplying the formula by 10. The area Z and the smallest valid k both become "
+            "10 times larger, so the samples stay the same.",
         ),
         kit.Experiment(
             "drawn",
@@ -130,9 +130,9 @@ LESSON = kit.Lesson(
             judge=lambda run: kit.nearest(run.mean.value, [-0.3, 0, 0.3]),
             result="The mean of the accepted samples is {mean}. The exact mean of the target is "
             "{mean_exact:.2f}.",
-            moral="The accepted samples follow the target, not q. The method needs no formula for "
-            "p̃, because we can read each value p̃(z) from the curve. Now draw your own curve in "
-            "the picture.",
+            moral="The accepted samples have the distribution of the target, not of q. The method "
+            "needs no formula for p̃, because we can read each value p̃(z) from the curve. Now "
+            "draw your own curve in the picture.",
         ),
         kit.Experiment(
             "dimension",
@@ -147,8 +147,8 @@ LESSON = kit.Lesson(
             judge=lambda run: kit.nearest_in_size(run.kept / run.thrown, [1, 1 / 100, 1 / 20_000]),
             result="In {dimension:,} dimensions, this run accepted {kept:,.0f} of {thrown:,.0f} "
             "proposals. On average, 1 proposal in {k} is accepted.",
-            moral="We must multiply q by a constant k that keeps k q above p. Each extra "
-            "dimension multiplies the necessary k by {s}. The acceptance rate is 1/k, so it falls "
+            moral="We need a constant k such that k q is never below p. Each extra dimension "
+            "multiplies the smallest such k by {s}. The acceptance rate is 1/k, so it falls "
             "exponentially as the number of dimensions grows.",
         ),
     ],

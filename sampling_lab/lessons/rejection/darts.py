@@ -168,8 +168,8 @@ def _warning(trace: RejectionTrace, *, is_too_low: bool) -> str:
     if is_too_low:
         broken = "Broken on purpose" if trace.found else "Broken"
         return (
-            f"{broken}: k is too small. The density of the accepted samples has the shape of the "
-            "lower curve, min(p̃, k q), instead of the shape of p̃."
+            f"{broken}: k is too small. The density of the accepted samples is proportional to "
+            "min(p̃, k q), the lower of the two curves. It should be proportional to p̃."
         )
     if not trace.kept.any():
         return (
@@ -200,10 +200,10 @@ VIEW = kit.View(
     why=r"""
         The darts are spread uniformly over the region under the envelope $k\,q(z)$. Suppose that
         the envelope is never below the curve $\tilde p(z)$. Then the accepted darts are spread
-        uniformly over the region under $\tilde p(z)$. Near each $z$, the expected number of
-        accepted darts is proportional to the height of that region, $\tilde p(z)$. So the accepted
-        values of $z$ have a density proportional to $\tilde p(z)$: they are samples from the
-        target. The samples are also independent, because each dart uses new random numbers.
+        uniformly over the region under $\tilde p(z)$. Where this region is twice as high, we expect
+        twice as many accepted darts. So the accepted values of $z$ have a density proportional to
+        $\tilde p(z)$: they are samples from the target. The samples are also independent, because
+        each dart uses new random numbers.
 
         The area under $\tilde p$ is the **normalising constant** $Z$. The area under $q$ is 1, so
         the area under the envelope is $k$. The **acceptance rate** is the fraction of proposals
@@ -215,16 +215,16 @@ VIEW = kit.View(
     """,
     fails=r"""
         - **If $k$ is larger than necessary,** the samples are correct, but the method is slow. More
-          darts land above $\tilde p$, so we need more proposals for each accepted sample. On
-          average we need $k/Z$ proposals, where $Z$ is the area under $\tilde p$.
+          darts land above $\tilde p$, so more proposals are rejected. On average, each accepted
+          sample needs $k/Z$ proposals, where $Z$ is the area under $\tilde p$.
         - **If $k$ is too small,** the samples do not follow the target. Their density is
           proportional to the lower of the two curves, $\min(\tilde p, k\,q)$. Taking more samples
           does not remove this error.
         - **Sometimes no $k$ is large enough.** To keep the envelope above $\tilde p$, the constant
           $k$ must be at least $\tilde p(z)/q(z)$ at every $z$, even outside the picture. But for
-          some $\tilde p$ and $q$, this ratio has no upper limit. For example, $q$ may fall to zero
-          faster than $\tilde p$ as $|z|$ grows. Or $\tilde p$ may go to infinity at a point where
-          $q$ is finite.
+          some $\tilde p$ and $q$, the ratio $\tilde p/q$ has no upper limit. For example, $q$ may
+          fall to zero faster than $\tilde p$ as $|z|$ grows. Or $\tilde p$ may go to infinity at a
+          point where $q$ is finite.
         - **In many dimensions,**
           [almost every proposal is rejected](rejection?experiment=dimension), even when $q$ is
           very similar to the target in each dimension.

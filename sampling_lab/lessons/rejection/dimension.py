@@ -152,7 +152,8 @@ VIEW = kit.View(
     id="dimension",
     tagline="We use rejection sampling in D dimensions, for larger and larger D. The **target** p "
     "and the **proposal distribution** q are Gaussians with the same mean. In every dimension, p "
-    "has standard deviation 1, and q has a slightly larger standard deviation s.",
+    "has standard deviation 1, and q has a slightly larger standard deviation s. A **proposal** is "
+    "a sample from q.",
     settings=Settings,
     run=run,
     draw=draw,
@@ -166,23 +167,25 @@ VIEW = kit.View(
         $p/q = s$. In $D$ dimensions, $p/q$ is a product of $D$ one-dimensional ratios, one for each
         coordinate. Each of these ratios has maximum $s$, so the smallest valid $k$ is $s^D$.
 
-        The acceptance rate is the integral of $p$ divided by the integral of $k\,q$. Both $p$ and
-        $q$ integrate to 1, so the acceptance rate is $1/k = 1/s^D$. This rate falls exponentially
-        as $D$ grows. The graph has a logarithmic vertical axis, so an exponential fall appears as a
-        straight line.
+        The acceptance rate is the fraction of proposals that are accepted. On average, it equals
+        the integral of $p$ divided by the integral of $k\,q$. Both $p$ and $q$ integrate to 1, so
+        the acceptance rate is $1/k = 1/s^D$. This rate falls exponentially as $D$ grows. The graph
+        has a logarithmic vertical axis, so an exponential fall appears as a straight line.
 
         The probability of accepting a proposal depends only on the distance between the proposal
         and the mean. To save time, this page samples that distance directly, instead of sampling
         all $D$ coordinates. This shortcut does not change the acceptance rate.
     """,
     fails="""
-        With $D$ = {dimension:,}, we need {k} proposals on average for each accepted sample. This is
-        true although $q$ is very similar to the target: both are Gaussians with the same mean. In a
-        real problem, $q$ usually fits the target much less well.
+        With $D$ = {dimension:,}, we need {k} proposals on average for each accepted sample. Here
+        $q$ is very similar to the target in each dimension: $p$ and $q$ are Gaussians with the same
+        mean. In a real problem, $q$ usually differs much more from the target, so we need even more
+        proposals.
 
-        Importance sampling keeps every sample and gives it a weight. That method
-        [also fails in many dimensions](importance?experiment=dimension). Some other methods change
-        only one coordinate of the sample at a time, and they can work well in many dimensions. For
-        an example, see [Gibbs sampling in 100 dimensions](gibbs?experiment=hundred-dimensions).
+        Importance sampling keeps every sample and gives it a weight, but it
+        [also fails in many dimensions](importance?experiment=dimension). Some other methods make
+        each new sample by changing one coordinate of the previous sample. These methods can work
+        well in many dimensions. For an example, see
+        [Gibbs sampling in 100 dimensions](gibbs?experiment=hundred-dimensions).
     """,
 )
