@@ -79,7 +79,7 @@ def test_a_thinned_run_draws_true_samples_and_estimates_from_all():
     sweeps = np.array([value_at(scene.values["n"], step) for step in bars.born])
     assert np.array_equal(bars.values, z1[sweeps - 1])
     assert np.exp(bars.log_weights).sum() == pytest.approx(10_000)
-    assert "After sweep 200, the picture shows only one sweep in 4" in scene.text_at(
+    assert "The picture shows sweeps 1 to 200, and then one in every 4" in scene.text_at(
         scene.caption, scene.steps
     )
     estimate = sc.chain_estimate(z1)

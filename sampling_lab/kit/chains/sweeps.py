@@ -33,6 +33,6 @@ def thinning(timeline: Timeline, unit: str = "sweep") -> str:
         return ""
     unbroken = np.argmax(gaps > 1)
     return (
-        f" After {unit} {unbroken}, the picture shows only one {unit} in {gaps.max()}. The "
-        f"estimates also use the other {unit}s."
+        f" The picture shows {unit}s 1 to {unbroken}, and then one in every {gaps.max()}. The "
+        f"estimates also use the skipped {unit}s."
     )

@@ -51,11 +51,11 @@ EXPERIMENTS = [
         choices=["About 20,000", "About 2,000", "About 200"],
         usual=2,
         judge=lambda run: kit.nearest_in_size(run.ess, [20_000, 2000, 200]),
-        result="About {ess:,.0f} independent samples would be equally accurate. This number is "
-        "called the effective sample size. If all {n:,} samples were independent, the standard "
-        "error would be {widening:.0f} times smaller.",
-        moral="When one variable is fixed, the other variable has only a narrow range of likely "
-        "values. So each sweep moves the chain only a short distance.",
+        result="From this run, we estimate that {ess:,.0f} independent samples would be equally "
+        "accurate. This number is the effective sample size. If all {n:,} samples were "
+        "independent, the standard error would be {widening:.0f} times smaller.",
+        moral="When one variable is fixed, the other has only a narrow range of likely values. So "
+        "each sweep moves the chain only a short distance.",
     ),
     kit.Experiment(
         "both-at-once",
@@ -76,7 +76,7 @@ EXPERIMENTS = [
             and run.sampled_correlation < run.cross_exact / 2
         ),
         result="In the samples, the correlation of z₁ and z₂ is {sampled_correlation:.2f}. In the "
-        "target, it is {cross_exact:g}.",
+        "target, the correlation is {cross_exact:g}.",
         moral="The bug removes the correlation, because z₂ is sampled without using the new z₁. "
         "For this target, each variable alone still has the right distribution, so the histograms "
         "do not reveal the bug.",
@@ -91,13 +91,13 @@ EXPERIMENTS = [
         view="four-chains",
         settings={"correlation": 0.9, "far": True, "sweeps": 300},
         question="Four chains start far from the target. We estimate the mean of the product "
-        "z₁z₂. Suppose that our estimate includes the burn-in sweeps. How will it compare with "
-        "the exact value?",
+        "z₁z₂. Suppose that we keep the burn-in sweeps. How will our estimate compare with the "
+        "exact value?",
         choices=["Too high", "About right", "Too low"],
         usual=0,
         judge=lambda run: kit.nearest(run.cross_unburnt - run.cross_exact, [0.3, 0, -0.3]),
         result="If we use all the sweeps, the estimate is {cross_unburnt:.2f}. If we discard the "
-        "first {burn_in} sweeps, it is {cross}. The exact value is {cross_exact:g}.",
+        "first {burn_in} sweeps, the estimate is {cross}. The exact value is {cross_exact:g}.",
         moral="In the first sweeps, z₁ and z₂ are usually far from 0 and have the same sign. "
         "These sweeps give large positive values of z₁z₂, which raise the average.",
     ),
@@ -114,7 +114,7 @@ EXPERIMENTS = [
         choices=["Autocorrelation", "R-hat", "Neither check"],
         usual=1,
         judge=lambda run: 1 if run.rhat > 1.05 else 2,
-        result="R-hat is {rhat:.1f}. A value far above 1 warns us that the chains disagree.",
+        result="R-hat is {rhat:.1f}. A value far above 1 means that the chains disagree.",
         moral="A horizontal or vertical move almost never reaches the other mode. So chains that "
         "start in different modes give different estimates. Within one mode, successive samples "
         "are almost independent. So the autocorrelation is close to 0, and gives no warning.",
@@ -151,7 +151,7 @@ EXPERIMENTS = [
         "its {n:,} proposals. Importance sampling estimates {importance}, and Gibbs sampling "
         "estimates {gibbs}.",
         moral="Rejection and importance sampling ignore the neighbours when they propose a value. "
-        "So their points almost never fit the target. Gibbs sampling samples each value given its "
+        "So almost all their points have a tiny target density. Gibbs sampling uses the "
         "neighbours.",
     ),
 ]
@@ -172,7 +172,7 @@ LESSON = kit.Lesson(
             suits="Many variables, or rare evidence",
             formula=r"Resample each variable in turn: $z_i \sim p(z_i \mid \text{all the others})$",
             cost="Each sample needs one update of every variable, and the samples are correlated",
-            failure="Strong correlation makes it slow; separate modes or zero probabilities can "
+            failure="Strong correlation slows the chain; separate modes or zero probabilities can "
             "trap it",
         ),
     ],

@@ -45,7 +45,9 @@ def _phases(update: str) -> Phases:
     first_draw, second_draw = AS_BLOCK if update == "block" else IN_TURN
     last_draw = Phase(*second_draw, stop="Sample z₂")
     return {
-        "start": Phase("", "The four chains start far apart. Each uses its own random numbers."),
+        "start": Phase(
+            "", "The four chains start far apart. Each chain uses its own random numbers."
+        ),
         "draw z1": Phase(*first_draw, stop="Sample z₁"),
         "draw z2": last_draw,
         "burn-in": Phase(
@@ -53,8 +55,8 @@ def _phases(update: str) -> Phases:
         ),
         "keep": Phase(
             "after the burn-in, record the sample",
-            "Sweep {n:,}: each chain has its own average of z₁. The four averages range from "
-            "{lowest:.2f} to {highest:.2f}.{thinning}",
+            "Sweep {n:,}: we average z₁ in each chain. The four averages range from {lowest:.2f} "
+            "to {highest:.2f}.{thinning}",
         ),
     }
 
@@ -161,20 +163,21 @@ VIEW = kit.View(
         - **Burn-in.** We discard the first sweeps, because they still depend on the starting
           point. This run discards {burn_in} sweeps from each chain.
         - **Autocorrelation.** This is the correlation between two samples of the same chain. The
-          number of sweeps between the two samples is called the lag. In a good chain, the
-          autocorrelation falls to 0 quickly as the lag grows.
+          number of sweeps between the two samples is called the lag. If a chain explores the target
+          quickly, its autocorrelation falls to almost 0 after a small lag.
         - **Effective sample size (ESS).** This is the number of independent samples that would
-          give an equally accurate estimate. These {samples:,} samples have an ESS of about
+          give an equally accurate estimate. These {samples:,} samples have an estimated ESS of
           {ess:,.0f}.
         - **R-hat.** We cut each of the four chains in half, which gives eight pieces. We calculate
-          the standard deviation of all the samples together. We divide it by the typical standard
-          deviation within one piece. The result is roughly R-hat. If all the pieces have the same
-          distribution, R-hat is close to 1. In this run, R-hat is {rhat:.2f}.
+          the standard deviation of all the samples together. We divide this number by the typical
+          standard deviation within one piece. The result is roughly R-hat. If all the pieces have
+          the same distribution, R-hat is close to 1. In this run, R-hat is {rhat:.2f}.
 
         A **block** update samples several variables together, given all the other variables. An
         update of one variable moves the chain only horizontally or vertically. A block update can
-        move the chain diagonally. Diagonal moves help when the variables are strongly correlated. A
-        diagonal move can also jump from one mode to another.
+        move the chain diagonally. If the variables are strongly correlated, the target is long and
+        narrow, and lies along a diagonal. Diagonal moves then explore the target faster. A diagonal
+        move can also jump from one mode to another.
     """,
     fails="""
         **These checks can reveal a failure, but they cannot prove convergence.** If all four chains
@@ -182,7 +185,7 @@ VIEW = kit.View(
         Autocorrelation compares only samples of the same chain. So the autocorrelation can be close
         to 0 even when the chain stays in one mode for ever.
 
-        **Burn-in removes the effect of a bad start, but it does not make a chain explore faster.**
+        **Burn-in reduces the effect of a bad start, but it does not make a chain explore faster.**
         If a chain cannot move from one mode to another, discarding more sweeps will not help.
 
         **Large blocks are hard to sample.** This target has only two variables, so one block can

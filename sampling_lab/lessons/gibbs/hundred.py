@@ -28,7 +28,8 @@ DETAILED, UNBROKEN = 10, 40
 COLORS = {"rejection": "rejected", "importance": "proposal", "Gibbs": "estimate"}
 
 PROPOSED = (
-    "Round {n}: rejection sampling proposes a point. Its acceptance probability is {chance:.2g}."
+    "Round {n}: rejection sampling proposes a point. The probability of accepting this point is "
+    "{chance:.2g}."
 )
 PHASES = {
     "start": Phase(
@@ -44,8 +45,8 @@ PHASES = {
     ),
     "importance": Phase(
         "importance: weight a whole point",
-        "Importance sampling proposes a new point, and gives it a weight. We add up the weights "
-        "of all its points so far. The largest weight makes up {share:.0%} of this total.",
+        "Importance sampling proposes a new point, and gives it a weight. We add up the weights of "
+        "all the points so far. The largest weight makes up {share:.0%} of this total.",
         stop="Importance",
     ),
     "Gibbs": Phase(
@@ -54,7 +55,7 @@ PHASES = {
         "variable, given the current values of its neighbours.",
         when={
             "late": "After {n:,} rounds, each method has produced {n:,} points. Each point has "
-            "{dimensions} values, so each method has sampled {numbers:,} values."
+            "{dimensions} values, so each method has sampled {numbers:,} values in total."
         },
         stop="Gibbs",
     ),
@@ -203,36 +204,37 @@ VIEW = kit.View(
 
         **Rejection sampling** and **importance sampling** must propose a whole point at once. Their
         proposal distributions treat the variables as independent. So two neighbours often get very
-        different values. If the correlation is positive, each such pair of neighbours lowers the
-        target density. With many variables, almost every proposed point has many such pairs. The
-        target density at that point is then tiny.
+        different values. But if the correlation is positive, the target density is high only when
+        neighbours have similar values. With many variables, almost every proposed point has many
+        neighbours with very different values. The target density at such a point is tiny.
 
         - Rejection sampling needs an envelope: a function that is never below the target density.
-          Our envelope has the shape of a Gaussian with independent variables. We choose their
-          variance to make the acceptance rate as high as possible. The acceptance rate is then
-          {acceptance:.2g}.
+          Our envelope has the shape of a Gaussian with independent variables. We choose the
+          variance of this Gaussian to make the acceptance rate as high as possible. The acceptance
+          rate is then {acceptance:.2g}.
         - Importance sampling samples each variable separately, from a Gaussian with mean 0 and
           variance 1. Its {n:,} samples have an effective sample size (ESS) of {ess:.1f}.
 
         **Gibbs sampling** starts from its current point, and changes only one variable at a time.
-        Each update is an easy problem in one dimension. Reduce the number of dimensions to see
-        when the other two methods start to work.
+        Each update is an easy problem in one dimension. Reduce the setting “Dimensions” to see when
+        rejection and importance sampling start to work.
     """,
     fails="""
         **Strong correlation makes Gibbs sampling slow.** When the correlation is close to 1, the
         neighbours of a variable almost determine its value. Each update then changes the value very
-        little. The number of dimensions matters much less than the correlation. For this target, an
-        update changes a value about as much in 100 dimensions as in 50.
+        little. For this target, adding more variables has almost no effect on the size of each
+        change.
 
         **Rejection and importance sampling need a better proposal distribution.** They would work
         if the proposal distribution had the same correlations as the target. For a Gaussian target,
         such a proposal distribution is easy to find. In a real problem, finding a good proposal
         distribution can be as hard as sampling from the target.
 
-        **The importance weights can have infinite variance.** Correlation stretches the target
-        along a diagonal direction. The proposal distribution has variance 1 in every direction. If
-        the target has variance 2 or more in some direction, the weights have infinite variance. The
-        standard error is then not valid, even with very many samples. With finite variance, a few
-        weights can still be far larger than the rest. We then need many more samples.
+        **The importance weights can have infinite variance.** The proposal distribution has
+        variance 1 in every direction. But correlation makes the target wider in some directions,
+        such as the direction in which all the variables increase together. If the target has
+        variance 2 or more in some direction, the weights have infinite variance. The standard error
+        is then not valid, even with very many samples. Even if the weights have finite variance, a
+        few huge weights can make the estimate inaccurate.
     """,
 )

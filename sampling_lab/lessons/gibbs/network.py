@@ -38,8 +38,9 @@ from sampling_lab.scene.numbers import estimate_text
 __all__ = ["EXPERIMENTS", "VIEW"]
 
 BROKEN = (
-    "Broken on purpose: we always update one variable at a time. Also, the starting values may be "
-    "unlikely given the evidence."
+    "Broken on purpose: we update one variable at a time. So if a variable can change only "
+    "together with others, it never changes. Also, the starting values may be unlikely given the "
+    "evidence."
 )
 DRAWN_CHAINS = 64
 
@@ -53,8 +54,8 @@ class Settings:
     single: bool = kit.switch(
         "No blocks (broken)",
         help="Always update one variable at a time, even if the variable can change only together "
-        "with others. Also start each chain from one random sample, which may fit the evidence "
-        "badly.",
+        "with others. Also start each chain from one random sample, which may be very unlikely "
+        "given the evidence.",
     )
     seed: int = kit.random_seed()
     chains: int = kit.ladder("Chains", 64, [4, 16, 64, 256], tucked=True)

@@ -11,11 +11,12 @@ PHASES = {
     ),
     "pick": Phase(
         "take the next unobserved variable",
-        "Next we update {block}. The update uses only the variables that appear with it in a CPT. "
-        "They are called its Markov blanket. Here the blanket contains {neighbours}.",
+        "Next we update {block}. Its Markov blanket is the set of variables that appear with it in "
+        "a CPT. The update uses only this blanket, which contains {neighbours}.",
         when={
             "is_block": "Next we update {block} together, as one block, because they depend "
-            "strongly on each other. The block's Markov blanket contains {neighbours}."
+            "strongly on each other. The update uses only the block's Markov blanket, which "
+            "contains {neighbours}."
         },
         stop="The Markov blanket",
     ),
@@ -38,7 +39,7 @@ PHASES = {
     "draw": Phase(
         "sample a new value",
         "Each value has a piece of the bar, with length equal to its probability. The uniform "
-        "random number u = {u:.3f} falls in one piece, so {outcome}.",
+        "random number u = {u:.3f} falls in one piece, and so selects a value. Here {outcome}.",
         stop="Sample a value",
     ),
     "count": Phase(
@@ -51,10 +52,10 @@ PHASES = {
 
 WHY = r"""
     To update a variable, we multiply its own CPT by the CPTs of its children, and then normalise.
-    The only other variables in these CPTs are its parents, its children, and the other parents of
-    its children. Together, those variables are its **Markov blanket**. Our target distribution is
-    the posterior distribution, given the evidence. [The chapter](read?chapter=gibbs) derives the
-    update, and shows that the target is invariant.
+    Apart from the variable itself, these CPTs contain only its parents, its children, and the other
+    parents of its children. Together, those variables are its **Markov blanket**. Our target
+    distribution is the posterior distribution, given the evidence.
+    [The chapter](read?chapter=gibbs) derives the update, and shows that the target is invariant.
 
     Sometimes it is hard or impossible to change one variable while all the others stay fixed. This
     can happen when a CPT contains a zero or a very small probability. This page finds groups of
@@ -63,38 +64,41 @@ WHY = r"""
 
     The picture follows one chain, but the estimate is the average over {chains:,} independent
     chains. In this run, the estimate of {asked} is {estimate}. Each chain also gives its own
-    estimate. The more these estimates vary, the larger the standard error.
+    estimate. If these estimates differ a lot, the standard error is large.
 
     A state of a chain gives a value to every variable. To choose a starting state, we make a few
     samples by likelihood weighting. We pick one of these samples, with probability proportional to
-    its weight. (With “No blocks”, we make only one sample. That sample may be very unlikely given
-    the evidence.) We discard the first fifth of each chain as burn-in.
+    its weight. (With “No blocks”, we make only one sample, so the starting state may be very
+    unlikely given the evidence.) We discard the first 20% of each chain's sweeps as burn-in.
 
     We also run {scouts} extra chains, only to check convergence. We start these chains in very
     different states, including improbable states. Such starting states are called over-dispersed.
-    For example, an extra chain may start with a rare disease and all its symptoms. The page shows
-    no standard error if the chains disagree, or if they still depend on their starting states.
+    For example, an extra chain may start in a state where a patient has a rare disease and all its
+    symptoms. The page shows no standard error if the chains disagree, or if they still depend on
+    their starting states.
 """
 FAILS = """
-    - **A CPT contains zeros.** If two variables must always be equal, then neither variable can
-      change alone. Both variables keep their starting values for ever. The chain cannot reach every
-      possible state, so it is not irreducible. Updating the two variables as a block solves this
-      problem. A block update must list every combination of the block's values. If there are too
-      many combinations, this page gives no estimate.
-    - **A CPT contains very small probabilities.** The chain can then reach every state, but some
-      changes happen very rarely. Even after a long run, the chains may still depend on their
-      starting states. The effective sample size is small, and the standard error is large or is not
-      shown.
+    - **A CPT contains zeros.** For example, zeros can force two variables to be equal. Then neither
+      variable can change alone. Both variables keep their starting values for ever. The chain
+      cannot reach every possible state, so it is not irreducible. Updating the two variables as a
+      block solves this problem. A block update must calculate a probability for every possible
+      combination of values in the block. If there are too many combinations, this page gives no
+      estimate.
+    - **A CPT contains very small probabilities.** If no CPT contains a zero, the chain can reach
+      every state. But some variables may change very rarely. Even after a long run, the chains may
+      still depend on their starting states. The effective sample size is small, and the standard
+      error is large or is not shown.
     - **A variable has many children.** Suppose that a variable Disease has fifteen unobserved
-      children, one for each symptom. In the current state, all sixteen variables have the value
-      “no”. Disease almost never changes to “yes”, because the disease is very unlikely without
-      symptoms. And a symptom rarely changes to “yes” while Disease is “no”. So the chain keeps
-      Disease at “no”, even if the evidence includes a positive test. To solve this problem, remove
-      the unobserved symptoms from the network, but keep the query variable. Removing these symptoms
-      does not change the exact answer.
+      children, one for each symptom. Suppose also that all sixteen variables currently have the
+      value “no”. Disease almost never changes to “yes”, because the disease is very unlikely
+      without symptoms. And a symptom rarely changes to “yes” while Disease is “no”. So the chain
+      keeps Disease at “no” for a long time, even if the evidence includes a positive test. To solve
+      this problem, remove the unobserved symptoms from the network. But keep a symptom if it is the
+      query variable, or if an observed variable or the query variable descends from it. Removing
+      the other symptoms does not change the exact answer.
     - **Agreement does not prove convergence.** Chains that start in similar states can agree on a
       wrong answer. For this reason, the page runs extra chains that start in very different states.
-      It also shows the exact value when it can.
+      The page also shows the exact value, if that value can be calculated.
 """
 
 X_RAY = {"network": "asia", "evidence": "xray=yes", "query": "lung"}
@@ -107,7 +111,7 @@ EXPERIMENTS = [
         "explaining away",
         view="network",
         question="First we resample Difficulty, given the values of the other four variables. "
-        "Which of these variables does its conditional distribution depend on?",
+        "Which of these four variables does the conditional distribution of Difficulty depend on?",
         choices=["Only Grade", "Grade and Intelligence", "All four variables"],
         usual=1,
         judge=lambda run: {1: 0, 2: 1, 4: 2}.get(len(run.blanket)),
@@ -131,10 +135,10 @@ EXPERIMENTS = [
         judge=lambda run: "either" in run.frozen,
         result="The estimated probability of lung cancer is {estimate}, but the exact value is "
         "{exact:.3f}.",
-        moral="When we update “either”, the values of “lung” and “tub” are fixed. These two "
-        "values determine the value of “either”, so “either” never changes. The chain cannot "
-        "reach every possible combination of values: we say that it is not irreducible. More "
-        "sweeps cannot help.",
+        moral="“lung” and “tub” determine “either”, so “either” cannot change alone. And an update "
+        "of “lung” or “tub” can choose only a value that agrees with “either”. So “either” never "
+        "changes. The chain cannot reach every possible combination of values: we say that it is "
+        "not irreducible.",
     ),
     Experiment(
         "tied-block",
@@ -151,7 +155,7 @@ EXPERIMENTS = [
         result="There are {block_states} possible combinations. The estimated probability of lung "
         "cancer is {estimate}, and the exact value is {exact:.3f}.",
         moral="The values of “lung” and “tub” give 2 × 2 combinations, and each combination "
-        "determines “either”. One update of the block can reach any of these combinations, so the "
-        "chain does not get stuck.",
+        "determines “either”. One update of the block can reach any of these combinations, so "
+        "“either” can change its value.",
     ),
 ]

@@ -69,7 +69,7 @@ PHASES = {
         when={
             "late": "Sweep {n:,} gives the sample ({z1:.2f}, {z2:.2f}).{thinning}",
             "broken": "Both variables change at once, and the chain jumps to ({z1:.2f}, "
-            "{z2:.2f}). Each new value ignores the other new value. So the target density at the "
+            "{z2:.2f}). Neither update used the result of the other. So the target density at the "
             "new point may be very low.",
         },
         stop="Record the sample",
@@ -214,13 +214,16 @@ VIEW = kit.View(
         to know the normalising constant of the target.
 
         Suppose that the current point is a sample from $p$. Then the point after an update is also
-        a sample from $p$. [The chapter](read?chapter=gibbs) proves this fact. Because an update
-        does not change the distribution $p$, we say that $p$ is **invariant**.
+        a sample from $p$. [The chapter](read?chapter=gibbs) proves this fact. We say that $p$ is
+        **invariant**. But $p$ is sure to be invariant only if each update uses the newest value of
+        the other variable. The setting “Update both at once” breaks this rule.
 
-        But our starting point is not a sample from $p$. To get correct averages from any starting
-        point, we need one more condition. The chain must be **irreducible**: it must be able to
+        Our starting point is not a sample from $p$. To get correct averages from any starting
+        point, invariance is not enough. The chain must also be **irreducible**: it must be able to
         reach every region where $p$ is positive. Then an average over its samples converges to the
-        exact expectation under $p$.
+        exact expectation under $p$. The chapter also asks when the *distribution* of the current
+        point converges to $p$. That result needs two conditions: the chain must be irreducible and
+        aperiodic (not moving in a fixed cycle).
 
         In this run, the average of $z_1$ over {n:,} sweeps is {mean}. The exact mean is
         {mean_exact:.3g}.
@@ -229,7 +232,7 @@ VIEW = kit.View(
         **The samples are not independent.** Each sweep starts from the previous sample. In this
         run, the correlation between successive values of $z_1$ is {lag_one:.2f}. The **effective
         sample size** (ESS) is the number of independent samples that would give an equally
-        accurate estimate. For the mean of $z_1$, these {n:,} sweeps have an ESS of about
+        accurate estimate. For the mean of $z_1$, these {n:,} sweeps have an estimated ESS of
         {ess:,.0f}.
 
         For $N$ independent samples with standard deviation $\sigma$, the standard error of their
@@ -238,10 +241,10 @@ VIEW = kit.View(
 
         **A chain can be stuck and still look correct.** Choose the target with two modes, and move
         the modes far apart. The chain then stays in one mode, so its estimate of the mean is wrong.
-        But its ESS is high, because successive samples within that mode are almost independent.
+        But the ESS is high, because successive samples within that mode are almost independent.
         This page knows the exact answer, so it can detect that a mode is missing. In a real
-        problem, you do not know the answer. So run several chains from different starting points,
-        and compare their estimates.
+        problem, you do not know the exact answer. So run several chains from different starting
+        points, and compare their estimates.
 
         **Each update must use the newest values.** Either variable may be updated first. But the
         second update must use the value that the first update has just sampled.

@@ -62,7 +62,8 @@ class Updates:
         nodes = self.trace.net.nodes
 
         def names(variables: Sequence[int]) -> str:
-            return some([f"“{short(nodes[variable].name)}”" for variable in variables])
+            quoted = [f"“{short(nodes[variable].name)}”" for variable in variables]
+            return some(quoted, rest="other variables")
 
         def outcome(update: BlockUpdate) -> str:
             changes = [
@@ -71,7 +72,7 @@ class Updates:
                 if update.after[v] != update.before[v]
             ]
             if changes or len(update.block.variables) > 1:
-                return some(changes, 3) or "no value changes"
+                return some(changes, 3, "other variables change") or "no value changes"
             [only] = update.block.variables
             return f"{names([only])} remains “{short(nodes[only].states[update.after[only]])}”"
 

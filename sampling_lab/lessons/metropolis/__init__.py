@@ -17,8 +17,8 @@ EXPERIMENTS = [
         choices=["About one in twenty", "About one in three", "About three in four"],
         usual=1,
         judge=lambda run: kit.nearest(run.downhill_rate, [0.05, 0.33, 0.75]),
-        result="The chain accepted {downhill_rate:.0%} of the proposals with lower density: it "
-        "accepted {downhill:,} and rejected {refused:,}. The estimate of the mean of z is {mean}, "
+        result="The chain accepted {downhill_rate:.0%} of the proposals with lower density "
+        "({downhill:,} accepted, {refused:,} rejected). The estimate of the mean of z is {mean}, "
         "and the exact value is {mean_exact:.2f}.",
         moral="A proposal with slightly lower density is usually accepted, but a proposal with "
         "much lower density is usually rejected.",
@@ -38,8 +38,8 @@ EXPERIMENTS = [
         result="The ESS is {short_ess:,.0f} for the small step size, {middle_ess:,.0f} for the "
         "medium one and {long_ess:,.0f} for the large one. The fractions of proposals accepted "
         "are {short:.0%} (small), {middle:.0%} (medium) and {long:.0%} (large).",
-        moral="Small moves are usually accepted, but they explore the target slowly. Large moves "
-        "are usually rejected, so the chain rarely moves.",
+        moral="Small moves are usually accepted, but the chain explores the target slowly. Large "
+        "moves are usually rejected, so the chain rarely moves.",
     ),
     kit.Experiment(
         "ring",
@@ -54,7 +54,7 @@ EXPERIMENTS = [
         result="The chain accepted {acceptance:.0%} of the proposals. Its {n:,} samples give the "
         "same accuracy as about {ess:,.0f} independent samples (the effective sample size).",
         moral="The ring is thin, so most moves in a random direction land away from the ring. The "
-        "density there is low, so these proposals are usually rejected.",
+        "density away from the ring is low, so these proposals are usually rejected.",
     ),
     kit.Experiment(
         "regression",
@@ -67,8 +67,8 @@ EXPERIMENTS = [
         choices=["Converge to the single best line", "Continue to vary"],
         usual=1,
         judge=lambda run: int(run.second.value - run.mean.value**2 > 0.002),
-        result="The sampled slopes have a standard deviation of {spread:.2f}. Their mean is "
-        "{mean}, and the exact posterior mean is {mean_exact:.2f}.",
+        result="The sampled slopes have a standard deviation of {spread:.2f}. The mean of these "
+        "slopes is {mean}, and the exact posterior mean is {mean_exact:.2f}.",
         moral="Many different lines fit the data fairly well, and the chain keeps moving among "
         "them. The variation between the samples shows how uncertain we are about the line. Now "
         "drag a data point, and watch the lines.",
@@ -84,7 +84,7 @@ EXPERIMENTS = [
         choices=["Yes", "No"],
         usual=1,
         judge=lambda run: abs(run.second.value - run.second_exact) < 0.3,
-        result="The chain never used the normalising constant. Its estimate of the mean of x² is "
+        result="The chain never used the normalising constant. The estimate of the mean of x² is "
         "{second}, and the exact value is {second_exact:.2f}.",
         moral="The chain uses only the ratio p̃(z′) / p̃(z). Dividing p̃(z′) and p̃(z) by the "
         "same constant would not change their ratio. Now type a formula of your own.",
@@ -102,7 +102,7 @@ EXPERIMENTS = [
         usual=2,
         judge=lambda run: kit.nearest(run.second.value, [0.87, 1, 1.13]),
         result="We measure the width of the histogram by the mean of z². In these samples, the "
-        "mean of z² is {second}. For the target p, it is {second_exact:.0f}.",
+        "mean of z² is {second}. The exact value for p is {second_exact:.0f}.",
         moral="Near the peak of p, almost every proposal has a lower density, so rejections are "
         "most common there. A correct chain records the state again after each rejection. Without "
         "these repeats, too few samples are near the peak.",
@@ -118,16 +118,16 @@ EXPERIMENTS = [
             "omit": "hastings",
             "draws": 5000,
         },
-        question="This chain multiplies z by a random number to get z′. With such proposals, the "
-        "acceptance ratio needs an extra factor, called the Hastings correction. We omit this "
-        "factor. What will the estimate of the mean of z be?",
+        question="This chain multiplies z by a random number to get z′. A correct chain would then "
+        "multiply p̃(z′) / p̃(z) by a factor called the Hastings correction. We omit this factor. "
+        "What will the estimate of the mean of z be?",
         choices=["It will be too low", "It will be about right", "It will be too high"],
         usual=0,
         judge=lambda run: kit.nearest(run.mean.value - run.mean_exact, [-1, 0, 1]),
         result="The estimate of the mean of z is {mean}, and the exact value is {mean_exact:.0f}.",
-        moral="A correct chain multiplies p̃(z′) / p̃(z) by the Hastings correction, which here "
-        "is z′/z. The correction is above 1 when z′ > z, so it favours moves to larger values. "
-        "Without the correction, the chain spends too much time at small values.",
+        moral="For these proposals, the Hastings correction is z′/z. The correction is above 1 "
+        "when z′ > z, so it helps the chain to accept moves to larger values. Without the "
+        "correction, the chain spends too much time at small values.",
     ),
     kit.Experiment(
         "gibbs",
@@ -141,10 +141,10 @@ EXPERIMENTS = [
         usual=2,
         judge=lambda run: 2 if not run.refused else kit.nearest(run.acceptance, [0.5, 0.9]),
         result="The chain accepted {acceptance:.0%} of its {n:,} proposals.",
-        moral="The acceptance ratio is p̃(z′) / p̃(z) times a factor called the Hastings "
-        "correction. The correction depends on how we propose z′. For a Gibbs proposal, the "
-        "correction equals p̃(z) / p̃(z′). So the acceptance ratio is always 1, and every "
-        "proposal is accepted.",
+        moral="The chain multiplies p̃(z′) / p̃(z) by a factor called the Hastings correction. If "
+        "the product is at least 1, the chain always accepts z′. For a Gibbs proposal, the "
+        "correction equals p̃(z) / p̃(z′). So the product is exactly 1, and every proposal is "
+        "accepted.",
     ),
     kit.Experiment(
         "slice",
@@ -158,8 +158,8 @@ EXPERIMENTS = [
         choices=["Never", "In about 5% of the iterations", "In about half of the iterations"],
         usual=0,
         judge=lambda run: kit.nearest_in_size(run.repeats / run.n, [1e-5, 0.05, 0.5]),
-        result="Of the {n:,} iterations, {repeats} ended without a move. On average, the sampler "
-        "calculated the density at {cost:.1f} points in each iteration.",
+        result="We ran {n:,} iterations, and the number that ended without a move was {repeats}. "
+        "On average, the sampler calculated the density at {cost:.1f} points in each iteration.",
         moral="If a point is outside the slice, the sampler tries another point from a smaller "
         "interval. The iteration ends only when a point is inside the slice.",
     ),
@@ -170,16 +170,15 @@ EXPERIMENTS = [
         view="tempering",
         settings={"levels": 1, "stride": 1},
         question="The target has two equal modes (peaks), with very low density between them. How "
-        "often will one Metropolis chain cross from one mode to the other in {n:,} iterations?",
+        "often will one Metropolis chain move from one mode to the other in {n:,} iterations?",
         choices=["Never, or almost never", "A few times", "Dozens of times, or more"],
         usual=0,
         judge=lambda run: kit.nearest_in_size(run.crossings + 0.1, [0.2, 4, 60]),
-        result="The number of crossings between the modes was {crossings}. The estimate of the "
-        "mean of z is {mean}, and the exact value is {mean_exact:.0f}. The effective sample size "
-        "(ESS) cannot reveal a mode that was never visited.",
-        moral="The trace plot (z at each iteration) gives no warning either. One move is too "
-        "short to reach the other mode, and proposals between the modes are almost always "
-        "rejected.",
+        result="The number of moves between the modes was {crossings}. The estimate of the mean of "
+        "z is {mean}, and the exact value is {mean_exact:.0f}.",
+        moral="One move is too short to reach the other mode. Proposals that land between the "
+        "modes are almost always rejected. Neither the effective sample size (ESS) nor the trace "
+        "plot (z at each iteration) can reveal a mode that was never visited.",
     ),
     kit.Experiment(
         "tempering",
@@ -187,16 +186,16 @@ EXPERIMENTS = [
         words="replica exchange, simulated tempering, Metropolis-coupled MCMC, temperature",
         view="tempering",
         question="The main chain can swap states with hotter chains, which sample flatter "
-        "versions of the target. How often will the main chain cross between the two modes in "
-        "{n:,} iterations?",
+        "versions of the target. How often will the main chain move between the two modes in {n:,} "
+        "iterations?",
         choices=["Never, or almost never", "A few times", "Dozens of times, or more"],
         usual=2,
         judge=lambda run: kit.nearest_in_size(run.crossings + 0.1, [0.2, 4, 60]),
-        result="The number of crossings between the modes was {crossings}. The estimate of the "
-        "mean of z is {mean}, and the exact value is {mean_exact:.0f}.",
+        result="The number of moves between the modes was {crossings}. The estimate of the mean of "
+        "z is {mean}, and the exact value is {mean_exact:.0f}.",
         moral="The hottest chain has an almost flat target, so it moves easily between the modes. "
-        "Swaps pass its states from one chain to the next, and finally to the main chain. So the "
-        "main chain also jumps between the modes.",
+        "Swaps pass the hottest chain's states from one chain to the next, and finally to the main "
+        "chain. So the main chain also jumps between the modes.",
     ),
     kit.Experiment(
         "annealing",
@@ -213,7 +212,8 @@ EXPERIMENTS = [
         result="The chain ends at z = {now_x:.2f}. The higher mode is at z = {mode:.2f}.",
         moral="While β was small, the chain could move between the modes. As β grew, the higher "
         "peak of pᵝ became far taller than the lower peak. So the chain spent more and more of "
-        "its time at the higher mode. Now set “β at the start” to 50, and compare.",
+        "its time at the higher mode. Now set “β at the start” to 50, and see where the chain "
+        "ends.",
     ),
 ]
 

@@ -37,7 +37,7 @@ SWAPPING = {
         "the main chain, at β = 1, samples from p itself.",
         when={
             "is_single": "This run has only the main chain, which samples from p itself (β = 1). "
-            "There are no hotter chains to help it."
+            "There are no hotter chains, so there are no swaps."
         },
     ),
     "walk": Phase(
@@ -49,16 +49,16 @@ SWAPPING = {
     ),
     "swap": Phase(
         "propose swaps between neighbouring chains",
-        "Dashed lines mark the proposed swaps. The swap at the bottom has acceptance ratio "
-        "{ratio:.3g}. The uniform random number u = {u:.2f} is not below this ratio, so this swap "
-        "is rejected.",
+        "Dashed lines join chains that may swap states. The lowest swap in the picture has "
+        "acceptance ratio {ratio:.3g}. The uniform random number u = {u:.2f} is not below this "
+        "ratio, so the swap is rejected.",
         when={
             "is_single": "No swap is proposed, because this run has only one chain.",
             "is_alone": "No swap is proposed in this iteration. With two chains, we propose a "
             "swap only in every second iteration.",
-            "is_swapped": "Dashed lines mark the proposed swaps. The swap at the bottom has "
-            "acceptance ratio {ratio:.3g}. The uniform random number u = {u:.2f} is below this "
-            "ratio, so this swap is accepted.",
+            "is_swapped": "Dashed lines join chains that may swap states. The lowest swap in the "
+            "picture has acceptance ratio {ratio:.3g}. The uniform random number u = {u:.2f} is "
+            "below this ratio, so the swap is accepted.",
         },
         stop="Swap",
     ),
@@ -252,34 +252,36 @@ TEMPERING = kit.View(
     why=r"""
         In **parallel tempering**, chain $i$ has the state $z_i$, and its target is proportional to
         $\tilde p^{\beta_i}$. Here $\tilde p$ is the unnormalised density, and $\beta_i$ is called
-        the inverse temperature. We can treat all the chains together as one large chain. The target
-        of this large chain is the product of the separate targets. We call this product the joint
-        target.
+        the inverse temperature. We can treat all the chains together as one large chain, whose
+        state is the list $(z_1, z_2, \dots)$. Its target density is the product of the separate
+        target densities. We call this product the joint target.
 
-        We propose to swap the states of chains $i$ and $j$. The acceptance ratio is the joint
-        target after the swap, divided by the joint target before the swap:
+        We propose to swap the states of chains $i$ and $j$. We divide the joint target's density
+        after the swap by its density before the swap. This gives the acceptance ratio:
 
         $$
         \big(\tilde p(z_j) / \tilde p(z_i)\big)^{\beta_i - \beta_j}.
         $$
 
+        We accept the swap with probability equal to this ratio, or always if the ratio is above 1.
         This is the usual Metropolis rule, so a swap leaves the joint target invariant. In the joint
         target, the state of the main chain ($\beta = 1$) has the distribution $p$. So the main
         chain still samples from $p$. We record samples only from the main chain.
 
-        If the hottest chain is hot enough, it moves easily between the modes. Swaps then pass its
-        states from one chain to the next, and finally to the main chain. With only one chain, there
-        are no swaps, and the method is ordinary Metropolis. In this run, we counted the main
-        chain's moves between the left and right halves of the plot. The count was {crossings:,}.
+        If the hottest chain is hot enough, it moves easily between the modes. Swaps then pass the
+        hottest chain's states from one chain to the next, and finally to the main chain. With only
+        one chain, there are no swaps, and the method is ordinary Metropolis. In this run, we
+        counted the main chain's moves between the left and right halves of the plot. The count was
+        {crossings:,}.
     """,
     fails="""
         Each extra chain needs as much computing time as the main chain. But only the main chain
         gives samples from $p$.
 
-        Swaps are proposed between chains with neighbouring values of β. If two such values are far
-        apart, the two chains have very different targets. Almost every swap between them is then
-        rejected. If the target has many variables, the values of β must be very close together, so
-        we need many chains.
+        Swaps are proposed between chains with neighbouring values of β. If two neighbouring values
+        are far apart, the two chains have very different targets. Almost every swap between these
+        chains is then rejected. If $p$ has many variables, even a small change in β makes the
+        targets very different. So we need many chains, with values of β that are close together.
 
         If the smallest β is too large, even the hottest chain stays in one mode. Then the swaps
         cannot help the main chain to find another mode.
@@ -299,7 +301,7 @@ ANNEALING = kit.View(
     main=["hottest"],
     why=r"""
         As $\beta$ grows, $p^\beta$ becomes concentrated at the highest mode of $p$. For example, if
-        one mode is twice as high as another in $p$, then it is $2^\beta$ times as high in
+        one mode is twice as high as another in $p$, then that mode is $2^\beta$ times as high in
         $p^\beta$. The temperature is $1/\beta$, so raising $\beta$ is called cooling. If we cool
         slowly enough, the chain will probably end at the highest mode.
 
@@ -312,8 +314,8 @@ ANNEALING = kit.View(
         If $\beta$ starts too large or grows too quickly, the chain just climbs to a nearby mode,
         which may not be the highest one.
 
-        If we raise $\beta$ extremely slowly, the chain is guaranteed to find the highest mode in
-        the end. But such a slow increase takes far too long. So in practice we cannot be sure that
-        we have found the highest mode. Run the method several times, and compare the results.
+        If we raise $\beta$ extremely slowly, the probability of ending at the highest mode
+        approaches 1. But such a slow increase takes far too long. So in practice we cannot be sure
+        that we have found the highest mode. Run the method several times, and compare the results.
     """,
 )

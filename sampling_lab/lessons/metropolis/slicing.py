@@ -30,8 +30,8 @@ PHASES = {
     ),
     "lay": Phase(
         "place an interval around z",
-        "The sampler cannot see the whole slice, so it must search for the ends of the slice. "
-        "First it places an interval around the current point z, at a random position.",
+        "The sampler does not know where the slice ends, so it must search for the ends. First it "
+        "places an interval around the current point z, at a random position.",
         stop="Interval",
     ),
     "grow": Phase(
@@ -43,13 +43,14 @@ PHASES = {
     ),
     "miss": Phase(
         TRY,
-        "We try a random point in the interval, {there}. It is outside the slice, so we reject "
-        "it. We shrink the interval by moving one end to the rejected point.",
+        "We try a random point in the interval: {there}. This point is outside the slice, so we "
+        "reject it. We shrink the interval by moving one end to the rejected point.",
         stop="Shrink",
     ),
     "hit": Phase(
         TRY,
-        "We try a random point in the interval, {there}. It is inside the slice, so we move to it.",
+        "We try a random point in the interval: {there}. This point is inside the slice, so we "
+        "move to it.",
         stop="Inside the slice",
     ),
     "record": RECORD,
@@ -199,19 +200,22 @@ VIEW = kit.View(
         - Given $u$, sample $z$ uniformly from the **slice**, which is the region where
           $\tilde p(z) > u$.
 
-        We do not know where the slice ends. So we place an interval around $z$, and widen it until
-        both ends are outside the slice. This is called **stepping out**. Then we try random points
-        in the interval until one is inside the slice. If a point is outside the slice, we
-        **shrink** the interval by moving one end to that point.
+        We do not know where the slice ends. So we place an interval around $z$, at a random
+        position. We widen the interval in equal steps, until both ends are outside the slice. This
+        widening is called **stepping out**. Then we try random points in the interval until one is
+        inside the slice. If a point is outside the slice, we **shrink** the interval by moving one
+        end to that point. We choose the end so that $z$ stays inside the interval.
 
-        For a given level, this procedure is as likely to move from $z$ to a new point $z'$ as from
-        $z'$ to $z$. So if $z$ is uniform on the slice, then $z'$ is also uniform on the slice. The
-        points $(z, u)$ therefore stay uniform under the curve, which means that $p$ is invariant.
+        The random position, the equal steps and the rule for shrinking together make the procedure
+        symmetric. For a given level, a move from $z$ to a new point $z'$ is as likely as a move
+        from $z'$ to $z$. So if $z$ is uniformly distributed on the slice, then $z'$ is also
+        uniformly distributed on the slice. The points $(z, u)$ therefore stay uniformly distributed
+        under the curve, which means that $p$ is invariant.
 
         The method is correct for any initial width of the interval. But with a badly chosen width,
-        the sampler must calculate the density at more points. This run calculated the density at
-        {cost:.1f} points per iteration, on average. In two dimensions, we update one variable at a
-        time.
+        the sampler must calculate the density at many points in each iteration. This run calculated
+        the density at {cost:.1f} points per iteration, on average. In two dimensions, we update one
+        variable at a time.
     """,
     fails="""
         We stop widening the interval as soon as both ends are outside the slice. So the interval

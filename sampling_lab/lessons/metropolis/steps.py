@@ -27,8 +27,8 @@ PHASES = {
     ),
     "record": Phase(
         "record the state as a sample",
-        "After iteration {n:,}, the chain with the small step size has accepted {short:.0%} of "
-        "its proposals. The fraction accepted is {middle:.0%} with the medium step size, and "
+        "After iteration {n:,}, we count the accepted proposals. The fraction accepted is "
+        "{short:.0%} with the small step size. It is {middle:.0%} with the medium step size, and "
         "{long:.0%} with the large step size.",
     ),
 }
@@ -115,9 +115,9 @@ VIEW = kit.View(
 
         If the target is a Gaussian with standard deviation 1, then step size $s$ gives the
         acceptance rate $\frac{2}{\pi}\arctan(2/s)$. The ESS is largest at about $s = 2.4$, where
-        the acceptance rate is 44%. For a target with a large number $D$ of variables, the best
-        acceptance rate is about 23%. As $D$ grows, the best step size shrinks in proportion to
-        $1/\sqrt{D}$.
+        the acceptance rate is 44%. Now suppose that the target is roughly Gaussian, and has a large
+        number $D$ of variables. The best acceptance rate is then about 23%. As $D$ grows, the best
+        step size shrinks in proportion to $1/\sqrt{D}$.
 
         Here each chain ran for {n:,} iterations. The effective sample sizes are {short_ess:,.0f}
         for the small step size, {middle_ess:,.0f} for the medium one and {long_ess:,.0f} for the
@@ -126,7 +126,8 @@ VIEW = kit.View(
     fails="""
         No single step size suits a target that is narrow in one region and wide in another. To see
         an example, choose the target “Neal's funnel”. At the narrow end of the funnel, large moves
-        are almost always rejected. At the wide end, small moves explore the target very slowly.
+        are almost always rejected. At the wide end, a chain with small moves explores the target
+        very slowly.
 
         The ESS is itself an estimate, and it is unreliable when it is below about 100. It is
         calculated only from the samples, so it cannot warn you about a mode that the chain has

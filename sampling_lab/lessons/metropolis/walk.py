@@ -36,8 +36,8 @@ PROPOSING = {
     "{there}.",
     "scale": "we multiply the current state z = {here} by a random factor. This gives the "
     "proposal z′ = {there}.",
-    "conditional": "the current state is z = {here}. We sample one variable, given the other "
-    "variable. This gives the proposal z′ = {there}.",
+    "conditional": "the current state is z = {here}. We resample one of its two variables, given "
+    "the other. This gives the proposal z′ = {there}.",
 }
 FAULTS = {
     "none": "Nothing",
@@ -46,8 +46,8 @@ FAULTS = {
 }
 WARNINGS = {
     "repeats": "Broken on purpose: no sample is recorded when a proposal is rejected.",
-    "hastings": "Broken on purpose: the Hastings correction is left out. It is needed when a move "
-    "and its reverse are not equally likely to be proposed.",
+    "hastings": "Broken on purpose: the Hastings correction is left out. This factor is needed if "
+    "proposing z′ from z is more or less likely than proposing z from z′.",
 }
 OF_HEIGHTS = (
     "The ratio of the densities is p̃(z′) / p̃(z) = {p_there:.3g} / {p_here:.3g} = {ratio:.3g}."
@@ -216,10 +216,10 @@ VIEW = kit.View(
         ratio, so the unnormalised density $\tilde p$ is enough. In this run, {acceptance:.0%} of
         the proposals were accepted.
 
-        The fraction $q(z \mid z') / q(z' \mid z)$ is the **Hastings correction**. It equals 1 if
-        $q$ is symmetric, which means that a move and its reverse are equally likely to be proposed.
-        For example, adding Gaussian noise is symmetric. With a symmetric $q$, the method is called
-        the **Metropolis** algorithm.
+        The fraction $q(z \mid z') / q(z' \mid z)$ is the **Hastings correction**. The correction
+        equals 1 if $q$ is symmetric. Symmetric means that proposing $z'$ from $z$ is as likely as
+        proposing $z$ from $z'$. For example, adding Gaussian noise is symmetric. With a symmetric
+        $q$, the method is called the **Metropolis** algorithm.
 
         Suppose that the current state is a sample from $p$. The formula for $A$ then makes two
         events equally likely. In one event, the chain is at $z$ and moves to $z'$. In the other
@@ -227,6 +227,10 @@ VIEW = kit.View(
         Detailed balance implies that the next state is also a sample from $p$: we say that $p$ is
         invariant. Read [the chapter](read?chapter=metropolis) for the proof, or
         [see an example with three states](markov?experiment=build).
+
+        Detailed balance shows only that $p$ is invariant. To get correct averages from any starting
+        state, the chain must also be **irreducible**: it must be able to reach every region where
+        $p$ is positive.
     """,
     fails="""
         - **The step size must suit the target.** The step size is the standard deviation of the
@@ -242,8 +246,8 @@ VIEW = kit.View(
           density, so it may never reach a mode on the other side. A plot of its samples
           [may give no sign of the missing mode](metropolis?experiment=stuck). This page knows the
           exact target, so it can check which regions the chain has visited. The page shows a
-          standard error only after several visits to every mode, and to the far left and far right
-          of the target.
+          standard error only after the chain has visited every mode several times. The chain must
+          also have visited the far left and the far right of the target several times.
         - **Repeated samples must be recorded.** At some states, the chain rejects many proposals
           and so records the same state many times. If we leave out these repeats, those states get
           too few samples.
