@@ -78,7 +78,7 @@ def test_the_chain_is_easy_and_the_grid_is_refused_at_once_with_its_cost():
         sc.TooLargeForExact, match="This order needs a factor with 33,554,432 entries"
     ):
         selection.build()
-    assert "would run neither order" in LESSON.scene("grid").facts["ending"]
+    assert "Both orders need a factor larger than" in LESSON.scene("grid").facts["ending"]
 
 
 def test_an_order_in_a_link_is_checked_and_keeps_odd_names():

@@ -21,7 +21,7 @@ LESSON = kit.Lesson(
             suits="A fast approximation with no random error",
             formula=r"For each $i$ in turn, set $q_i \propto \exp E_{q}[\log p \mid z_i]$",
             cost="Usually a small number of sweeps",
-            failure="It underestimates the variance, and more sweeps do not help",
+            failure="It usually underestimates the variance, and more sweeps do not help",
         ),
     ],
     views=[race.VIEW, grids.VIEW, mean_field.VIEW],
@@ -68,8 +68,8 @@ LESSON = kit.Lesson(
             judge=lambda run: run.winners[0] if len(run.winners) == 1 else None,
             result="{outcome}",
             moral="Likelihood weighting samples the diseases without using the symptoms. Most "
-            "samples explain the symptoms badly, and get a small weight. In effect, only {ess} of "
-            "the samples are useful (the effective sample size). Gibbs sampling does use the "
+            "samples make the symptoms improbable, and get a small weight. In effect, only {ess} "
+            "of the samples are useful (the effective sample size). Gibbs sampling does use the "
             "symptoms.",
         ),
         kit.Experiment(
@@ -127,9 +127,9 @@ LESSON = kit.Lesson(
             result="For z₁, the approximation ends with mean {m1:.2f} and variance {variance:.2f}. "
             "The exact mean is 0, and the exact variance is 1. Gibbs sampling estimates the "
             "variance as {gibbs_variance}.",
-            moral="The target p is high only in a narrow diagonal ellipse. A diagonal shape needs "
-            "correlation, but z₁ and z₂ are independent in q. So q is round, and must be small to "
-            "fit inside the ellipse.",
+            moral="The target p is high only in a narrow diagonal band. But q makes z₁ and z₂ "
+            "independent, so its shape cannot be diagonal. To keep most of its probability where p "
+            "is high, q must have a small variance.",
         ),
     ],
 )

@@ -45,8 +45,8 @@ PHASES = {
     ),
     "exact": Phase(
         "exact: variable elimination",
-        "Each row has {side} variables, and some table must contain at least that many. Here the "
-        "largest table has {joined} variables. Each is on or off, so the table has {largest:,} "
+        "Elimination must build a table with at least as many variables as one row of the grid. "
+        "Its largest table has {joined} variables, each on or off, so that table has {largest:,} "
         "entries.",
         stop="The exact answer",
     ),
@@ -182,13 +182,14 @@ VIEW = kit.View(
     run=run,
     draw=draw,
     why="""
-        Variable elimination works with tables of numbers, called **factors**. To remove a variable,
-        it multiplies all the factors that contain that variable, and adds over the variable's
-        values. Here every variable has two values, so a product that contains $k$ variables is a
-        table with $2^k$ entries.
+        Variable elimination works with tables of numbers, called **factors**. It eliminates
+        (removes) the variables from these factors, one at a time. To eliminate a variable, it
+        multiplies all the factors that contain that variable, and adds over the variable's values.
+        Here every variable has two values, so a product that contains $k$ variables is a table with
+        $2^k$ entries.
 
-        The size of the largest product depends on the order in which we remove the variables. Take
-        the best order, and count the variables in its largest product. This number minus 1 is
+        The size of the largest product depends on the order in which we eliminate the variables.
+        Take the best order, and count the variables in its largest product. This number minus 1 is
         called the **treewidth** of the network.
 
         The work needed for the exact answer grows exponentially with the treewidth. If the
@@ -204,8 +205,8 @@ VIEW = kit.View(
         {error:.3f}, for a grid of any size.
     """,
     fails="""
-        Sampling gives only an estimate. On small grids, variable elimination is exact and also
-        cheaper.
+        Sampling gives only an estimate. Variable elimination is exact, and on small grids it also
+        needs less work than sampling.
 
         This example has no evidence (no variable is observed), so every sample is useful. Sampling
         is harder if the evidence is very improbable, or if we want to estimate a tiny probability.

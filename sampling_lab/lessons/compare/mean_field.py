@@ -37,12 +37,12 @@ PHASES = {
     "start": Phase(
         "",
         "The mean-field method adjusts q = q₁(z₁) q₂(z₂) to make it close to the target p. Gibbs "
-        "sampling produces samples from p. Both methods start at the same point.",
+        "sampling gives samples from p after enough sweeps. Both methods start at the same point.",
     ),
     "move q1": Phase(
         "mean-field: update q₁ given q₂",
-        "Sweep {n}. The mean-field method fixes z₂ at the mean of q₂. In the target p, the "
-        "conditional mean of z₁ is then {m1:.2f}. This number becomes the new mean of q₁.",
+        "Sweep {n}. The mean-field method sets z₂ to the mean of q₂. The new q₁ is the target's "
+        "conditional distribution of z₁, given this z₂. The mean of q₁ is now {m1:.2f}.",
         stop="Update q₁",
     ),
     "draw z1": Phase(
@@ -53,8 +53,8 @@ PHASES = {
     ),
     "move q2": Phase(
         "mean-field: update q₂ given q₁",
-        "The mean-field method fixes z₁ at the mean of q₁. In the target p, the conditional mean "
-        "of z₂ is then {m2:.2f}. This number becomes the new mean of q₂.",
+        "The mean-field method sets z₁ to the mean of q₁. The new q₂ is the target's conditional "
+        "distribution of z₂, given this z₁. The mean of q₂ is now {m2:.2f}.",
         stop="Update q₂",
     ),
     "draw z2": Phase(
@@ -218,21 +218,22 @@ VIEW = kit.View(
         This method is called coordinate ascent. For a Gaussian target, the update of $q_1$ is
         simple. We fix $z_2$ at the mean of $q_2$. The best $q_1$ is then the conditional
         distribution $p(z_1 \mid z_2)$. Gibbs sampling uses the same conditional distributions, but
-        it takes a random sample from each one. The mean-field method takes the mean instead. The
-        mean of $q$ approaches the exact mean. From the second sweep on, each sweep multiplies the
-        distance between these two means by {rate:.2f}.
+        it takes a random sample from each one. The mean-field method keeps the whole conditional
+        distribution, and uses its mean in the next update. As the updates continue, the mean of $q$
+        approaches the mean of $p$. From the second sweep on, each sweep multiplies the distance
+        between these two means by {rate:.2f}.
 
         In the picture, the circle labelled $q$ has a radius of two standard deviations of $q$. The
-        middle ellipse of $p$ also marks two standard deviations. Compare their sizes to see how
-        much narrower $q$ is.
+        middle ellipse of $p$ also marks two standard deviations. Compare the circle with this
+        ellipse to see how much narrower $q$ is than $p$.
     """,
     fails="""
-        **The mean-field approximation underestimates the variance when the variables are
+        **The mean-field approximation usually underestimates the variance when the variables are
         correlated.** The method minimises the KL divergence, a measure of how much $q$ differs from
         $p$. This divergence is large if $q$ gives much probability to places where $p$ is small. So
-        $q$ stays inside the narrow region where $p$ is large. Here the variance of $z_1$ under $q$
-        is {variance:.2f}, and the exact variance is 1. More sweeps do not help, because this narrow
-        $q$ is already the best approximation with independent variables.
+        $q$ keeps most of its probability in the narrow region where $p$ is high. Here the variance
+        of $z_1$ under $q$ is {variance:.2f}, and the exact variance is 1. More sweeps do not help,
+        because this narrow $q$ is already the best approximation with independent variables.
 
         **Gibbs sampling has random error.** Each seed gives a different estimate. But the estimate
         converges to the exact value as the number of sweeps grows.

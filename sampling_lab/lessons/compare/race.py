@@ -73,9 +73,9 @@ def _phases(result: Race) -> Phases:
         ),
         "raise": Phase(
             "increase the cost of each run",
-            "The cost of a run is the amount of work that it may do, now {cost:,} units. Sampling "
-            "one variable costs 1 unit. Looking up the probability of one observed value also "
-            "costs 1 unit.",
+            "Each run may now do {cost:,} units of work. We call this amount the cost of the run. "
+            "It takes one unit to sample a variable, or to look up the probability of an observed "
+            "value.",
         ),
         **{method: turn(method, runner) for method, runner in methods(result).items()},
         "verdict": Phase("", "{outcome}"),
@@ -129,8 +129,8 @@ def draw(result: Race) -> Scene:
 VIEW = kit.View(
     id="race",
     tagline="Rejection sampling, likelihood weighting and Gibbs sampling can all estimate a "
-    "probability in a Bayesian network, given some observed values (the evidence). We give each "
-    "method the same amount of computation. The method with the smallest error wins.",
+    "probability in a Bayesian network, given some observed values (the evidence). Each method may "
+    "do the same amount of work, called the cost. The method with the smallest error wins.",
     settings=Settings,
     run=run,
     draw=draw,
@@ -142,9 +142,9 @@ VIEW = kit.View(
         A single run can be accurate by luck, so we run each method {repeats} times. The **error**
         of a method is its root mean square error. To calculate it, we square the difference between
         each run's estimate and the exact value, average these squares, and take the square root. If
-        the variable that we ask about has more than two values, we estimate one probability for
-        each value. For each run, we then add the squared errors of these probabilities, and divide
-        by two.
+        the query variable has more than two values, a run estimates one probability for each value.
+        The run's squared difference is then half the sum of the squared differences for these
+        probabilities.
 
         The **cost** of a run measures its work. Sampling one variable costs 1. Looking up the
         probability of one observed value, to weight a sample, also costs 1.
@@ -153,24 +153,25 @@ VIEW = kit.View(
           evidence. Its acceptance rate is the probability of the evidence, which is {evidence}
           here.
         - **Likelihood weighting** rejects no samples. It fixes the observed variables, and samples
-          the other variables in the direction of the arrows. When it samples a variable, it ignores
-          any evidence that comes later along the arrows. To take that evidence into account, it
-          gives each sample a weight. The weight is large if the sample makes the evidence probable.
-          The effective sample size (ESS) is roughly the number of equally weighted samples that
-          would give the same accuracy. Here the ESS is {ess} of the number of samples.
+          each unobserved variable given its parents (the variables with an arrow to it). This step
+          ignores any evidence that comes later along the arrows. To take that evidence into
+          account, the method gives each sample a weight. The weight is large if the sample makes
+          the evidence probable. The effective sample size (ESS) is roughly the number of equally
+          weighted samples that would give the same accuracy. Here the ESS is {ess} of the number of
+          samples.
         - **Gibbs sampling** takes the evidence into account whenever it samples a variable. But it
           makes each sample by changing the previous one, so the samples are correlated. Such a
           sequence of samples is called a chain, and each run has {chains} chains. To start a chain,
           we make {start_draws} samples by likelihood weighting, and choose one of them. A sweep
           updates each unobserved variable once. We discard the first fifth of the sweeps (the
-          burn-in), because they depend most on the start. The starting samples and the discarded
-          sweeps both count towards the cost.
+          burn-in), because their samples depend most on where the chain started. The starting
+          samples and the discarded sweeps both count towards the cost.
 
         Here is what happened with the current settings. {causes}
 
         When the cost is large, the three error curves normally fall with the same slope:
         multiplying the cost by 100 divides the error by 10. So, if one method has half the error of
-        another, it will still have half the error at a higher cost.
+        another, it will normally still have half the error at a higher cost.
     """,
     fails="""
         The method that wins here may lose with another network, or with other evidence.
@@ -189,7 +190,7 @@ VIEW = kit.View(
         stops falling as the cost grows, the samples still depend on where each chain started. We
         say that the chains have not converged. We can see this problem here because we know the
         exact answer. In a real application the exact answer is unknown, so we must check whether
-        several chains agree, as [the lesson on Gibbs sampling](gibbs?experiment=markov-blanket)
-        does.
+        several chains give similar estimates.
+        [The lesson on Gibbs sampling](gibbs?experiment=markov-blanket) shows this check.
     """,
 )

@@ -38,7 +38,7 @@ LESSON = kit.Lesson(
             "fills a fraction {product_exact:.1g} of the square.",
             moral="In each stage, the next region is large enough to contain many of the {darts:,} "
             "samples. Without stages, all {total:,} points would come from the whole square. The "
-            "probability of even one point in the target would then be about 1 in "
+            "probability that any of them falls in the target would be only about 1 in "
             "{plain_runs:,.0f}.",
         ),
         kit.Experiment(
@@ -74,12 +74,12 @@ LESSON = kit.Lesson(
             choices=["Nearly all of the sets", "Half of the sets", "A quarter of the sets"],
             usual=2,
             judge=lambda run: kit.nearest(1 - run.lowest, [1, 0.5, 0.25]),
-            result="In this run, the largest loss at one edge was {most_rejected:.1%} of the "
+            result="In this run, no edge made us reject more than {most_rejected:.1%} of the "
             "samples.",
-            moral="Of all the independent sets, we lose at most a quarter. (A random sample can "
-            "lose a little more.) Take a lost set, and delete one end of the edge from it, or the "
-            "other end, or both. The three resulting sets stay independent. So we keep three sets "
-            "for each set that we lose.",
+            moral="We lose at most a quarter of all independent sets. (The fraction in a sample "
+            "can be a little higher.) A lost set contains both ends of the edge. Deleting one end, "
+            "the other end or both ends gives three sets that stay independent. So we keep three "
+            "sets for each set that we lose.",
         ),
         kit.Experiment(
             "big-grid",
@@ -96,9 +96,9 @@ LESSON = kit.Lesson(
             result="The exact count is {count_exact:,.0f}, and the estimate differs from it by "
             "{off:.1%}.",
             moral="When we add an edge, at least 3/4 of the sets stay independent. Such a large "
-            "ratio is easy to estimate. But a guarantee needs far more samples. To be "
-            "{confidence:.0%} sure of an error below {epsilon:.0%}, a standard formula (the "
-            "Chernoff bound) requires {proven:,} samples for each edge.",
+            "ratio is easy to estimate. But the simplest proof of accuracy asks for far more "
+            "samples than we used. To be {confidence:.0%} sure of an error below {epsilon:.0%}, "
+            "this proof asks for {proven:,} samples for each edge.",
         ),
         kit.Experiment(
             "almost-uniform",
@@ -115,9 +115,10 @@ LESSON = kit.Lesson(
             ],
             usual=0,
             judge=lambda run: kit.nearest_in_size(run.mixing, [40, run.sets, 1e6]),
-            result="After {mixing} iterations, the chain's distribution and the uniform "
-            "distribution almost agree. Their probabilities for any event differ by at most "
-            "{tolerance}. The largest difference is called the total variation distance.",
+            result="After {mixing} iterations, the distribution of the current set is almost "
+            "uniform. The probability of any event is within {tolerance} of its probability under "
+            "the uniform distribution. We say that the total variation distance is at most "
+            "{tolerance}.",
             moral="The chain does not have to visit every set. It only has to run until the "
             "starting set has almost no effect on the current set.",
         ),
@@ -139,9 +140,9 @@ LESSON = kit.Lesson(
             judge=lambda run: kit.nearest(run.size.value - run.size_exact, [0.15, -0.15, 0]),
             result="The sampled sets contain {size} vertices on average. For uniform samples, the "
             "mean would be {size_exact:.2f}.",
-            moral="Few vertices can be added to a large set, so the chain often rejects changes to "
-            "large sets. The broken sampler skips those iterations, so it records large sets too "
-            "rarely and small sets too often. A longer run does not help.",
+            moral="If the current set is large, few vertices can be added to it, so the chain "
+            "rejects many proposals. The broken sampler skips those iterations, so it records "
+            "large sets too rarely and small sets too often. A longer run does not help.",
         ),
     ],
 )

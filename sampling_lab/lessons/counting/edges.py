@@ -23,8 +23,9 @@ EPSILON, DELTA = 0.1, 0.05
 PHASES = {
     "start": Phase(
         "",
-        "A set of vertices is called independent if no edge joins two of them. (The word is not "
-        "about probability here.) We start with no edges, so every set of vertices is independent.",
+        "A set of vertices is called independent if no edge joins two of them. (This is not "
+        "independence as in probability.) We start with no edges, so every set of vertices is "
+        "independent.",
     ),
     "add": Phase(
         "add an edge",
@@ -51,7 +52,8 @@ PHASES = {
     "refill": Phase(
         "copy accepted sets, run a Markov chain",
         "We replace each rejected sample by a copy of an accepted sample. To make the copies "
-        "differ, we add and remove vertices at random. This process is a Markov chain.",
+        "differ, we add and remove vertices of each set at random. This random process is a Markov "
+        "chain.",
         when={
             "last": "We have added all the edges. We started from the number of independent sets "
             "in the graph with no edges. Multiplying that number by all {n} ratios gives our final "
@@ -165,35 +167,37 @@ VIEW = kit.View(
         A large ratio is easy to estimate, and every ratio $r_i$ is at least 3/4. To see why the
         ratio is so large, take a set that stops being independent when we add the edge. Call it a
         lost set. A lost set contains both ends of the edge. Delete one end from the set, or the
-        other end, or both ends. The three resulting sets stay independent. Different lost sets give
-        different resulting sets. So we keep three sets for each lost set, and we lose at most one
-        set in four.
+        other end, or both ends. The three resulting sets stay independent. Two different lost sets
+        never give the same resulting set. So we keep three sets for each lost set, and we lose at
+        most one set in four.
 
         The samples come from Gibbs sampling, a Markov chain that changes the set one vertex at a
-        time. The neighbours of a vertex are the vertices joined to it by an edge. If a neighbour is
-        in the set, the vertex stays out of the set. If no neighbour is in the set, we put the
-        vertex in the set with probability 1/2. The exact counts come from a different algorithm,
-        and we show them only for comparison.
+        time. To update a vertex, we look at its neighbours (the vertices joined to it by an edge).
+        If a neighbour is in the set, the vertex stays out of the set. If no neighbour is in the
+        set, we put the vertex in the set with probability 1/2. The exact counts come from a
+        different algorithm, and we show them only for comparison.
     """,
     fails=r"""
-        **A guarantee of accuracy needs very many samples.** Suppose that we want the count to have
-        a relative error of at most $\varepsilon$, with probability at least $1 - \delta$. Such an
-        estimate is called an $(\varepsilon, \delta)$-approximation. The count is a product of $E$
-        ratios, one for each edge, and their relative errors roughly add up. So each ratio must be
-        much more accurate than the count. It is enough for each ratio to have a relative error of
-        at most $\varepsilon/(2E)$, with probability at least $1 - \delta/E$.
+        **The simplest proof of accuracy asks for very many samples.** Suppose that we want the
+        count to have a relative error of at most $\varepsilon$, with probability at least
+        $1 - \delta$. Such an estimate is called an $(\varepsilon, \delta)$-approximation. The count
+        is a product of $E$ ratios, one for each edge. In the worst case, the relative errors of the
+        ratios add up. So the proof asks for each ratio to be much more accurate than the count. It
+        is enough for each ratio to have a relative error of at most $\varepsilon/(2E)$, with
+        probability at least $1 - \delta/E$.
 
         Take $\varepsilon$ = {epsilon} and $\delta$ = {delta}. For this graph, the Chernoff bound
-        then requires {proven:,} independent, uniform samples for each ratio. This number is large,
-        but it grows only like a polynomial in $E$, and not exponentially.
+        then asks for {proven:,} independent, uniform samples for each ratio. This number is large,
+        but it grows only like a polynomial in $E$, and not exponentially. In practice, far fewer
+        samples are usually enough, because the errors of the ratios partly cancel.
 
-        **This page has no such guarantee.** We use {samples:,} samples for each ratio, and we reuse
-        the samples from one edge to the next. The number after ± is a standard error, estimated
-        from these same samples. Copies of one sample give less information than separate samples
-        would. Our standard error takes this loss into account.
+        **The proof does not apply to the estimate on this page.** We use {samples:,} samples for
+        each ratio, and we reuse the samples from one edge to the next. The number after ± is a
+        standard error, estimated from these same samples. Copies of one sample give less
+        information than separate samples would. Our standard error takes this loss into account.
 
-        **The guarantee also needs a fast way to sample independent sets.** A fast sampler is known
-        for graphs in which no vertex has more than 5 neighbours. You can read more in the
+        **To count quickly, we also need a fast way to sample independent sets.** A fast sampler is
+        known for graphs in which no vertex has more than 5 neighbours. You can read more in the
         experiment on [an almost uniform sampler](counting?experiment=almost-uniform).
     """,
 )

@@ -156,14 +156,15 @@ VIEW = kit.View(
     run=run,
     draw=draw,
     why=r"""
-        The **total variation distance** measures how much two distributions differ. Each
-        distribution gives a probability to every event. The distance is the largest difference
-        between these two probabilities, over all events.
+        The **total variation distance** measures how much two distributions differ. For each event,
+        take the difference between its probabilities under the two distributions. The total
+        variation distance is the largest of these differences.
 
         A **fully polynomial almost uniform sampler (FPAUS)** is a sampler that is both accurate and
         fast. We choose a limit $\varepsilon$. “Accurate” means that the distribution of a sample is
-        within a distance $\varepsilon$ of the uniform distribution. “Fast” means that the running
-        time grows at most like a polynomial in the number of vertices and in $\ln(1/\varepsilon)$.
+        within a total variation distance $\varepsilon$ of the uniform distribution. “Fast” means
+        that the running time grows at most like a polynomial in the number of vertices and in
+        $\ln(1/\varepsilon)$.
 
         In this chain, the probability of moving from one set to another equals the probability of
         moving back. So, if all the sets are equally probable now, they are still equally probable
@@ -172,19 +173,20 @@ VIEW = kit.View(
         facts. First, the chain can reach every independent set (it is irreducible). Second, the
         chain sometimes stays at the same set, so it has no regular cycle (it is aperiodic).
 
-        The plotted distance is exact: we calculate it from the probabilities of all {sets:,}
-        independent sets. For the correct sampler, the distance soon falls along a straight line on
-        the logarithmic scale. A straight line means that each iteration multiplies the distance by
-        about the same number. So the number of iterations needed to reach a distance $\varepsilon$
-        grows only in proportion to $\ln(1/\varepsilon)$.
+        The plotted total variation distance is exact: we calculate it from the probabilities of all
+        {sets:,} independent sets. For the correct sampler, the distance soon falls along a straight
+        line on the logarithmic scale. A straight line means that each iteration multiplies the
+        distance by about the same number. So the number of iterations needed to reach a distance
+        $\varepsilon$ grows only in proportion to $\ln(1/\varepsilon)$.
 
         **With an FPAUS for independent sets, we can count these sets approximately.** We write the
         count as a [product of ratios](counting?experiment=edge-by-edge), with one ratio for each of
-        the $E$ edges. Suppose that the distribution of each sample is at a distance $d$ from
-        uniform. Each ratio is the probability of an event, so the bias of its estimate is at most
-        $d$. Every ratio is at least 3/4, so the bias divided by the ratio is at most $4d/3$. In a
-        product, small relative errors add up. So the relative bias of the count is at most about
-        $4Ed/3$. We choose $d$ small enough to make this bias negligible.
+        the $E$ edges. Suppose that the distribution of each sample is at a total variation distance
+        $d$ from uniform. Each ratio is the probability of an event, so the bias of its estimate is
+        at most $d$. Every ratio is at least 3/4, so the bias divided by the ratio is at most
+        $4d/3$. In the worst case, the relative errors of the $E$ ratios add up. So the relative
+        bias of the count is at most about $4Ed/3$. We choose $d$ small enough to make this bias
+        negligible.
 
         A very small $d$ needs little extra time, because the running time of an FPAUS depends on
         $\ln(1/d)$, which grows slowly. So we can estimate the count as accurately as we like, with
@@ -193,14 +195,14 @@ VIEW = kit.View(
     """,
     fails="""
         After a rejected proposal, we must record the current set again. If we do not, the samples
-        are not uniform. A set is then sampled more often if more changes to it are allowed. Its
-        frequency is proportional to the number of vertices that we may add or remove.
+        are not uniform. The frequency of a set is then proportional to the number of changes to
+        that set that the chain would accept.
 
-        In that broken chain, each recorded set has one vertex more or one vertex fewer than the
-        previous set. So the size of the set alternates between odd and even for ever. Such a chain
-        is called periodic, and the distribution of its current set does not converge. But the
-        frequency of each set among all the samples does converge. So, for the broken sampler, we
-        plot how far the expected frequencies are from uniform.
+        In the broken sampler, which skips rejected proposals, each recorded set has one vertex more
+        or one vertex fewer than the previous set. So the size of the set alternates between odd and
+        even for ever. Such a chain is called periodic, and the distribution of its current set does
+        not converge. But the frequency of each set among all the samples does converge. So, for the
+        broken sampler, we plot how far the expected frequencies are from uniform.
 
         The chain converges quickly on this small grid, but it can be slow on other graphs. The
         degree of a vertex is the number of edges that touch it. The speed that we can guarantee
@@ -211,10 +213,10 @@ VIEW = kit.View(
           approximately. Weitz (2006) found such an algorithm, which does not use sampling. Markov
           chains that update one vertex at a time are also fast on these graphs (Anari, Liu and
           Oveis Gharan, 2020).
-        - **If the maximum degree is 6 or more**, approximate counting is probably hard. Suppose
-          that a fast algorithm (an FPRAS) could estimate the count for every such graph. Sly (2010)
-          proved that many famously hard problems would then have fast randomised algorithms too.
-          (In computer science, this conclusion is written NP = RP.) Most researchers believe that
-          those algorithms do not exist.
+        - **If the maximum degree is 6 or more**, approximate counting is believed to be hard.
+          Suppose that a fast algorithm (an FPRAS) could estimate the number of independent sets in
+          every graph with maximum degree 6. Sly (2010) proved that many famously hard problems
+          would then have fast randomised algorithms too. (In computer science, this conclusion is
+          written NP = RP.) Most researchers believe that those algorithms do not exist.
     """,
 )

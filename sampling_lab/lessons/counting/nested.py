@@ -140,8 +140,8 @@ VIEW = kit.View(
 
         Why do stages help? To estimate a probability $r$ to a given percentage accuracy, we need a
         number of samples proportional to $1/r$. Without stages, $r$ is the tiny probability
-        $P(E_k)$, so we need a huge number of samples. With many stages, $r$ is one ratio, which is
-        much larger.
+        $P(E_k)$, so we need a huge number of samples. With many stages, $r$ is the ratio for one
+        stage, and this ratio is much larger than $P(E_k)$.
 
         If the ratios are large, each stage adds only a little error. We measure the error by the
         relative variance: the variance of an estimate divided by the square of its mean. When we
@@ -161,8 +161,8 @@ VIEW = kit.View(
 
         The number after ± is the standard error of the product. We estimate it from the same random
         samples, so it can be inaccurate. Duplicates of one sample stay close together, so they give
-        less information than independent samples. Our standard error takes this loss into account.
+        less information than independent samples. Our standard error allows for the duplicates.
         After many stages, all the samples may come from duplicating only a few samples of stage 1.
-        We then have too little information, and show no standard error.
+        We then cannot estimate the standard error, so we show none.
     """,
 )

@@ -30,9 +30,9 @@ LESSON = Lesson(
             "One query by hand",
             words="variable elimination, exact inference, sum-product, bucket elimination, "
             "marginalisation, marginalization, factor, enumeration",
-            question="We sum out Earthquake first. We multiply the factors that contain "
-            "Earthquake, and add over the values of Earthquake. The result is a new factor. Which "
-            "variables will the new factor depend on?",
+            question="We sum out the variable Earthquake first. We multiply the factors that "
+            "contain Earthquake, and add over the values of Earthquake. The result is a new "
+            "factor. Which variables will the new factor depend on?",
             choices=["Only Alarm", "Alarm and Burglary", "All the other variables"],
             usual=1,
             judge=lambda run: nearest(run.first_neighbours, [1, 2, 4]),

@@ -142,13 +142,13 @@ def _ending(two: TwoOrders) -> str:
     limit = f"the limit of {large_count(MAX_FACTOR)} entries"
     if len(refused) == 2:
         return (
-            f"Both orders need a factor larger than {limit}, so this app would run neither order. "
-            "We could still sample from this network."
+            f"Both orders need a factor larger than {limit}, so this app does not calculate the "
+            "exact answer. We could still sample from this network."
         )
     if refused:
         return (
-            f"Order {refused[0]} needs a factor larger than {limit}, so this app would not run "
-            "that order."
+            f"Order {refused[0]} needs a factor larger than {limit}, so this app does not "
+            "calculate the answer in that order."
         )
     first, second = (large_count(plan.total_entries) for plan in two.plans)
     cost = f"In total, order A calculates {first} entries and order B calculates {second} entries."
@@ -177,12 +177,13 @@ VIEW = kit.View(
 
         After we sum out the variable, all its neighbours appear together in one new factor, so they
         become neighbours of each other. The picture shows each new connection as an orange **fill
-        edge**. The variable at each end of a fill edge gains a neighbour, so later products can be
-        larger. A good order therefore starts with variables that add few fill edges. A variable
-        adds few fill edges if it has few neighbours, or if its neighbours are already connected.
+        edge**. A fill edge gives a new neighbour to the variable at each of its ends. The product
+        for such a variable can then be larger when we sum it out. A good order therefore starts
+        with variables that add few fill edges. A variable adds few fill edges if it has few
+        neighbours, or if its neighbours are already connected.
 
-        Count the neighbours of each variable at the moment when it is summed out. The largest count
-        is the **induced width** of the order. Here the induced width is {A_width} for order A, and
+        Each time we sum out a variable, we count its neighbours. The largest of these counts is the
+        **induced width** of the order. Here the induced width is {A_width} for order A, and
         {B_width} for order B. The best order has the smallest induced width, and this smallest
         value is the **treewidth** of the graph. A chain (variables connected in one line) has
         treewidth 1, whatever its length. An $n$ by $n$ grid has a treewidth of at least $n$.
@@ -193,16 +194,16 @@ VIEW = kit.View(
         out the variable at the start of each arrow before the variable at the end.
     """,
     fails="""
-        No fast algorithm is known that always finds the best elimination order. (Computer
-        scientists call such a problem NP-hard.) So we use a quick rule, or heuristic, which may
-        miss the best order.
+        Finding the best elimination order is NP-hard: it is at least as hard as many famously
+        difficult problems. No fast algorithm is known that always finds the best order. So we use a
+        quick rule, or heuristic, which may miss the best order.
 
         In some graphs, even the best order builds a factor with many variables. We say that such a
         graph has a large treewidth. Each extra variable at least doubles the size of a factor, so
         the factor may be too large to store.
 
-        Ancestral sampling builds no new factors. To make one sample of the network, it chooses a
-        random value for each variable once, whatever the treewidth is. On a large grid of
-        variables, [sampling needs less work than elimination](compare?experiment=grids).
+        Ancestral sampling builds no new factors. To make one sample of the network, it chooses one
+        random value for each variable. So its work does not grow with the treewidth. On a large
+        grid of variables, [sampling needs less work than elimination](compare?experiment=grids).
     """,
 )

@@ -25,8 +25,9 @@ MULTIPLY = "multiply the factors that contain it"
 PHASES = {
     "start": Phase(
         "",
-        "We start with one factor for each variable: the table of its conditional probabilities. "
-        "An arrow or a dashed line connects two variables that appear in the same factor.",
+        "We start with one factor for each variable: the table of that variable's conditional "
+        "probabilities. An arrow or a dashed line connects two variables that appear in the same "
+        "factor.",
     ),
     "pick": Phase(
         "choose the next variable",
@@ -41,7 +42,7 @@ PHASES = {
     "multiply": Phase(
         MULTIPLY,
         "We multiply the factors that contain {going}. The product is a table with {entries} "
-        "entries. Each entry is for one combination of values of the table's variables.",
+        "entries. There is one entry for each combination of its variables' values.",
         stop="Multiply",
     ),
     "sum": Phase(
@@ -59,8 +60,9 @@ PHASES = {
         "The new factor replaces the factors that we multiplied. We remove {going} from the graph. "
         "The connections between the other variables do not change.",
         when={
-            "fills": "The new factor contains {neighbours}. If two of these variables are not yet "
-            "joined by a line (an edge), we add one. The new line is called a fill edge."
+            "fills": "The new factor contains {neighbours}. Variables in the same factor must be "
+            "joined by a line (an edge), so we add any missing line. An added line is called a "
+            "fill edge."
         },
         stop="Connect the neighbours",
     ),
@@ -73,7 +75,7 @@ PHASES = {
     "normalise": Phase(
         "at the end, normalise",
         "The entries add up to P(evidence) = {p_evidence}, the probability of the observed values. "
-        "We divide each entry by this sum, which gives the posterior distribution of {query}.",
+        "We divide each entry by this sum to get the posterior: P({query} | evidence).",
         when={
             "has_no_evidence": "There is no evidence (no variable is observed), so the entries of "
             "the product already add up to 1. These entries are the distribution of {query}."
@@ -230,14 +232,14 @@ VIEW = kit.View(
         same factor. The new factor depends on the neighbours of the removed variable.
 
         In the graph, an arrow or a dashed line connects two variables that appear in the same
-        factor. A grey dashed line connects two variables whose arrows point to the same variable.
-        An orange dashed line is a **fill edge**. A fill edge connects two variables that appear
-        together for the first time in a new factor.
+        factor. A grey dashed line connects two variables that both have an arrow to the same third
+        variable. An orange dashed line is a **fill edge**. A fill edge connects two variables that
+        appear together for the first time in a new factor.
 
         If a path of arrows leads from $a$ to $c$, we call $a$ an ancestor of $c$. We need only the
         query variable, the observed variables and their ancestors. Every other variable is marked
-        “not needed”. Summing out these other variables would only multiply the answer by 1, because
-        probabilities add up to 1. So we ignore their CPTs.
+        “not needed”. The probabilities of a variable's values add up to 1. So summing out the “not
+        needed” variables would only multiply the answer by 1, and we can ignore their CPTs.
 
         Here the largest product has {largest} entries, and all the products together have {total:,}
         entries. The answer is exact: it has no random error.

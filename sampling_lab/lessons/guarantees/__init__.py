@@ -84,9 +84,9 @@ LESSON = kit.Lesson(
             ),
             result="The Chernoff bound requires {chernoff:,} samples for μ = {mu:.2g}, but only "
             f"{{for_darts:,}} samples for μ = {chernoff.DART_HITS_CIRCLE:.2g}.",
-            moral="For a small relative error, the event must occur many times in the samples. On "
-            "average, the event occurs once in every 1/μ samples. So the number of samples that we "
-            "need is proportional to 1/μ.",
+            moral="To get a small relative error, we need many samples in which the event occurs. "
+            "On average, the event occurs once in every 1/μ samples. So the number of samples that "
+            "we need is proportional to 1/μ.",
         ),
         kit.Experiment(
             "dnf-naive",
@@ -94,9 +94,9 @@ LESSON = kit.Lesson(
             words="DNF counting, disjunctive normal form, satisfying assignments, solutions of a "
             "formula",
             view="dnf",
-            question="We test {n:,} random assignments, and estimate how many of all the possible "
-            "assignments satisfy this formula. Will the estimate differ from the exact count by "
-            "less than a third of that count?",
+            question="We want to count the assignments that satisfy this formula. We estimate the "
+            "count by testing {n:,} random assignments. Will the error of the estimate be less "
+            "than a third of the exact count?",
             choices=["Yes, the error will be smaller", "No, the error will be larger"],
             usual=0,
             judge=lambda run: int(abs(run.count.value / run.count_exact - 1) > 1 / 3),
@@ -137,10 +137,10 @@ LESSON = kit.Lesson(
             usual=0,
             judge=lambda run: run.share > 1 / run.clauses,
             result="This run accepted {share:.0%} of its samples.",
-            moral="An assignment satisfies at most {clauses} clauses. We accept the sample if we "
-            "chose the first of those clauses. So the acceptance probability is at least "
-            "1/{clauses}. This bound is true for clauses of any length. Such an efficient method "
-            "is called a fully polynomial randomised approximation scheme (FPRAS).",
+            moral="An assignment can be sampled with at most {clauses} different clauses, all "
+            "equally likely. We accept it with the first of those clauses. So the acceptance "
+            "probability is at least 1/{clauses}, however long the clauses are. This makes the "
+            "algorithm fast: it is a fully polynomial randomised approximation scheme (FPRAS).",
         ),
     ],
 )

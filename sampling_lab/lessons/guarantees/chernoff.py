@@ -64,9 +64,8 @@ PHASES = {
     ),
     "estimate": Phase(
         "estimate μ by hits / m",
-        "Run {n:,} estimates that μ is {estimate:.4g}. The plot shows the relative error with a "
-        "sign, here {off:+.1%}. A plus means that the estimate is too high, and a minus means too "
-        "low.",
+        "Run {n:,} estimates that μ is {estimate:.4g}. We plot its relative error as {off:+.1%}. A "
+        "plus sign means that the estimate is too high, and a minus sign means that it is too low.",
         stop="Estimate",
     ),
     "judge": Phase(
@@ -219,18 +218,19 @@ VIEW = kit.View(
         m \ge \frac{3 \ln(2/\delta)}{\varepsilon^2 \mu}
         $$
 
-        With the current settings, the formula gives {chernoff:,} samples. A smaller $\delta$ needs
-        only a few more samples, because $\delta$ is inside a logarithm. A smaller $\varepsilon$
-        needs many more: if we halve $\varepsilon$, we need four times as many samples.
+        With the current settings, the formula gives {chernoff:,} samples. As $\delta$ gets smaller,
+        this number grows only slowly, because $\delta$ is inside a logarithm. As $\varepsilon$ gets
+        smaller, the number grows quickly. If we halve $\varepsilon$, the formula asks for four
+        times as many samples.
 
         On this page, a sample is 1 if the event occurs (a hit) and 0 otherwise. So the number of
         hits in a run has a binomial distribution, and we can calculate the exact failure
         probability. The plotted curve of this probability has small jumps, because the number of
-        hits must be a whole number. To save time, this page takes the number of hits from the
-        binomial distribution, instead of generating all $m$ samples.
+        hits must be a whole number. To save time, this page samples the number of hits directly
+        from the binomial distribution, instead of generating all $m$ samples.
     """,
     fails=r"""
-        - **The bound requires more samples than we really need.** With the current settings, any
+        - **The bound asks for more samples than we really need.** With the current settings, any
           $m$ of {enough:,} or more is enough.
         - **The formula contains $\mu$**, which is the number that we want to estimate. In practice,
           we replace $\mu$ in the formula by a number that we know is at most $\mu$. A smaller $\mu$

@@ -28,8 +28,8 @@ EPSILON, DELTA = 0.1, 0.05
 ESTIMATE = Phase(
     "count ≈ acceptance rate × size of space",
     "The acceptance rate so far is {counted:,}/{n:,}. We multiply this rate by {space:,}, the "
-    "number of different samples that are possible. So we estimate that {count:,.0f} assignments "
-    "satisfy the formula.",
+    "number of possible samples. So the estimated number of satisfying assignments is "
+    "{count:,.0f}.",
     stop="Estimate",
 )
 NAIVE_PHASES = {
@@ -205,8 +205,8 @@ VIEW = kit.View(
         a choice of values for all the variables that makes the formula true.
 
         To count the satisfying assignments, we sample uniformly from a set whose size we know,
-        called the **sample space**. We accept or reject each sample. We choose the rule so that the
-        number of accepted elements in the space equals the number of satisfying assignments. If
+        called the **sample space**. We accept or reject each sample. For each satisfying
+        assignment, we accept exactly one element of the space. We reject all the other elements. If
         $\mu$ is the probability that a sample is accepted, the count is $\mu$ times the size of the
         sample space.
 
@@ -237,8 +237,8 @@ VIEW = kit.View(
 
         Putting $\mu = 1/t$ into the Chernoff bound shows that $3t \ln(2/\delta) / \varepsilon^2$
         samples are enough. The plot of the required samples uses $\varepsilon$ = {epsilon} and
-        $\delta$ = {delta}. With these values, the Karp–Luby algorithm needs {karp_luby_m:,}
-        samples.
+        $\delta$ = {delta}. With these values, {karp_luby_m:,} samples are enough for the Karp–Luby
+        algorithm.
     """,
     fails="""
         The simple method samples uniformly from all assignments. With enough samples, it reaches
@@ -250,8 +250,9 @@ VIEW = kit.View(
         The Karp–Luby algorithm works because it is easy to count and to sample the assignments that
         satisfy one clause. In a formula in conjunctive normal form (CNF), each clause is an OR, and
         an assignment must satisfy every clause. The Karp–Luby algorithm does not work for CNF
-        formulas. For CNF formulas, it is hard even to decide whether a satisfying assignment
-        exists. No fast algorithm is known for this problem, which computer scientists call NP-hard.
+        formulas. Even deciding whether a CNF formula has a satisfying assignment is NP-hard: it is
+        at least as hard as many famously difficult problems. No fast algorithm is known for this
+        decision problem.
 
         This page calculates the exact count as a sum with one term for each subset of the clauses
         (the inclusion–exclusion formula). Each extra clause doubles the number of terms. The sum is

@@ -247,9 +247,9 @@ LESSON = kit.Lesson(
             judge=lambda run: run.unreached > 0.25,
             result="With the correct Z, {unreached:.0%} of samples would be larger than our "
             "largest sample. The estimated mean is {mean}, and the exact mean is {mean_exact:.2f}.",
-            moral="Dividing by too small a Z makes F reach 1 too soon. For larger z, F(z) is above "
-            "1. But u is never above 1, so we never sample these z. The method needs the correct "
-            "Z.",
+            moral="Dividing by too small a Z makes F reach 1 too soon. To the right of that point, "
+            "F(z) is above 1. But u is never above 1, so we never sample a z there. The method "
+            "needs the correct Z.",
         ),
     ],
 )

@@ -35,17 +35,18 @@ PHASES = {
     ),
     "judge": Phase(
         "test whether it is inside the ball",
-        "The distance from the centre is {distance:.2f}. This is more than the radius 1, so the "
-        "sample is outside the ball.",
+        "The distance from the centre is {distance:.2f}. This distance is more than the radius 1, "
+        "so the sample is outside the ball.",
         when={
-            "hit": "The distance from the centre is {distance:.2f}. This is not more than the "
+            "hit": "The distance from the centre is {distance:.2f}. This distance is at most the "
             "radius 1, so the sample is inside the ball."
         },
         stop="Test",
     ),
     "estimate": Phase(
         "fraction ≈ samples inside / N",
-        "So far, the ball contains {hits:,} of the N = {n:,} samples.",
+        "After sample {n:,}, the number of samples inside the ball is {hits:,}. We divide this "
+        "number by N = {n:,} to estimate the fraction of the cube that the ball fills.",
         stop="Estimate",
     ),
 }
@@ -158,8 +159,8 @@ VIEW = kit.View(
     fails="""
         In {dimension} dimensions, we need about {needed:,.0f} samples to make the standard error
         10% of the exact answer. The fraction of the cube inside the ball shrinks at least
-        exponentially as the dimension grows. Halving this fraction roughly doubles the number of
-        samples that we need. So the number of samples also grows at least exponentially.
+        exponentially as the dimension grows. If the ball fills half as much of the cube, we need
+        about twice as many samples. So the number of samples also grows at least exponentially.
 
         If no sample is inside the ball, the estimate is 0, and we cannot estimate its standard
         error. Two methods can estimate such small probabilities:

@@ -165,8 +165,8 @@ VIEW = kit.View(
         other prior, the two estimates can differ.
 
         The **posterior mean**, {mean_exact:.3g}, is the probability that the next toss is heads.
-        Like this probability, most predictions are expectations calculated with the posterior
-        distribution. So we usually use samples to estimate an expectation, and not a mode.
+        Most other predictions are also expectations under the posterior distribution. So we usually
+        use samples to estimate an expectation, and not a mode.
     """,
     fails=r"""
         The maximum likelihood estimate is unreliable when there are only a few tosses. If every

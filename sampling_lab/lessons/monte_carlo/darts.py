@@ -118,9 +118,7 @@ def error_band(shape: Shape, first: int, last: int) -> list[Mark]:
     reach = Z_95 * shape.dart_spread / np.sqrt(n)
     return [
         band(n, shape.area - reach, shape.area + reach, "target"),
-        label(
-            n[18], shape.area + reach[18], "95% of runs are in this band", "target", align="left"
-        ),
+        label(n[18], shape.area + reach[18], "95% of runs, at each N", "target", align="left"),
     ]
 
 
@@ -157,23 +155,25 @@ VIEW = kit.View(
         {spread:.4f} / √N.
 
         The shaded band extends 1.96 standard errors above and below the exact area. A run is one
-        repetition of the experiment, with new random samples. For a large $N$, about 95% of runs
-        give an estimate inside the band.
+        repetition of the experiment, with new random samples. At each large value of $N$, about 95%
+        of runs have an estimate inside the band. A run can be inside the band at one $N$, and
+        outside it at another.
 
         The number after ± is the standard error, estimated from the samples of this run alone. If a
-        run has very few hits, the estimated standard error is often too small. To be safe, we add
-        two imaginary hits when we calculate the standard error. If misses are rarer than hits, we
-        add two imaginary misses instead.
+        run has very few hits, the estimated standard error is often too small. To make it a little
+        larger, we calculate it as if the run had two extra hits. If misses are rarer than hits, we
+        add two extra misses instead.
     """,
     fails=r"""
         The error of the estimate falls slowly as we take more samples. One more correct decimal
-        digit means an error that is 10 times smaller. That accuracy needs 100 times as many
-        samples.
+        digit means an error that is 10 times smaller. To make the error 10 times smaller, we need
+        100 times as many samples.
 
         The standard error is proportional to $1/\sqrt{N}$ in any number of dimensions. But the
-        standard error also grows with the variance of $f$, the function that we average. For a rare
-        event, the standard error can be
-        [much larger than the exact answer](monte-carlo?experiment=vanishing-volume). In some
-        problems, the variance of $f$ is even [infinite](monte-carlo?experiment=infinite-variance).
+        standard error also grows with the variance of $f$, the function that we average. When we
+        estimate the probability of a rare event, the standard error is small. But
+        [the exact answer can be much smaller still](monte-carlo?experiment=vanishing-volume), and
+        the estimate is then of little use. In other problems, the variance of $f$ is
+        [infinite](monte-carlo?experiment=infinite-variance).
     """,
 )

@@ -150,10 +150,10 @@ VIEW = kit.View(
           [a wrong value of Z](monte-carlo?experiment=unknown-z) gives wrong samples. This page
           calculates the areas numerically, on a fine grid of points. Such a grid is practical here
           because $z$ has only one dimension.
-        - **The method is too slow in many dimensions.** We could sample one coordinate at a time,
-          but the CDF of one coordinate needs an integral over all the remaining coordinates. A grid
-          for such an integral is huge. In 10 dimensions, a grid with 100 points on each axis has
-          $10^{20}$ points.
+        - **The method is usually too slow in many dimensions.** We could sample one coordinate at a
+          time, but the CDF of one coordinate needs an integral over all the remaining coordinates.
+          A grid for such an integral is huge. In 10 dimensions, a grid with 100 points on each axis
+          has $10^{20}$ points.
 
         [Rejection sampling](rejection?experiment=envelope) needs no integrals. It only needs the
         value of the unnormalised density $\tilde p$ at some random points.

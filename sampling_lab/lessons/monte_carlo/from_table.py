@@ -50,8 +50,8 @@ PHASES = {
     ),
     "down": Phase(
         "go down to the outcome of that jump",
-        "The number u = {u:.3f} is between {low:.3f} and {high:.3f}. This interval belongs to "
-        "outcome {outcome}, so sample {n:,} is {outcome}.",
+        "The number u = {u:.3f} is between {low:.3f} and {high:.3f}. The CDF jumps between these "
+        "two heights at outcome {outcome}, so sample {n:,} is {outcome}.",
         stop="Down",
     ),
 }

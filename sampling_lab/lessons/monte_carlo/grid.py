@@ -37,8 +37,8 @@ PHASES = {
     "fit": Phase(
         "make a grid of Nᵈ points",
         "In d = {d} dimensions, we use a grid with N = {per_axis:,} points on each axis, or "
-        "{points:,} points in total. With a larger N, the total would exceed the maximum that we "
-        "allow.",
+        "{points:,} points in total. A larger N would exceed our limit on the total number of "
+        "points.",
     ),
     "grid": Phase(
         "count the grid points in the ball",
@@ -173,11 +173,13 @@ VIEW = kit.View(
         fills.
 
         The number of samples inside the ball has a binomial distribution. To save time, this page
-        takes that number from the binomial distribution, instead of generating every point.
+        samples that number directly from the binomial distribution, instead of generating every
+        point.
     """,
     fails="""
-        With random samples, the relative error also grows with the dimension. The ball fills a
-        smaller and smaller fraction of the cube, so fewer samples are inside it.
+        The relative error is the size of the error divided by the exact answer. Even with random
+        samples, the relative error grows with the dimension. The ball fills a smaller and smaller
+        fraction of the cube, so fewer samples are inside it.
         [In 20 dimensions](monte-carlo?experiment=vanishing-volume), there is usually no sample
         inside the ball.
 

@@ -64,11 +64,11 @@ PHASES = {
         when={
             "asks_mean": "After sample {n:,}, the average of the samples is {mean:.3f}. This is "
             "our estimate of the expectation E[z].",
-            "asks_given": "We use only the samples with z > {t:g}. So far, there are {inside:,} of "
-            "them, out of {n:,} samples. Their average, {given:.3f}, is our estimate of E[z | z > "
-            "{t:g}].",
-            "asks_mode": "So far, the sample with the highest density is z = {mode:.3f}. This is "
-            "our estimate of the mode.",
+            "asks_given": "We use only the samples with z > {t:g}. After sample {n:,}, the number "
+            "of such samples is {inside:,}. Their average, {given:.3f}, is our estimate of E[z | z "
+            "> {t:g}].",
+            "asks_mode": "So far, the sample with the highest density is z = {mode:.3f}. This "
+            "value is our estimate of the mode.",
         },
         stop="Update",
     ),

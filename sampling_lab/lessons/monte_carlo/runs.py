@@ -163,10 +163,11 @@ VIEW = kit.View(
     fails="""
         The figure of 95% is accurate only when the number of samples $N$ is large. If a run has few
         samples, or few samples inside the shape, the estimated standard error is often too small.
-        The interval would then be too narrow, so this page makes it slightly wider.
+        The interval would then be too narrow. To reduce this problem, this page makes the intervals
+        slightly wider.
 
         If the samples of a run are all inside the shape, or all outside it, we cannot estimate the
-        standard error. Such a run has no interval. We count it with the runs whose intervals do not
+        standard error. Such a run has no interval. We treat this run as if its interval did not
         contain the exact area.
 
         The number of intervals that contain the exact area is also random. Change the random seed

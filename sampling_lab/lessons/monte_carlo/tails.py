@@ -31,8 +31,8 @@ PHASES = {
     ),
     "draw": Phase(
         "take one more sample in every run",
-        "We follow one run in each plot, shown as a thick line. Sample {n:,} is {light:.2f} in the "
-        "Gaussian run, and {heavy:.2f} in the heavy-tailed run.",
+        "In each plot, the thick line shows one of the runs. On the thick lines, sample {n:,} is "
+        "{light:.2f} in the Gaussian run, and {heavy:.2f} in the heavy-tailed run.",
         stop="Sample",
     ),
     "average": Phase(
@@ -90,7 +90,7 @@ def draw(trace: TailDraws) -> Scene:
         timeline,
         {
             "light": averages(
-                "light", "estimate", f"Gaussian: {runs} runs (shaded: 95% of Gaussian runs)"
+                "light", "estimate", f"Gaussian: {runs} runs (band: 95% of runs, at each N)"
             ),
             "heavy": averages(
                 "heavy",
@@ -133,15 +133,15 @@ VIEW = kit.View(
         quantity that we average and $N$ is the number of samples. The standard Gaussian has
         variance 1, so the average of its samples has the standard error $1/\sqrt{N}$.
 
-        The shaded band extends 1.96 standard errors above and below 0. For any $N$, the average of
-        a Gaussian run is inside this band with probability 95%. For comparison, the plot of the
-        heavy-tailed runs shows the same band.
+        The shaded band extends 1.96 standard errors above and below 0. At each value of $N$, the
+        average of a Gaussian run is inside this band with probability 95%. For comparison, the plot
+        of the heavy-tailed runs shows the same band.
     """,
     fails=r"""
         This page offers two heavy-tailed distributions: Cauchy and Student's $t$. Neither has a
         finite variance. The formula for the standard error needs a finite variance, so we show no
-        standard error. We could put the variance of the samples into the formula, but the result
-        would be misleading.
+        standard error. A standard error calculated from the variance of the samples would be
+        misleading.
 
         The Student's $t$ distribution on this page has 1.5 degrees of freedom (a parameter that
         sets how heavy the tails are). Its mean is 0, and the average of its samples converges to 0.
