@@ -62,7 +62,8 @@ class Progress:
         return self.timeline.track([*values, *[afterwards] * spare], *phases)
 
     def names(self, variables: Set[int]) -> str:
-        return some([short(self.net.nodes[v].name) for v in sorted(variables)])
+        names = [short(self.net.nodes[v].name) for v in sorted(variables)]
+        return some(names, rest="other variables")
 
     @property
     def joint_entries(self) -> int:
