@@ -17,8 +17,8 @@ EXPERIMENTS = [
         result="The mean of x² measures how far x spreads from 0. It is {second} for the samples, "
         "and {second_exact:.0f} for the target.",
         moral="The moves along the gradient pull the samples towards the peak, but the noise "
-        "spreads them out. We also reject some proposals, by the Metropolis–Hastings rule. This "
-        "rule makes the distribution of the samples converge to exactly p.",
+        "spreads them out. The Metropolis–Hastings rule rejects some proposals. This rule makes "
+        "the distribution of the samples converge to exactly p.",
     ),
     kit.Experiment(
         "uncorrected",
@@ -33,7 +33,7 @@ EXPERIMENTS = [
         result="The mean of z² measures how far z spreads from 0. It is {second} for the samples, "
         "and {second_exact:.0f} for the target.",
         moral="A chain that accepts every proposal converges to the wrong distribution. A smaller "
-        "step size brings that distribution closer to p, but never makes it equal to p.",
+        "step size brings the wrong distribution closer to p, but never makes it equal to p.",
     ),
     kit.Experiment(
         "leapfrog",
@@ -66,9 +66,9 @@ EXPERIMENTS = [
         judge=lambda run: int(run.divergences > run.n / 2),
         result="The total energy grew very large (diverged) on {divergences:,} of the {n:,} "
         "paths. The chain accepted {acceptance:.0%} of the proposals.",
-        moral="Each leapfrog step jumps right across the narrow bowl, and lands higher up on the "
-        "other side. This happens if the step size is more than twice the target's standard "
-        "deviation in the narrow direction. Now try a step size of 0.85.",
+        moral="In each leapfrog step, the puck jumps across the narrow bowl, and lands higher up. "
+        "Paths diverge if the step size is more than twice the target's standard deviation in the "
+        "narrow direction. Now try a step size of 0.85.",
     ),
     kit.Experiment(
         "comes-home",
@@ -118,8 +118,8 @@ EXPERIMENTS = [
         judge=lambda run: int(run.width_there > 1) if run.divergences else 2,
         result="Of the {n:,} paths, {divergences:,} diverged.{started} The estimate of P(v < −5) "
         "is {second}, and the exact value is {second_exact:.3f}.",
-        moral="The step size suits the wide end, but is too large for the narrow end. The chain "
-        "rarely enters the narrow end. When it does enter, it hardly moves.",
+        moral="The step size works well in the wide end, but is too large for the narrow end. The "
+        "chain rarely enters the narrow end. When the chain does enter, it hardly moves.",
     ),
     kit.Experiment(
         "unbent",

@@ -62,8 +62,8 @@ PHASES = {
     ),
     "turned": Phase(
         "stop when the path makes a U-turn",
-        "If we extended the path any further, its two ends would move closer together. We say "
-        "that the path has made a U-turn, and we stop extending it.",
+        "The path has started to turn back: extending it would bring its two ends closer "
+        "together. This is called a U-turn, so we stop extending the path.",
         stop="U-turn",
     ),
     "pick": Phase(
@@ -86,8 +86,9 @@ class Settings(Chosen):
         0.5,
         0.99,
         0.01,
-        help="The warm-up tunes the step size so that the average acceptance probability along a "
-        "path is near this rate. A higher rate gives a smaller step size.",
+        help="Each point on a path has an acceptance probability, which is lower if the "
+        "simulation adds energy. The warm-up tunes the step size to bring the average of these "
+        "probabilities near the desired rate. A higher rate gives a smaller step size.",
     )
     draws: int = kit.ladder("Iterations", 400, [200, 400, 1500, 4000])
     seed: int = kit.random_seed()
@@ -232,9 +233,9 @@ VIEW = kit.View(
     heavy=lambda s: s.draws > 400 or s.target not in ("correlated", "regression", "two-modes"),
     why=r"""
         A path makes a **U-turn** when its two ends start to move closer together. Suppose that we
-        simply started at a point A, and stopped at the first U-turn, at a point B. A path that
-        starts at B and goes back would usually not stop at A. So the chain could move from A to B,
-        but not from B to A. Detailed balance requires that every move can be reversed.
+        simply followed a path from a point A until its first U-turn. Call the end of this path B. A
+        path that starts at B and goes back would usually not stop at A. So the chain could move
+        from A to B, but not from B to A. Detailed balance requires that every move can be reversed.
 
         Instead, **NUTS** repeatedly doubles the path, and chooses at random whether to extend it
         forward or backward. Suppose that A and B are two points on a finished path. NUTS is as
@@ -243,9 +244,9 @@ VIEW = kit.View(
 
         NUTS then chooses one point on the path as the next state, with no separate decision to
         accept or reject. Each point has a **total energy** $H = -\log p(z) + \tfrac{1}{2} |r|^2$,
-        where $z$ is the position and $r$ is the momentum. NUTS prefers points with a low total
-        energy, by giving each point the weight $e^{-H}$. It also prefers the half of the path that
-        was added last, because those points are usually further from the start.
+        where $z$ is the position and $r$ is the momentum. Each point gets the weight $e^{-H}$, so
+        NUTS is more likely to choose a point with a low total energy. NUTS also prefers the half of
+        the path that was added last, because those points are usually further from the start.
 
         An exact simulation would keep $H$ constant, so a change in $H$ measures the simulation
         error. During the warm-up, NUTS reduces the step size after a large error, and increases it
@@ -259,11 +260,11 @@ VIEW = kit.View(
         deviation 3. Given $v$, the variable $x$ is Gaussian, with standard deviation $e^{v/2}$. So
         the funnel is about a thousand times as wide at $v = 7$ as at $v = -7$.
 
-        The steps are too large for the narrow end. A path that enters the narrow end often
-        **diverges**: the error in its simulation grows very large. NUTS discards the part of the
-        path that diverged. So the chain rarely enters the narrow end. When it does enter, it hardly
-        moves. The estimates can be badly wrong, so this page shows no standard error if even one
-        path has diverged.
+        The leapfrog steps are too large for the funnel's narrow end. A path that enters the narrow
+        end often **diverges**: the error in its simulation grows very large. NUTS discards the part
+        of the path that diverged. So the chain rarely enters the narrow end. When the chain does
+        enter, it hardly moves for many iterations. The estimates can be badly wrong, so this page
+        shows no standard error if even one path has diverged.
 
         A funnel often appears when one unknown variable sets the standard deviation of other
         variables. Such a model is called a **hierarchical model**. To remove the funnel, we

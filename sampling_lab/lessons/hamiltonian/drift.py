@@ -121,9 +121,9 @@ def handles(settings: Settings, scene: Scene) -> kit.Handles:
 VIEW = kit.View(
     id="langevin",
     tagline="We want samples from a **target density p**, which is proportional to a known "
-    "function p̃. A random walk proposes moves in random directions. The **gradient** of log p is "
-    "a vector that points towards higher density. The **Langevin** method shifts each proposal in "
-    "the direction of the gradient.",
+    "function p̃. The **Langevin** method proposes a random move, then accepts or rejects it. "
+    "Each proposal is shifted along the **gradient** of log p, a vector that points towards "
+    "higher density.",
     settings=Settings,
     caveat=Settings.range_note,
     run=run,
@@ -141,11 +141,11 @@ VIEW = kit.View(
         $$
 
         The gradient term is called the **drift**. It pulls the chain towards high density, and the
-        noise spreads the samples out. If the step size were infinitely small, these two effects
-        would balance. The distribution of the samples would then converge to exactly $p$.
+        noise spreads the samples out. With an infinitely small step size, we could accept every
+        proposal. The distribution of the samples would converge to exactly $p$.
 
-        A real step size is not infinitely small, so the samples would have a slightly wrong
-        distribution. To correct this error, we accept or reject each proposal with the
+        But a real step size is not infinitely small. Accepting every proposal would then give the
+        wrong distribution. To correct this error, we accept or reject each proposal with the
         [Metropolis–Hastings rule](metropolis?experiment=walk). Write $q(z' \mid z)$ for the density
         of proposing $z'$ from $z$. Because of the drift, a move towards higher density is usually
         more likely to be proposed than the reverse move. To allow for this difference, the rule
@@ -156,17 +156,18 @@ VIEW = kit.View(
         constant to $\log p$, so the gradient stays the same.
     """,
     fails=r"""
-        If we accept every proposal, the chain converges to the wrong distribution. For example, let
-        the target be a Gaussian with variance 1, and let $\varepsilon$ be the step size. The
-        samples then have variance $1/(1 - \varepsilon^2/4)$, which is more than 1. Running the
-        chain for longer does not remove this bias.
+        If we accept every proposal, the chain does not converge to the target. For example, let the
+        target be a Gaussian with variance 1, and let the step size $\varepsilon$ be less than 2.
+        The variance of the samples then converges to $1/(1 - \varepsilon^2/4)$, which is larger
+        than the target's variance. Running the chain for longer does not remove this bias. If
+        $\varepsilon$ is 2 or more, the variance grows without limit.
 
         Where the gradient is very steep, the move along the gradient is too long, and jumps past
         the region of high density. Most proposals are then rejected, so the chain stays at one
         point for a long time.
 
-        A Langevin chain also travels slowly, like a random walk. The noise has a new random
-        direction in each iteration, so the chain often turns back instead of continuing in one
-        direction.
+        A Langevin chain also travels slowly, like a random walk. The Gaussian noise in each
+        proposal has a new random direction, so the chain often turns back instead of continuing in
+        one direction.
     """,
 )

@@ -53,7 +53,7 @@ PHASES = {
     "leap": Phase(
         "leapfrog steps: update r, then z, then r",
         "Leapfrog step {leap} has size ε = {epsilon:g}. First, add ε/2 × (gradient of log p) to "
-        "the momentum r. Next, add εr to the position z. Finally, repeat the update of r, using "
+        "the momentum r. Next, add εr to the position z. Finally, update r in the same way, using "
         "the gradient at the new z.",
         when={
             "is_out": "After leapfrog step {leap}, the puck is at a point where the density is "
@@ -255,13 +255,14 @@ VIEW = kit.View(
         term grows with the speed, and is called the **kinetic energy**.
 
         Multiplying $p$ by a constant adds the same amount to every value of $H$. HMC uses only
-        changes in $H$, so it does not need the normalising constant of $p$. On this page, we
-        measure heights from the bottom of the bowl.
+        changes in $H$, so it does not need the normalising constant of $p$. On this page, we choose
+        the constant so that the bottom of the bowl has height 0.
 
         HMC samples pairs $(z, r)$ from a density proportional to $e^{-H}$. This density is $p(z)$
         times a Gaussian density for $r$. So if we ignore $r$, the values of $z$ are samples from
-        $p$. As the puck slides, it gains speed when it loses height, and $H$ stays constant. So the
-        density of $(z, r)$ is the same at both ends of an exact path.
+        $p$. As the puck slides, it gains speed when it loses height, and $H$ stays constant. The
+        density of $(z, r)$ depends only on $H$. So this density is the same at both ends of an
+        exactly simulated path.
 
         We simulate the path with **leapfrog steps** of size $\varepsilon$. Each step has three
         parts. First, we multiply the gradient of $\log p$ by $\varepsilon/2$, and add the result to
@@ -291,7 +292,8 @@ VIEW = kit.View(
           sampler](hamiltonian?experiment=nuts) chooses the length automatically.
         - **HMC needs a gradient**, and a gradient exists only for continuous variables. So HMC
           cannot update discrete variables.
-        - **HMC can miss a distant mode.** A region of very low density between two modes is like a
-          high wall in the bowl. The puck rarely gets enough momentum to climb over this wall.
+        - **HMC can miss a mode that is far from the start.** A region of very low density between
+          two modes is like a high wall in the bowl. The puck rarely gets enough momentum to climb
+          over this wall.
     """,
 )

@@ -44,12 +44,14 @@ RACING = {
         "evaluate the density or its gradient {budget:,} times.",
     ),
     "run": Phase(
-        "run each method at the same cost",
+        "run each method for equally many evaluations",
         "Each chain has used about {spent:,} evaluations. A method that uses fewer evaluations "
-        "per iteration produces more samples. But its samples may be strongly correlated.",
+        "per iteration produces more samples. But consecutive samples may be very similar, and "
+        "add little information.",
         when={
-            "last": "We ran {chains} chains with each method. Each bar shows the effective sample "
-            "size of one method's {chains} chains together."
+            "last": "We ran {chains} chains with each method. Each bar shows one method's "
+            "effective sample size: the number of independent samples that would be as "
+            "informative as its {chains} chains."
         },
     ),
 }
@@ -187,8 +189,9 @@ RACE = kit.View(
     """,
     fails="""
         Some evaluations take longer than others. A gradient may take a few times as long to
-        calculate as a density. Also, Gibbs sampling is not always possible. It must sample from
-        each variable's conditional distribution, and many models give us no way to do this.
+        calculate as a density. Also, Gibbs sampling is not always possible. It must sample each
+        variable from its conditional distribution, given the other variables. In many models, we
+        have no way to sample from these distributions.
 
         A small effective sample size is hard to estimate, so the shortest bars change a lot when
         you change the seed. If the target has two modes that are far apart, all six methods rarely
@@ -198,9 +201,9 @@ RACE = kit.View(
 GROWTH = kit.View(
     id="dimension",
     tagline="The **dimension D** is the number of variables. An **evaluation** is one calculation "
-    "of the target density or its gradient. A sampler gains one **effective sample** when its "
-    "effective sample size rises by 1. The **cost** of a sampler is the number of evaluations "
-    "that it needs for one effective sample.",
+    "of the target density or its gradient. One **effective sample** is as much information as "
+    "one independent sample gives. The **cost** of a sampler is the number of evaluations that it "
+    "needs for one effective sample.",
     settings=Growth,
     run=grow,
     draw=draw_growth,
@@ -208,8 +211,13 @@ GROWTH = kit.View(
     heavy=lambda settings: True,
     why=r"""
         As the dimension $D$ grows, Metropolis must take smaller steps to keep enough of its
-        proposals accepted. Its best step size is proportional to $1/\sqrt{D}$. Every method becomes
-        more costly as $D$ grows. The cost is the number of evaluations for one effective sample.
+        proposals accepted. The cost of a method is the number of evaluations for one effective
+        sample.
+
+        The rules below are for a target like this one, whose variables are independent and have the
+        same distribution. The rules also assume that $D$ is large, and that each method is well
+        tuned. Under these conditions, the best step size for Metropolis is proportional to
+        $1/\sqrt{D}$, and the costs grow as follows.
 
         - For Metropolis, the cost is proportional to $D$.
         - For the Langevin method, the cost is proportional to $D^{1/3}$.
@@ -218,15 +226,15 @@ GROWTH = kit.View(
           update the $D$ variables one at a time. Slice sampling needs several evaluations for each
           variable.
 
-        Both axes are logarithmic, so a cost that is proportional to a power of $D$ appears as a
-        straight line. A higher power gives a steeper line.
+        Both axes of the plot are logarithmic, so a cost that is proportional to a power of $D$
+        appears as a straight line. A higher power gives a steeper line.
 
         In {dimension} dimensions, one effective sample needed {Metropolis:,.0f} evaluations with
         Metropolis, {Langevin:,.0f} with Langevin and {HMC:,.0f} with HMC.
     """,
     fails="""
-        This target is very easy: it has one mode, and its variables are independent and have the
-        same standard deviation. A real model is usually harder for every method.
+        This target is very easy to sample from: it has one mode, and its variables are independent
+        and have the same standard deviation. A real model is usually harder for every method.
 
         The comparison is also unfair to Gibbs sampling, which updates one variable at a time. We
         count each update as one evaluation of the whole density. But an update often uses only a

@@ -44,8 +44,8 @@ LESSON = kit.Lesson(
             result="At β = {earlier:.2f}, |m| was {size_earlier:.2f}. The first time that |m| "
             "fell below 0.5 was at β = {half_way:.2f}.",
             moral="Most spins point the same way until β comes close to {critical:.2f}, and then "
-            "|m| drops quickly. This sudden change is called a phase transition. It happens at "
-            "the “critical value” of β.",
+            "|m| drops quickly. This sudden change is called a phase transition. The β at which "
+            "it happens is called the critical value.",
         ),
         kit.Experiment(
             "quench",
@@ -63,7 +63,7 @@ LESSON = kit.Lesson(
             usual=1,
             judge=lambda run: 0 if run.size > 0.8 else 1 if run.alike > 0.8 else 2,
             result="At the end, {alike:.0%} of side-by-side pairs of spins match, and |m| is "
-            "{size:.2f}. If the chain had converged at this temperature, |m| would be near "
+            "{size:.2f}. After a very long run at the final temperature, |m| would be near "
             "{limit:.2f}.",
             moral="As the lattice cooled, it formed patches of up spins and patches of down "
             "spins. The borders between patches move slowly, so no patch had time to fill the "
@@ -83,7 +83,7 @@ LESSON = kit.Lesson(
             result="The chain that started with all spins up ends with |m| = {ordered:.2f}. The "
             "chain that started with random spins ends with |m| = {scrambled:.2f}.",
             moral="At a low temperature the lattices change slowly, so they still depend on how "
-            "they started. Now try a higher temperature: set β to 0.3.",
+            "they started. Now make the lattices hotter: set the inverse temperature β to 0.3.",
         ),
     ],
 )

@@ -27,9 +27,8 @@ STOPS = {"add": "Neighbours", "chance": "P(up)", "draw": "Sample"}
 PHASES = {
     "start": Phase(
         "",
-        "Each square, called a site, has a spin that is up (+1) or down (−1). We treat the left "
-        "and right edges as touching, and also the top and bottom edges. So every site has four "
-        "neighbours.",
+        "Each square, called a site, has a spin that is up (+1) or down (−1). A site on an edge "
+        "counts the site at the opposite edge as a neighbour. So every site has four neighbours.",
     ),
     "add": Phase(
         "h = sum of the 4 neighbours",
@@ -169,9 +168,9 @@ VIEW = kit.View(
         The normalising constant $Z$ makes the probabilities add up to 1. It is a sum with one term
         for every possible state. For a large lattice, this sum has far too many terms to calculate.
 
-        This model is called **undirected**, because it treats two neighbours equally: neither is
-        the cause of the other. Ancestral sampling works from causes to their effects, so we cannot
-        use that method here.
+        This model is called **undirected**, because neither of two neighbours is the cause of the
+        other. We cannot use ancestral sampling here, because that method samples each cause before
+        its effects.
 
         Gibbs sampling does not need $Z$. Compare two states that differ only in the spin $s_i$. In
         the ratio of their probabilities, $Z$ cancels. Every product of two spins that does not
@@ -182,15 +181,17 @@ VIEW = kit.View(
         P(s_i = +1 \mid \text{all other spins}) = \frac{1}{1 + e^{-2\beta h}}.
         $$
 
-        The **magnetisation** $m$ is the average of all the spins. This lattice is small, so we can
-        calculate the exact mean of $|m|$ by summing over all {lattices:,} states.
+        The **magnetisation** $m$ is the average of all the spins. This small lattice has only
+        {lattices:,} possible states. So we can calculate the exact mean of $|m|$ by summing over
+        all of them.
     """,
     fails="""
         The magnetisation m is the average of all the spins. Up and down are equally probable, so
         the exact mean of m is 0. But when β is large (a low temperature), most spins point the same
         way. The lattice then rarely changes from mostly up to mostly down, or back. So our estimate
         of the mean of m would be close to +1 or −1, instead of 0. To avoid this problem, we
-        estimate the mean of |m|. Reversing all the spins does not change |m|.
+        estimate the mean of |m|. Reversing all the spins does not change |m|, so the chain does not
+        need to change between mostly up and mostly down.
 
         Even the mean of |m| is hard to estimate at a low temperature. With the current β, the
         probability that all the spins match is {largest_share:.1%}. When this probability is close

@@ -164,12 +164,13 @@ VIEW = kit.View(
         update all the black sites at once, and then all the white sites.
     """,
     fails="""
-        At the critical temperature, β is about 0.44. Near this temperature, the patches of matching
-        spins are very large. A patch changes mainly at its border, so large patches change slowly.
-        If we cool the lattice quickly, it often ends with large patches of both colours. The chain
-        has then not converged: a typical cold lattice is almost all one colour.
+        At the critical temperature, β is about 0.44. Near this temperature, the patches (connected
+        areas) of matching spins are very large. A patch changes mainly at its border, so large
+        patches change slowly. If we cool the lattice quickly, it often ends with large patches of
+        both colours. The chain has then not converged: a typical cold lattice is almost all one
+        colour.
 
-        Each point on the solid curve shows |m| for a single state of the lattice. A point is not an
+        Each point on the solid curve shows |m| for the lattice at one moment. A point is not an
         average over many sweeps, so we show no standard error. The dashed curve is for an infinite
         lattice. Our lattice is finite, so its |m| changes less sharply than the dashed curve.
     """,

@@ -19,12 +19,15 @@ SIZES = (
     "After sweep {n:,}, |m| is {ordered:.2f} in the left chain and {scrambled:.2f} in the right "
     "chain."
 )
-WHEN_HOT = {"is_hot": f"{SIZES} In a hot lattice m varies around 0, so |m| averages above 0."}
+WHEN_HOT = {
+    "is_hot": f"{SIZES} In a hot lattice, m varies around 0. But |m| is never negative, so its "
+    "mean is above 0."
+}
 PHASES = {
     "start": Phase(
         "",
-        "The two chains have the same target distribution, but they have different starting "
-        "states. Blue spins are up, and grey spins are down.",
+        "Both chains should sample from the same distribution, but their starting spins are "
+        "different. Blue spins are up, and grey spins are down.",
     ),
     "burn-in": Phase(SWEEP, SIZES, when=WHEN_HOT),
     "record": Phase("after the burn-in, record |m|", SIZES, when=WHEN_HOT),
@@ -113,30 +116,31 @@ def _traces_panel(sizes: Floats, timeline: Timeline, burn_in: int) -> Panel:
 VIEW = kit.View(
     id="two-starts",
     tagline="A **lattice** is a grid of **spins**, which point up (+1) or down (−1). We run a "
-    "Gibbs sampling chain on each of two lattices, which start differently. The **magnetisation "
-    "m** is the average of a lattice's spins. If both chains have converged, their values of "
-    "**|m|** should be similar.",
+    "Gibbs sampling chain on each of two lattices, with different starting spins. The "
+    "**magnetisation m** is the average of a lattice's spins. If both chains have converged, "
+    "their values of **|m|** should be similar.",
     settings=Settings,
     run=run,
     draw=draw,
     why="""
-        Both chains have the same target distribution. So if we run them for long enough, they must
-        give nearly the same mean of |m|. We discard the first quarter of each run as burn-in. In
-        the remaining sweeps, the mean of |m| is {ordered_mean:.2f} for the chain that started with
-        all spins up. It is {scrambled_mean:.2f} for the chain that started with random spins.
+        Both chains converge to the same distribution, called the target distribution. So if we run
+        them for long enough, they must give nearly the same mean of |m|. We discard the first
+        quarter of each run as burn-in. In the remaining sweeps, the mean of |m| is
+        {ordered_mean:.2f} for the chain that started with all spins up. It is {scrambled_mean:.2f}
+        for the chain that started with random spins.
 
         **R-hat** checks whether the chains agree. We split each chain's values of |m| into a first
         half and a second half, which gives four groups. R-hat is roughly the standard deviation of
         all the values together, divided by the standard deviation within one group. As the chains
         converge, the four groups become alike. The two standard deviations are then nearly equal,
-        so R-hat is close to 1. If you lower β to 0.3, the chains agree after a small number of
-        sweeps.
+        so R-hat is close to 1. If you lower the inverse temperature β to 0.3, the chains agree
+        after a small number of sweeps.
     """,
     fails="""
-        At a low temperature, a spin inside a patch of matching spins almost never flips. Only the
-        borders of the patches move, and they move slowly and randomly. A patch can form a stripe
-        that goes all the way across the lattice. Such a stripe can last for many thousands of
-        sweeps.
+        At a low temperature, the lattice forms patches: areas in which all the spins match. A spin
+        inside a patch almost never flips. Only the borders of the patches move, and they move
+        slowly and randomly. A patch can form a stripe that goes all the way across the lattice.
+        Such a stripe can last for many thousands of sweeps.
 
         A chain with such a stripe can have a steady value of |m|, so it seems to have converged. To
         discover that it has not converged, we compare it with a second chain that has a different

@@ -37,9 +37,9 @@ EXPERIMENTS = [
         judge=lambda run: int(run.distance > 0.01),
         result="After {n:,} iterations, the probability of being in A is {chance:.2f}. In this "
         "run, the fraction of time spent in A was {share}.",
-        moral="The chain can be in A only after an even number of iterations. The probability of "
-        "A alternates between 0 and 1/2, so it never converges. A chain that has a fixed cycle "
-        "like this is called periodic.",
+        moral="The probability of A alternates between 0 and 1/2, so it never converges. A chain "
+        "is called periodic if it can return to a state only after a multiple of d iterations, "
+        "where d is 2 or more. Here d = 2.",
     ),
     kit.Experiment(
         "reducible",
@@ -87,7 +87,7 @@ EXPERIMENTS = [
         result="The flow from A to B is {there:.3f}, and the flow from B to A is {back:.3f}.",
         moral="“Detailed balance” means that the flow between any two states is the same in both "
         "directions. This chain converges without detailed balance. It never moves directly from "
-        "B to A, but it can return to A through C.",
+        "B to A, but it can go from B to C and then to A.",
     ),
     kit.Experiment(
         "build",
@@ -104,12 +104,11 @@ EXPERIMENTS = [
         ],
         usual=0,
         judge=lambda run: int(run.uphill > 0) + int(run.uphill * run.downhill > 0),
-        result="We sometimes reject moves on {downhill} of the arrows that lead to a less "
-        "probable state. We reject moves on {uphill} of the arrows that lead to a more probable "
-        "state.",
-        moral="The flow from the more probable state is the larger flow, so we reduce it by "
-        "rejecting some moves. This method is called the Metropolis rule. Now drag a bar to "
-        "change the target.",
+        result="We count the arrows whose moves are sometimes rejected. The count is {downhill} "
+        "for arrows to a less probable state, and {uphill} for arrows to a more probable state.",
+        moral="Between two states, the larger flow comes from the more probable state. We reduce "
+        "this flow by rejecting some moves. This method is called the Metropolis rule. Now drag a "
+        "bar to change the target.",
     ),
 ]
 

@@ -33,7 +33,7 @@ PHASES = {
     "start": Phase(
         "",
         "Suppose that each state has its target probability, and that we accept every proposed "
-        "move. Each arrow is labelled with the flow in its direction.",
+        "move. The number on each arrow is the flow along that arrow.",
     ),
     "compare": Phase(
         "compare the flows between two states",
@@ -55,8 +55,8 @@ PHASES = {
     ),
     "run": Phase(
         "run the new chain, starting in A",
-        "We start the new chain in A. At iteration {step}, the distribution of its state is at "
-        "distance {distance:.3f} from the target. A distance of 0 means that the two "
+        "We start the new chain in A. At iteration {step}, the distance between the chain's "
+        "distribution and the target is {distance:.3f}. A distance of 0 means that the two "
         "distributions are equal.",
         stop="Run the chain",
     ),
@@ -231,19 +231,22 @@ VIEW = kit.View(
         The formula above is the acceptance rule of
         [Metropolis–Hastings](metropolis?experiment=walk).
 
-        This page measures how far apart two distributions are with the total variation distance.
-        For each state, take the absolute difference between its two probabilities. Then add up
-        these differences, and divide by 2.
+        The “distance from the target” on this page is the total variation distance. For each state,
+        take the absolute difference between its current probability and its target probability.
+        Then add up these differences, and divide by 2.
     """,
     fails="""
         Detailed balance makes the target invariant. But the probabilities of the states may still
-        fail to converge to the target. They are sure to converge if the chain is also irreducible
-        (able to reach every state) and aperiodic (not moving in a fixed cycle). To see a fixed
-        cycle, type “1 1” as the target weights. Every move is then accepted, so the chain
-        alternates between the two states for ever.
+        fail to converge to the target. The probabilities are sure to converge if the chain is also
+        irreducible and aperiodic. Irreducible means that the chain can reach every state from every
+        other state. Aperiodic means not periodic.
 
-        The chain can also converge slowly. Suppose that the only route between two probable states
-        goes through an improbable state. Most moves into the improbable state are rejected, so the
-        chain rarely completes this route.
+        A periodic chain can return to a state only after a multiple of $d$ iterations, where $d$ is
+        2 or more. To see a chain with $d = 2$, type “1 1” as the target weights. Every move is then
+        accepted, so the chain alternates between the two states for ever.
+
+        Even an irreducible, aperiodic chain can converge slowly. Suppose that the only route
+        between two probable states goes through an improbable state. Most moves into the improbable
+        state are rejected, so the chain rarely completes this route.
     """,
 )

@@ -43,13 +43,13 @@ PHASES = {
     "start": Phase(
         "",
         "We simulate one run of the chain, starting in {state}. The diamond ◆ marks where this "
-        "run is now. The number in each circle is the probability of being in that state.",
+        "run is now. Each circle is a state, and shows the probability of being in that state.",
     ),
     "walk": Phase(
         "sample the next state from the current row",
-        "Iteration {n}: the chain is in {before}, so we use the bar for row {before} of the "
-        "transition matrix. The uniform random number u = {u:.2f} falls in the part that belongs "
-        "to {state}. So the next state is {state}.",
+        "Iteration {n}: the chain is in {before}, so we use the bar “from {before}” of the "
+        "transition matrix. The uniform random number u = {u:.2f} falls in the bar's part for "
+        "{state}. So the next state is {state}.",
         stop="Next state",
     ),
     "flow": Phase(
@@ -58,8 +58,8 @@ PHASES = {
         "from there to A. These products add up to {chance:.3f}, the probability of being in A "
         "after iteration {n}.",
         when={
-            "late": "After iteration {n:,}, this run is in state {state}. A new run would be in A "
-            "at this iteration with probability {chance:.3f}. {no_limit}"
+            "late": "After iteration {n:,}, this run is in state {state}. The probability that a "
+            "new run is in A after iteration {n:,} is {chance:.3f}. {no_limit}"
         },
         stop="Probabilities",
     ),
@@ -301,31 +301,32 @@ VIEW = kit.View(
         converge when two conditions are true:
 
         - The chain is **irreducible**: it can reach every state from every other state.
-        - The chain is **aperiodic**: it has no fixed cycle. For example, a chain has a fixed cycle
-          if it can return to a state only after an even number of iterations.
+        - The chain is **aperiodic**: it is not periodic. A chain is **periodic** if it can return
+          to a state only after a multiple of $d$ iterations, where $d$ is 2 or more. For example,
+          with $d = 2$, it can return only after an even number of iterations.
 
         Under these two conditions, the chain has exactly one invariant distribution. The
         probabilities converge to this distribution from any starting state.
 
-        In any irreducible chain, the fraction of time that a single run spends in state $i$
-        converges to the invariant probability $\pi_i$. So we can estimate $\pi_i$ from one long
-        run, without independent samples. Methods that make estimates in this way are called
-        **Markov chain Monte Carlo** (MCMC). Gibbs sampling and Metropolis–Hastings are two
-        examples.
-
-        This page measures how far apart two distributions are with the **total variation
-        distance**. For each state, take the absolute difference between its two probabilities. Then
-        add up these differences, and divide by 2.
+        Now take any irreducible chain with finitely many states, even a periodic one. The fraction
+        of time that a single run spends in state $i$ converges to the invariant probability
+        $\pi_i$. So we can estimate $\pi_i$ from one long run, without independent samples. Methods
+        that make estimates in this way are called **Markov chain Monte Carlo** (MCMC). Gibbs
+        sampling and Metropolis–Hastings are two examples.
 
         The eigenvalues of $T$ tell us how quickly a chain converges. The largest eigenvalue is
         always 1. The eigenvalue with the next largest absolute value is called the **second
-        eigenvalue**. Here its absolute value is {size}.
+        eigenvalue**. It can be negative or complex. For this chain, its absolute value is {size}.
 
-        Suppose that the chain is irreducible and aperiodic. The distance between the current
-        distribution and the invariant distribution then shrinks towards 0. After many iterations,
-        each further iteration multiplies this distance by roughly the same number. For this chain
-        and starting state, the multiplier is {factor}. The multiplier is never larger than the
-        absolute value of the second eigenvalue.
+        The **total variation distance** measures how far the current distribution is from the
+        invariant distribution. For each state, take the absolute difference between its current
+        probability and its invariant probability. Then add up these differences, and divide by 2.
+
+        If the chain is irreducible and aperiodic, the total variation distance shrinks towards 0.
+        Each iteration multiplies the distance by some number, which can vary between iterations.
+        The long-run average (geometric mean) of these multipliers is never larger than the absolute
+        value of the second eigenvalue. For this chain and starting state, the long-run average is
+        {factor}.
 
         A chain satisfies **detailed balance** if, for all states $i$ and $j$, the flow from $i$ to
         $j$ equals the flow from $j$ to $i$. Each state then gains as much probability as it loses,
@@ -334,14 +335,15 @@ VIEW = kit.View(
     """,
     fails="""
         - **In a periodic chain, the probabilities may never converge.** But one long run can still
-          estimate the invariant distribution, if the chain is irreducible. The fraction of time
-          that the run spends in a state converges to that state's invariant probability.
+          estimate the invariant distribution, if the chain is irreducible and has finitely many
+          states. The fraction of time that the run spends in a state converges to that state's
+          invariant probability.
         - **A reducible chain can have several invariant distributions.** “Reducible” means that
           some state cannot be reached from another state. The limit of the probabilities can then
           depend on the starting state.
         - **A slowly mixing chain needs many iterations to converge.** A chain mixes slowly when the
-          second largest eigenvalue of its transition matrix is close to 1. The states in a run are
-          then strongly correlated. So even a long run may give no more information than a few
-          independent samples.
+          second largest eigenvalue of its transition matrix is close to 1. Consecutive states of a
+          run are then strongly correlated. So even a long run may give no more information than a
+          few independent samples.
     """,
 )

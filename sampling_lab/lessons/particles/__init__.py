@@ -39,8 +39,8 @@ EXPERIMENTS = [
         ],
         usual=1,
         judge=lambda run: run.least_door > 0.1,
-        result="At time 5, the estimated probabilities of being at each door were {doors}. At the "
-        "end, the filter gives probability {near:.0%} to the cells near the robot.{excuse}",
+        result="At time 5, the filter gave the three doors the probabilities {doors}. At the end, "
+        "the filter gives probability {near:.0%} to the cells near the robot.{excuse}",
         moral="All the doors look the same, so the first door could be any of the three. But the "
         "gaps between the doors differ, so the distance to the next door shows where the robot is.",
     ),
@@ -60,8 +60,8 @@ EXPERIMENTS = [
         "mean of the particles was typically {filter_off:.2f} away. The Kalman filter's mean was "
         "typically {kalman_off:.2f} away. The Kalman filter is best on average, but not in every "
         "run.",
-        moral="A filter combines the latest observation with all the earlier ones, so their "
-        "random errors partly cancel.",
+        moral="A filter combines all the observations so far, so the observations' random errors "
+        "partly cancel.",
     ),
     kit.Experiment(
         "kidnapped",
@@ -109,10 +109,10 @@ EXPERIMENTS = [
         usual=2,
         judge=lambda run: kit.nearest_in_size(run.ess, [100, 20, 1.5]),
         result="At the end, the ESS is {ess:.1f}.",
-        moral="Each observation multiplies a particle's weight by a number that is larger when "
-        "the particle is nearer to the observation. Resampling would make the weights equal "
-        "again. Without it, the weights become more and more unequal, until one or two particles "
-        "have almost all the weight.",
+        moral="After each observation, the particles near that observation gain weight compared "
+        "with the others. Resampling would make the weights equal again. Without resampling, the "
+        "weights become more and more unequal, until one or two particles have almost all the "
+        "weight.",
     ),
     kit.Experiment(
         "sharp-sensor",
@@ -126,7 +126,8 @@ EXPERIMENTS = [
         choices=["Nearly {size}", "About 50", "About 10 or less"],
         usual=2,
         judge=lambda run: kit.nearest_in_size(run.usual_ess, [200, 50, 3]),
-        result="The median ESS over all the observations was {usual_ess:.1f}.",
+        result="The filter has one ESS at each time step. The median of these ESS values was "
+        "{usual_ess:.1f}.",
         moral="With such an accurate sensor, a particle gets a large weight only if it is very "
         "close to the observation. But each particle makes its random move without using the "
         "observation. So very few particles land close enough.",
@@ -142,12 +143,11 @@ EXPERIMENTS = [
         choices=["Most of them", "About five of them", "Only one of them"],
         usual=2,
         judge=lambda run: kit.nearest_in_size(run.founders, [15, 5, 1]),
-        result="At the end, the particles are all descended from {founders} of the {size} initial "
-        "particles.",
+        result="The filter started with {size} particles. At the end, the number of these that "
+        "still have descendants is {founders}.",
         moral="When we resample, some particles usually get no copies. Once an initial particle "
-        "has lost all its descendants, it cannot get new ones. In the end, all the paths lead "
-        "back to one initial particle. So we have only one sample of the object's initial "
-        "position.",
+        "has lost all its descendants, it cannot get new ones. In the end, only one initial "
+        "particle has descendants. So we have only one sample of the object's initial position.",
     ),
     kit.Experiment(
         "tempered",

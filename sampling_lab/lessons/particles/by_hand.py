@@ -38,8 +38,8 @@ PHASES = {
     "move": Phase(
         MOVE,
         "The other particles move in the same way. Now the state is “{state}” for {count} of the "
-        "{size} particles. Given only the earlier observations, the exact probability of "
-        "“{state}” is {predicted:.3f}.",
+        "{size} particles. Before we use the new observation, the exact probability of “{state}” "
+        "is {predicted:.3f}.",
         when={
             "is_first": "Time 1. Each particle gets a uniform random number u between 0 and 1. A "
             "particle starts in the state “{state}” if its u is less than {predicted:.3g}. Here "
@@ -56,9 +56,9 @@ PHASES = {
     ),
     "resample": Phase(
         RESAMPLE,
-        "To resample, we pick a particle and copy it, {size} times. A larger weight makes a "
-        "particle more likely to be picked. The arrows show the picks. Of the copies, {copied} "
-        "are in the state “{state}”.",
+        "To resample, we make {size} random picks (arrows), and copy each picked particle. A "
+        "particle with a larger weight is more likely to be picked. The number of “{state}” "
+        "copies is {copied}.",
         stop="Resample",
     ),
 }
@@ -256,7 +256,7 @@ VIEW = kit.View(
         b(x_t) \;\propto\; P(y_t \mid x_t)\, m(x_t).
         $$
 
-        A particle filter does the same two steps with samples, and adds a third step.
+        A particle filter predicts and weights with samples, and then adds a third step.
 
         - It **moves** each particle, by [sampling a new state](monte-carlo?experiment=table) from
           the transition model.
@@ -265,8 +265,8 @@ VIEW = kit.View(
         - It [**resamples**](importance?experiment=resampling) the particles: it makes a new set of
           particles by copying old ones. The probability of choosing a particle is proportional to
           its weight. Multinomial resampling makes each choice with an independent uniform random
-          number. Systematic resampling uses evenly spaced numbers instead. Each particle then gets
-          close to its expected number of copies.
+          number. Systematic resampling uses evenly spaced numbers instead. With systematic
+          resampling, the number of copies of each particle is close to its expected value.
 
         The forward algorithm needs a sum over all the states. The particle filter does not need
         this sum, so it also works when the state is continuous, such as a position.

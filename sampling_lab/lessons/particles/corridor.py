@@ -45,8 +45,8 @@ PHASES = {
     "move": Phase(
         MOVE,
         "Time {n}. The robot tries to drive one cell to the right. Its wheels can slip, so it "
-        "sometimes moves zero or two cells. Each particle makes its own random move by the same "
-        "rule.",
+        "sometimes moves zero or two cells. Each particle makes its own move, with the same "
+        "probabilities.",
         when={
             "is_carried": "Time {n}. Someone carries the robot to cell {cell}. The filter does "
             "not know this, so the particles move as usual.",
@@ -287,8 +287,8 @@ VIEW = kit.View(
         because it keeps a tiny probability for every cell. Later observations can then slowly
         increase the probability of the true cell.
 
-        The filter's model of the robot's movement assumes that nobody ever carries the robot. We
-        can correct the model by letting [a few particles jump to a random
+        Without random jumps, the filter's model of movement assumes that nobody ever carries the
+        robot. We can correct the model by letting [a few particles jump to a random
         cell](particles?experiment=rescued) at each move. The disadvantage is that the filter then
         always gives some probability to cells far from the robot.
     """,

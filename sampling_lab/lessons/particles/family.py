@@ -33,13 +33,13 @@ PHASES = {
     ),
     "grow": Phase(
         "resample, move and weight",
-        "Time {n}. Of the {size} initial particles, {founders} still have descendants. Grey lines "
-        "show the paths of earlier particles that have no descendants left.",
+        "Time {n}. Of the {size} initial particles, {founders} still have descendants (copies, or "
+        "copies of copies). Grey lines lead to earlier particles that have no descendants left.",
         when={
             "is_first": "Time 1. The filter starts with {size} particles. We will follow the "
             "descendants of each of these initial particles.",
-            "is_one": "Time {n}. All {size} current particles have the same ancestor at time "
-            "{trunk}. So their paths are identical up to time {trunk}.",
+            "is_one": "Time {n}. All {size} current particles are descended from one particle of "
+            "time {trunk}. So their paths are identical up to time {trunk}.",
         },
     ),
 }
@@ -121,15 +121,15 @@ VIEW = kit.View(
 
         **Multinomial resampling** chooses each copy independently. By chance, some particles get no
         copies, even when all the weights are equal. Suppose that there are $N$ particles with equal
-        weights. After about $2N$ resampling steps on average, only one initial particle still has
-        descendants. With unequal weights, fewer steps are needed.
+        weights. On average, it takes about $2N$ resampling steps until only one initial particle
+        has descendants. With unequal weights, it takes fewer steps.
     """,
     fails="""
-        **Filtering** means estimating the current state. The particles have many different current
-        positions, so filtering works well. **Smoothing** means estimating an earlier state from all
-        the observations. Smoothing works badly, because all the particles soon have the same early
-        ancestors. The estimate of an early state is then based on a single sample. This problem is
-        called **path degeneracy**.
+        **Filtering** means estimating the object's current position. The particles have many
+        different current positions, so filtering works well. **Smoothing** means estimating an
+        earlier position from all the observations. Smoothing works badly, because all the particles
+        are soon descended from one early particle. The estimate of an early position then uses only
+        one sample. This problem is called **path degeneracy**.
 
         A similar problem occurs if we use the particles to estimate an unknown constant, such as
         the size of the sensor's noise. Each particle carries one value of the constant, and its
@@ -137,7 +137,7 @@ VIEW = kit.View(
         all have the same value.
 
         Using more particles delays path degeneracy. **Systematic resampling** also delays it,
-        because this method leaves fewer particles without a copy. But with either change, path
-        degeneracy still happens in the end.
+        because this method leaves fewer particles without a copy than multinomial resampling does.
+        But with either change, path degeneracy still happens in the end.
     """,
 )

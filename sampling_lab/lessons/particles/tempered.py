@@ -45,7 +45,8 @@ PHASES = {
     "move": Phase(
         "move by Metropolis updates",
         "Each particle makes a few random moves, using the Metropolis algorithm. These moves "
-        "separate the copies of a particle, without changing the distribution of this stage.",
+        "spread out the copies of a particle. The moves do not change the distribution of this "
+        "stage.",
         when={
             "is_first": "We sample the initial particles from q. This Gaussian is the "
             "distribution of stage 0, where β = 0."
@@ -61,8 +62,8 @@ PHASES = {
     ),
     "resample": Phase(
         RESAMPLE,
-        "We copy particles in proportion to their weights. The product of the mean weights of all "
-        "stages so far is {area:.3g}. This product estimates the area under this stage's "
+        "We copy particles in proportion to their weights. Multiplying the mean weights of all "
+        "stages so far gives {area:.3g}. This product estimates the area under this stage's "
         "unnormalised density.",
         stop="Resample",
     ),
@@ -182,8 +183,9 @@ VIEW = kit.View(
 
         Suppose that there are $K$ stages. Stage $k$ has the value $\beta_k$, and the last stage has
         $\beta_K = 1$. Multiply the ratios $Z_{\beta'} / Z_\beta$ of all the stages. Everything
-        cancels except $Z_1 / Z_0$. Here $Z_0$ is the area under $q$, which is 1. So the product is
-        the normalising constant $Z$ of the target:
+        cancels except $Z_1 / Z_0$. Here $Z_1$ is the area under $\tilde p$, and $Z_0$ is the area
+        under $q$. The area under $q$ is 1. So the product is the normalising constant $Z$ of the
+        target:
 
         $$
         Z = \frac{Z_{\beta_1}}{Z_0} \cdot \frac{Z_{\beta_2}}{Z_{\beta_1}} \cdots
@@ -199,7 +201,7 @@ VIEW = kit.View(
     """,
     fails="""
         - **The initial distribution $q$ must put some particles near every mode.** If $q$ is too
-          narrow, the particles may never reach a distant mode.
+          narrow, the particles may never reach a mode that is far from the centre of $q$.
         - **With too few stages, the weights are very unequal.** With only one stage, the method is
           simply importance sampling. Importance sampling can work well in one dimension, but it
           [fails in many dimensions](importance?experiment=dimension).

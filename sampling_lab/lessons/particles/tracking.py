@@ -58,9 +58,9 @@ PHASES = {
         "with a larger weight is more likely to be copied. Here {distinct:,} of the old particles "
         "got at least one copy.",
         when={
-            "is_skipped": "This filter does not resample. Each particle keeps its weight. The "
-            "next observation will multiply this weight by a number that is larger for particles "
-            "near that observation."
+            "is_skipped": "This filter does not resample. Each particle keeps its weight. At the "
+            "next observation, each weight is multiplied by a number. This number is larger for "
+            "particles nearer to the observation."
         },
         stop="Resample",
     ),
@@ -212,24 +212,30 @@ VIEW = kit.View(
           object. Using more particles does not make this interval narrower.
         - The **standard error**, after the ± sign, shows how far the mean of the particles may be
           from the exact mean. With $N$ particles, the standard error is proportional to
-          $1/\sqrt{N}$. Copies of the same particle are not independent, so the usual formula for a
-          standard error does not apply. Instead, we run the filter several times, and measure how
-          much its mean varies.
+          $1/\sqrt{N}$. The usual formula for a standard error needs independent samples, but copies
+          of the same particle are not independent. So we run the filter several times instead, and
+          measure how much its mean varies.
     """,
     fails="""
         When the weights are very unequal, most particles hardly affect the estimate. The
-        **effective sample size** (ESS) is roughly the number of equally weighted particles that
-        would give an equally accurate estimate. The filter is unreliable when the ESS is small. The
-        ESS becomes small in three situations.
+        **effective sample size** (ESS) measures how equal the current weights are. With $N$
+        particles, the ESS is $N$ if the weights are equal, and 1 if one particle has all the
+        weight.
 
-        - **The filter [never resamples](particles?experiment=never-resample).** Each particle's
-          weight is then the product of the likelihoods of all the observations so far. The weights
-          become more and more unequal, and soon one particle has almost all the weight.
+        A large ESS does not prove that the estimate is accurate. The ESS uses only the current
+        weights, so it cannot show that many particles are copies of the same earlier particle. But
+        a small ESS does show that the filter is unreliable. The ESS becomes small in three
+        situations.
+
+        - **The filter [never resamples](particles?experiment=never-resample).** Each observation
+          then multiplies a particle's weight by the likelihood of that observation, and the weights
+          are never reset. The weights become more and more unequal, and soon one particle has
+          almost all the weight.
         - **The sensor is [very accurate](particles?experiment=sharp-sensor).** Only particles very
           near the new observation get a large weight. The particles move at random, so few of them
-          land there. A better filter moves the particles towards the new observation, and corrects
-          their weights to allow for this. The distribution of its moves is called the proposal
-          distribution.
+          land there. A better filter samples the moves from a proposal distribution that favours
+          positions near the new observation. That filter must correct the weights, because its
+          moves differ from the object's moves.
         - **An observation is an outlier**, far from where we expected it. Few particles are near
           such an observation, so the ESS is small at that time. To see the effect, drag the marked
           observation far from the others. The exact 95% interval (grey) moves towards that
