@@ -211,7 +211,7 @@ def gaussian_slice(correlation: float, held: float, mean: float) -> Task:
             ),
         ],
         hint="Given z₂, the variable z₁ is Gaussian with mean ρ z₂ and variance 1 − ρ².",
-        solution=f"The conditional mean is ρ z₂ = {joined([correlation, held], ' × ')} = "
+        solution=f"The conditional mean is ρ z₂ = {joined([correlation, held], ' × ')} ≈ "
         f"{said(mean)}.",
     )
 

@@ -41,6 +41,7 @@ def test_the_picture_follows_with_no_rerun_and_the_page_catches_up(server, tab):
         assert abs(middle(handle(tab, "lift"))[1] - hand[1]) < 25
         assert sent == [] and max(most) == 1 and "broken=false" in tab.page.url
     expect(tab.page).to_have_url(re.compile(r"broken=true&cut=0\.4"))
+    tab.settle()
     expect(tab.page.get_by_role("slider", name="k ÷ smallest valid k")).to_have_value(
         re.compile(r"0\.4")
     )

@@ -132,7 +132,8 @@ def test_the_text_under_the_player_scrolls_by_key(server, tab, user):
     step = tab.step
     user.reach("link", "Why ↓", within=60)
     user.press("Enter")
-    user.reach("tabpanel", "Why it works", within=5)
+    user.reach("tab", "Why it works", within=1)
+    user.press("Tab")
     user.press("Home")
     expect(user.find("heading", "Rejection sampling")).to_be_in_viewport()
     user.press("PageDown", "End")

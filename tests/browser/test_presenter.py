@@ -8,6 +8,7 @@ from tests.browser.harness import CLASS_HOST, PHONE, download, serve
 
 LECTURES = {name: each.slides for name, each in offered().lectures.items()}
 SLIDES = LECTURES.pop("sampling")
+A_FEW_FRAMES = "async () => { for (const _ of [0, 1, 2]) await new Promise(requestAnimationFrame) }"
 OVERFLOWS = """player => [player, ...player.querySelectorAll('.lab-side, .lab-board')].some(
   (part) => part.scrollHeight > part.clientHeight + 1 || part.scrollWidth > part.clientWidth + 1)"""
 
@@ -29,6 +30,7 @@ def test_a_clicker_alone_gets_through_a_lecture_in_full_screen(server, new_tab, 
                 break
             keyboard.press("PageDown")
         assert tab.step == tab.steps
+        tab.page.evaluate(A_FEW_FRAMES)  # The type is fitted anew once the result is shown.
         assert not tab.player.evaluate(OVERFLOWS), slide.title
         keyboard.press("PageDown")
     expect(tab.player).to_contain_text("the end")

@@ -100,6 +100,7 @@ def test_all_that_release_0_4_stored_opens(tab, tmp_path):
         lectures = LectureEditor(tab.page, server.url)
         expect(lectures.text).to_have_value(re.compile(r"Week 3.*ask: Up\?", re.DOTALL))
         expect(tab.page.get_by_text("Bin (1)")).to_be_visible()
+        tab.settle()
         tab.page.get_by_role("combobox", name="Lecture", exact=True).click()
         tab.page.get_by_role("option", name="Same (b)").click()
         expect(lectures.heading).to_have_text("From b")

@@ -91,7 +91,7 @@ def test_a_k_of_ones_own_is_set_against_the_smallest(target, k, smallest, is_bro
     assert scene.facts["smallest"] == smallest
     assert scene.warning.startswith("Broken: k is too small") == is_broken
     assert ("the estimate converges to" in readouts(scene)) == is_broken
-    assert ("shaded" in scene.text_at(scene.caption, 0)) == is_broken
+    assert ("red region" in scene.text_at(scene.caption, 0)) == is_broken
     assert any("curves touch" in text.text for text in layers(scene, "darts", Text)) == (k == 2)
 
 

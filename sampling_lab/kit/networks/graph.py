@@ -115,8 +115,8 @@ def table_name(node: sc.Node, most: int = 30) -> str:
     return f"P({short(node.name)}{' | ' * bool(parents)}{parents})"
 
 
-def some(names: Sequence[str], most: int = 4, rest: str = "more") -> str:
-    """A list for a sentence: "a, b and c", or "a, b and 7 more"."""
+def some(names: Sequence[str], most: int = 4, rest: str = "other variables") -> str:
+    """A list for a sentence: "a, b and c", or "a, b and 7 other variables"."""
     left_out = f"{len(names) - most + 1} {rest}"
     parts = list(names) if len(names) <= most else [*names[: most - 1], left_out]
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))

@@ -63,7 +63,7 @@ class Progress:
 
     def names(self, variables: Set[int]) -> str:
         names = [short(self.net.nodes[v].name) for v in sorted(variables)]
-        return some(names, rest="other variables")
+        return some(names)
 
     @property
     def joint_entries(self) -> int:

@@ -223,7 +223,7 @@ VIEW = kit.View(
         reach every region where $p$ is positive. Then an average over its samples converges to the
         exact expectation under $p$. The chapter also asks when the *distribution* of the current
         point converges to $p$. That result needs two conditions: the chain must be irreducible and
-        aperiodic (not moving in a fixed cycle).
+        aperiodic. For example, a chain that always alternates between two regions is periodic.
 
         In this run, the average of $z_1$ over {n:,} sweeps is {mean}. The exact mean is
         {mean_exact:.3g}.

@@ -63,7 +63,7 @@ class Updates:
 
         def names(variables: Sequence[int]) -> str:
             quoted = [f"“{short(nodes[variable].name)}”" for variable in variables]
-            return some(quoted, rest="other variables")
+            return some(quoted)
 
         def outcome(update: BlockUpdate) -> str:
             changes = [
