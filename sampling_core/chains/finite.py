@@ -69,7 +69,7 @@ class MarkovChain:
         return np.asarray(moves[-1] @ (self.stationaries.T > 0) @ self.stationaries)
 
     def rate_from(self, start: int) -> float:
-        """The factor by which the distance from `long_run(start)` shrinks each step, in the end.
+        """The factor by which the distance from `long_run(start)` shrinks, on average per step.
 
         It is the largest eigenvalue that this start excites, and 1 if the distribution cycles.
         """
@@ -92,7 +92,7 @@ class MarkovChain:
 
     @cached_property
     def second_eigenvalue(self) -> float:
-        """Its absolute value. In the long run, each step multiplies the error by this factor."""
+        """Its absolute value. Over many steps, the error shrinks by this factor per step."""
         if self.period > 1 or len(self.closed_classes) > 1:
             return 1.0
         return float(np.sort(np.append(0, abs(np.linalg.eigvals(self.matrix))))[-2])

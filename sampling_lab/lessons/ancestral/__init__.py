@@ -191,7 +191,7 @@ LESSON = Lesson(
             judge=lambda run: 2 if run.ess_share < 0.01 else nearest(run.ess_share, [1, 0.5]),
             result="The effective sample size is {ess:,.0f}, which is {ess_share:.2%} of the "
             "number of samples.",
-            moral="A sample's weight is the probability of the two calls, given the sampled value "
+            moral="A sample's weight is the probability of the evidence, given the sampled value "
             "of Alarm. This probability is far higher if Alarm = yes. So the few samples with "
             "Alarm = yes get most of the total weight. The estimate jumps each time that one of "
             "these samples appears.",

@@ -60,8 +60,8 @@ def _phases(result: Race) -> Phases:
         lack = "the Gibbs sampler has not produced a sample yet" if runner is result.gibbs else lack
         return Phase(
             f"{name}: {result.repeats} runs",
-            f"At a cost of {{cost:,}} per run, the typical (root mean square) error of the "
-            f"{{repeats}} estimates from {name} is {{{method}:.2g}}.",
+            f"We run {name} {{repeats}} times, at a cost of {{cost:,}} per run. The typical error "
+            f"of a run is {{{method}:.2g}}.",
             when={waiting: f"At a cost of {{cost:,}}, {lack}, so there is no error to plot."},
         )
 

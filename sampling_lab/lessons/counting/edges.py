@@ -168,8 +168,8 @@ VIEW = kit.View(
         ratio is so large, take a set that stops being independent when we add the edge. Call it a
         lost set. A lost set contains both ends of the edge. Delete one end from the set, or the
         other end, or both ends. The three resulting sets stay independent. Two different lost sets
-        never give the same resulting set. So we keep three sets for each lost set, and we lose at
-        most one set in four.
+        never give the same resulting set. So we keep at least three sets for each lost set, and we
+        lose at most one set in four.
 
         The samples come from Gibbs sampling, a Markov chain that changes the set one vertex at a
         time. To update a vertex, we look at its neighbours (the vertices joined to it by an edge).

@@ -188,8 +188,8 @@ def methods_that_found_it(run: Any) -> int | None:
 
 VIEW = kit.View(
     id="many-dimensions",
-    tagline="The target is a Gaussian with many variables. A **point** gives a value to every "
-    "variable. Each variable zᵢ is correlated with its **neighbours**, zᵢ₋₁ and zᵢ₊₁. Rejection "
+    tagline="The target is a Gaussian with many variables. A **point** is a list of all their "
+    "values. Each variable zᵢ is correlated with its **neighbours**, zᵢ₋₁ and zᵢ₊₁. Rejection "
     "sampling, importance sampling and Gibbs sampling each try to estimate this correlation.",
     shows="rejection importance gibbs",
     settings=Settings,

@@ -92,7 +92,7 @@ FAILS = """
       children, one for each symptom. Suppose also that all sixteen variables currently have the
       value “no”. Disease almost never changes to “yes”, because the disease is very unlikely
       without symptoms. And a symptom rarely changes to “yes” while Disease is “no”. So the chain
-      keeps Disease at “no” for a long time, even if the evidence includes a positive test. To solve
+      keeps Disease at “no” for a long time, even if other evidence suggests the disease. To solve
       this problem, remove the unobserved symptoms from the network. But keep a symptom if it is the
       query variable, or if an observed variable or the query variable descends from it. Removing
       the other symptoms does not change the exact answer.

@@ -229,8 +229,9 @@ VIEW = kit.View(
         {mean_exact:.3g}.
     """,
     fails=r"""
-        **The samples are not independent.** Each sweep starts from the previous sample. In this
-        run, the correlation between successive values of $z_1$ is {lag_one:.2f}. The **effective
+        **The samples are usually not independent.** Each sweep starts from the previous sample. In
+        this run, the correlation between successive values of $z_1$ is {lag_one:.2f}. Values that
+        are several sweeps apart can be correlated too. The **effective
         sample size** (ESS) is the number of independent samples that would give an equally
         accurate estimate. For the mean of $z_1$, these {n:,} sweeps have an estimated ESS of
         {ess:,.0f}.

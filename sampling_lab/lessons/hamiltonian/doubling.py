@@ -50,7 +50,7 @@ PHASES = {
     ),
     "spoilt": Phase(
         DOUBLE,
-        "We extend the path {way}, but the new part turns back on itself (a U-turn). So we "
+        "We add a new part to the path ({way} in time). This part makes a U-turn. So we "
         "discard the new part, and stop extending the path.",
         when={
             "blew_up": "We extend the path {way}, but the error in the simulation grows very "

@@ -153,6 +153,8 @@ def draw(walk: Walk) -> Scene:
                 walk.running(0)[shown - 1],
                 timeline.ends,
                 limit[0],
+                # With several closed classes, a run's fraction depends on the one that it enters.
+                exact_label="average over runs:" * (len(chain.closed_classes) > 1),
             ).since(timeline.after(WATCHED // 2)),
         ],
         fields={

@@ -143,8 +143,9 @@ VIEW = kit.View(
     why=r"""
         Each coordinate of a sample is uniform between −1 and 1, so the square of a coordinate has
         the mean 1/3. The squared distance from the centre is the sum of the $d$ squared
-        coordinates, so its mean is $d/3$. In {dimension} dimensions, a typical sample is therefore
-        at a distance of about {typical:.1f} from the centre. The radius of the ball is always 1.
+        coordinates, so its mean is $d/3$. A typical distance is therefore the square root of $d/3$.
+        In {dimension} dimensions, this distance is about {typical:.1f}. The radius of the ball is
+        always 1.
 
         Let $\mu$ be the fraction of the cube that is inside the ball. With $N$ samples, the
         standard error (the typical error) of our estimate of $\mu$ is $\sqrt{\mu(1-\mu)/N}$. For a

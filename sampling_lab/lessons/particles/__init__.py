@@ -147,7 +147,7 @@ EXPERIMENTS = [
         "still have descendants is {founders}.",
         moral="When we resample, some particles usually get no copies. Once an initial particle "
         "has lost all its descendants, it cannot get new ones. In the end, only one initial "
-        "particle has descendants. So we have only one sample of the object's initial position.",
+        "particle has descendants. So every surviving path starts at the same position.",
     ),
     kit.Experiment(
         "tempered",
