@@ -6,8 +6,9 @@ BIN := .venv/bin
 run: .venv/run.done
 	$(BIN)/python -m sampling_lab.launcher $(ARGS)
 
+# In the order of collection, the slow browser files start first, and quick files fill the end.
 test: .venv/dev.done .venv/browser.done node_modules/.package-lock.json
-	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 quick: .venv/dev.done node_modules/.package-lock.json
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist worksteal --ignore tests/browser -m "not slow" $(ARGS)

@@ -57,7 +57,7 @@ def test_keys_work_after_the_list_and_notes_follow_in_their_window(server, tab):
     tab.page.reload()
     tab.settle()
     tab.choose("Scene", "11. Ten times")
-    expect(popup.value.get_by_text("Each extra digit")).to_be_visible()
+    expect(popup.value.get_by_text("100 times as many samples")).to_be_visible()
     popup.value.keyboard.press("PageDown")
     expect(tab.player).to_have_attribute("data-phase", "result")
 

@@ -62,7 +62,7 @@ def test_the_usual_mistakes_are_named():
     assert weight.answer == scene.samples["weight"][scene.timeline.iteration[before] - 1]
     heads, (_, chances) = weight.tables[0]
     drawn = [p for head, p in zip(heads[1:], chances[1:], strict=True) if "(observed)" not in head]
-    assert "used the unobserved variables" in grade(weight, "*".join(drawn)).words
+    assert "probabilities of the unobserved" in grade(weight, "*".join(drawn)).words
 
     _, ((_, _, conditional), *_) = turns("gibbs", "markov-blanket")
     (_, own, _), (_, child, _) = conditional.tables[0][1]

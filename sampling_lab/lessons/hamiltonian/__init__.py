@@ -188,7 +188,7 @@ LESSON = kit.Lesson(
             suits="A smooth density whose gradient you can calculate",
             formula=r"Propose $z + \frac{\varepsilon^2}{2}\nabla \log \tilde p + \varepsilon "
             r"\cdot$ noise, then accept or reject as Metropolis–Hastings does",
-            cost="About $D^{1/3}$ iterations per effective sample, in $D$ dimensions",
+            cost="At best about $D^{1/3}$ iterations per effective sample, in $D$ dimensions",
             failure="It is biased if the acceptance rule is left out",
         ),
         kit.Method(
@@ -198,7 +198,7 @@ LESSON = kit.Lesson(
             formula=r"Sample a momentum, take leapfrog steps, and accept with probability "
             r"$\min(1, e^{-\Delta H})$, where $\Delta H$ is the change in energy. NUTS chooses "
             r"the number of steps.",
-            cost="About $D^{1/4}$ leapfrog steps per effective sample",
+            cost="At best about $D^{1/4}$ leapfrog steps per effective sample",
             failure="Paths diverge where the target is very narrow, as in a funnel",
         ),
     ],
