@@ -61,14 +61,15 @@ def from_editor(text: str) -> Front:
     return _front(_parse(text, _EDITOR_TOKEN, _TOKEN), choices)
 
 
-def numbered(text: str) -> str:
+def numbered(text: str, *, is_front: bool = False) -> str:
     """With the editor's {{answer}} as {{c1::answer}}, on the lines that it makes into cards."""
 
     def on(line: str) -> str:
         before, _, rest = line.partition("{{")
         after = rest.rpartition("}}")[2]
         is_card = "}}" in rest and (before + after).strip() and "?" not in after
-        is_text = _HAS_A_BACK.search(line.rstrip()) or not is_card or line.count("`") > 1
+        has_a_back = not is_front and _HAS_A_BACK.search(line.rstrip())
+        is_text = has_a_back or not is_card or line.count("`") > 1
         return line if is_text else _UNNUMBERED.sub("{{c1::", line)
 
     return "\n".join(on(line) if "{{" in line else line for line in text.split("\n"))

@@ -64,7 +64,8 @@ def _add(entry: dict[str, list[str]], line: int, topic: str, deck: DeckBuilder) 
     def text(label: str) -> str:
         return "\n".join(entry.get(label, []))
 
-    place, front, link = f"line {line}", text("q") or text("c"), text("see")
+    place, link = f"line {line}", text("see")
+    front = text("q") or cloze.numbered(text("c"), is_front=True)
     if "c" in entry and not (cloze.MARKUP.search(front) or cloze.UNDERSCORES.search(front)):
         deck.leave_out(place, front, "The card has no blank. Write a blank as {{c1::answer}}.")
         return

@@ -28,10 +28,12 @@ class _Reading:
     id: str
     label: str
     reader: Callable[[str, DeckBuilder], None]
+    has_short_blanks: bool = False
+    """Whether a line with {{answer}} is a card. In other readings it may be part of an answer."""
 
     def __call__(self, text: str, name: str) -> Deck:
         deck = DeckBuilder(name)
-        self.reader(text, deck)
+        self.reader(cloze.numbered(text) if self.has_short_blanks else text, deck)
         return replace(deck.finish(), reading=self.id)
 
 
@@ -41,16 +43,13 @@ _NOTES = _Reading("notes", "Each answer is under its question", notes.read)
 _OBSIDIAN = _Reading("obsidian", "Obsidian's ::, ? and ==blanks==", obsidian.read)
 _HEADINGS = _Reading("headings", "Each heading is a front", headings.read)
 _RUN_ON = _Reading("run-on", "Commas between sides, semicolons between cards", tables.read_run_on)
-_BLANKS = _Reading("blanks", "Each line is a text with blanks", tables.read_unsplit)
+_BLANKS = _Reading("blanks", "Each line is a text with blanks", tables.read_unsplit, True)
 
 
 def read(text: str, name: str, wanted: str) -> Deck:
     """Take the wanted reading if the text has it, or else the likeliest that gives cards."""
-    if "{{" in text and not anki_text.recognises(text):
-        has_columns = any(layout.header for layout in tables.layouts(_start_of(text)))
-        text = text if has_columns else cloze.numbered(text)
     sample = _start_of(text)
-    readings = list(dict.fromkeys(_likeliest_first(text, sample)))
+    readings = list(dict.fromkeys(_likeliest_first(text, cloze.numbered(sample))))
     is_whole = sample == text
     if len(readings) == 1:
         return readings[0](text, name)
@@ -118,7 +117,7 @@ def _likeliest_first(text: str, sample: str) -> Iterator[_Reading]:
 def _table(layout: tables.Layout) -> _Reading:
     name = layout.name + (" and space" if layout.is_like_prose else "")
     label = f"Split at the {name}" if layout.width > 1 else _BLANKS.label
-    return _Reading(_id(name), label, partial(tables.read, layout=layout))
+    return _Reading(_id(name), label, partial(tables.read, layout=layout), not layout.header)
 
 
 def _list(mark: str) -> _Reading:

@@ -67,6 +67,15 @@ def test_a_mark_inside_brackets_or_maths_never_separates(formula, mark, count):
         ("Mean = {{3}}\nWhich? {{So}}", [("Mean = [...]", "3"), ("Which? [...]", "So")]),
         ("C: A {{fair}} die\nQ: Why {{x}}\nA: So", [("A [...] die", "fair"), ("Why {{x}}", "So")]),
         ("What is {{x}} for?\nA name", [("What is {{x}} for?", "A name")]),
+        (
+            "Q: Show one\nA: This:\nHi {{name}}, hello.",
+            [("Show one", "This:\nHi {{name}}, hello.")],
+        ),
+        (
+            "What is a template?\nHi {{name}}, hello.",
+            [("What is a template?", "Hi {{name}}, hello.")],
+        ),
+        ('C: "Fair" means {{even}}.', [('"Fair" means [...].', "even")]),
         ("Use {{x}}\tin Jinja", [("Use {{x}}", "in Jinja")]),
         (r"half - \(\frac{{1}}{2}\)", [("half", r"\(\frac{{1}}{2}\)")]),
         ("a - E[f](x), [a](b), x^* and y^*", [("a", "E[f](x), [a](b), x^* and y^*")]),
