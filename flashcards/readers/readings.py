@@ -28,8 +28,8 @@ class _Reading:
     id: str
     label: str
     reader: Callable[[str, DeckBuilder], None]
-    has_short_blanks: bool = False
-    """Whether a line with {{answer}} is a card. In other readings it may be part of an answer."""
+    has_short_blanks: bool = True
+    """Whether a line with {{answer}} is a card. It is not where answers run on over lines."""
 
     def __call__(self, text: str, name: str) -> Deck:
         deck = DeckBuilder(name)
@@ -38,18 +38,19 @@ class _Reading:
 
 
 _ANKI = _Reading("anki", "An Anki text export", anki_text.read)
-_OWN = _Reading("labels", "Lines labelled Q:, A: and C:", own.read)
-_NOTES = _Reading("notes", "Each answer is under its question", notes.read)
+_OWN = _Reading("labels", "Lines labelled Q:, A: and C:", own.read, has_short_blanks=False)
+_NOTES = _Reading("notes", "Each answer is under its question", notes.read, has_short_blanks=False)
 _OBSIDIAN = _Reading("obsidian", "Obsidian's ::, ? and ==blanks==", obsidian.read)
-_HEADINGS = _Reading("headings", "Each heading is a front", headings.read)
+_HEADINGS = _Reading("headings", "Each heading is a front", headings.read, has_short_blanks=False)
 _RUN_ON = _Reading("run-on", "Commas between sides, semicolons between cards", tables.read_run_on)
-_BLANKS = _Reading("blanks", "Each line is a text with blanks", tables.read_unsplit, True)
+_BLANKS = _Reading("blanks", "Each line is a text with blanks", tables.read_unsplit)
 
 
 def read(text: str, name: str, wanted: str) -> Deck:
     """Take the wanted reading if the text has it, or else the likeliest that gives cards."""
     sample = _start_of(text)
-    readings = list(dict.fromkeys(_likeliest_first(text, cloze.numbered(sample))))
+    signs = text if anki_text.recognises(text) else cloze.numbered(text)
+    readings = list(dict.fromkeys(_likeliest_first(signs, _start_of(signs))))
     is_whole = sample == text
     if len(readings) == 1:
         return readings[0](text, name)
