@@ -29,7 +29,7 @@ class _Reading:
     label: str
     reader: Callable[[str, DeckBuilder], None]
     has_short_blanks: bool = True
-    """Whether a line with {{answer}} is a card. It is not where answers run on over lines."""
+    """Whether a line with {{answer}} is a card, and not the text of a field or an answer."""
 
     def __call__(self, text: str, name: str) -> Deck:
         deck = DeckBuilder(name)
@@ -37,7 +37,7 @@ class _Reading:
         return replace(deck.finish(), reading=self.id)
 
 
-_ANKI = _Reading("anki", "An Anki text export", anki_text.read)
+_ANKI = _Reading("anki", "An Anki text export", anki_text.read, has_short_blanks=False)
 _OWN = _Reading("labels", "Lines labelled Q:, A: and C:", own.read, has_short_blanks=False)
 _NOTES = _Reading("notes", "Each answer is under its question", notes.read, has_short_blanks=False)
 _OBSIDIAN = _Reading("obsidian", "Obsidian's ::, ? and ==blanks==", obsidian.read)
@@ -49,7 +49,7 @@ _BLANKS = _Reading("blanks", "Each line is a text with blanks", tables.read_unsp
 def read(text: str, name: str, wanted: str) -> Deck:
     """Take the wanted reading if the text has it, or else the likeliest that gives cards."""
     sample = _start_of(text)
-    signs = text if anki_text.recognises(text) else cloze.numbered(text)
+    signs = cloze.numbered(text) if "{{" in text and not anki_text.recognises(text) else text
     readings = list(dict.fromkeys(_likeliest_first(signs, _start_of(signs))))
     is_whole = sample == text
     if len(readings) == 1:

@@ -76,6 +76,7 @@ def test_a_mark_inside_brackets_or_maths_never_separates(formula, mark, count):
             [("What is a template?", "Hi {{name}}, hello.")],
         ),
         ('C: "Fair" means {{even}}.', [('"Fair" means [...].', "even")]),
+        ("#separator:Semicolon\n#html:false\nUse {{x}};in Jinja", [("Use {{x}}", "in Jinja")]),
         ("Use {{x}}\tin Jinja", [("Use {{x}}", "in Jinja")]),
         (r"half - \(\frac{{1}}{2}\)", [("half", r"\(\frac{{1}}{2}\)")]),
         ("a - E[f](x), [a](b), x^* and y^*", [("a", "E[f](x), [a](b), x^* and y^*")]),
