@@ -14,7 +14,6 @@ from sampling_core.type_aliases import Floats
 IMPROPER, MISSED = "the posterior is improper", "the chains missed a mode of the posterior"
 FUNNEL = "the posterior has the shape of a funnel"
 FAR, FARTHER = 1e10, 1e12
-HEAVY_TAILED = "flat", "half_flat", "cauchy", "half_cauchy", "student_t", "inv_gamma", "pareto"
 REPEATS, NARROW = 24, 0.4
 
 
@@ -67,25 +66,6 @@ def _stretches(posterior: Posterior) -> Floats:
     partners = [axes == axis for axis in single[:10] if not posterior.is_discrete[axis]]
     pairs = [row - other for row in alone[:10] for other in partners if not row @ other]
     return np.vstack([alone, np.isin(axes, flat), *pairs])
-
-
-def slow_tails(model: Model, points: Floats, *, of_prior: bool) -> tuple[Floats, Floats]:
-    """Pairs of far points between which the probability falls only as a power, and by how much.
-
-    As in `improper`, we stretch each parameter with a heavy-tailed prior, and then all together.
-    """
-    is_heavy = np.zeros(model.dimension, dtype=bool)
-    for each in model.parameters:
-        is_heavy[model.spans[each]] = each.family.name in HEAVY_TAILED
-    alone = np.flatnonzero(is_heavy)[:20, None] == np.arange(model.dimension)
-    moved = np.vstack([alone, is_heavy]) if len(alone) > 1 else alone
-    factors = np.multiply.outer([FAR, FARTHER], [1, -1])[..., None, None, None]
-    far = np.where(moved[:, None], factors * points, points)
-    log_p = (model.log_prior if of_prior else model.log_joint)(far)
-    with np.errstate(invalid="ignore"):
-        growth = log_p[1] - log_p[0] + moved.sum(axis=1)[:, None] * np.log(FARTHER / FAR)
-    is_slow = (abs(log_p) < FAR).all(axis=0) & (growth > -50)
-    return far[:, is_slow], growth[is_slow]
 
 
 def hierarchical(model: Model) -> list[Random]:

@@ -44,9 +44,8 @@ class Exact:
         """The posterior mean of one number. It is NaN if a heavy tail or a pole leaves no mean."""
         parts = self.probabilities * self._values(expression)
         is_settled = abs(parts[self._is_far]).sum() <= 1e-3 * abs(parts).sum()
-        return (
-            float(parts.sum()) if is_settled and not self._run.has_no_mean(expression) else np.nan
-        )
+        has_mean = is_settled and not self._run.moments.has_no_mean(expression)
+        return float(parts.sum()) if has_mean else np.nan
 
     def quantile(self, expression: str, q: float | Floats) -> Floats:
         values = self._values(expression)

@@ -274,6 +274,13 @@ class Model:
         logs = sum(parameter.family.terms(x, *args), np.zeros(len(x)))
         return np.where((low <= x) & (x <= high) & (logs < np.inf), logs, -np.inf)
 
+    def by_name(self, points: Floats) -> dict[str, Floats]:
+        """Each parameter's values. A vector's entries are on the last axis."""
+        return {
+            each.shown: points[..., span.start if each.size == 1 else span]
+            for each, span in self.spans.items()
+        }
+
     def is_fixed(self, nodes: Sequence[Node]) -> bool:
         """Whether these expressions depend on no parameter."""
         return all(self.layout.is_fixed[name] for name in names_in(nodes))
@@ -288,17 +295,17 @@ class Model:
         return self if is_all else Model(self.text, self.layout.table, rows)
 
     @cached_property
-    def derived(self) -> list[str]:
-        """The definitions that belong in a summary: not those with a value for each row."""
+    def derived(self) -> dict[str, int]:
+        """The definitions for a summary, with their sizes: not those with a value for each row."""
         layout = self.layout
-        return [
-            each.shown
+        return {
+            each.shown: layout.length(each.args)
             for name, each in layout.defined.items()
             if not layout.is_fixed[name]
             and not any(
                 layout.sizes[n] > 1 for n in layout.leaves(each.args) if n in layout.columns
             )
-        ]
+        }
 
     def quantity(self, text: str, points: Floats) -> tuple[list[str], Floats]:
         """An expression such as "beta > 0": its entries' names, and their values at the points."""

@@ -1,7 +1,6 @@
 """The samples of a model's parameters, and what can be estimated from them."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -29,9 +28,9 @@ from sampling_core.estimates import (
     running_ess,
 )
 from sampling_core.models.convergence import has_heavy_tails, mixing
-from sampling_core.models.doubts import Fault, slow_tails
+from sampling_core.models.doubts import Fault
 from sampling_core.models.model import Model
-from sampling_core.models.poles import Denominator, denominators, near_poles
+from sampling_core.models.moments import HEAVY_TAILS, Moments, Quantity, entries_of
 from sampling_core.models.simulate import simulate
 from sampling_core.randomness import generator
 from sampling_core.resampling import resample
@@ -41,12 +40,8 @@ from sampling_core.type_aliases import Bools, Floats, Ints, Seed
 if TYPE_CHECKING:
     from sampling_core.results.summary import Summary
 
-HEAVY_TAILS = "the tails are so heavy that the mean may not exist; use the quantiles"
-POLE = "a denominator can come so near 0 that the mean may not exist; use the quantiles"
 RARE_VALUES = "it depends on rare samples, so it needs a larger effective sample size"
 MOST_ENTRIES = 5_000
-Quantity = str | Callable[[dict[str, Floats]], Any]
-"""An expression, or a function of a dict with each parameter's samples."""
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -82,66 +77,14 @@ class ModelTrace(Trace):
         names, values = self._entries(f)
         return values[..., 0] if len(names) == 1 else values
 
-    def _entries(self, f: Quantity, points: Floats | None = None) -> tuple[list[str], Floats]:
-        points = self.samples if points is None else points
-        if isinstance(f, str):
-            return self.model.quantity(f, points)
-        if not callable(f):
-            raise InputError(
-                f'Ask for an expression, such as "{self.names[0]} > 0", or a function.'
-            )
-        parts = {each.shown: points[..., span] for each, span in self.model.spans.items()}
-        values = np.asarray(f({n: x[..., 0] if x.shape[-1] == 1 else x for n, x in parts.items()}))
-        if values.shape != points.shape[:2]:
-            raise InputError("The function must return one number for each sample.")
-        return ["f"], values[..., None].astype(float)
+    def _entries(self, f: Quantity) -> tuple[list[str], Floats]:
+        return entries_of(self.model, f, self.samples)
 
     @cached_property
-    def _slow_tails(self) -> tuple[Floats, Floats]:
-        points = self.thinned(3) if len(self._unweighted) else self.samples[0, :0]
-        return slow_tails(self.model, points, of_prior=self.method == "ancestral")
-
-    def has_no_variance(self, f: Quantity) -> Any:
-        """Whether f² grows as quickly as the probability falls, in some tail beyond the samples."""
-        return self._outgrows(f, 2, *self._slow_tails).squeeze()
-
-    def has_no_mean(self, f: Quantity) -> bool:
-        return bool(self._outgrows(f, 1, *self._slow_tails).any()) or self.has_pole(f, power=1)
-
-    @np.errstate(all="ignore")
-    def _outgrows(self, f: Quantity, power: int, pairs: Floats, growth: Floats) -> Bools:
-        """For each entry of f. `growth` is the change in the log probability within each pair."""
-        if not len(growth):
-            return np.zeros(1, dtype=bool)
-        first, second = abs(self._entries(f, pairs)[1])
-        is_endless = growth[:, None] + power * np.log(second / first) > -0.2
-        return np.asarray((is_endless | np.isinf(second)).any(axis=0))
-
-    def has_pole(self, f: Quantity, power: int = 2) -> bool:
-        """Whether a denominator in f comes so near 0 that this power of f has no mean."""
-        if f in self.names or not len(self._unweighted):
-            return False
-        if callable(f):  # We cannot look inside it, but it changes its sign at a ratio's pole.
-            return self._has_pole(f, power, [lambda points: self._entries(f, points)[1]])
-        whole = re.sub(r"^(\w+)\[[^]]*]$", r"\1", f.strip())  # One search serves a whole vector.
-        if (whole, power) not in self._poles:
-            below = denominators(self.model, self.model.expression(whole))
-            self._poles[whole, power] = self._has_pole(whole, power, below)
-        return self._poles[whole, power]
-
-    def _has_pole(self, f: Quantity, power: int, below: list[Denominator]) -> bool:
+    def moments(self) -> Moments:
+        points = self.thinned(200) if len(self._unweighted) else self.samples[0, :0]
         log_p = self.model.log_prior if self.method == "ancestral" else self.model.log_joint
-        found = (near_poles(each, self.thinned(200), log_p) for each in below)
-        return any(self._outgrows(f, power, *pairs).any() for pairs in found)
-
-    @cached_property
-    def _poles(self) -> dict[tuple[str, int], bool]:
-        return {}
-
-    def _doubts(self, f: Quantity, entries: int = 1) -> list[str]:
-        """For each entry of f, why it has no standard error however long the run is, or else ""."""
-        heavy = np.broadcast_to(self.has_no_variance(f), entries)
-        return [POLE] * entries if self.has_pole(f) else [HEAVY_TAILS * bool(h) for h in heavy]
+        return Moments(self.model, points, log_p)
 
     @cached_property
     def variables(self) -> list[Variable]:
@@ -167,7 +110,7 @@ class ModelTrace(Trace):
         names, values = self._finite(f)
         if len(names) > MOST_ENTRIES:
             raise InputError(f"This has {len(names):,} entries. Ask for one, or for their mean.")
-        doubts = self._doubts(f, len(names))
+        doubts = self.moments.doubts(f, len(names))
         each = {name: self._mean(values[..., i], doubts[i]) for i, name in enumerate(names)}
         return each[names[0]] if len(names) == 1 else labelled(each)
 
@@ -178,12 +121,12 @@ class ModelTrace(Trace):
         return Variable(names[0], values[..., 0], (), self.log_weights)
 
     def running(self, f: Quantity, *, checks: Sequence[int] | None = None) -> Estimate[Floats]:
-        return self._running(self.variable(f).draws, self._doubts(f)[0], checks)
+        return self._running(self.variable(f).draws, self.moments.doubts(f)[0], checks)
 
     def marginal(self, variable: Variable, burn_in: int = 0) -> Any:
         doubt = ""
         with suppress(InputError):  # The name of an expression's entry is no expression.
-            (doubt,) = self._doubts(variable.name)
+            (doubt,) = self.moments.doubts(variable.name)
         return self._mean(variable.draws, doubt)
 
     def _burnt(self, burn_in: int) -> dict[str, int]:
@@ -267,7 +210,7 @@ class ModelTrace(Trace):
             asked += [
                 v for v in coordinates(values, names, self.log_weights) if v.name not in known
             ]
-            doubts |= dict(zip(names, self._doubts(f, len(names)), strict=True))
+            doubts |= dict(zip(names, self.moments.doubts(f, len(names)), strict=True))
 
         def marginal(each: Variable) -> Any:
             if each.name in doubts:

@@ -90,8 +90,7 @@ def _(control: ModelControl, slot: Slot) -> None:
 @widget.register
 def _(control: QuantityControl, slot: Slot) -> None:
     model, text = slot.earlier.model.model, slot.refused or slot.value
-    sizes = {name: model.layout.length([model.expression(name)]) for name in model.derived}
-    names = [*model.names[:MOST_OFFERED], *(name for name in sizes if sizes[name] == 1)]
+    names = [*model.names[:MOST_OFFERED], *(n for n, size in model.derived.items() if size == 1)]
     is_typed = bool(text) and text not in names
     labels = {"": control.placeholder} | {name: name for name in names} | {TYPED: "An expression…"}
     example = f"{slot.value or names[0]} > 0"

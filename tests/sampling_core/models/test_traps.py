@@ -12,6 +12,7 @@ from sampling_core.chains.diagnostics import arviz
 from sampling_core.models import doubts
 from sampling_core.models.convergence import mixing
 from sampling_core.models.gaussian import climb
+from sampling_core.models.moments import EXPLODES, POLE
 from sampling_core.models.posterior import Posterior
 from sampling_core.models.starts import prior_points
 from sampling_core.models.unexplored import unexplored
@@ -25,6 +26,10 @@ def name(case):
 
 def sampled(lines, data=None, **how):
     return sc.sample(sc.parse_model(lines.replace("; ", "\n"), data), rng=0, **how)
+
+
+def has_no_variance(run, f):
+    return run.moments.doubts(f) != [""]
 
 
 def occupancy():
@@ -161,7 +166,7 @@ def test_separation_under_cauchy_priors_has_probabilities_but_no_means(seed):
     text = "a ~ cauchy(0, 10)\nb ~ cauchy(0, 2.5)\nc ~ normal(0, 1)\ny ~ bernoulli_logit(a + b * x)"
     run = sc.sample(sc.parse_model(text, {"x": X, "y": X > 0.5}), draws=300, rng=seed)
     assert run.estimate("b").withheld and run.summary().loc["a", "why no error bar"]
-    assert run.has_no_variance("a - b") and not run.has_no_variance("c + (b > 20)")
+    assert has_no_variance(run, "a - b") and not has_no_variance(run, "c + (b > 20)")
 
 
 @pytest.mark.parametrize(("rows", "has_variance"), [(5, False), (6, True)])
@@ -169,7 +174,7 @@ def test_a_variance_has_an_error_bar_only_if_it_has_a_variance_itself(rows, has_
     # Its posterior is an inverse gamma distribution with the shape (rows − 1) / 2.
     text = "v ~ inv_gamma(0.001, 1)\ny ~ normal(0, sqrt(v))"
     run = sc.sample(sc.parse_model(text, {"y": X[: rows - 1]}), draws=50, rng=0)
-    assert run.has_no_variance("v") != has_variance
+    assert has_no_variance(run, "v") != has_variance
 
 
 PRIORS = "a ~ normal(1, 1); b ~ normal(5, 1); g ~ gamma(1.9, 1); h ~ gamma(2.5, 1); p ~ beta(9, 2)"
@@ -197,6 +202,11 @@ def far_from_the_poles():
         *("1 / g", "p / (1 - p)", "1 / (c[29] + c[30])", "r[27]", "mean(r)", "1 / k", "1 / log(b)"),
         *("exp(-h / b)", "exp(h / b)", "exp(a + 0.5 / h)"),
         lambda each: each["a"] / each["b"],
+        lambda each: (each["b"] - 2) / each["b"],
+        lambda each: (each["b"] - 0.01) / each["b"],
+        lambda each: each["a"] / each["b"] ** 2,
+        lambda each: each["a"] / (each["c"][..., 28] + each["b"]) ** 2,
+        lambda each: np.tan(np.array(each["b"].tolist()) / 10 - 0.3),
     ],
 )
 def test_a_ratio_has_no_error_bar_if_its_denominator_can_be_0(far_from_the_poles, asked):
@@ -214,7 +224,7 @@ def test_a_ratio_has_no_error_bar_if_its_denominator_can_be_0(far_from_the_poles
     ],
 )
 def test_a_denominator_that_does_no_harm_is_no_pole(far_from_the_poles, asked):
-    assert not far_from_the_poles.has_pole(asked)
+    assert far_from_the_poles.moments.doubts(asked) != [POLE]
 
 
 def test_the_table_withholds_a_ratio_too(far_from_the_poles):
@@ -233,6 +243,72 @@ def test_quadrature_gives_a_ratios_mean_only_if_it_has_one():
 
 
 def test_a_lognormal_mean_has_no_error_bar_if_its_sd_has_a_heavy_tail():
-    lines = "m ~ normal(0, 9); s ~ half_cauchy(1); y ~ normal(m, s)"
+    lines = "m ~ normal(0, 3); s ~ half_cauchy(1); y ~ normal(m, s)"
     run = sampled(lines, {"y": X[:8]})
-    assert run.has_no_variance("exp(m + s^2 / 2)") and not run.has_no_variance("exp(m)")
+    assert has_no_variance(run, "exp(m + s^2 / 2)") and not has_no_variance(run, "exp(m)")
+
+
+Y = np.random.default_rng(1).normal(1, 0.5, 2000)
+SCHOOLS = {"y": np.divide(EFFECTS, 100), "se": np.divide(ERRORS, 100)}
+NON_CENTRED = "z[8] ~ normal(0, 1); y ~ normal(m + t * z, se)"
+
+
+@pytest.mark.parametrize(
+    ("lines", "data", "asked"),
+    [
+        *(
+            (lines, {"y": Y[:rows]}, asked)
+            for rows in (20, 2000)
+            for lines, asked in [
+                ("m ~ flat(); s ~ half_flat(); y ~ normal(m, s)", "exp(m)"),
+                ("m ~ flat(); s ~ exponential(10); y ~ normal(m, s)", "exp(m)"),
+                ("m ~ flat(); l ~ flat(); y ~ normal(m, exp(l))", "10^(-m)"),
+                ("m ~ cauchy(0, 1); t ~ gamma(1, 1); y ~ normal(m, 1 / sqrt(t))", "exp(m)"),
+                ("m ~ normal(0, 1000); v ~ inv_gamma(1, 1); y ~ normal(m, sqrt(v))", "exp(m)"),
+                ("m ~ normal(0, 1); s ~ exponential(1); y ~ normal(m, s)", "exp(m + s^2 / 2)"),
+                ("m ~ normal(0, 1); s ~ half_normal(2); y ~ normal(m, s)", "exp(m + s^2 / 2)"),
+                ("m ~ flat(); y ~ student_t(4, m, 1)", lambda each: np.exp(each["m"])),
+            ]
+        ),
+        (f"m ~ flat(); t ~ half_flat(); {NON_CENTRED}", SCHOOLS, "exp(m)"),
+        (f"m ~ normal(0, 100); t ~ half_cauchy(1); {NON_CENTRED}", SCHOOLS, "exp(m)"),
+        (f"m ~ normal(0, 1); t ~ half_normal(2); {NON_CENTRED}", SCHOOLS, "exp(m + t^2 / 2)"),
+        (
+            "m ~ flat(); t ~ half_flat(); a[8] ~ normal(m, t); y ~ normal(a, se)",
+            SCHOOLS,
+            "exp(m)",
+        ),
+        ("m ~ normal(0, 30); s ~ exponential(1); y ~ normal(m, s)", {"y": Y[:12]}, "exp(m)"),
+        ("m ~ normal(0, 30); s ~ half_normal(25); y ~ normal(m, s)", {"y": Y[:40]}, "exp(m)"),
+        ("a ~ exponential(3)", None, "exp(3.5 * a)"),
+    ],
+)
+def test_an_exponential_has_no_error_bar_if_a_far_tail_decides_its_mean(lines, data, asked):
+    run = sampled(lines, data, draws=100)
+    assert run.moments.doubts(asked) == [EXPLODES] and run.estimate(asked).withheld
+
+
+@pytest.mark.parametrize(
+    ("lines", "data", "asked"),
+    [
+        ("m ~ flat(); y ~ normal(m, 1)", {"y": Y[:5]}, "exp(m)"),
+        ("m ~ flat(); s ~ half_normal(1); y ~ normal(m, s)", {"y": Y[:30]}, "exp(m)"),
+        ("m ~ normal(0, 10); s ~ half_cauchy(1); y ~ normal(m, s)", {"y": Y[:30]}, "exp(m)"),
+        ("m ~ flat(); s ~ uniform(0, 5); y ~ normal(m, s)", {"y": Y[:30]}, "exp(m + s^2 / 2)"),
+        ("m ~ flat(); s ~ half_normal(0.5); y ~ normal(m, s)", {"y": Y[:30]}, "exp(m + s^2 / 2)"),
+        ("a ~ flat(); y ~ poisson_log(a)", {"y": [3, 5, 4]}, "exp(a)"),
+        ("a ~ flat(); y ~ bernoulli_logit(a)", {"y": [0, 1] * 10}, "exp(a)"),
+        (f"m ~ normal(0, 1); t ~ half_cauchy(1); {NON_CENTRED}", SCHOOLS, "exp(m)"),
+        (f"m ~ normal(0, 1); t ~ half_cauchy(1); {NON_CENTRED}", SCHOOLS, "exp(z[1] / 4)"),
+        ("a ~ exponential(3)", None, "exp(a / 2)"),
+    ],
+)
+def test_an_exponential_keeps_its_error_bar_if_the_tails_are_light(lines, data, asked):
+    assert sampled(lines, data).estimate(asked).error > 0
+
+
+def test_quadrature_gives_no_mean_that_is_infinite():
+    text = "m ~ flat()\ns ~ half_flat()\ny ~ normal(m, s)"
+    exact = sc.quadrature(sc.parse_model(text, {"y": Y[:40]}))
+    assert np.isnan(exact.expectation("exp(m)"))
+    assert exact.expectation("m") == pytest.approx(Y[:40].mean(), abs=1e-3)
