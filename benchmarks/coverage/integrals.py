@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from scipy import special, stats
+from scipy.integrate import quad
 
 import sampling_core as sc
 from benchmarks.coverage.tally import Family, Problem
@@ -16,11 +17,11 @@ from sampling_core.integration.integral import POINTS
 
 Known = tuple[Function, float]
 """A function on the unit cube, and its integral."""
-Maker = Callable[[int, np.random.Generator], Known]
+Maker = Callable[[int, np.random.Generator], tuple[Function | str, float]]
 DIMENSIONS = (1, 2, 3, 5, 10, 20)
 COUNTS = (32, 64, 100, 300, 1000, 4096)
-DRAW = 4
-"""The seed of the integrands' parameters. The rules were developed on the seeds 0 to 3."""
+DRAW = 5
+"""The seed of the integrands' parameters. The rules were developed on the seeds 0 to 4."""
 
 
 def exponential(d: int, rng: np.random.Generator) -> Known:
@@ -65,6 +66,28 @@ def pole(lowest: float, highest: float, d: int, rng: np.random.Generator) -> Kno
     return lambda z: abs(z[..., 0] - c) ** -a + z[..., -1], exact
 
 
+def point_pole(d: int, rng: np.random.Generator) -> Known:
+    """At a corner, or inside the cube. From the power d/2 on, the variance is infinite."""
+    a, c = min(d, 5) * rng.uniform(0.05, 0.6), rng.choice([rng.integers(2, size=d), rng.random(d)])
+
+    def inside(r: float) -> float:
+        return float(np.prod(np.minimum(c + r, 1) - np.maximum(c - r, 0)))
+
+    exact = 1 + quad(lambda r: a * r ** (-a - 1) * inside(r), 0, 1, points=[*c, *(1 - c)])[0]
+    return lambda z: abs(z - c).max(axis=-1) ** -a, exact
+
+
+def spike(d: int, rng: np.random.Generator) -> tuple[str, float]:
+    """A formula with a bump or a plateau that fills from 0.000001% to 0.1% of up to four axes."""
+    c, height = rng.uniform(0.3, 0.7, k := min(d, 4)).round(3), round(10 ** rng.uniform(-1, 3), 2)
+    r = round((10 ** rng.uniform(-8, -3)) ** (1 / k) / 3, 10)
+    square = "+".join(f"((x{i + 1} - {at})/{r:.10f})^2" for i, at in enumerate(c))
+    if rng.random() < 0.5:
+        return f"x{d} + {height} exp(-({square}))", 0.5 + height * (r * math.pi**0.5) ** k
+    ball = (r * math.pi**0.5) ** k / math.gamma(k / 2 + 1)
+    return f"x{d} + {height} * ({square} < 1)", 0.5 + height * ball
+
+
 def logarithm(d: int, rng: np.random.Generator) -> Known:
     a = rng.random(d) ** 3
     return lambda z: np.log(z) @ a, -a.sum()
@@ -85,11 +108,13 @@ KINDS: dict[str, list[Maker]] = {
     "smooth": [exponential, wave, kink],
     "jumps": [step, corner, slant],
     "singularities": [partial(pole, 0.1, 0.45), partial(pole, 0.5, 0.9), logarithm],
+    "singular points": [point_pole],
     "narrow peaks": [partial(peak, 0), partial(peak, 1)],
+    "spikes in formulas": [spike],
 }
 
 
-def run(f: Function, d: int, method: str, seed: int) -> Running:
+def run(f: Function | str, d: int, method: str, seed: int) -> Running:
     extra: dict[str, dict[str, Any]] = {
         "control": {"control": (lambda z: z.sum(axis=-1), d / 2)},
         "importance": {"proposal": [TILTED] + [EVEN] * (d - 1)},

@@ -1,8 +1,7 @@
 """The standard error of an integral. docs/integration.md gives the rules in words."""
 
 import math
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Callable
 
 import numpy as np
 from scipy.special import stdtrit
@@ -15,8 +14,7 @@ from sampling_core.estimates import (
     draws_for_skew,
     needs_about,
 )
-from sampling_core.functions import Function
-from sampling_core.integration.methods import sobol
+from sampling_core.integration.survey import Survey
 from sampling_core.type_aliases import Floats
 
 LEAST_VALUES = 30
@@ -30,57 +28,11 @@ FEW_LARGE = (
 NO_HIDDEN_PEAK = "the integrand has no peak so narrow that every sample missed it"
 LARGEST_SHARE = 0.25
 """Of the sum of squared deviations, that one value may have."""
-LEAST_SEARCHED = 1024
-"""A shorter run is compared with the values at this many other points."""
-GOLDEN = (5**0.5 - 1) / 2
-
-
-class Survey(NamedTuple):
-    """What a search finds that the samples may have missed."""
-
-    step: float
-    """The largest change of the integrand between two points that are as close as neighbours."""
-    lowest: float
-    highest: float
-
-
-def survey(f: Function, dimension: int, n: int, sets: int) -> Survey:
-    """Evaluate f around a loop, and then closely along the loop's roughest part.
-
-    A jump need not show in the samples' variance, as all the samples of its stratum may lie on one
-    side of it. But the loop crosses every jump that is parallel to a face of the cube.
-    """
-    points, count = _searched(dimension, n)
-    coarse = f(points)
-    roughest = abs(coarse[2:count] - 2 * coarse[1 : count - 1] + coarse[: count - 2]).argmax()
-    before, middle, after = points[roughest : roughest + 3]
-    steps = math.ceil(2 * n * abs(after - before).max()) + 1
-    t = np.arange(-steps, steps + 1) / steps
-    parabola = (
-        middle + t[:, None] * (after - before + t[:, None] * (after - 2 * middle + before)) / 2
-    )
-    fine = f(parabola)
-    both = np.concatenate([coarse, fine])
-    lag = min(4 * sets, 64, steps)  # The points of one set are sets/n apart, and these 1/(4n).
-    return Survey(abs(fine[lag:] - fine[:-lag]).max(), both.min(), both.max())
-
-
-@lru_cache(maxsize=16)
-def _searched(dimension: int, n: int) -> tuple[Floats, int]:
-    """Points to search, and how many of the first form a loop that almost touches every face."""
-    count = 8 * math.isqrt(n)
-    starts = (GOLDEN * count * np.arange(dimension)).round()
-    angles = 2 * np.pi / count * (np.arange(count + 2)[:, None] + starts + GOLDEN / 10)
-    points = 0.5 + (0.5 - 0.04 / n) * np.cos(angles)
-    if n < LEAST_SEARCHED:
-        others = sobol(dimension, 1, LEAST_SEARCHED, np.random.default_rng(0))[:, 0].T
-        points = np.concatenate([points, others])
-    return np.asfortranarray(points), count + 2
 
 
 @np.errstate(all="ignore")
 def integral_estimate(
-    values: Floats, integrand: Function, dimension: int, rounding: float, method: str
+    values: Floats, survey: Callable[[int, int], Survey], rounding: float, method: str
 ) -> Estimate[float]:
     """`values` has a row for each independent set of points. Their mean is the estimate."""
     (sets, size), n = values.shape, values.size
@@ -99,7 +51,7 @@ def integral_estimate(
         return too_short(LEAST_VALUES)
     if sets < (2 if by_stratum else LEAST_SETS):
         return without_error(FEW_SETS)
-    found = survey(integrand, dimension, n, sets)
+    found = survey(n, sets)
     if not math.isfinite(sum(found)):
         return without_error(FEW_LARGE)
     # Measuring in this unit keeps the powers of very small or large values within a float.

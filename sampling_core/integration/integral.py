@@ -18,8 +18,10 @@ from sampling_core.estimates import Estimate, running_mean
 from sampling_core.functions import Function, check_function
 from sampling_core.integration import methods
 from sampling_core.integration.error_bar import LEAST_SETS, integral_estimate
+from sampling_core.integration.spikes import suspects
+from sampling_core.integration.survey import Survey, survey
 from sampling_core.randomness import rewound, streams
-from sampling_core.results.formulas import of_points, plain_names
+from sampling_core.results.formulas import PointFormula, of_points, plain_names
 from sampling_core.results.trace import Trace, Variable, coordinates
 from sampling_core.type_aliases import Floats, Seed
 
@@ -35,7 +37,7 @@ POINTS = {
     "importance": methods.plain,
 }
 MOST_DIMENSIONS = 1000
-ROUNDING = 4e-15
+ROUNDING, TAIL = 4e-15, 1e-7
 BLOCK = 2**15
 """f gets about this many coordinates at a time, so that they stay in the processor's cache."""
 
@@ -54,6 +56,8 @@ class Integral(Trace):
     """Gives the values, from points in the unit cube."""
     rounding: float
     """Smaller differences between values mean nothing."""
+    formulas: Sequence[PointFormula]
+    """Those of f and the control that are not Python functions."""
 
     @cached_property
     def samples(self) -> Floats:
@@ -76,8 +80,13 @@ class Integral(Trace):
 
     @cached_property
     def _estimate(self) -> Estimate[float]:
-        about = self.values, self.integrand, len(self.box.low), self.rounding
-        return integral_estimate(*about, self.method)
+        return integral_estimate(self.values, self._survey, self.rounding, self.method)
+
+    def _survey(self, n: int, sets: int) -> Survey:
+        box = self.box
+        found = [each for f in self.formulas for each in suspects(f, box.finite)]
+        in_cube = [each._replace(point=box.unplace(each.point)) for each in found]
+        return survey(self.integrand, len(box.low), n, sets, in_cube)
 
     def summary(self, *, burn_in: int = 0) -> "Summary":
         """A table with one row."""
@@ -109,6 +118,19 @@ class Box:
         z = u * (self.high - self.low)
         z += self.low
         return z
+
+    def unplace(self, z: Floats) -> Floats:
+        if self.proposals:
+            return np.array([q.cdf(each) for q, each in zip(self.proposals, z, strict=True)])
+        return (z - self.low) / (self.high - self.low)
+
+    @property
+    def finite(self) -> tuple[tuple[float, float], ...]:
+        """The bounds, without the far tails of the proposals."""
+        ends = np.array([self.low, self.high])
+        if self.proposals:
+            ends = self.place(np.outer([TAIL, 1 - TAIL], np.ones(len(self.low)))).clip(*ends)
+        return tuple(zip(*ends.tolist(), strict=True))
 
     @cached_property
     def volume(self) -> float:
@@ -151,6 +173,7 @@ def integrate(
     sets, size = _layout(method, whole_number(n, "n", 2, 10**9), replicates)
     check_size(sets * size * dimension)
 
+    given = [function]
     (stream,) = streams(rng, 1)
     points = partial(_points, method, (dimension, sets, size), stream)
     values = _values(function, box, points(), "f")
@@ -160,12 +183,14 @@ def integrate(
         values, integrand = values.mean(axis=1, keepdims=True), partial(_paired, integrand)
     if control is not None:
         g, known = _checked_function(control[0], box, "The control"), control[1]
+        given.append(g)
         of_g = _values(g, box, points(), "The control")
         _check_known(of_g.ravel(), known)
         beta = methods.best_coefficient(values.ravel(), of_g.ravel()).item()
         values = methods.controlled(values, of_g, known, beta)
         integrand = partial(_controlled, integrand, partial(box.weighted, g), known, beta)
-    return Integral(method, box, points, values, integrand, rounding)
+    formulas = [each for each in given if isinstance(each, PointFormula)]
+    return Integral(method, box, points, values, integrand, rounding, formulas)
 
 
 def _points(method: str, shape: tuple[int, int, int], stream: np.random.Generator) -> Floats:

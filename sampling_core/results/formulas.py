@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 
+from sampling_core.densities.formula import Formula
 from sampling_core.densities.formula.evaluate import evaluate
 from sampling_core.densities.formula.grammar import parse
+from sampling_core.densities.formula.intervals import Bounds
 from sampling_core.densities.formula.tree import Node
 from sampling_core.densities.statistic import Statistic, as_function, with_events_spelled_out
 from sampling_core.errors import InputError
@@ -18,6 +21,35 @@ from sampling_core.type_aliases import Floats
 
 _NUMBERED = re.compile(r"z_?(\d+)|z([₀-₉]+)")
 _SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
+
+
+@dataclass(frozen=True)
+class PointFormula:
+    """A formula of points, whose coordinates lie along the last axis."""
+
+    tree: Node
+    places: tuple[tuple[str, int], ...]
+    """Each letter, with its coordinate."""
+
+    @property
+    def axes(self) -> set[int]:
+        return {place for letter, place in self.places if letter in self.tree.variables}
+
+    @np.errstate(all="ignore")
+    def __call__(self, z: Floats) -> Floats:
+        columns = {letter: z[..., i].ravel().astype(float, copy=False) for letter, i in self.places}
+        values = evaluate(self.tree, columns).plain
+        return np.full(z[..., 0].size, values, dtype=float).reshape(z.shape[:-1])
+
+    def bounds(self, low: Floats, high: Floats) -> Bounds:
+        """For cells with these corners. A slope is the most that f can differ from its middle."""
+        half = (high - low) / 2
+        cells = {
+            letter: Bounds((low + half)[:, i], (low[:, i], high[:, i]), (-half[:, i], half[:, i]))
+            for letter, i in self.places
+        }
+        found: Bounds = evaluate(self.tree, cells).plain
+        return found
 
 
 def plain_names(dimension: int) -> list[str]:
@@ -41,7 +73,9 @@ def for_each_coordinate(
 def of_points(f: Statistic, names: Sequence[str]) -> Function:
     """A formula may call the coordinates by their `names`, or z1, z2 and so on, or x and y."""
     if len(names) == 1 and not (isinstance(f, str) and _NUMBERED.search(f)):
-        return partial(_of_one, as_function(f))
+        if isinstance(function := as_function(f), Formula):
+            return PointFormula(function.tree, ((function.tree.variable, 0),))
+        return partial(_of_one, function)
     if not isinstance(f, str):
         return as_function(f)
     f = with_events_spelled_out(f)
@@ -57,17 +91,10 @@ def of_points(f: Statistic, names: Sequence[str]) -> Function:
     tree = parse(f, tuple(places))
     if strays := [n for n in re.findall(r"z_\((\d+)\)", f) if not 0 < int(n) <= len(names)]:
         raise InputError(f"There is no z{strays[0]}. The coordinates are z1 to z{len(names)}.")
-    return partial(_of_several, tree, {k: i for k, i in places.items() if i < len(names)})
+    return PointFormula(tree, tuple((k, i) for k, i in places.items() if i < len(names)))
 
 
 def _of_one(f: Callable[[Floats], Any], z: Floats) -> Any:
     """A function such as np.square leaves the axis of the one coordinate in place."""
     values = f(z)
     return values[..., 0] if np.shape(values) == z.shape else values
-
-
-@np.errstate(all="ignore")
-def _of_several(tree: Node, places: dict[str, int], z: Floats) -> Floats:
-    columns = {letter: z[..., place].ravel().astype(float) for letter, place in places.items()}
-    values = evaluate(tree, columns).plain
-    return np.full(z[..., 0].size, values, dtype=float).reshape(z.shape[:-1])

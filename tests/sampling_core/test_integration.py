@@ -143,3 +143,67 @@ def test_stated_error_bars_hold(family):
 def test_bad_input_is_refused_in_words(changes, message):
     with pytest.raises(sc.InputError, match=message):
         sc.integrate(**{"f": "e^u", "bounds": UNIT, "rng": 0} | changes)
+
+
+SPIKE = "exp(-((x - 0.31)^2 + (y - 0.72)^2) / 0.000001)"
+
+
+@pytest.mark.parametrize("method", ["sobol", "stratified", "plain", "antithetic"])
+@pytest.mark.parametrize(
+    ("f", "exact"),
+    [
+        (f"x y + 10000 {SPIKE}", 0.25 + 0.01 * np.pi),
+        (f"x y + 0.2 {SPIKE}", 0.25 + 2e-7 * np.pi),
+        (f"2 ((x > 0.1) - 5000 {SPIKE})", 1.8 - 0.01 * np.pi),
+        (f"x^(-0.1) * (1 + 10000 {SPIKE})", 1 / 0.9 + 0.01 * np.pi * 0.31**-0.1),
+        ("x + 3 * (abs(x - 0.4) < 0.005) * (abs(y - 0.3) < 0.005)", 0.5003),
+        ("x + 900 * (abs(y - 0.3) < 0.000005)", 0.509),
+    ],
+)
+def test_a_spike_in_a_formula_is_in_the_error_bar_or_there_is_none(method, f, exact):
+    runs = [sc.integrate(f, [(0, 1)] * 2, n=1024, method=method, rng=i) for i in range(10)]
+    assert not any(abs(r.estimate().value - exact) > 4 * r.estimate().error for r in runs)
+
+
+def test_a_proposals_far_tail_is_no_spike():
+    estimate = sc.integrate(
+        "u^2 e^-u", (0, np.inf), n=2**13, proposal=stats.expon(), rng=0
+    ).estimate()
+    assert abs(estimate.value - 2) < 4 * estimate.error
+
+
+def test_a_spike_is_found_under_a_proposal_and_in_a_control():
+    f, q = "e^-u / (1 + u) + 1000 exp(-(u - 3)^2 / 0.000000000001)", stats.expon()
+    assert "narrow peak" in sc.integrate(f, (0, np.inf), proposal=q, rng=0).estimate().withheld
+    control = f"x + 1000 {SPIKE}", 0.5 + 0.001 * np.pi
+    assert sc.integrate("e^x", [(0, 1)] * 2, n=256, control=control, rng=0).estimate().withheld
+
+
+@pytest.mark.parametrize("method", ["sobol", "plain"])
+@pytest.mark.parametrize(
+    ("f", "dimension"),
+    [
+        (lambda z: 1 / z.sum(axis=-1), 2),
+        (lambda z: 1 / (1 - z.prod(axis=-1)), 2),
+        (lambda z: 1 / np.hypot(z[..., 0] - 0.3, z[..., 1] - 0.6), 2),
+        (lambda z: z.sum(axis=-1) ** -2.5, 5),
+    ],
+)
+def test_an_infinite_variance_at_one_point_gets_no_error_bar(method, f, dimension):
+    runs = [sc.integrate(f, [(0, 1)] * dimension, method=method, rng=i) for i in range(60)]
+    assert all(run.estimate().withheld for run in runs)
+
+
+@pytest.mark.parametrize(
+    ("f", "exact"),
+    [
+        ("log(abs(x - y))", -1.5),
+        ("x^(-0.2) + sqrt(x)", 1.25 + 2 / 3),
+        ("sin(x) / x", 0.946083070367183),
+        ("(x + y)^(-0.5)", 8 / 3 * (2**0.5 - 1)),
+        ("x^2 + y^2 < 1", np.pi / 4),
+    ],
+)
+def test_a_mild_singularity_keeps_its_error_bar(f, exact):
+    estimate = sc.integrate(f, [(0, 1)] * 2, n=2**16, rng=0).estimate()
+    assert abs(estimate.value - exact) < 4 * estimate.error < 0.01
