@@ -16,7 +16,7 @@ Nodes = tuple[Floats, Floats]
 """Points, and the probability that each stands for."""
 NEGLIGIBLE = 25
 """So far below its peak, log p counts as nothing."""
-LEAST_ISLAND = 0.002
+LEAST_ISLAND, LEAST_PEAK = 0.002, 1e-4
 TOLERANCE = 0.003
 """In standard deviations: how well two grids must agree on the means."""
 
@@ -77,6 +77,17 @@ class Grid:
         points, chances = self.nodes
         mean = chances @ points
         return mean, np.sqrt(chances @ (points - mean) ** 2)
+
+    @np.errstate(all="ignore")
+    def misses_a_peak(self, log_p: Callable[[Floats], Floats], point: Floats) -> bool:
+        """Whether a part of a cell at this point has much more probability than its neighbours."""
+        cells, sizes = len(self.log_p), 0.25 ** np.arange(16)
+        width, inside = np.diff(self.box)[:, 0] / cells, _points([np.linspace(-0.45, 0.45, 8)] * 2)
+        logs = log_p((point + np.multiply.outer(sizes, width * inside)).reshape(-1, 2))
+        heights = np.exp(logs - self.log_p.max()).reshape(len(sizes), -1).mean(axis=1)
+        x, y = ((point - self.box[:, 0]) // width).clip(-2, cells + 1).astype(int)
+        seen = self.chances[max(x - 1, 0) : x + 2, max(y - 1, 0) : y + 2].max(initial=0)
+        return bool((heights * sizes**2).max() * self.chances.max() > 3 * seen + LEAST_PEAK)
 
     def level_holding(self, share: float) -> float:
         """The log p above which this share of the probability lies."""

@@ -11,6 +11,8 @@ from sampling_core.chains.target import TOO_FINE, Target, checked_bounds, descri
 from sampling_core.chains.univariate import Tabulated
 from sampling_core.densities.formula.evaluate import evaluate
 from sampling_core.densities.formula.grammar import parse_pair
+from sampling_core.densities.formula.points import PointFormula
+from sampling_core.densities.formula.spikes import suspects
 from sampling_core.densities.formula.tree import typeset
 from sampling_core.densities.typed import checked_range
 from sampling_core.errors import InputError
@@ -31,6 +33,13 @@ class Typed(Target):
         )
         if self.grid is None:
             raise InputError(TOO_FINE)
+        formula = PointFormula(self._tree, ((first, 0), (second, 1)))
+        for point, _ in suspects(formula, tuple(map(tuple, box))):
+            if self.grid.misses_a_peak(self.log_p, point):
+                raise InputError(
+                    f"Near ({first}, {second}) = {described(point)}, the density has a peak that "
+                    "is too narrow to integrate. Widen the peak, or choose narrower bounds."
+                )
 
     def log_formula(self, z: Floats) -> Floats:
         """Beyond the bounds too, and NaN where the formula is negative or has no value."""

@@ -11,6 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sampling_core.checks import check_number, check_size, real_array, whole_number
+from sampling_core.densities.formula.points import PointFormula
+from sampling_core.densities.formula.spikes import suspects
 from sampling_core.densities.inputs import Distribution, support_of
 from sampling_core.densities.statistic import LARGEST_F, Statistic
 from sampling_core.errors import InputError
@@ -18,10 +20,9 @@ from sampling_core.estimates import Estimate, running_mean
 from sampling_core.functions import Function, check_function
 from sampling_core.integration import methods
 from sampling_core.integration.error_bar import LEAST_SETS, integral_estimate
-from sampling_core.integration.spikes import suspects
 from sampling_core.integration.survey import Survey, survey
 from sampling_core.randomness import rewound, streams
-from sampling_core.results.formulas import PointFormula, of_points, plain_names
+from sampling_core.results.formulas import of_points, plain_names
 from sampling_core.results.trace import Trace, Variable, coordinates
 from sampling_core.type_aliases import Floats, Seed
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sampling_core.densities.formula.spikes import Suspect
 from sampling_core.functions import Function
 from sampling_core.integration.methods import sobol
-from sampling_core.integration.spikes import Suspect
 from sampling_core.type_aliases import Floats
 
 LEAST_SEARCHED = 1024

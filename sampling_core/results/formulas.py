@@ -2,17 +2,14 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from sampling_core.densities.formula import Formula
-from sampling_core.densities.formula.evaluate import evaluate
 from sampling_core.densities.formula.grammar import parse
-from sampling_core.densities.formula.intervals import Bounds
-from sampling_core.densities.formula.tree import Node
+from sampling_core.densities.formula.points import PointFormula
 from sampling_core.densities.statistic import Statistic, as_function, with_events_spelled_out
 from sampling_core.errors import InputError
 from sampling_core.estimates import Estimate, labelled
@@ -21,35 +18,6 @@ from sampling_core.type_aliases import Floats
 
 _NUMBERED = re.compile(r"z_?(\d+)|z([₀-₉]+)")
 _SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
-
-
-@dataclass(frozen=True)
-class PointFormula:
-    """A formula of points, whose coordinates lie along the last axis."""
-
-    tree: Node
-    places: tuple[tuple[str, int], ...]
-    """Each letter, with its coordinate."""
-
-    @property
-    def axes(self) -> set[int]:
-        return {place for letter, place in self.places if letter in self.tree.variables}
-
-    @np.errstate(all="ignore")
-    def __call__(self, z: Floats) -> Floats:
-        columns = {letter: z[..., i].ravel().astype(float, copy=False) for letter, i in self.places}
-        values = evaluate(self.tree, columns).plain
-        return np.full(z[..., 0].size, values, dtype=float).reshape(z.shape[:-1])
-
-    def bounds(self, low: Floats, high: Floats) -> Bounds:
-        """For cells with these corners. A slope is the most that f can differ from its middle."""
-        half = (high - low) / 2
-        cells = {
-            letter: Bounds((low + half)[:, i], (low[:, i], high[:, i]), (-half[:, i], half[:, i]))
-            for letter, i in self.places
-        }
-        found: Bounds = evaluate(self.tree, cells).plain
-        return found
 
 
 def plain_names(dimension: int) -> list[str]:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sampling_core.densities.formula.points import PointFormula
 from sampling_core.densities.formula.tree import Node
-from sampling_core.results.formulas import PointFormula
 from sampling_core.type_aliases import Floats
 
 HALVINGS, KEPT, FINEST = 6, 8, 2.0**-36
