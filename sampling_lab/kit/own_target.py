@@ -42,7 +42,7 @@ TARGETS = (
 KINDS = (
     Kind(("q_formula", "q_range"), "proposal", along=("target",)),
     *TARGETS,
-    Kind(("integrand",)),
+    Kind(("integrand", "limits")),
     Kind(("matrix",), along=("start",)),
     Kind(("weights",), along=("proposal",)),
     Kind(("clauses",)),

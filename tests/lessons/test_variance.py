@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from scipy import special
 
+from sampling_lab.kit.settings import Earlier
 from sampling_lab.lessons.variance import LESSON
-from sampling_lab.lessons.variance.integrand import as_integral
+from sampling_lab.lessons.variance.integrand import as_integral, integrand
 from sampling_lab.scene import Bars, Points, value_at
 from sampling_lab.ui.visit import Visit
 from tests.lessons.looking import layers, place, readouts
@@ -99,7 +100,7 @@ def test_exact_factors_stand_beside_the_measured_ones():
 
 
 def test_a_condition_is_typeset_as_an_indicator():
-    assert r"\left[u > 0.5\right] \, du" in as_integral("u > 0.5", None)
+    assert r"\left[u > 0.5\right] \, du" in as_integral("u > 0.5", Earlier(limits="0 to 1"))
 
 
 @pytest.mark.parametrize(
@@ -108,7 +109,7 @@ def test_a_condition_is_typeset_as_an_indicator():
         ("2", "constant"),
         ("1/sqrt(u)", "infinite"),
         ("1/(u - 0.3)", "u = 0.3"),
-        ("ln(abs(u - 0.5))", "only at 0 or 1"),
+        ("ln(abs(u - 0.5))", "at a limit that is 0"),
         ("u^(-0.4) ln u", "too fast"),
         ("log(-u)", "no val"),
     ],
@@ -138,3 +139,31 @@ def test_a_typed_integrand_goes_to_every_experiment_that_has_none_of_its_own():
         assert after(experiment=name).settings.integrand == "sqrt(u)"
     after(integrand="e^u")
     assert after(experiment="sobol").experiment.id == "sobol"
+
+
+@pytest.mark.parametrize(
+    ("f", "limits", "exact"),
+    [
+        ("sin x", "0 to pi", 2),
+        ("1/t", "[1, 3]", np.log(3)),
+        ("x^2", "-2 to -1", 7 / 3),
+        ("sqrt(1 - x^2)", "-1 to 1", np.pi / 2),
+        ("sqrt(x - 0.1) + sqrt(0.7 - x)", "0.1 to 0.7", 4 / 3 * 0.6**1.5),
+        ("x > 5", "2 to 12", 7),
+        ("x^(-0.25)", "0 to 16", 32 / 3),
+    ],
+)
+def test_an_integral_may_have_any_finite_limits(f, limits, exact):
+    read = integrand(f, limits)
+    assert read.exact == pytest.approx(exact, rel=1e-5)
+    estimates = LESSON.scene("stratified", integrand=f, limits=limits).samples["plain"]
+    assert abs(estimates.mean() - exact) < 4 * np.sqrt(read.variance / 16 / len(estimates))
+
+
+def test_a_control_has_the_integrands_limits():
+    facts = LESSON.scene("control", integrand="3 x^2 + 1", g="x^2", limits="1 to 4").facts
+    assert (facts["beta"], facts["rho"]) == pytest.approx((3, 1))
+
+
+def test_infinite_limits_are_refused_with_a_substitution():
+    assert "substitute" in LESSON.select({"limits": "0 to inf"}).problems["limits"]

@@ -34,7 +34,7 @@ PHASES = {
 
 @dataclass(frozen=True)
 class Settings(WithIntegrand):
-    g: str = kit.typed("Control variate g(u)", "u", as_integral)
+    g: str = kit.typed("Control variate g", "u", as_integral)
     points: str = shared.points_setting()
     seed: int = kit.random_seed()
 
@@ -49,7 +49,7 @@ class Controlled:
 
 
 def run(settings: Settings) -> Controlled:
-    runs, g = shared.beside_plain(settings, methods.plain), integrand(settings.g)
+    runs, g = shared.beside_plain(settings, methods.plain), integrand(settings.g, settings.limits)
     gain, rho, beta = exact.control(runs.integrand, g)
     corrected = methods.controlled(runs.values, g.f(runs.u[0]), g.exact, beta)
     # Plain sampling gets the same points, so that only the correction makes a difference.

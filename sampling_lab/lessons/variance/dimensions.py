@@ -25,7 +25,7 @@ PHASES = {
 
 
 def run(settings: Settings) -> contest.Gains:
-    read = integrand(settings.integrand)
+    read = integrand(settings.integrand, settings.limits)
     size = abs(read.heights).max()  # A product of twenty large values would overflow.
     return contest.sobol_gains(
         lambda u: read.f(u) / size, DIMENSIONS, POINTS, RUNS, rng=settings.seed

@@ -1,19 +1,21 @@
-"""The one integral of the lesson: a typed f(u), from 0 to 1."""
+"""The one integral of the lesson: a typed formula, which becomes f(u) for u from 0 to 1."""
 
-import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 import numpy as np
 
 import sampling_core as sc
 from sampling_core.densities.formula import Formula
-from sampling_core.densities.formula.tree import as_factor
+from sampling_core.densities.formula.tree import Node, as_factor
 from sampling_core.integration.moments import Moments, rests
 from sampling_core.type_aliases import Floats
 from sampling_lab import kit
-from sampling_lab.kit.settings import Earlier
+from sampling_lab.kit.one_dimension.typed_target import read_range
+from sampling_lab.kit.settings import Earlier, checked_by
 
+UNIT = "0 to 1"
+WHAT_U_IS = " Here u is 0 at the lower limit, and 1 at the upper limit."
 GRID = (np.arange(4000) + 0.5) / 4000
 
 
@@ -38,48 +40,99 @@ def _uniform() -> sc.Density:
     return sc.parse_density("1", (0, 1))
 
 
+def read_limits(text: str) -> tuple[float, float]:
+    if np.isinf(limits := read_range(text, example="0 to pi")).any():
+        raise sc.InputError(
+            "Uniform samples need finite limits. For an integral from 0 to infinity, substitute "
+            "x = u / (1 − u), and integrate from 0 to 1."
+        )
+    return limits
+
+
+def substituted(tree: Node, limits: tuple[float, float]) -> Node:
+    """The integral of h from a to b is that of (b − a) h(a + (b − a) u) from 0 to 1."""
+    low, high = limits
+
+    def number(x: float) -> Node:
+        return Node("number", text=repr(float(x)))
+
+    def stretched(node: Node) -> Node:
+        return node if high - low == 1 else Node("*", (number(high - low), node))
+
+    def in_u(node: Node) -> Node:
+        if node.kind != "variable":
+            return replace(node, args=tuple(map(in_u, node.args)))
+        x = stretched(Node("variable", text="u"))
+        return Node("+", (number(low), x)) if low else x
+
+    return stretched(in_u(tree))
+
+
 @lru_cache(maxsize=32)
-def integrand(text: str) -> Integrand:
-    f = sc.parse_function(text)
+def integrand(text: str, span: str = UNIT) -> Integrand:
+    limits = read_limits(span)
+    tree = substituted(sc.parse_function(text).tree, limits)
+    try:
+        return _checked(Formula(f"{text} from {span}", tree))
+    except sc.InputError as error:
+        is_unclear = limits != (0, 1) and "u = " in str(error)
+        raise sc.InputError(f"{error}{WHAT_U_IS * is_unclear}") from None
+
+
+def _checked(f: Formula) -> Integrand:
     heights = f(GRID)
     if np.isnan(heights).any():
         place = GRID[np.isnan(heights)][0]
-        raise sc.InputError(f"The formula has no value at {f.letter} = {place:.3g}.")
+        raise sc.InputError(f"The formula has no value at u = {place:.3g}.")
     if np.isfinite(heights).all() and np.ptp(heights) <= 1e-6 * abs(heights).max():
         raise sc.InputError(
-            "The formula is constant between 0 and 1, or almost so. There is no variance to reduce."
+            "The formula is constant, or almost so. There is no variance to reduce."
         )
     if not 1e-9 < abs(heights).max() < 1e12:
         raise sc.InputError("Rescale the formula, so that its size is between 1e-9 and 1e12.")
     if not _uniform().has_moment(f, 2):
         raise sc.InputError(
-            "The formula grows so fast near 0 or 1 that its variance is infinite. This lesson "
+            "The formula grows so fast near a limit that its variance is infinite. This lesson "
             "compares variances, so it needs a formula with a finite variance."
         )
     try:
         exact, edges = _uniform().expectation(f), _uniform().edges_for(f)
     except sc.InputError as error:
-        reason = str(error).replace(" z = ", f" {f.letter} = ")
-        if re.search(r"unbounded.* = (?![01],)", reason):
-            reason += " This lesson allows a singularity only at 0 or 1."
+        reason = str(error).replace(" z = ", " u = ")
+        if "unbounded" in reason or "too large" in reason:
+            reason += " Change the variable so that the singularity is at a limit that is 0."
         raise sc.InputError(reason) from None
     variance = Moments.within(edges).variance(f)
     doubt = sum(np.exp(each.log_doubt) for each in rests(lambda u: (f(u) - exact) ** 2))
     if not doubt < 1e-3 * variance:
-        raise sc.InputError("The formula grows too fast near 0 or 1 to calculate its variance.")
+        raise sc.InputError("The formula grows too fast near a limit to calculate its variance.")
     return Integrand(f, exact, heights, edges, variance)
 
 
 def as_integral(text: str, earlier: Earlier) -> str:
-    read = integrand(text)
-    body = as_factor(read.f.tree)
-    return rf"\int_0^1 {body} \, d{read.f.tree.variable} = {read.exact:.5g}"
+    """The integral as it was typed, and the substitution that gives the pictures' f(u)."""
+    read, tree = integrand(text, earlier.limits), sc.parse_function(text).tree
+    low, high = read_limits(earlier.limits)
+    typed = rf"\int_{{{low:.4g}}}^{{{high:.4g}}} {as_factor(tree)} \, d{tree.variable}"
+    if tree == read.f.tree:
+        return f"{typed} = {read.exact:.5g}"
+    change = f"{low:.4g} + " * bool(low) + rf"{high - low:.4g}\," * (high - low != 1) + "u"
+    replaced = rf"\text{{with }} {tree.variable} \text{{ replaced by }} {change}"
+    return rf"{typed} = {read.exact:.5g},\ \allowbreak {replaced}"
 
 
 @dataclass(frozen=True)
 class WithIntegrand:
+    limits: str = kit.typed(
+        "Limits of the integral",
+        UNIT,
+        checked_by(read_limits),
+        help="For example, type `0 to pi`. For the limits a and b, we substitute a + (b − a) u for "
+        "the variable, and multiply by b − a. This gives f(u), which has the same integral from 0 "
+        "to 1.",
+    )
     integrand: str = kit.typed(
-        "Integrand f(u), for u from 0 to 1",
+        "Integrand",
         "e^u",
         as_integral,
         help="For example, type `sqrt(1 - u^2)` or `sin(10u)`. A condition such as `u > 0.3` is 1 "

@@ -44,7 +44,7 @@ class Settings(WithIntegrand):
 
 
 def run(settings: Settings) -> tuple[Integrand, contest.Race]:
-    read = integrand(settings.integrand)
+    read = integrand(settings.integrand, settings.limits)
     return read, contest.race(read.f, read.exact, COUNTS, RUNS, rng=settings.seed)
 
 

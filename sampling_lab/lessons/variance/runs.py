@@ -64,7 +64,8 @@ class Runs:
 
 
 def beside_plain(settings: Any, method: Callable[..., Floats], dimension: int = 1) -> Runs:
-    read, shape = integrand(settings.integrand), (dimension, RUNS, int(settings.points))
+    read = integrand(settings.integrand, settings.limits)
+    shape = dimension, RUNS, int(settings.points)
     ours, theirs = streams(settings.seed, 2)
     u, plain_u = method(*shape, ours), methods.plain(*shape, theirs)
     return Runs(read, u, read.f(u).prod(axis=0), plain_u, read.f(plain_u).prod(axis=0))
