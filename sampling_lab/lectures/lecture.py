@@ -27,7 +27,7 @@ from sampling_lab.rooms.activities import ACTIVITIES
 from sampling_lab.rooms.charts import LETTERS
 from sampling_lab.rooms.polls import LONGEST_TEXT
 from sampling_lab.scene.tasks import tidy
-from sampling_lab.sharing.typed_links import with_pluses_kept
+from sampling_lab.sharing.typed_links import GUESSED, about_guess, with_pluses_read
 
 SPACED_BAR = r"(?<!\S)\|(?!\S)"
 MARGIN = r"±|\+/?-"
@@ -107,7 +107,19 @@ class Slide:
 
     @property
     def query(self) -> dict[str, str]:
-        return dict(parse_qsl(with_pluses_kept(self.link.partition("?")[2].partition("#")[0])))
+        query = dict(parse_qsl(with_pluses_read(self._written_query)[0]))
+        return {name: text for name, text in query.items() if name != GUESSED}
+
+    @property
+    def guesses(self) -> list[str]:
+        """How each doubtful + in the link was read."""
+        names = with_pluses_read(self._written_query)[1]
+        told = (about_guess(name, text) for name, text in self.query.items() if name in names)
+        return [f"Line {self.line}: {words}" for words in told]
+
+    @property
+    def _written_query(self) -> str:
+        return self.link.partition("?")[2].partition("#")[0]
 
     @property
     def step(self) -> int | None:
@@ -205,6 +217,7 @@ def parse_lecture(
                 outline.complain(block.lines["answer"], doubt)
     texts = (text for block in outline.blocks for text in block.fields.values())
     warnings = [*outline.warnings, *map(no_picture, missing_pictures(texts, folder))]
+    warnings += [words for slide in slides for words in slide.guesses]
     if is_assignment or not outline.title:
         warnings += [f"Line {number}: {UNSHOWN}" for number in outline.remarks]
     title = outline.title or outline.assignment or title

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from urllib.parse import urlencode
 
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
@@ -11,7 +12,7 @@ from sampling_lab.lessons import LESSONS
 from sampling_lab.player.bundle import needed_by
 from sampling_lab.server.compression import FILES
 from sampling_lab.server.streamlit_internals import front_page
-from sampling_lab.sharing.typed_links import with_pluses_kept
+from sampling_lab.sharing.typed_links import GUESSED, with_pluses_read
 
 FIRST_MODULES = ["lab/player/adapter.js", "lab/guide/find.js", "lab/guide/experiments.js"]
 WHERE_HOSTED = """<script type="module">
@@ -31,8 +32,9 @@ def _head_start() -> str:
 
 def _page(html: str) -> Callable[[Request], Response]:
     def serve(request: Request) -> Response:
-        if (query := with_pluses_kept(request.url.query)) != request.url.query:
-            return RedirectResponse(f"?{query}")
+        query, guessed = with_pluses_read(request.url.query)
+        if guessed:
+            return RedirectResponse(f"?{query}&{urlencode({GUESSED: ','.join(guessed)})}")
         return HTMLResponse(html, headers={"Cache-Control": "no-cache"})
 
     return serve

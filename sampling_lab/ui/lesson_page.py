@@ -20,6 +20,7 @@ from sampling_lab.lectures.offered import chapters
 from sampling_lab.markup import plain
 from sampling_lab.previews import sliders
 from sampling_lab.scene.numbers import fill
+from sampling_lab.sharing.typed_links import GUESSED, about_guess
 from sampling_lab.ui import component, last_typed
 from sampling_lab.ui.flashcards import check_yourself
 from sampling_lab.ui.frame import asked_settings, page_memory
@@ -80,6 +81,9 @@ def _run(visit: Visit, extras: Mapping[str, Any], tab_name: str, tab: Any) -> No
     # Messages have a place of their own, so that the player keeps its place and its state.
     with st.container(key="messages"):
         show_problems(selection)
+        for name in visit.link.get(GUESSED, "").split(","):
+            if name in visit.link and name in selection.view.controls:
+                st.info(plain(about_guess(name, visit.link[name])))
         if visit.unfit:
             st.info(plain(f"This experiment uses our example instead of yours. {visit.unfit}"))
         if selection.own_target:
