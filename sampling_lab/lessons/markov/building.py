@@ -172,13 +172,16 @@ def simulation(settings: Settings) -> dict[str, str]:
 
 def _target_panel(weights: Floats, now: Track) -> Panel:
     x = np.arange(len(weights))
+    # With many states, the first bars are so tall that room for them would flatten the target.
+    fitted = np.asarray(now.values)[0 if len(x) <= FEW else -2 :]
+    top = max(1.5 * weights.max(), 1.15 * fitted.max())
     marks: list[Mark] = [
         Bars(x - 0.3, 0, x + 0.3, now, color="estimate", opacity=0.6),
         Bars(x - 0.4, 0, x + 0.4, weights, color="target", outline=True),
         Segments(x - 0.4, weights, x + 0.4, weights, color="target", width=4),
         label(
             -0.5,
-            1.45 * weights.max(),
+            0.97 * top,
             "filled bars: the chain",
             "estimate",
             align="left",
@@ -186,7 +189,7 @@ def _target_panel(weights: Floats, now: Track) -> Panel:
         ),
     ]
     states = Axis(-0.6, len(x) - 0.4, ticks=dict(enumerate(NAMES[: len(x)])))
-    return Panel(marks, states, Axis(0, 1.5 * weights.max()), "Target weights")
+    return Panel(marks, states, Axis(0, top), "Target weights")
 
 
 def handles(settings: Settings, scene: Scene) -> kit.Handles:
