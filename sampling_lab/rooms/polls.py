@@ -1,5 +1,6 @@
 """One question in a room: its rounds of votes, and the picture of them."""
 
+import re
 from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Any
@@ -11,9 +12,15 @@ from sampling_lab.markup import line_html
 from sampling_lab.rooms.activities import ACTIVITIES, Draw
 from sampling_lab.rooms.charts import LETTERS, bars, dots
 from sampling_lab.scene import Scene
+from sampling_lab.scene.numbers import typeset
 
 MOST_PHONES, LONGEST_TEXT, LARGEST = 2_000, 2_000, 1e15
 KINDS = ("choice", "number", *ACTIVITIES)
+ASKS_FOR_PROBABILITY = re.compile(
+    r"[Ww]hat is (the exact value of |the [\w' -]*estimate of )?(the (exact |acceptance )?)?"
+    r"(probability|acceptance rate|\$?P\()(?![^?]*(density|ratio\b|/|\bdivided|%|per ?cent))"
+)
+"""It goes by the words alone, so that a refusal tells nothing of the answer."""
 
 
 @dataclass
@@ -96,7 +103,17 @@ class Poll:
             raise InputError("Voting has closed, so this answer was not counted.")
         if voter not in round.ballots and len(round.ballots) >= MOST_PHONES:
             raise InputError("This room is full, so your answer was not counted.")
-        round.ballots[voter] = value = self.ballot(given)
+        value = self.ballot(given)
+        if (
+            self.kind == "number"
+            and ASKS_FOR_PROBABILITY.search(self.question)
+            and not 0 <= value <= 1
+        ):
+            raise InputError(
+                f"A probability is between 0 and 1, so {typeset(f'{value:g}')} was not counted. "
+                "If you mean a percentage, add the % sign."
+            )
+        round.ballots[voter] = value
         if value is not True:
             return {"value": value}
         numbers, words = round.draw_of(voter, self.kind)

@@ -103,6 +103,7 @@ class Phone {
   vote(given) {
     const { round, question, choices } = this.kept.news.poll;
     this.note(round, { given, refused: "", asked: { question, choices } });
+    this.sent = null; // An answer that was refused gets its reply again.
     this.send();
     this.show();
   }
@@ -146,7 +147,8 @@ class Phone {
     // A question that was reworded and asked again counts once.
     const judged = [...new Map(answered.map((each) => [each.scene, each])).values()];
     const now = judged.find(({ rounds }) => rounds.includes(poll?.round));
-    receipt.className = now ? (now.isRight ? "right" : "wrong") : mine.refused ? "wrong" : "";
+    const isRefused = mine.refused && poll.isOpen;
+    receipt.className = now ? (now.isRight ? "right" : "wrong") : isRefused ? "wrong" : "";
     const verdict = now?.isRight ? "✓ You were right" : "✗ Your answer was not right";
     receipt.textContent = now ? `${verdict}${numberIn(poll, mine)}.` : poll ? stateOf(poll, mine) : "";
     const wrong = judged.filter(({ isRight }) => !isRight);
