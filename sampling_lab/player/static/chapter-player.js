@@ -56,7 +56,7 @@ export class ChapterPlayer extends Player {
     super.show(step);
     const isStill = this.chosen.some((name) => name.startsWith("only "));
     this.controls.root.style.visibility = isStill ? "hidden" : "";
-    this.narration.caption.style.visibility = isStill || this.step === this.scene.steps ? "hidden" : "";
+    this.narration.caption.classList.toggle("silent", isStill || this.step === this.scene.steps);
   }
 
   /** @param {any} about */
