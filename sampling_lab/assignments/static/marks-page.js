@@ -139,7 +139,7 @@ function studentPanel(assignment, students) {
       {},
       element("th", { scope: "row", title: file.path }, file.name.trim() || file.path),
       ...[`${answered} of ${questions.length}${isFinished ? " ✓" : ""}`, `${rightAtOnce} of ${marked}`]
-        .concat(`${right} of ${marked}`, notes.join(" "))
+        .concat(`${right} of ${marked}`, notes.join("\n"))
         .map((text) => element("td", {}, text)),
     ),
   );
