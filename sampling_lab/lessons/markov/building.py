@@ -173,8 +173,10 @@ def simulation(settings: Settings) -> dict[str, str]:
 def _target_panel(weights: Floats, now: Track) -> Panel:
     x = np.arange(len(weights))
     # With many states, the first bars are so tall that room for them would flatten the target.
-    fitted = np.asarray(now.values)[0 if len(x) <= FEW else -2 :]
-    top = max(1.5 * weights.max(), 1.15 * fitted.max())
+    # Such a bar says its height.
+    heights = np.asarray(now.values)
+    top = max(1.5 * weights.max(), 1.15 * heights[0 if len(x) <= FEW else -2 :].max())
+    too_tall = Track(np.where(heights > top, 0.8 * top, np.nan), now.at)
     marks: list[Mark] = [
         Bars(x - 0.3, 0, x + 0.3, now, color="estimate", opacity=0.6),
         Bars(x - 0.4, 0, x + 0.4, weights, color="target", outline=True),
@@ -186,6 +188,11 @@ def _target_panel(weights: Floats, now: Track) -> Panel:
             "estimate",
             align="left",
             side="below",
+        ),
+        label(
+            x,
+            too_tall,
+            Track(np.where(heights > top, np.strings.mod("↑%.3g", heights), ""), now.at),
         ),
     ]
     states = Axis(-0.6, len(x) - 0.4, ticks=dict(enumerate(NAMES[: len(x)])))
