@@ -1,6 +1,8 @@
 """Adaptive rejection sampling (Gilks and Wild 1992; Bishop, section 11.1.3)."""
 
 from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,24 +16,24 @@ from sampling_core.densities.log_concave import (
     check_log_concave,
     rounding,
 )
+from sampling_core.densities.rejection import ProposalTrace
 from sampling_core.densities.statistic import Statistic
 from sampling_core.densities.tangents import Tangents
 from sampling_core.errors import InputError
 from sampling_core.estimates import Running, after_each_draw
 from sampling_core.randomness import generator
-from sampling_core.results.trace import Trace, Variable
 from sampling_core.type_aliases import Bools, Floats, Seed
 
 MOST_PROPOSALS = 10_000_000
 
 
 @dataclass(frozen=True, repr=False)
-class AdaptiveTrace(Trace):
-    """Every proposal, accepted or rejected. Each array has shape (n,)."""
+class AdaptiveTrace(ProposalTrace):
+    """The proposals under an envelope that closes in on the target."""
 
     target: Density
-    envelopes: list[Tangents]
-    """The first envelope, and then the envelope after each rejection."""
+    first: Tangents
+    """The envelope before any rejection."""
     z: Floats
     log_u: Floats
     """The log of u, which is uniform between 0 and the envelope at z."""
@@ -39,17 +41,12 @@ class AdaptiveTrace(Trace):
     log_envelope: Floats
     kept: Bools
 
-    @property
-    def samples(self) -> Floats:
-        return self.z[self.kept]
-
-    @property
-    def variables(self) -> list[Variable]:
-        return [Variable("z", self.samples[None])]
-
-    @property
-    def acceptance(self) -> float:
-        return float(self.kept.mean())
+    @cached_property
+    def envelopes(self) -> list[Tangents]:
+        """The first envelope, and then the envelope after each rejection."""
+        return list(
+            accumulate(self.z[~self.kept], partial(with_tangent, self.target), initial=self.first)
+        )
 
     def running(self, f: Statistic = "z") -> Running:
         """The estimate of E[f(z)] after each proposal, from the accepted samples."""
@@ -64,11 +61,10 @@ def adaptive_rejection_sample(
     The first tangents touch log p̃ at the points `start`, or else on each side of the mode.
     """
     target, n = as_density(target), whole_number(n, "n", 1, MOST_PROPOSALS)
-    envelopes, uniforms = [first_envelope(target, start)], generator(rng).random((n, 3))
-    batches, done = [], 0
+    envelope = first = first_envelope(target, start)
+    uniforms, batches, done = generator(rng).random((n, 3)), [], 0
     while done < n:
         # The envelope changes only at a rejection, so we make many proposals at once.
-        envelope = envelopes[-1]
         for_piece, for_place, for_u = uniforms[done : done + 16 + done // 8].T
         z = envelope.sample(for_piece, for_place)  # 1. sample z from the envelope
         log_p, log_envelope = target.log_p(z), envelope(z)
@@ -80,10 +76,14 @@ def adaptive_rejection_sample(
         # Those after the first rejection are made again, from the new envelope.
         count = len(z) if kept.all() else int(kept.argmin()) + 1
         if not kept.all():  # 4. add a tangent at the rejected z
-            envelopes.append(Tangents.of(target, envelope.support, [*envelope.z, z[count - 1]]))
+            envelope = with_tangent(target, envelope, z[count - 1])
         batches.append([each[:count] for each in (z, log_u, log_p, log_envelope, kept)])
         done += count
-    return AdaptiveTrace(target, envelopes, *map(np.concatenate, zip(*batches, strict=True)))
+    return AdaptiveTrace(target, first, *map(np.concatenate, zip(*batches, strict=True)))
+
+
+def with_tangent(target: Density, envelope: Tangents, z: float) -> Tangents:
+    return Tangents.of(target, envelope.support, [*envelope.z, z])
 
 
 def first_envelope(target: Density, start: ArrayLike | None) -> Tangents:

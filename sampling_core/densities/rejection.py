@@ -50,9 +50,28 @@ def accept_reject(log_target: Function, q: Proposal, log_k: float, n: int, rng: 
     return Throws(z, log_u, log_p, log_kq, kept)
 
 
-@dataclass(frozen=True, repr=False)
-class RejectionTrace(Trace):
+class ProposalTrace(Trace):
     """Every proposal, accepted or rejected. Each array has shape (n,)."""
+
+    z: Floats
+    kept: Bools
+
+    @property
+    def samples(self) -> Floats:
+        return self.z[self.kept]
+
+    @property
+    def variables(self) -> list[Variable]:
+        return [Variable("z", self.samples[None])]
+
+    @property
+    def acceptance(self) -> float:
+        return float(self.kept.mean())
+
+
+@dataclass(frozen=True, repr=False)
+class RejectionTrace(ProposalTrace):
+    """The proposals under one envelope, k q."""
 
     target: Density
     proposal: Distribution
@@ -73,18 +92,6 @@ class RejectionTrace(Trace):
             return self.found or smallest_envelope(self.target, self.proposal)
         except InputError:
             return None
-
-    @property
-    def samples(self) -> Floats:
-        return self.z[self.kept]
-
-    @property
-    def variables(self) -> list[Variable]:
-        return [Variable("z", self.samples[None])]
-
-    @property
-    def acceptance(self) -> float:
-        return float(self.kept.mean())
 
     def running(self, f: Statistic) -> Running:
         """The estimate of E[f(z)] after each proposal, from the accepted samples."""

@@ -34,7 +34,7 @@ from sampling_core.densities.dimension import ImportanceByDimension, RejectionBy
 from sampling_core.densities.importance import ImportanceTrace
 from sampling_core.densities.inverse import InverseDraws, TableDraws
 from sampling_core.densities.rare_event import RareEventRuns
-from sampling_core.densities.rejection import RejectionTrace
+from sampling_core.densities.rejection import ProposalTrace, RejectionTrace
 from sampling_core.guarantees.chernoff import GuaranteeRuns
 from sampling_core.guarantees.dnf import DnfDraws
 from sampling_core.models.engine import METHODS
@@ -53,7 +53,7 @@ from sampling_lab.own_samples import pictures
 from sampling_lab.player import to_html
 from sampling_lab.scene import Scene
 
-DRAW_BY_DRAW = RejectionTrace, AdaptiveTrace, ImportanceTrace, InverseDraws, TableDraws, Darts
+DRAW_BY_DRAW = ProposalTrace, ImportanceTrace, InverseDraws, TableDraws, Darts
 MOST_DRAWS = 2_000
 """Of a method that shows each draw, only so many are played."""
 VIEWS = {
@@ -125,8 +125,6 @@ def _first_draws(trace: Any) -> tuple[Any, str]:
         for name, array in arrays.items()
         if count in array.shape
     }
-    if isinstance(trace, AdaptiveTrace):
-        cut["envelopes"] = trace.envelopes[: 1 + np.count_nonzero(~cut["kept"])]
     return replace(trace, **cut), f"Only the first {MOST_DRAWS:,} of {count:,} samples are shown."
 
 
