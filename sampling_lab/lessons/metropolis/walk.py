@@ -35,18 +35,8 @@ from sampling_lab.kit.chains.stage import (
     with_late_draws,
     worded,
 )
-from sampling_lab.kit.decisions import acceptance, in_full, said, under_the_bar
-from sampling_lab.kit.one_dimension.choices import OUR_FORMULA
-from sampling_lab.kit.one_dimension.on_paper import built_in_formula
+from sampling_lab.kit.decisions import acceptance, under_the_bar
 from sampling_lab.kit.replay import (
-    GAUSSIAN,
-    IN_ORDER,
-    Problem,
-    Standard,
-    asking,
-    deciding,
-    givens_of,
-    in_rounds,
     is_seeded,
     numbers_setting,
     replayed,
@@ -54,16 +44,14 @@ from sampling_lab.kit.replay import (
 )
 from sampling_lab.kit.settings import Earlier, Extra, setting
 from sampling_lab.kit.typed_numbers import read_point, read_uniforms
+from sampling_lab.lessons.metropolis import replay
 from sampling_lab.lessons.metropolis.fixed_q import FORMS, read_q, suited_q
-from sampling_lab.notation import as_typed
 from sampling_lab.scene import (
     Curve,
-    Given,
     Mark,
     Phase,
     Phases,
     Scene,
-    Task,
     Timeline,
     Track,
     Turn,
@@ -89,16 +77,6 @@ PROPOSING = {
     "proposal z′ = {there}.",
     "conditional": "the current state is z = {here}. We resample one of its two variables, given "
     "the other. This gives the proposal z′ = {there}.",
-}
-TAKING = {
-    "walk": "A proposal takes {}. It adds to z the step size times the standard Gaussian's "
-    "inverse CDF at that number.",
-    "uniform": "A proposal takes {}. It adds to z the step size times (2 × that number − 1).",
-    "independent": "A proposal takes {}, and puts it through the inverse CDF of q.",
-    "scale": "A proposal takes {}. It multiplies z by eᵃ, where a is the step size times the "
-    "standard Gaussian's inverse CDF at that number.",
-    "conditional": "A proposal takes two. The first selects the first variable if it is below 0.5, "
-    "and the second samples that variable.",
 }
 STEP_HELP = (
     "This is the standard deviation of Gaussian noise. Uniform noise is between minus the step "
@@ -282,81 +260,14 @@ def run(settings: Settings, rng: Listed | None = None) -> Run:
     return Run(trace, omit, step)
 
 
-def replay(settings: Settings) -> Scene:
-    numbers, way, target = read_uniforms(settings.numbers), settings.proposal, settings.p
-    each = 2 if way == "conditional" else target.dimension
-    rounds = in_rounds(numbers, each + 1, "iteration")
-    if way == "conditional":
-        Listed(rounds[:, 1]).standard_normal(len(rounds))  # It refuses a 0.
-    ran = run(replace(settings, draws=len(rounds)), Listed([], rounds))
-    scene, model, tables = draw(ran), "", list[Given]()
-    rule = (
-        f"{IN_ORDER} {TAKING[way].format('one number' + ' for each variable' * (each > 1))} We "
-        "accept the proposal if the next number is below the acceptance ratio. That number is "
-        "used up even if the ratio is above 1."
-    )
-    if isinstance(target, Line) and settings.omit == "none" and settings.target != "drawn":
-        how, standard = f"the step size {said(settings.size())}", GAUSSIAN
-        if way == "independent":
-            q = read_q(settings.q)
-            how = f"an independence proposal whose density q(z) is proportional to {q.formula}"
-            standard = Standard("proposal distribution q", q.law.ppf)
-        model = (
-            f"The unnormalised target density p̃(z) is {_formula(settings, target.density)}. We use "
-            f"Metropolis–Hastings with {how}, starting from z = {said(settings.start[0])}."
-        )
-        if way != "uniform":
-            model, tables = f"{model} {standard.note}", standard.tables(rounds[:, 0])
-    problem = Problem(numbers, rule, model, tables)
-    used = used_by(scene.timeline, {"propose": each, "decide": 1})
-    asked = partial(_replayed_turns, scene, ran, rounds)
+def _replay(settings: Settings) -> Scene:
+    numbers, way, omit = read_uniforms(settings.numbers), settings.proposal, settings.omit
+    rounds = replay.dealt(numbers, way, settings.p.dimension)
+    scene = draw(run(replace(settings, draws=len(rounds)), Listed([], rounds)))
+    problem = replay.problem(settings, numbers, rounds, way=way, omit=omit, typed_q=settings.q)
+    used = used_by(scene.timeline, {"propose": rounds.shape[1] - 1, "decide": 1})
+    asked = partial(replay.turns, scene, rounds, way, settings.size(), omit)
     return replayed(scene, problem, used, asked, without=["ess"], another="another iteration")
-
-
-def _formula(settings: Settings, p: sc.Density) -> str:
-    if settings.target != "typed-1d":
-        return built_in_formula(p)
-    low, high = map(said, p.support)
-    formula = f"{p.name}, for {sc.parse_function(p.name).letter} from {low} to {high}"
-    return formula if settings.formula == OUR_FORMULA else as_typed(formula)
-
-
-def _replayed_turns(scene: Scene, run: Run, rounds: Floats) -> Iterator[Turn]:
-    names = "here_x", "p_here", "p_there", "hastings", "ratio", "is_accepted"
-    for step, numbers in zip(scene.timeline.at("propose").tolist(), rounds, strict=False):
-        z, here, there, hastings, ratio, moved = (value_at(scene.fields[n], step) for n in names)
-        name = f"proposal {scene.timeline.iteration[step]}"
-        question = f"What is the value z′ of {name}?"
-        if run.proposal == "uniform" and len(numbers) == 2:
-            yield Turn(step - 1, step, _uniform_move(question, numbers[0], z, run.step))
-        if run.proposal == "walk" and len(numbers) == 2:
-            givens = (
-                f"The proposal is Gaussian, with the current state z = {said(z)} as its mean, and "
-                f"with standard deviation {said(run.step)}."
-            )
-            yield Turn(step - 1, step, GAUSSIAN.task(question, givens, numbers[0], z, run.step))
-        if here > 0 and np.isfinite([here, there, hastings, ratio]).all():
-            task = acceptance(here, there, hastings, ratio, omits_hastings=run.omit == "hastings")
-            question = f"What is the acceptance probability of {name}?"
-            yield Turn(step, step + 1, asking(task, question, givens_of(task)))
-            yield Turn(step + 1, step + 2, deciding(name, numbers[-1], min(1, ratio), bool(moved)))
-
-
-def _uniform_move(question: str, u: float, z: float, step: float) -> Task:
-    there = round(z + step * (2 * u - 1), 10) + 0
-    return Task(
-        question,
-        there,
-        setting=f"The current state is z = {said(z)}. The proposal is uniform from z − "
-        f"{said(step)} to z + {said(step)}. The next number is {in_full(u)}.",
-        mistakes=[
-            (z + step * u, "The noise can be negative too. Multiply the step size by 2u − 1."),
-            (z + step * (u - 0.5), "The interval is twice as long as the step size."),
-        ],
-        hint="Start at the lower end of the interval, and add the number times its length.",
-        solution=f"z′ = {said(z)} + {said(step)} × (2 × {in_full(u)} − 1) = {said(there)}.",
-        margin=float(f"{2e-3 * abs(z):.1g}"),
-    )
 
 
 def _fixed_q(proposals: Proposals) -> tuple[list[Mark], dict[str, Track]]:
@@ -444,7 +355,7 @@ VIEW = kit.View(
     caveat=Settings.range_note,
     run=run,
     draw=draw,
-    replay=replay,
+    replay=_replay,
     handles=handles,
     main=["stride", "own_stride"],
     heavy=lambda settings: settings.draws > (1200 if settings.proposal == "independent" else 5000),
