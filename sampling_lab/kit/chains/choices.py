@@ -16,7 +16,7 @@ from sampling_core.type_aliases import Floats
 from sampling_lab.kit.chains.plane import shape_knobs
 from sampling_lab.kit.chains.shapes import OwnLine, Sketched, frame, levels
 from sampling_lab.kit.handles import Handles, notches
-from sampling_lab.kit.one_dimension.choices import OUR_FORMULA
+from sampling_lab.kit.one_dimension.choices import formula_setting, range_setting
 from sampling_lab.kit.one_dimension.drawn_target import PLACES, Drawn, drawn_target
 from sampling_lab.kit.one_dimension.typed_target import (
     WORTH_A_NOTE,
@@ -227,19 +227,9 @@ def _last_axis(earlier: Earlier) -> int:
 class ChosenShape:
     target: str = targets("two-humps")
     drawn: str = setting(Drawn(label="Hand-drawn target", when=_is("drawn")))
-    range: str = typed(
-        "Range of z",
-        "-6 to 6",
-        checked_by(read_range),
-        when=_is("typed-1d"),
-        help="For example, type `0 to 1`, `0 to inf` or `-inf to inf`. "
-        "The target density is zero outside this range.",
-    )
-    formula: str = typed(
-        "Unnormalised density p̃(z)",
-        OUR_FORMULA,
-        lambda text, earlier: typed_target(text, earlier.range).latex,
-        when=_is("typed-1d"),
+    range: str = range_setting(_is("typed-1d"))
+    formula: str = formula_setting(
+        _is("typed-1d"),
         help="For example, type `θ^6 (1-θ)^3` or `x e^-x`, or paste LaTeX. The area under the "
         "curve does not have to be 1.",
     )

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import stats
@@ -109,6 +109,27 @@ def _read_placement(text: str) -> tuple[float, float]:
     return centre, width
 
 
+def range_setting(when: Callable[[Earlier], bool]) -> Any:
+    return typed(
+        "Range of z",
+        "-6 to 6",
+        checked_by(read_range),
+        when=when,
+        help="For example, type `0 to 1`, `0 to inf` or `-inf to inf`. "
+        "The target density is zero outside this range.",
+    )
+
+
+def formula_setting(when: Callable[[Earlier], bool], help: str) -> Any:
+    return typed(
+        "Unnormalised density p̃(z)",
+        OUR_FORMULA,
+        lambda text, earlier: typed_target(text, earlier.range).latex,
+        when=when,
+        help=help,
+    )
+
+
 @dataclass(frozen=True)
 class ChosenTarget:
     target: str = choice(
@@ -119,19 +140,9 @@ class ChosenTarget:
     drawn: str = setting(
         Drawn(label="Hand-drawn target", when=lambda earlier: earlier.target == DRAWN)
     )
-    range: str = typed(
-        "Range of z",
-        "-6 to 6",
-        checked_by(read_range),
-        when=_is_typed,
-        help="For example, type `0 to 1`, `0 to inf` or `-inf to inf`. "
-        "The target density is zero outside this range.",
-    )
-    formula: str = typed(
-        "Unnormalised density p̃(z)",
-        OUR_FORMULA,
-        lambda text, earlier: typed_target(text, earlier.range).latex,
-        when=_is_typed,
+    range: str = range_setting(_is_typed)
+    formula: str = formula_setting(
+        _is_typed,
         help="For example, type `e^-|z|`, `θ^2 (1-θ)^5` or `max(0, 1 - x²)`, or paste LaTeX. The "
         "area under the curve does not have to be 1. You can use any single letter as the "
         "variable.",
