@@ -8,8 +8,9 @@ from sampling_lab.kit.lesson import Selection
 from sampling_lab.kit.packed_scene import PackedScene
 from sampling_lab.lectures import reading
 from sampling_lab.lectures.for_marks import question_id, seed_of, settings_of, wording_of
-from sampling_lab.lectures.lecture import Lecture, Slide
+from sampling_lab.lectures.lecture import Lecture
 from sampling_lab.lectures.reading import Address, Json
+from sampling_lab.lectures.slide import Slide
 from sampling_lab.lectures.staging import turn_of
 from sampling_lab.markup import line_html
 from sampling_lab.practice.kinds import KINDS

@@ -7,8 +7,9 @@ from functools import cache, partial
 from urllib.parse import parse_qsl, urlencode
 
 from sampling_lab.guide.route import lessons
-from sampling_lab.lectures.lecture import Lecture, Slide
+from sampling_lab.lectures.lecture import Lecture
 from sampling_lab.lectures.offered import OWN, chapters, first_chapter, linked, offered, readable
+from sampling_lab.lectures.slide import Slide
 from sampling_lab.practice.kinds import KINDS
 from sampling_lab.rooms.activities import ACTIVITIES
 

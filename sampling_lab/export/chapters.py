@@ -17,8 +17,9 @@ from sampling_lab.export.wording import relinked, reworded
 from sampling_lab.kit.lesson import Selection
 from sampling_lab.lectures import reading
 from sampling_lab.lectures.calls import built
-from sampling_lab.lectures.lecture import Lecture, Slide
+from sampling_lab.lectures.lecture import Lecture
 from sampling_lab.lectures.offered import OWN, offered
+from sampling_lab.lectures.slide import Slide
 from sampling_lab.lectures.staging import staged
 from sampling_lab.previews import run_json
 

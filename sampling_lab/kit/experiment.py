@@ -42,7 +42,7 @@ class Experiment:
     shows: str = ""
     """The panels and read-outs that its question needs, if they are not those of its view."""
     settings: Mapping[str, str | float | bool] = field(default_factory=dict)
-    keeps_target: bool | None = None
+    keeps_example: bool | None = None
     """Whether a visitor's own example replaces the experiment's. There is then no question.
 
     By default it does, unless that would change or hide one of `settings`.

@@ -12,7 +12,7 @@ from sampling_lab import notation
 from sampling_lab.kit.cover import Cover, Method
 from sampling_lab.kit.experiment import Experiment, Question
 from sampling_lab.kit.handles import Handles
-from sampling_lab.kit.own_target import links_for, own_target, typed_letters
+from sampling_lab.kit.own_example import links_for, own_example, typed_letters
 from sampling_lab.kit.settings import Control, Earlier, Extra
 from sampling_lab.notation import Notation
 from sampling_lab.scene import Scene
@@ -139,9 +139,9 @@ class Selection:
         return bool(self.view.replay and self.settings.numbers)
 
     @property
-    def own_target(self) -> dict[str, str]:
+    def own_example(self) -> dict[str, str]:
         ours = self.lesson.experiment_texts.values()
-        return own_target(self.view.controls, self.texts, ours)
+        return own_example(self.view.controls, self.texts, ours)
 
     @property
     def letters_note(self) -> str:
@@ -262,16 +262,16 @@ class Lesson:
             view = view.for_target(typed)
         return Selection(self, view, settings, earlier, texts, problems)
 
-    def with_target(self, experiment: str, own: Mapping[str, str]) -> dict[str, str]:
+    def with_example(self, experiment: str, own: Mapping[str, str]) -> dict[str, str]:
         """The link of an experiment, on the visitor's `own` examples where that makes sense."""
         link = {"experiment": experiment}
         asked = next((each for each in self.experiments if each.id == experiment), None)
-        if not (asked and own) or asked.keeps_target is False:
+        if not (asked and own) or asked.keeps_example is False:
             return link
         preset = self.experiment_texts[experiment]
         for chosen in links_for(self.select(link).view.controls, own):
             mine = self.select(link | chosen).texts
-            if asked.keeps_target or all(mine.get(n) == preset.get(n) for n in asked.settings):
+            if asked.keeps_example or all(mine.get(n) == preset.get(n) for n in asked.settings):
                 link |= chosen
         return link
 

@@ -10,7 +10,8 @@ from sampling_lab.calls import Call, Query, as_json
 from sampling_lab.kit.lesson import Selection
 from sampling_lab.kit.packed_scene import PackedScene
 from sampling_lab.lectures import reading
-from sampling_lab.lectures.lecture import Slide, decode, parse_lecture
+from sampling_lab.lectures.lecture import decode, parse_lecture
+from sampling_lab.lectures.slide import Slide
 from sampling_lab.lectures.text import FORMAT, MAX_BYTES, edited, outline_of
 from sampling_lab.lessons import LESSONS
 from sampling_lab.previews import run_json

@@ -2,22 +2,19 @@
 
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 from urllib.parse import unquote_plus, urlencode
 from zlib import crc32
 
 from sampling_core import InputError
+from sampling_lab.lectures.slide import Slide
 from sampling_lab.rooms.activities import ACTIVITIES
-
-if TYPE_CHECKING:
-    from sampling_lab.lectures.lecture import Slide
 
 IN_WORDS = "If students should answer in words, begin your answer with another word."
 LOOKS = ("show", "only", "step")
 """What a link may change without changing its question."""
 
 
-def question_id(slide: "Slide") -> str:
+def question_id(slide: Slide) -> str:
     """It depends only on what is asked, so a scene may be moved or given another title."""
     if slide.activity in ACTIVITIES:
         return ""
@@ -30,16 +27,16 @@ def question_id(slide: "Slide") -> str:
     return ""
 
 
-def wording_of(own: "Slide") -> str:
+def wording_of(own: Slide) -> str:
     """An instructor's question may depend on its scene's text and picture."""
     return f"{own.question}\n{own.text}\n{own.path} {unquote_plus(settings_of(own))}".strip()
 
 
-def seed_of(exercise: "Slide") -> int:
+def seed_of(exercise: Slide) -> int:
     return int(exercise.query.get("seed", 1))
 
 
-def settings_of(slide: "Slide") -> str:
+def settings_of(slide: Slide) -> str:
     return urlencode(sorted(pair for pair in slide.query.items() if pair[0] not in LOOKS))
 
 
@@ -47,7 +44,7 @@ def _checksum(text: str) -> str:
     return f"{crc32(ascii(text).encode()):08x}"
 
 
-def check_distinct(slides: Iterable["Slide"]) -> None:
+def check_distinct(slides: Iterable[Slide]) -> None:
     """Otherwise an answer could be filed under the wrong one, once the scenes are moved."""
     lines: dict[str, int] = {}
     for slide in slides:
@@ -61,7 +58,7 @@ def check_distinct(slides: Iterable["Slide"]) -> None:
             raise InputError(f"{where}: this scene asks the same as line {first}. {remedy}")
 
 
-def doubt_about_answer(slide: "Slide") -> str:
+def doubt_about_answer(slide: Slide) -> str:
     """It looks as if it should be marked, but would not be, or not as it was meant."""
     if slide.choices:
         return ""

@@ -9,7 +9,8 @@ from sampling_core import InputError
 from sampling_lab import course, notation
 from sampling_lab.guide.route import lesson_choice, lessons
 from sampling_lab.kit.packed_scene import PackedScene
-from sampling_lab.lectures.lecture import Lecture, Slide, decode, parse_lecture
+from sampling_lab.lectures.lecture import Lecture, decode, parse_lecture
+from sampling_lab.lectures.slide import Slide
 from sampling_lab.lectures.staging import turn_of
 from sampling_lab.lessons import LESSONS
 

@@ -8,8 +8,9 @@ from urllib.parse import urlencode
 
 from sampling_lab.guide.glossary import glossed
 from sampling_lab.kit.lesson import Selection
-from sampling_lab.lectures.lecture import Lecture, Slide
+from sampling_lab.lectures.lecture import Lecture
 from sampling_lab.lectures.offered import CHAPTERS, chapters
+from sampling_lab.lectures.slide import Slide
 from sampling_lab.lectures.staging import Builder, cards_html, turn_of, whole_answers
 from sampling_lab.lessons import LESSONS
 from sampling_lab.markup import line_html

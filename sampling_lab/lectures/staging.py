@@ -13,7 +13,8 @@ from sampling_core import InputError
 from sampling_lab.kit.costly import elsewhere
 from sampling_lab.kit.lesson import Selection
 from sampling_lab.kit.packed_scene import PackedScene
-from sampling_lab.lectures.lecture import Lecture, Slide
+from sampling_lab.lectures.lecture import Lecture
+from sampling_lab.lectures.slide import Slide
 from sampling_lab.markup import line_html
 from sampling_lab.player import page
 from sampling_lab.practice.calls import exercise_at

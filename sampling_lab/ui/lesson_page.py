@@ -12,7 +12,7 @@ from sampling_core import InputError
 from sampling_lab.guide.glossary import glossed
 from sampling_lab.guide.route import listed, onward
 from sampling_lab.kit.lesson import Lesson, Selection
-from sampling_lab.kit.own_target import TARGETS, link_for
+from sampling_lab.kit.own_example import TARGETS, link_for
 from sampling_lab.kit.packed_scene import PackedScene
 from sampling_lab.kit.replay import without_figures
 from sampling_lab.kit.settings import Extra, Typed
@@ -86,8 +86,8 @@ def _run(visit: Visit, extras: Mapping[str, Any], tab_name: str, tab: Any) -> No
                 st.info(plain(about_guess(name, visit.link[name])))
         if visit.unfit:
             st.info(plain(f"This experiment uses our example instead of yours. {visit.unfit}"))
-        if selection.own_target:
-            _offer_our_target(visit)
+        if selection.own_example:
+            _offer_our_example(visit)
         elif visit.opened and not selection.experiment and "leave_behind" in extras:
             _offer_the_experiment(visit, extras["leave_behind"])
         try:
@@ -103,7 +103,7 @@ def _run(visit: Visit, extras: Mapping[str, Any], tab_name: str, tab: Any) -> No
 
 
 def settings_in_use(lesson: Lesson, extras: Mapping[str, Any]) -> tuple[Visit, Selection]:
-    fresh = Visit(lesson, typed=_kept("typed"), target=_kept("target"))
+    fresh = Visit(lesson, typed=_kept("typed"), examples=_kept("examples"))
     visit: Visit = page_memory().setdefault("visit", fresh)
     changed = bool(visit.changes)
     selection = visit.current = visit.selection(asked_settings(), extras)
@@ -124,7 +124,7 @@ def _player(visit: Visit, selection: Selection, show: PackedScene | None) -> Any
         "lesson": lesson.path,
         # A new list of numbers opens at its first step, as a new view or experiment does.
         "view": f"{selection.view.id} {selection.texts.get('numbers', '')} {visit.own_openings}",
-        "isOwn": bool(selection.own_target),
+        "isOwn": bool(selection.own_example),
         "query": urlencode(selection.texts),
         "sliders": sliders(selection),
         "refusals": visit.refusals,
@@ -140,7 +140,7 @@ def _player(visit: Visit, selection: Selection, show: PackedScene | None) -> Any
         st.rerun("lesson")  # The widgets must follow.
 
     def go(link: object) -> None:
-        visit.leave_target()  # Back and Next lead to a question.
+        visit.leave_example()  # Back and Next lead to a question.
         ask(visit.changes_for(link))
 
     def recall(texts: Mapping[Any, Any]) -> None:
@@ -169,20 +169,20 @@ def _kept(name: str) -> dict[str, str]:
     return texts
 
 
-def bring_target(lesson: Lesson) -> None:
+def bring_example(lesson: Lesson) -> None:
     """A page whose link has no settings opens on the visitor's own example, if it can take that."""
-    if link := link_for(lesson.views[0].controls, _kept("target")):
+    if link := link_for(lesson.views[0].controls, _kept("examples")):
         asked_settings(link)
 
 
-def _offer_our_target(visit: Visit) -> None:
+def _offer_our_example(visit: Visit) -> None:
     row = st.container(horizontal=True, vertical_alignment="center")
     row.markdown("This is your own example.", width="content")
-    row.button("Back to our example", on_click=_leave_target, args=[visit])
+    row.button("Back to our example", on_click=_leave_example, args=[visit])
 
 
-def _leave_target(visit: Visit) -> None:
-    visit.leave_target()
+def _leave_example(visit: Visit) -> None:
+    visit.leave_example()
     st.rerun("lesson")
 
 
@@ -201,7 +201,7 @@ def _offer_the_experiment(visit: Visit, leave_behind: Callable[[], None]) -> Non
 
 def _experiment_list(visit: Visit, selection: Selection) -> None:
     path = selection.lesson.path
-    chosen = f"{path}/{visit.base}" if selection.experiment or selection.own_target else None
+    chosen = f"{path}/{visit.base}" if selection.experiment or selection.own_example else None
     chapter = f"read?chapter={path}" if path in chapters() else ""
     data = {"lesson": path, "experiments": listed(path), "chosen": chosen, "chapter": chapter}
     component.mount("guide/experiments.js", f"experiments-{path}", data, go=visit.follow)

@@ -9,7 +9,7 @@ from sampling_lab.kit import Lesson
 from sampling_lab.kit.models.control import ModelControl
 from sampling_lab.lessons import LESSONS
 from sampling_lab.ui.frame import run_in_frame
-from sampling_lab.ui.lesson_page import bring_target, lesson_page
+from sampling_lab.ui.lesson_page import bring_example, lesson_page
 from sampling_lab.ui.menu import MENU, SCRIPTS
 from sampling_lab.ui.model_widgets import model_extras
 from sampling_lab.ui.network_widgets import network_extras
@@ -35,7 +35,7 @@ def _page(path: str) -> st.Page:
 
 def show_lesson(lesson: Lesson) -> None:
     """A visitor's network, model or target goes with them to each lesson that takes one."""
-    bring_target(lesson)
+    bring_example(lesson)
     if view := lesson.view_with("evidence"):
         lesson_page(lesson, network_extras(view.id))
     elif isinstance(first := next(iter(lesson.views[0].controls.values())), ModelControl):

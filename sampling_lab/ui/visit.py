@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 from sampling_lab.kit.lesson import Lesson, Selection
-from sampling_lab.kit.own_target import KINDS, Kind
+from sampling_lab.kit.own_example import KINDS, Kind
 from sampling_lab.kit.packed_scene import PackedScene
 from sampling_lab.kit.settings import Number, Typed
 from sampling_lab.server.jobs import Job
@@ -38,7 +38,7 @@ class Visit:
 
     The browser keeps these texts, so `last_typed` puts its examples here too.
     """
-    target: dict[str, str] = field(default_factory=dict)
+    examples: dict[str, str] = field(default_factory=dict)
     """The visitor's own examples, on any page. Each goes with them until they choose ours."""
     unfit: str = ""
     """Why the experiment that was just opened cannot take their example."""
@@ -77,7 +77,7 @@ class Visit:
         self.is_grabbed = False
         if selection.experiment:
             self.latest = selection.experiment.id
-        own, controls = selection.own_target, selection.view.controls
+        own, controls = selection.own_example, selection.view.controls
         self.own_openings += bool(own) and not changes.keys().isdisjoint(["experiment", "link"])
         choosers = {kind.chooser for kind in KINDS if kind.part_of(own)} - {""}
         for kind in KINDS:
@@ -86,13 +86,13 @@ class Visit:
             takes_part = kind.fits(controls) or kind.chooser == "target"
             if takes_part and (is_changed or is_replaced):
                 self._drop(kind, own)
-        self.target.update(own)
+        self.examples.update(own)
         return selection
 
     def _drop(self, kind: Kind, own: Mapping[str, str]) -> None:
         """Its texts return if the visitor chooses its kind again."""
-        for name in kind.part_of(self.target):
-            text = self.target.pop(name)
+        for name in kind.part_of(self.examples):
+            text = self.examples.pop(name)
             if kind.chooser and name in kind.boxes and name not in own:
                 self.typed[name] = text
 
@@ -103,7 +103,7 @@ class Visit:
         in_view = [n for n, texts in experiments.items() if texts["view"] == self.current.view.id]
         return self.latest if self.latest in in_view else next(iter(in_view), "")
 
-    def leave_target(self) -> None:
+    def leave_example(self) -> None:
         """Goes back to our example. Those for other lessons stay."""
         remember(self.typed, self.current, self.current, is_typed=False)
         for kind in KINDS:
@@ -121,9 +121,9 @@ class Visit:
         if "experiment" in changes:
             self.refused, self.problems, self.latest = {}, {}, self.opened
             brought = extras["brought"]() if "brought" in extras else {}
-            asked = self.lesson.with_target(self.opened, self.target)
+            asked = self.lesson.with_example(self.opened, self.examples)
             after = self.lesson.select(changes | asked | brought, extras)
-            if unfit := [problem for n, problem in after.problems.items() if n in self.target]:
+            if unfit := [problem for n, problem in after.problems.items() if n in self.examples]:
                 self.unfit, after = unfit[0], self.lesson.select(changes | brought, extras)
         else:
             # Not from `link`: after two quick changes the address bar is a change behind.

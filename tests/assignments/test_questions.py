@@ -11,7 +11,8 @@ import pytest
 import sampling_core as sc
 from sampling_lab.assignments import calls, questions
 from sampling_lab.assignments.remedies import REMEDIES, remedy
-from sampling_lab.lectures.lecture import Slide, parse_lecture
+from sampling_lab.lectures.lecture import parse_lecture
+from sampling_lab.lectures.slide import Slide
 from sampling_lab.practice.kinds import KINDS
 from tests.practice.checker import grade
 

@@ -14,6 +14,7 @@ def test_an_exercise_keeps_its_tables_beside_the_votes(server, new_tab):
         phone.get_by_label("Your number").fill(typed)
         phone.get_by_role("button", name="Send").click()
         expect(receipt).to_contain_text(reply)
+    hall.has_votes(1)
     hall.click("PageDown", "votes")
     expect(hall.tab.caption).to_contain_text("1 vote")
     expect(hall.tab.player.locator(".lab-board table").last).to_be_in_viewport(ratio=1)

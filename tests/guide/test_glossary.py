@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from sampling_lab.guide.glossary import glossed, terms
-from sampling_lab.lectures.lecture import Slide
+from sampling_lab.lectures.slide import Slide
 from sampling_lab.lessons import LESSONS
 from sampling_lab.markup import text_html
 

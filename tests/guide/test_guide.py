@@ -11,8 +11,8 @@ from sampling_lab.guide.calls import cover
 from sampling_lab.guide.find import find
 from sampling_lab.guide.route import STOPS, listed, onward
 from sampling_lab.guide.summary import summary
-from sampling_lab.lectures.lecture import Slide
 from sampling_lab.lectures.offered import CHAPTERS
+from sampling_lab.lectures.slide import Slide
 from sampling_lab.lessons import LESSONS
 from sampling_lab.ui.menu import MENU
 

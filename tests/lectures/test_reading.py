@@ -10,8 +10,9 @@ import sampling_core as sc
 from sampling_core.networks.files.packed import pack
 from sampling_lab.export.chapters import built
 from sampling_lab.lectures import calls, reading
-from sampling_lab.lectures.lecture import Slide, parse_lecture
+from sampling_lab.lectures.lecture import parse_lecture
 from sampling_lab.lectures.offered import CHAPTERS, chapters, offered, readable
+from sampling_lab.lectures.slide import Slide
 from sampling_lab.lectures.staging import staged
 from sampling_lab.lectures.start import start_data
 from sampling_lab.lectures.text import edited

@@ -14,8 +14,8 @@ from sampling_core import InputError
 from sampling_lab.kit import settings as kinds
 from sampling_lab.kit.packed_scene import PackedScene
 from sampling_lab.kit.replay import without_figures
-from sampling_lab.lectures.lecture import Slide
 from sampling_lab.lectures.offered import CHAPTERS
+from sampling_lab.lectures.slide import Slide
 from sampling_lab.lessons import LESSONS
 from sampling_lab.scene import Layer, Track, value_at
 from sampling_lab.scene.numbers import fill

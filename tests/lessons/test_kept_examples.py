@@ -1,6 +1,6 @@
 import pytest
 
-from sampling_lab.kit.own_target import link_for
+from sampling_lab.kit.own_example import link_for
 from sampling_lab.kit.typed_numbers import on_one_line, read_rows
 from sampling_lab.lessons import LESSONS
 from sampling_lab.ui.last_typed import on_offer
@@ -43,19 +43,19 @@ def test_an_example_is_kept_and_comes_back(path, first, typed, keeps, shows_ours
     assert after(visit, experiment=shows_ours).experiment.id == shows_ours
     assert after(visit, experiment=keeps).texts.items() >= typed.items()
     assert not on_offer(visit.typed, visit.current)
-    visit.leave_target()
-    assert after(visit).experiment.id == keeps and not visit.target
+    visit.leave_example()
+    assert after(visit).experiment.id == keeps and not visit.examples
     reloaded = visiting(path, first, typed=dict(visit.typed))
     assert previous(reloaded).items() >= typed.items()
 
 
 def test_examples_for_different_lessons_travel_together():
     own = {}
-    after(visiting("particles", "by-hand", target=own), transition=MATRIX)
-    after(visiting("rejection", "envelope", target=own), target="typed", formula="1", **Q)
-    markov = visiting("markov", "settles", target=own)
+    after(visiting("particles", "by-hand", examples=own), transition=MATRIX)
+    after(visiting("rejection", "envelope", examples=own), target="typed", formula="1", **Q)
+    markov = visiting("markov", "settles", examples=own)
     after(markov, matrix=MATRIX)
-    markov.leave_target()
+    markov.leave_example()
     links = {path: link_for(lesson.views[0].controls, own) for path, lesson in LESSONS.items()}
     assert links["particles"]["transition"] == MATRIX and not links["markov"]
     assert links["importance"].items() >= (Q | {"formula": "1"}).items()
@@ -65,7 +65,7 @@ def test_trying_something_on_our_example_does_not_lose_a_typed_one():
     visit = visiting("particles", "by-hand")
     after(visit, transition=MATRIX)
     for is_grabbed, seen in [(True, "none"), (True, "umbrella"), (False, "none, none")]:
-        visit.leave_target()
+        visit.leave_example()
         after(visit)
         visit.is_grabbed = is_grabbed
         after(visit, observations=seen)
@@ -75,7 +75,7 @@ def test_trying_something_on_our_example_does_not_lose_a_typed_one():
 
 def test_an_experiments_matrix_is_not_the_visitors_own():
     visit = visiting("markov", "periodic")
-    assert not after(visit, start="B").own_target and not visit.typed
+    assert not after(visit, start="B").own_example and not visit.typed
 
 
 def test_an_experiment_says_why_it_cannot_take_an_example():

@@ -209,8 +209,8 @@ def test_other_inequalities_are_refused(text):
 
 def test_the_burn_in_experiment_keeps_a_typed_target():
     own = {name: text for name, text in POSTERIOR.items() if name != "target"}
-    selection = chosen("gibbs", **LESSONS["gibbs"].with_target("burn-in", own))
-    assert selection.own_target == own
+    selection = chosen("gibbs", **LESSONS["gibbs"].with_example("burn-in", own))
+    assert selection.own_example == own
     assert check(selection)[0].facts["mean"].value == pytest.approx(2, abs=0.1)
 
 

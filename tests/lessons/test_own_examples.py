@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from sampling_core import InputError
-from sampling_lab.kit.own_target import link_for
+from sampling_lab.kit.own_example import link_for
 from sampling_lab.kit.packed_scene import PackedScene
 from sampling_lab.lessons import LESSONS
 from sampling_lab.notation import KEPT, Notation
@@ -127,7 +127,7 @@ def test_two_letters_replace_both_of_our_ways_to_name_coordinates(typed, theirs)
 
 
 def visiting(path, link, target):
-    visit = Visit(LESSONS[path], target=target)
+    visit = Visit(LESSONS[path], examples=target)
     visit.current = visit.selection(link, {})
     return visit
 
@@ -141,34 +141,34 @@ def after(visit, **changes):
 def test_a_target_stays_until_the_visitor_leaves_it():
     visit = visiting("rejection", TYPED, {})
     loose = after(visit, experiment="loose")
-    assert loose.own_target == BETA and loose.settings.lift == 3
+    assert loose.own_example == BETA and loose.settings.lift == 3
     assert loose.question({}) is None
     assert after(visit, experiment="tails").experiment.id == "tails"
-    assert after(visit, experiment="low").own_target == BETA
-    visit.leave_target()
+    assert after(visit, experiment="low").own_example == BETA
+    visit.leave_example()
     assert after(visit).experiment.id == "low"
     assert after(visit, experiment="loose").experiment.id == "loose"
-    assert after(visit, target="typed").own_target == BETA
+    assert after(visit, target="typed").own_example == BETA
     after(visit, target="gaussian")
-    assert not visit.target
+    assert not visit.examples
 
 
 def test_a_link_wins_and_a_drawing_is_not_lost():
     drawn = {"drawn": "_".join(["1"] * 41)}
     visit = visiting("importance", {"experiment": "weights"}, dict(drawn))
-    assert visit.current.experiment and not visit.current.own_target
+    assert visit.current.experiment and not visit.current.own_example
     assert after(visit, experiment="uncovered").experiment
-    assert after(visit, experiment="repeats").own_target == drawn
-    visit.leave_target()
+    assert after(visit, experiment="repeats").own_example == drawn
+    visit.leave_example()
     assert after(visit).experiment.id == "repeats"
-    assert after(visit, target="drawn").own_target == drawn
+    assert after(visit, target="drawn").own_example == drawn
 
 
 def test_a_kept_target_is_whole_in_a_shared_link():
     for lesson in LESSONS.values():
         for experiment in lesson.experiments:
-            link = lesson.with_target(experiment.id, BETA)
+            link = lesson.with_example(experiment.id, BETA)
             if "target" in link:
                 selection = lesson.select(link)
-                assert selection.own_target == BETA and not selection.experiment
+                assert selection.own_example == BETA and not selection.experiment
                 assert lesson.select(selection.shared_texts()).settings == selection.settings

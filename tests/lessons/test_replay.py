@@ -19,7 +19,7 @@ from sampling_lab.kit.one_dimension.on_paper import built_in_formula
 from sampling_lab.kit.packed_scene import PackedScene
 from sampling_lab.kit.replay import without_figures
 from sampling_lab.kit.typed_numbers import read_point, read_uniforms
-from sampling_lab.lectures.lecture import Slide
+from sampling_lab.lectures.slide import Slide
 from sampling_lab.lessons import LESSONS
 from sampling_lab.practice.replays import file_of
 from sampling_lab.scene import Text, value_at

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sampling_core as sc
-from sampling_lab.lectures.lecture import Slide
+from sampling_lab.lectures.slide import Slide
 from sampling_lab.lectures.typed_number import read_number
 from sampling_lab.lessons import LESSONS
 from sampling_lab.practice import calls

@@ -5,7 +5,7 @@ import sys
 
 import numpy as np
 
-from sampling_lab.lectures.lecture import Slide
+from sampling_lab.lectures.slide import Slide
 
 ERROR_BAR = re.compile(r"half_width|claimed_error|error of .*")
 """An error bar is no draw, and may improve."""

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from sampling_lab.lectures.lecture import Slide
+from sampling_lab.lectures.slide import Slide
 from sampling_lab.lessons import LESSONS
 from tests.sharing.fingerprint import fingerprint
 

@@ -89,7 +89,7 @@ EXPERIMENTS = [
         "initialisation",
         shows="plane trace cross",
         view="four-chains",
-        keeps_target=True,
+        keeps_example=True,
         settings={"correlation": 0.9, "far": True, "sweeps": 300},
         question="Four chains start far from the target. We estimate the mean of the product "
         "z₁z₂. Suppose that we keep the burn-in sweeps. How will our estimate compare with the "

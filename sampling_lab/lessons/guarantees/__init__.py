@@ -130,7 +130,7 @@ LESSON = kit.Lesson(
             "sets",
             view="dnf",
             settings={"length": 20, "method": "karp-luby"},
-            keeps_target=True,
+            keeps_example=True,
             question="The Karp–Luby algorithm chooses a clause, and samples an assignment that "
             "satisfies it. It rejects the sample if the assignment also satisfies an earlier "
             "clause. What fraction of the samples will it accept?",

@@ -24,7 +24,7 @@ EXPERIMENTS = [
         "uncorrected",
         "Accept every proposal (broken)",
         words="unadjusted Langevin, ULA, discretisation bias",
-        keeps_target=True,
+        keeps_example=True,
         settings={"target": "gaussian", "stride": 1, "uncorrected": True, "draws": 5000},
         question="A correct Langevin chain rejects some proposals, but this chain accepts them "
         "all. How will the histogram of its samples compare with the target p?",
@@ -57,7 +57,7 @@ EXPERIMENTS = [
         "too-large",
         "The step size is too large",
         words="unstable integrator, energy error",
-        keeps_target=False,
+        keeps_example=False,
         view="leapfrog",
         settings={"stride": 1},
         question="This bowl is long and narrow, and the leapfrog steps are large compared with "

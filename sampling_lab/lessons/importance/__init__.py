@@ -68,7 +68,7 @@ LESSON = kit.Lesson(
             words="support, absolute continuity",
             shows="curves weighted mean",
             settings={"proposal": "uniform", "centre": 1.5, "width": 2.5},
-            keeps_target=False,
+            keeps_example=False,
             question="Here q is zero on the left of the picture, where p has its highest peak. "
             "Will the weighted samples still give the correct mean of p?",
             choices=["Yes, with enough samples", "No, even with many samples"],
@@ -108,7 +108,7 @@ LESSON = kit.Lesson(
             words="variance of the estimator, error bar, standard error, confidence interval",
             view="repeats",
             settings={"target": "gaussian", "width": 1.5, "f": "square"},
-            keeps_target=True,
+            keeps_example=True,
             question="Each run will continue until it has {growth:.0f} times as many samples as it "
             "has now. How much narrower will a typical 95% confidence interval become?",
             choices=[

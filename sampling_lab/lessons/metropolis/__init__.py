@@ -94,7 +94,7 @@ EXPERIMENTS = [
         "No repeated samples (broken)",
         group="Details of the acceptance rule",
         words="repeated samples, rejected proposals",
-        keeps_target=True,
+        keeps_example=True,
         settings={"target": "gaussian", "omit": "repeats", "draws": 20_000},
         question="After a rejection, a correct chain records its current state again. This broken "
         "chain records nothing after a rejection. How will the histogram of its samples compare "

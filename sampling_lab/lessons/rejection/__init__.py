@@ -159,7 +159,7 @@ LESSON = kit.Lesson(
             "exponential envelope, Gilks and Wild, squeeze",
             view="adaptive",
             settings={"target": "gamma"},
-            keeps_target=True,
+            keeps_example=True,
             question="The first envelope would reject {first_loss:.0%} of the proposals. As the "
             "envelope adapts, how many of the {n:,} proposals will be rejected?",
             choices=["About 20", "About 100", "About 300"],

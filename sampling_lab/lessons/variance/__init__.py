@@ -132,7 +132,7 @@ LESSON = kit.Lesson(
             words="symmetry, useless control variate, uncorrelated control variate",
             view="race",
             settings={"integrand": "(u - 1/2)^2"},
-            keeps_target=False,
+            keeps_example=False,
             question="This integrand is symmetric about u = 1/2. What will antithetic pairs and "
             "the control variate g(u) = u do to the variance?",
             choices=[

@@ -55,7 +55,7 @@ KINDS = (
 """Where two set the same setting, the later one wins."""
 
 
-def own_target(
+def own_example(
     controls: Controls, texts: Mapping[str, str], ours: Iterable[Mapping[str, str]] = ()
 ) -> dict[str, str]:
     """The settings of each example that is neither the default nor in one of `ours`."""
@@ -90,7 +90,7 @@ def typed_letters(controls: Controls, texts: Mapping[str, str]) -> tuple[str, ..
     """Those of a typed target. Our example in one variable takes the course's letter."""
     if texts.keys() >= {"target", "joint"}:
         return _remembered(texts["joint"], True)
-    own = own_target(controls, texts)
+    own = own_example(controls, texts)
     if "formula" in own and own["formula"] != controls["formula"].initial(Earlier()):
         return _remembered(own["formula"], False)
     return ()
