@@ -17,6 +17,10 @@ Nodes = tuple[Floats, Floats]
 NEGLIGIBLE = 25
 """So far below its peak, log p counts as nothing."""
 LEAST_ISLAND, LEAST_PEAK = 0.002, 1e-4
+MARGIN = 0.04
+"""The fraction of a lattice's points at each end of an axis that crowd toward it."""
+NEAREST = 1e-9
+"""As a fraction of a range: how near a conditional distribution comes to an end of it."""
 TOLERANCE = 0.003
 """In standard deviations: how well two grids must agree on the means."""
 
@@ -134,17 +138,41 @@ def lattice(log_p: Callable[[Floats], Floats], grid: Grid, *, crowded: bool = Fa
     `crowded` puts more of its points where p is high, in case p ends abruptly there.
     """
     count, shift = 2, 1
-    while count < len(grid.log_p) ** 2:
-        count, shift = count + shift, count
+    while count < 0.6 * len(grid.log_p) ** 2:
+        # The Fibonacci numbers in between put their points on a few diagonals.
+        count, shift = 2 * count + shift, count + shift
     shares = (np.arange(count)[:, None] * [1, shift][: len(grid.box)] % count + 0.5) / count
-    log_crowding = np.zeros(count)
+    # Near each end the points crowd together as a fourth power does, which tames a pole there.
+    near = np.minimum(np.minimum(shares, 1 - shares) / MARGIN, 1)
+    log_crowding = -np.log(near**3 * (16 - 15 * near)).sum(axis=1)
+    shares += np.sign(0.5 - shares) * MARGIN * (near**4 * (4 - 3 * near) - near)
     for axis in range(2) if crowded else ():
         masses = grid.chances.sum(axis=1 - axis) + 0.5 / len(grid.log_p)
         cdf = np.append(0, masses.cumsum() / masses.sum())
-        log_crowding += np.log(masses)[cdf.searchsorted(shares[:, axis]) - 1]
+        log_crowding += np.log(masses)[cdf[1:-1].searchsorted(shares[:, axis])]
         shares[:, axis] = np.interp(shares[:, axis], cdf, np.linspace(0, 1, len(cdf)))
     points = grid.box[:, 0] + np.diff(grid.box)[:, 0] * shares
-    return weighed(points, log_p(points) - log_crowding)
+    gap = 1e-14 * abs(grid.box).max(axis=1)  # Rounding must not put a point on a pole.
+    points = points.clip(grid.box[:, 0] + gap, grid.box[:, 1] - gap)
+    points, chances = weighed(points, log_p(points) - log_crowding)
+    distances = np.minimum(points - grid.box[:, 0], grid.box[:, 1] - points) / np.diff(grid.box).T
+    if not len(points) or chances @ (distances < NEAREST).any(axis=1) > 2 * TOLERANCE:
+        raise InputError(
+            "At an edge of the ranges, the density grows too quickly to integrate. Its integral "
+            "may be infinite. Choose ranges that end a little before that edge."
+        )
+    return points, chances
+
+
+def mean_at(values: Floats, chances: Floats) -> float:
+    """NaN if a few huge values make up much of it, as they do at a pole that leaves no mean."""
+    sizes = abs(values)
+    if len(places := np.flatnonzero(sizes)) > 100:
+        top = places[np.argpartition(-sizes[places], [0, 30, 100])[:101]]
+        is_peaked = sizes[top[0]] > 10 * sizes[top[100]]
+        if is_peaked and chances[top[:30]] @ sizes[top[:30]] > 0.05 * chances @ sizes:
+            return np.nan
+    return float(chances @ values)
 
 
 def weighed(points: Floats, log_weights: Floats) -> Nodes:

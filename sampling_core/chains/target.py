@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sampling_core.chains.grid import Box, Grid, Nodes, lattice
+from sampling_core.chains.grid import Box, Grid, Nodes, lattice, mean_at
 from sampling_core.checks import whole_number
 from sampling_core.densities.density import Density
 from sampling_core.densities.inputs import Distribution, as_density
@@ -124,9 +124,9 @@ class Target:
         return self._known_grid().nodes
 
     def expectation(self, f: Statistic) -> float:
-        """E[f(z)], by quadrature."""
+        """E[f(z)], by quadrature. It is NaN if a pole of f leaves no mean."""
         points, chances = self.fine_nodes
-        return float(chances @ values_of(of_points(f, self.variable_names), points))
+        return mean_at(values_of(of_points(f, self.variable_names), points), chances)
 
     @cached_property
     def fine_nodes(self) -> Nodes:

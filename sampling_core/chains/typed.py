@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sampling_core.chains.grid import Grid, Nodes, lattice
+from sampling_core.chains.grid import NEAREST, Grid, lattice
 from sampling_core.chains.target import TOO_FINE, Target, checked_bounds, described
 from sampling_core.chains.univariate import Tabulated
 from sampling_core.densities.formula.evaluate import evaluate
@@ -40,6 +40,7 @@ class Typed(Target):
                     f"Near ({first}, {second}) = {described(point)}, the density has a peak that "
                     "is too narrow to integrate. Widen the peak, or choose narrower bounds."
                 )
+        self.fine_nodes = lattice(self.log_p, self.grid, crowded=True)
 
     def log_formula(self, z: Floats) -> Floats:
         """Beyond the bounds too, and NaN where the formula is negative or has no value."""
@@ -86,7 +87,7 @@ class Typed(Target):
     def _lines(self) -> list[Floats]:
         """Close together where p matters. They stop short of the bounds, which may be poles."""
         assert self.bounds is not None
-        inner = self.bounds + np.diff(self.bounds) * [1e-9, -1e-9]
+        inner = self.bounds + np.diff(self.bounds) * [NEAREST, -NEAREST]
         return [
             np.union1d(np.linspace(low, high, 64), np.linspace(start, end, 600).clip(low, high))
             for (low, high), (start, end) in zip(inner, self._known_grid().box, strict=True)
@@ -100,10 +101,6 @@ class Typed(Target):
             edges, cdf = np.linspace(low, high, len(masses) + 1), np.append(0, masses.cumsum())
             laws.append(Tabulated(edges, np.gradient(cdf, edges), cdf / cdf[-1]))
         return laws
-
-    @cached_property
-    def fine_nodes(self) -> Nodes:
-        return lattice(self.log_p, self._known_grid(), crowded=True)
 
     @cached_property
     def means(self) -> Floats:

@@ -274,13 +274,6 @@ class Model:
         logs = sum(parameter.family.terms(x, *args), np.zeros(len(x)))
         return np.where((low <= x) & (x <= high) & (logs < np.inf), logs, -np.inf)
 
-    def by_name(self, points: Floats) -> dict[str, Floats]:
-        """Each parameter's values. A vector's entries are on the last axis."""
-        return {
-            each.shown: points[..., span.start if each.size == 1 else span]
-            for each, span in self.spans.items()
-        }
-
     def is_fixed(self, nodes: Sequence[Node]) -> bool:
         """Whether these expressions depend on no parameter."""
         return all(self.layout.is_fixed[name] for name in names_in(nodes))
@@ -325,6 +318,21 @@ class Model:
             text = text.replace(f"[{label}]", f'["{label}"]')
         self.layout.check_names([node := read_expression(text)])
         return node
+
+
+class ByName(dict[str, Floats]):
+    """Copies of the parameters' values at some points. A definition is computed when it is used."""
+
+    def __init__(self, model: Model, points: Floats, kind: type[Floats] = np.ndarray) -> None:
+        self._model, self._points, self._kind = model, points, kind
+        super().__init__({p.shown: self._given(points[..., s]) for p, s in model.spans.items()})
+
+    def __missing__(self, name: str) -> Floats:
+        return self._given(self._model.quantity(name, self._points)[1])
+
+    def _given(self, values: Floats) -> Floats:
+        """A vector's entries are on the last axis."""
+        return (values[..., 0] if values.shape[-1] == 1 else values).copy().view(self._kind)
 
 
 def parse_model(text: str, data: Any = None) -> Model:

@@ -9,13 +9,22 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sampling_core.errors import InputError
-from sampling_core.models.model import Model
-from sampling_core.models.poles import denominators, intermediates, near_poles
+from sampling_core.models.model import ByName, Model
+from sampling_core.models.poles import (
+    Entries,
+    denominators,
+    intermediates,
+    linked_moves,
+    near_poles,
+)
 from sampling_core.models.tails import explodes, slow_tails
 from sampling_core.type_aliases import Floats
 
-HEAVY_TAILS = "the tails are so heavy that the mean may not exist; use the quantiles"
-POLE = "a denominator can come so near 0 that the mean may not exist; use the quantiles"
+HEAVY_TAILS = "the tails are too heavy, and the mean may not even exist; use the quantiles"
+POLE = (
+    "a denominator can come so near 0 that the mean may not exist; use the quantiles, or a prior "
+    "that keeps it away from 0"
+)
 EXPLODES = (
     "it grows so quickly in a tail of the distribution that its mean is infinite, or depends on "
     "values that no sample reaches; use the quantiles"
@@ -30,10 +39,23 @@ def entries_of(model: Model, f: Quantity, points: Floats) -> tuple[list[str], Fl
         return model.quantity(f, points)
     if not callable(f):
         raise InputError(f'Ask for an expression, such as "{model.names[0]} > 0", or a function.')
-    values = np.asarray(f(model.by_name(points)))
-    if values.shape != points.shape[:2]:
+    values = np.asarray(f(ByName(model, points)))
+    if values.squeeze().shape != points[..., 0].squeeze().shape:
         raise InputError("The function must return one number for each sample.")
-    return ["f"], values[..., None].astype(float)
+    return ["f"], values.reshape(*points.shape[:2], 1).astype(float)
+
+
+def _wherever_it_works(f: Entries, points: Floats) -> Floats:
+    """A user's function may fail at our points, which lie far beyond the samples."""
+    try:
+        return f(points)
+    except Exception as error:
+        if points[..., 0].size <= 1:
+            failed = np.inf if isinstance(error, OverflowError) else np.nan
+            return np.full((*points.shape[:2], 1), failed)
+    halves = np.array_split(points.reshape(1, -1, points.shape[-1]), 2, axis=1)
+    values = np.hstack([_wherever_it_works(f, half) for half in halves])
+    return values.reshape(*points.shape[:2], 1)
 
 
 class Search(NamedTuple):
@@ -52,7 +74,9 @@ class Moments:
 
     def doubts(self, f: Quantity, entries: int = 1) -> list[str]:
         """For each entry of f, why it has no standard error however long the run is, or else ""."""
-        found, is_heavy = self._search(f), self._in_tails(f) <= 2
+        found, powers = self._search(f), self._in_tails(f)
+        # One heavy tail makes the error skewed. Then the third moment must exist too.
+        is_heavy = (powers.min(axis=0) <= 2) | ((powers <= 3).sum(axis=0) == 1)
         shared = POLE if found.pole <= 2 else EXPLODES * found.explodes
         return [shared or HEAVY_TAILS * bool(each) for each in np.broadcast_to(is_heavy, entries)]
 
@@ -61,7 +85,17 @@ class Moments:
         return found.pole <= 1 or found.explodes or bool((self._in_tails(f) <= 1).any())
 
     def _values(self, f: Quantity, points: Floats) -> Floats:
-        return entries_of(self.model, f, points)[1]
+        def values(points: Floats) -> Floats:
+            return entries_of(self.model, f, points)[1]
+
+        return values(points) if isinstance(f, str) else _wherever_it_works(values, points)
+
+    def _is_random(self, f: Quantity) -> bool:
+        """As a prediction is. Its noise would look like growth."""
+        if isinstance(f, str):
+            return False
+        first, second = (self._values(f, self.points[None]) for _ in range(2))
+        return not np.array_equal(first, second, equal_nan=True)
 
     @cached_property
     def _slow_tails(self) -> tuple[Floats, Floats]:
@@ -74,17 +108,19 @@ class Moments:
     def _first_infinite(self, f: Quantity, pairs: Floats, growth: Floats) -> Floats:
         """For each entry of f, its least power that grows as quickly as the probability falls.
 
+        There is a row for positive values of f, and one for negative values.
         `growth` is the change in the log probability within each pair of points.
         """
-        if not len(growth):
-            return np.full(1, np.inf)
-        first, second = abs(self._values(f, pairs))
-        rise = np.log(second / first)
+        if not len(growth) or self._is_random(f):
+            return np.full((2, 1), np.inf)
+        first, second = self._values(f, pairs)
+        rise = np.log(abs(second / first))
         powers = np.where(rise > 0, (-0.2 - growth[:, None]) / rise, np.inf)
-        return np.asarray(np.where(np.isinf(second), 0, powers).min(axis=0))
+        powers[np.isinf(second)] = 0
+        return np.array([powers.min(0, where=second * s > 0, initial=np.inf) for s in (1, -1)])
 
     def _search(self, f: Quantity) -> Search:
-        if f in self.model.names or not len(self.points):
+        if f in self.model.names or not len(self.points) or self._is_random(f):
             return Search(np.inf, False)
         if isinstance(f, str):  # One search serves a whole vector.
             f = re.sub(r"^(\w+)\[[^]]*]$", r"\1", f.strip())
@@ -94,7 +130,8 @@ class Moments:
                 below = denominators(model, model.expression(f))
             else:
                 below = [values, *intermediates(f, model, self.points)]
-            near = (near_poles(each, self.points, self.log_p) for each in below)
+            mirrors = list(linked_moves(values, self.points)[:3] > 0) if below else []
+            near = (near_poles(each, self.points, self.log_p, mirrors) for each in below)
             self._searches[f] = Search(
                 min((self._first_infinite(f, *pairs).min() for pairs in near), default=np.inf),
                 explodes(values, model, self.points, self.log_p),

@@ -1,12 +1,13 @@
 """Where a denominator is 0. A ratio may then have no mean, although no sample comes near."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from sampling_core.densities.formula.tree import Node
-from sampling_core.models.model import Model
+from sampling_core.models.model import ByName, Model
 from sampling_core.models.names import spelled
 from sampling_core.type_aliases import Bools, Floats
 
@@ -70,7 +71,8 @@ def intermediates(
                 result = getattr(ufunc, method)(*plain, **kwargs)
                 return result.view(Watched) if isinstance(result, np.ndarray) else result
 
-        f(model.by_name(points.copy().view(Watched)))
+        with suppress(Exception):  # What it computed until then is still of use.
+            f(ByName(model, points, Watched))
         shape = points.shape[:2]
         return [a.reshape(*shape, -1)[..., :MOST_ENTRIES] for a in seen if a.shape[:2] == shape]
 
@@ -96,11 +98,15 @@ def linked_moves(f: Entries, points: Floats) -> Floats:
 
 @np.errstate(all="ignore")
 def near_poles(
-    denominator: Entries, points: Floats, log_p: Callable[[Floats], Floats]
+    denominator: Entries,
+    points: Floats,
+    log_p: Callable[[Floats], Floats],
+    mirrors: Iterable[Bools],
 ) -> tuple[Floats, Floats]:
     """Pairs of points ever nearer a pole, and how the log probability changes between them.
 
     We move one parameter at a time, to where the denominator changes its sign or the density ends.
+    The numerator's sign may matter, so we also negate the coordinates in each of the `mirrors`.
     """
     start, moves = points[0], linked_moves(denominator, points)
 
@@ -121,6 +127,7 @@ def near_poles(
         low = low + width * crossings(low[:, None] + width[:, None] * np.arange(7)).argmax(axis=1)
     factors = np.array([[1 - NEAR, 1 + NEAR], [1 - NEARER, 1 + NEARER]])  # On each side.
     near = (start + np.multiply.outer(factors, low[:, None] * moves)).reshape(2, -1, len(start))
+    near = np.hstack([near, *(np.where(each, -near, near) for each in mirrors)])
     logs, (first, second) = log_p(near), denominator(near)
     growth = logs[1] - logs[0] + np.log(NEARER / NEAR)
     # Where rounding alone has made a denominator 0, it no longer changes.

@@ -60,6 +60,11 @@ class Scope:
                 raise InputError(f"The label “{node.text[:40]}” can only be compared, or an index.")
             case kind, (vector,) if kind in OF_A_VECTOR:
                 rows = self.layout.complete_rows([vector], self.layout.length([vector]))
+                if kind == "sd" and len(rows) < 2:
+                    raise InputError(
+                        "sd needs a column or a vector. The summary gives the posterior standard "
+                        "deviation of each parameter."
+                    )
                 return OF_A_VECTOR[kind].call(self.within(rows).finite(vector), len(rows))
         operands = _summands(node) if node.kind == "+" else node.args
         args = [self.value(operand) for operand in operands]

@@ -55,6 +55,7 @@ def evaluate(node: Node, z: Any) -> Scaled:
 
     For a formula in several letters, z is a dict.
     """
+    node = node.as_cases
     match node.kind, [evaluate(arg, z) for arg in node.args]:
         case "number", _:
             return Scaled(np.float64(node.text))

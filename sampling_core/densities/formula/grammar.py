@@ -2,7 +2,8 @@
 
 import math
 import re
-from functools import cache
+from functools import cache, reduce
+from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken, v_args
 
@@ -18,7 +19,7 @@ MAX_LENGTH = 300
 
 _GRAMMAR = rf"""
 ?start: value | value IF value (_ELSE start)? -> cases
-?value: sum | sum COMPARE sum -> binary | sum COMPARE sum COMPARE sum -> between
+?value: sum | sum (COMPARE sum)+ -> compared
 ?sum: signed_product | sum (PLUS | MINUS) signed_product -> binary
 ?signed_product: product | MINUS signed_product -> negate | PLUS signed_product -> keep
 ?product: power | product (TIMES | OVER) signed -> binary | product power -> beside
@@ -157,8 +158,10 @@ class _Build(Transformer[Token, Node]):
     def binary(self, left: Node, sign: Token, right: Node) -> Node:
         return Node(names.SYNONYMS.get(sign, str(sign)), (left, right))
 
-    def between(self, low: Node, first: Token, middle: Node, second: Token, high: Node) -> Node:
-        return Node("*", (self.binary(low, first, middle), self.binary(middle, second, high)))
+    def compared(self, *parts: Any) -> Node:
+        """0 < x < y is the product of 0 < x and x < y."""
+        pairs = (self.binary(*parts[i : i + 3]) for i in range(0, len(parts) - 2, 2))
+        return reduce(self.beside, pairs)
 
     def negate(self, _: Token, value: Node) -> Node:
         return Node("negate", (value,))

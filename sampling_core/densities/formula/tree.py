@@ -30,6 +30,27 @@ class Node:
         """Is it a comparison, or a product of them, and so 0 or 1?"""
         return self.kind in _SIGNS or (self.kind == "*" and all(a.is_condition for a in self.args))
 
+    @cached_property
+    def as_cases(self) -> "Node":
+        """A product with a condition is 0 where that is false, even if the rest has no value."""
+        if self.kind not in ("*", "/") or self.is_condition:
+            return self
+        values, conditions = list[Node](), list[Node]()
+        for place, arg in enumerate(self.args):
+            is_factor, case = self.kind == "*" or not place, arg.as_cases
+            if is_factor and arg.is_condition:
+                values.append(Node("number", text="1"))
+                conditions.append(arg)
+            elif is_factor and case is not arg:
+                values.append(case.args[0])
+                conditions.append(case.args[1])
+            else:
+                values.append(arg)
+        if not conditions:
+            return self
+        both = conditions[0] if len(conditions) == 1 else Node("*", tuple(conditions))
+        return Node("if", (Node(self.kind, tuple(values)), both))
+
     @property
     def variables(self) -> set[str]:
         if self.kind == "variable":

@@ -1,8 +1,10 @@
 """Models that once got a confident wrong answer, or no answer; and a slice of `make coverage`."""
 
+import math
+
 import numpy as np
 import pytest
-from scipy import special, stats
+from scipy import interpolate, special, stats
 
 import sampling_core as sc
 from benchmarks.coverage import models
@@ -169,11 +171,11 @@ def test_separation_under_cauchy_priors_has_probabilities_but_no_means(seed):
     assert has_no_variance(run, "a - b") and not has_no_variance(run, "c + (b > 20)")
 
 
-@pytest.mark.parametrize(("rows", "has_variance"), [(5, False), (6, True)])
-def test_a_variance_has_an_error_bar_only_if_it_has_a_variance_itself(rows, has_variance):
+@pytest.mark.parametrize(("rows", "has_variance"), [(5, False), (7, False), (8, True)])
+def test_a_variance_has_an_error_bar_only_if_it_has_a_third_moment(rows, has_variance):
     # Its posterior is an inverse gamma distribution with the shape (rows − 1) / 2.
     text = "v ~ inv_gamma(0.001, 1)\ny ~ normal(0, sqrt(v))"
-    run = sc.sample(sc.parse_model(text, {"y": X[: rows - 1]}), draws=50, rng=0)
+    run = sc.sample(sc.parse_model(text, {"y": Y[: rows - 1]}), draws=50, rng=0)
     assert has_no_variance(run, "v") != has_variance
 
 
@@ -312,3 +314,49 @@ def test_quadrature_gives_no_mean_that_is_infinite():
     exact = sc.quadrature(sc.parse_model(text, {"y": Y[:40]}))
     assert np.isnan(exact.expectation("exp(m)"))
     assert exact.expectation("m") == pytest.approx(Y[:40].mean(), abs=1e-3)
+
+
+@pytest.fixture
+def one_mean():
+    return sampled("mu ~ normal(0, 10); twice = 2 * mu; y ~ normal(mu, 1)", {"y": [1, 2, 3]})
+
+
+def test_a_function_cannot_change_the_samples(one_mean):
+    def in_place(each):
+        each["mu"] *= 100
+        return np.exp(each["mu"] / 1000, out=each["mu"])
+
+    before = one_mean.samples.copy()
+    assert one_mean.estimate(in_place).error > 0 and (one_mean.samples == before).all()
+
+
+@pytest.mark.parametrize(
+    "f",
+    [
+        np.vectorize(math.exp),
+        interpolate.interp1d([-5, 0, 10], [0, 1, 4]),
+        lambda mu: np.random.default_rng().poisson(np.exp(mu / 2)),
+        lambda mu: stats.norm.rvs(mu, 1),
+    ],
+)
+def test_a_function_need_work_only_on_the_samples(one_mean, f):
+    assert one_mean.moments.doubts(lambda each: f(each["mu"])) == [""]
+
+
+def test_a_function_can_use_definitions(one_mean):
+    assert one_mean.estimate(lambda each: each["twice"]).value == one_mean.estimate("twice").value
+    with pytest.raises(sc.InputError, match="thrice"):
+        one_mean.estimate(lambda each: each["thrice"])
+    with pytest.raises(sc.InputError, match="summary"):
+        one_mean.estimate("sd(mu)")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_pole_counts_whichever_sign_the_numerator_has(seed):
+    text = "a ~ normal(0, 5)\nb ~ half_flat()\ny ~ binomial_logit(5, a + b * x)"
+    assert sc.sample(sc.parse_model(text, DOSES), rng=seed).estimate("exp(-a / b)").withheld
+
+
+def test_two_heavy_tails_need_only_a_variance():
+    assert not has_no_variance(sampled("a ~ student_t(3, 0, 1)"), "a")
+    assert has_no_variance(sampled("a ~ student_t(3, 0, 1)"), "abs(a)")
