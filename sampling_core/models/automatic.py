@@ -13,6 +13,7 @@ from sampling_core.models.gaussian import Gaussian, climb
 from sampling_core.models.model import Model
 from sampling_core.models.names import listed
 from sampling_core.models.posterior import Posterior, has_non_centred_form
+from sampling_core.models.profile import Profile
 from sampling_core.models.running import Goal, Outcome, run_until
 from sampling_core.models.simulate import improper_priors
 from sampling_core.models.starts import find_starts, prior_points
@@ -109,15 +110,17 @@ def _first_fits(
 
 def _by_proposals(
     posterior: Posterior,
-    mixture: independence.Mixture,
+    mixture: independence.Mixture | Profile,
     efficiency: float,
     goal: Goal,
     chains: int,
     from_prior: Floats,
     rng: Generator,
 ) -> ModelChains:
-    thinning = max(round(2 / efficiency - 1.3), 1) * (2 if len(mixture) > 1 else 1)
-    z, log_weight = np.tile(mixture[0].mean, (chains, 1)), np.full(chains, -np.inf)
+    is_sliced = not isinstance(mixture, Profile) and len(mixture) > 1
+    thinning = max(round(2 / efficiency - 1.3), 1) * (2 if is_sliced else 1)
+    # The first possible proposal replaces this start.
+    z, log_weight = np.zeros((chains, posterior.dimension)), np.full(chains, -np.inf)
 
     def advance(draws: int) -> tuple[Floats, Bools]:
         nonlocal z, log_weight

@@ -70,8 +70,15 @@ class Climb(NamedTuple):
     ends: Floats
 
 
-def climb(target: Target, starts: Floats, is_discrete: Bools | None = None) -> Climb:
-    """Newton's method from all the starts at once.
+def climb(target: Target, starts: Floats, is_held: Bools | None = None) -> Climb:
+    ends = newton(target, starts, is_held, MOST_NEWTON_STEPS)
+    return Climb(_distinct(*ends), ends[0])
+
+
+def newton(
+    target: Target, starts: Floats, is_held: Bools | None, steps: int
+) -> tuple[Floats, Floats, Floats, Bools]:
+    """From all the starts at once: the ends, their log p and shapes, and which of them are modes.
 
     Each climber measures the curvature in the coordinates in which it last found it to be 1. So
     neither a correlation of 0.99999 nor very unequal scales cost any accuracy.
@@ -79,12 +86,14 @@ def climb(target: Target, starts: Floats, is_discrete: Bools | None = None) -> C
     z, (climbers, size) = starts.copy(), starts.shape
     log_p, roots = target.log_p(z), np.tile(np.eye(size), (climbers, 1, 1))
     is_mode, active = np.zeros(climbers, dtype=bool), np.arange(climbers)
-    for _ in range(MOST_NEWTON_STEPS):
+    is_free = True if is_held is None else ~is_held
+    for _ in range(steps):
         here, root = z[active, None], roots[active]
-        slopes = target.gradient(np.hstack([here, here + NUDGE * root])) @ root.mT
+        free = root * is_free
+        slopes = target.gradient(np.hstack([here, here + NUDGE * free])) @ free.mT
         curvature = np.nan_to_num((slopes[:, :1] - slopes[:, 1:]) / NUDGE).clip(-1e30, 1e30)
-        if is_discrete is not None:  # It has no slope. This gives each of its values the width 1.
-            curvature += 2 * np.pi * (root * is_discrete) @ root.mT
+        if is_held is not None:  # This gives it the width 1, as a discrete parameter's value has.
+            curvature += 2 * np.pi * (root * is_held) @ root.mT
         scales = 1 / np.sqrt(abs(curvature.diagonal(0, 1, 2)).clip(1e-2))[..., None]
         values, vectors = np.linalg.eigh(
             np.nan_to_num(scales * curvature * scales.mT).clip(-1e6, 1e6)
@@ -92,7 +101,7 @@ def climb(target: Target, starts: Floats, is_discrete: Bools | None = None) -> C
         change = vectors.mT * scales.mT / np.sqrt(abs(values).clip(1e-4))[..., None]
         roots[active] = root = change @ root
         slope = slopes[:, :1] @ change.mT
-        tried = here + LENGTHS[:, None] * (slope @ root)
+        tried = here + LENGTHS[:, None] * (slope @ root * is_free)
         heights = target.log_p(tried)
         best, gain = heights.argmax(axis=1), heights.max(axis=1) - log_p[active]
         rises = gain > 0
@@ -104,7 +113,7 @@ def climb(target: Target, starts: Floats, is_discrete: Bools | None = None) -> C
         is_mode[active] = is_steady & (np.square(slope).sum(axis=(1, 2)) < 0.05)
         if not len(active := active[~is_mode[active]]):
             break
-    return Climb(_distinct(z, log_p, roots, is_mode), z)
+    return z, log_p, roots, is_mode
 
 
 def _distinct(z: Floats, log_p: Floats, roots: Floats, is_mode: Bools) -> list[Gaussian]:
