@@ -6,12 +6,15 @@ BIN := .venv/bin
 run: .venv/run.done
 	$(BIN)/python -m sampling_lab.launcher $(ARGS)
 
+# The tests start about a hundred Python processes, which should not each compile our code.
+PYTEST := OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest -n 2
+
 # In the order of collection, the slow browser files start first, and quick files fill the end.
 test: .venv/dev.done .venv/browser.done node_modules/.package-lock.json
-	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(PYTEST) --dist loadfile --no-loadscope-reorder $(ARGS)
 
 quick: .venv/dev.done node_modules/.package-lock.json
-	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist worksteal --ignore tests/browser -m "not slow" $(ARGS)
+	$(PYTEST) --dist worksteal --ignore tests/browser -m "not slow" $(ARGS)
 
 lint: .venv/dev.done node_modules/.package-lock.json
 	$(BIN)/ruff check .
