@@ -26,6 +26,8 @@ PHONE = {
 PICTURE = "() => document.querySelector('[data-player] canvas').toDataURL()"
 CLASS_HOST = "class.test"
 """A name that the test browser takes to be loopback, and the app takes to be a real server."""
+ONE_WORKER = {"SAMPLING_LAB_MEMORY": "899"}
+"""The most memory that gets only one quick worker. Each worker takes seconds to start."""
 
 
 def free_port():
@@ -49,7 +51,7 @@ class Server:
         self.url = f"http://127.0.0.1:{self.port}"
         self.command = [sys.executable, "-m", "streamlit", "run", "app.py", *options]
         self.command += [f"--server.port={self.port}", "--server.headless=true"]
-        self.env = os.environ | (env or {})
+        self.env = os.environ | ONE_WORKER | (env or {})
 
     def start(self):
         self.process = subprocess.Popen(

@@ -17,7 +17,7 @@ from websockets.sync.client import connect
 from sampling_lab.launcher import for_jupyter
 from sampling_lab.sharing.links import qr_code
 from tests.browser.hall import Hall
-from tests.browser.harness import CLASS_HOST, ROOT, download, free_port, wait_for_port
+from tests.browser.harness import CLASS_HOST, ONE_WORKER, ROOT, download, free_port, wait_for_port
 from tests.browser.proxy import NGINX, nginx
 
 pytestmark = pytest.mark.skipif(not NGINX, reason="needs nginx")
@@ -56,7 +56,8 @@ def fork_in(folder):
 @contextmanager
 def running(command, port, folder, **env):
     with (folder / "output").open("w") as output:
-        process = subprocess.Popen(command, cwd=folder, env=os.environ | env, stdout=output)
+        env = os.environ | ONE_WORKER | env
+        process = subprocess.Popen(command, cwd=folder, env=env, stdout=output)
     try:
         wait_for_port(port, process)
         yield
