@@ -2,10 +2,15 @@
 
 import json
 import time
+from functools import cache
+from unittest.mock import patch
 
 from playwright.sync_api import expect
 
 import flashcards as fc
+from sampling_lab import course
+from sampling_lab.ui import component
+from sampling_lab.ui.flashcards import study_page
 
 BUILTIN = {card.id: card for card in fc.builtin_deck().cards}
 DAY = 86_400_000
@@ -30,6 +35,18 @@ def review(entry_id, card, *, rating=3, deck="builtin", days_ago=0):
     }
 
 
+@cache
+def bare_page():
+    with patch.object(component, "mount") as mount:
+        study_page(course.current())
+    module, _, data = mount.call_args.args
+    data = json.dumps(data).replace("<", r"\u003c")
+    return f"""<!doctype html><link rel="icon" href="data:,"><body><script type="module">
+      import {{ mount }} from "./lab/{module}";
+      mount({{ parentElement: document.body, data: {data} }});
+    </script>"""
+
+
 class Flashcards:
     def __init__(self, page, url=None):
         self.page, self.keys = page, page.keyboard
@@ -40,6 +57,18 @@ class Flashcards:
         if url:
             page.goto(f"{url}/flashcards")
             self.shows("Due today")
+
+    @classmethod
+    def alone(cls, page, url):
+        """Without Streamlit, which takes most of a page's loading time.
+
+        This suits a test of what is stored, but not one of the layout, the focus or shortcuts.
+        """
+        page.route(
+            f"{url}/flashcards",
+            lambda call: call.fulfill(body=bare_page(), content_type="text/html"),
+        )
+        return cls(page, url)
 
     def button(self, name):
         return self.root.get_by_role("button", name=name, exact=True)

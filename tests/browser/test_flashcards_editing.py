@@ -29,7 +29,8 @@ def texts(cards, name="My deck"):
     return [(card.front, *card.answers) for card in deck.cards]
 
 
-def test_the_paste_box_is_kept_and_its_last_text_is_saved(cards):
+def test_the_paste_box_is_kept_and_its_last_text_is_saved(server, tab):
+    cards = Flashcards.alone(tab.page, server.url)
     cards.paste("Mean of a die?\t4")
     cards.shows("1 card read")
     cards.press("Progress", "Decks")
@@ -43,7 +44,8 @@ def test_the_paste_box_is_kept_and_its_last_text_is_saved(cards):
     assert texts(cards, "Dice") == [("Mean of a die?", "3.5")]
 
 
-def test_a_restore_adds_its_pasted_cards_to_those_in_the_box(cards):
+def test_a_restore_adds_its_pasted_cards_to_those_in_the_box(server, tab):
+    cards = Flashcards.alone(tab.page, server.url)
     cards.paste("Why?\tBecause")
     backup = cards.download("Download backup")
     box(cards, "Or paste cards").fill("How?\tSo")
@@ -52,7 +54,8 @@ def test_a_restore_adds_its_pasted_cards_to_those_in_the_box(cards):
         expect(box(cards, "Or paste cards")).to_have_value("How?\tSo\nWhy?\tBecause")
 
 
-def test_an_unrelated_import_is_a_new_deck(cards):
+def test_an_unrelated_import_is_a_new_deck(server, tab):
+    cards = Flashcards.alone(tab.page, server.url)
     for answer in "Probability", "The proposal's precision":
         cards.paste(f"P\t{answer}")
         cards.shows("This will be a new deck")
@@ -60,7 +63,8 @@ def test_an_unrelated_import_is_a_new_deck(cards):
     expect(cards.root.get_by_text("1 card · yours")).to_have_count(2)
 
 
-def test_a_corrected_file_keeps_history_and_a_restore_brings_back_what_it_removed(cards):
+def test_a_corrected_file_keeps_history_and_a_restore_brings_back_what_it_removed(server, tab):
+    cards = Flashcards.alone(tab.page, server.url)
     cards.add_deck(WEEK_1)
     cards.press("Quiz me on it", "Show answer", "Good", "End round", "Done", "Decks")
     backup = cards.download("Download backup")
@@ -83,7 +87,7 @@ def test_a_corrected_file_keeps_history_and_a_restore_brings_back_what_it_remove
 
 
 def test_a_deck_removed_on_one_device_hides_none_on_another(server, new_tab):
-    laptop, phone = (Flashcards(new_tab().page, server.url) for _ in range(2))
+    laptop, phone = (Flashcards.alone(new_tab().page, server.url) for _ in range(2))
     phone.add_deck(WEEK_1)
     laptop.add_deck("Why?\tBecause")
     laptop.press("Remove: My deck")
@@ -105,7 +109,8 @@ def test_a_round_goes_on_after_a_reload(cards):
     cards.shows("0 of")
 
 
-def test_cards_never_asked_come_tomorrow(cards):
+def test_cards_never_asked_come_tomorrow(server, tab):
+    cards = Flashcards.alone(tab.page, server.url)
     asked = fc.builtin_deck().cards[:40]
     cards.stored(add=[review(card.id, card.id, rating=4) for card in asked])
     cards.reload()
@@ -140,7 +145,8 @@ def test_a_card_is_written_mended_in_a_round_and_deleted_with_its_history_kept(c
     cards.shows("2 reviews so far")
 
 
-def test_another_reading_and_another_encoding_are_on_offer(cards):
+def test_another_reading_and_another_encoding_are_on_offer(server, tab):
+    cards = Flashcards.alone(tab.page, server.url)
     cards.press("Decks")
     cards.upload("Deck file", "Size: area - 4 × 4\nMean: die - 3".encode("cp1252"), "a.txt")
     listed = cards.root.get_by_role("region", name="Cards")
@@ -184,7 +190,8 @@ def test_a_picture_is_shown_backed_up_and_exported(cards, server, new_tab):
     assert exported.cards[0].pictures[0].masks[0].points[0] == (0.1, 0.2)
 
 
-def test_a_backup_cannot_point_a_picture_at_another_host(cards):
+def test_a_backup_cannot_point_a_picture_at_another_host(server, tab):
+    cards = Flashcards.alone(tab.page, server.url)
     cards.press("Decks")
     cards.upload("Deck file", package_with_a_mask(), "Plots.apkg")
     cards.press("Save deck")
@@ -208,10 +215,11 @@ def test_two_tabs_share_the_paste_box_and_a_new_card(cards, tab, server):
     expect(box(other, "Front")).to_have_value("Half a card")
 
 
-def test_mending_a_card_in_a_round_keeps_what_another_tab_mended(cards, tab, server):
+def test_mending_a_card_in_a_round_keeps_what_another_tab_mended(server, tab):
+    cards = Flashcards.alone(tab.page, server.url)
     cards.add_deck("Why?\tBecause")
     cards.press("Quiz me on it")
-    other = Flashcards(tab.context.new_page(), server.url)
+    other = Flashcards.alone(tab.context.new_page(), server.url)
     other.press("Decks", "Edit cards: My deck")
     other.root.get_by_role("button", name=re.compile("^Edit: Why")).click()
     box(other, "Note, shown with the answer").fill("See week 2")

@@ -71,7 +71,7 @@ def test_a_double_enter_counts_once(server, tab):
 
 
 def test_practice_leaves_the_schedule_alone(server, tab):
-    cards = Flashcards(tab.page, server.url)
+    cards = Flashcards.alone(tab.page, server.url)
     cards.root.get_by_label("Topic").select_option("Ising")
     cards.root.get_by_label("Only cards with blanks").check()
     cards.press("Practise")
@@ -112,7 +112,7 @@ def test_days_follow_the_students_time_zone(server, new_tab):
     for zone, today, due in [("Pacific/Auckland", "March 3", 1), ("UTC", "March 2", 0)]:
         tab = new_tab(timezone_id=zone)
         tab.page.clock.set_fixed_time(next_morning)
-        cards = Flashcards(tab.page, server.url)
+        cards = Flashcards.alone(tab.page, server.url)
         cards.stored(add=[review("a", "burn-in", rating=2) | {"at": evening}])
         cards.reload()
         cards.shows(f"{due} due")

@@ -49,7 +49,7 @@ def test_two_tabs_lose_nothing(server, tab):
 
 
 def test_rewording_a_card_keeps_its_progress(server, tab):
-    cards = Flashcards(tab.page, server.url)
+    cards = Flashcards.alone(tab.page, server.url)
     cards.add_deck("Id: coin\nC: A {{c1::fair}} coin\n\nC: A {{c1::loded}} die")
     cards.press("Quiz me on it")
     cards.pass_card("fair")
@@ -66,7 +66,7 @@ def test_rewording_a_card_keeps_its_progress(server, tab):
 
 
 def test_restoring_merges_and_twice_is_once(server, new_tab):
-    laptop, phone = (Flashcards(new_tab().page, server.url) for _ in range(2))
+    laptop, phone = (Flashcards.alone(new_tab().page, server.url) for _ in range(2))
     for cards in laptop, phone:
         cards.press("Start the quiz")
         cards.pass_card()
@@ -86,7 +86,7 @@ def test_restoring_merges_and_twice_is_once(server, new_tab):
 
 
 def test_format_1_still_opens(server, tab):
-    cards = Flashcards(tab.page, server.url)
+    cards = Flashcards.alone(tab.page, server.url)
     cards.stored(add=json.loads(FORMAT_1)["entries"])
     cards.reload()
     expect(cards.alert).to_have_count(0)
@@ -100,7 +100,7 @@ def test_format_1_still_opens(server, tab):
 
 
 def test_damaged_and_newer_records_are_kept_and_reported(server, tab):
-    cards = Flashcards(tab.page, server.url)
+    cards = Flashcards.alone(tab.page, server.url)
     odd = ["{cut o", None, review("a", "burn-in", rating=9), review("b", "burn-in") | {"format": 4}]
     cards.stored(add=odd)
     cards.reload()
@@ -127,7 +127,7 @@ def test_blocked_storage_is_reported_at_once(server, tab):
 def test_full_storage_is_reported_and_the_backup_has_everything(server, tab):
     session = tab.context.new_cdp_session(tab.page)
     session.send("Storage.overrideQuotaForOrigin", {"origin": server.url, "quotaSize": 20_000})
-    cards = Flashcards(tab.page, server.url)
+    cards = Flashcards.alone(tab.page, server.url)
     cards.add_deck("\n".join(f"Square of {n}?\t{n * n}" for n in range(2000)))
     expect(cards.alert).to_contain_text("full")
     cards.press("Study")
@@ -141,7 +141,7 @@ def test_full_storage_is_reported_and_the_backup_has_everything(server, tab):
 
 
 def test_a_year_of_reviews_adds_no_work_to_the_next_card(server, tab):
-    cards = Flashcards(tab.page, server.url)
+    cards = Flashcards.alone(tab.page, server.url)
     cards.add_deck("\n".join(f"Id: {n}\nC: {n} is {{{{c1::here}}}}" for n in range(5000)))
     cards.shows("now has 5,000 cards")
     deck = cards.stored()[0]["deck"]
@@ -162,7 +162,7 @@ def test_a_year_of_reviews_adds_no_work_to_the_next_card(server, tab):
 
 
 def test_a_database_of_a_newer_release_is_left_alone(server, tab):
-    cards = Flashcards(tab.page, server.url)
+    cards = Flashcards.alone(tab.page, server.url)
     cards.stored(add=["from the future"])
     tab.page.evaluate("""new Promise(done => {
       indexedDB.open("sampling-lab-study", 2).onsuccess = (e) => done(e.target.result.close());

@@ -33,7 +33,7 @@ def edit(cards, start, label, text):
 
 
 def test_a_note_reaches_both_devices_and_the_restore_can_be_undone(server, new_tab):
-    laptop, phone = (Flashcards(new_tab().page, server.url) for _ in range(2))
+    laptop, phone = (Flashcards.alone(new_tab().page, server.url) for _ in range(2))
     laptop.add_deck(DICE)
     edit(laptop, "Mean", NOTE, "Ask about this")
     phone.add_deck(DICE)
@@ -70,7 +70,8 @@ def test_both_texts_are_shown_one_is_chosen_and_the_history_has_all(cards, tab):
 
 
 @pytest.mark.parametrize("export", ["Export CSV", "Export for Anki"])
-def test_our_own_export_of_a_renamed_deck_is_that_deck_unchanged(cards, export):
+def test_our_own_export_of_a_renamed_deck_is_that_deck_unchanged(server, tab, export):
+    cards = Flashcards.alone(tab.page, server.url)
     cards.press("Decks")
     cards.upload("Deck file", package_with_a_mask(), "Plots.apkg")
     cards.press("Save deck", "Rename: Plots")
@@ -82,7 +83,8 @@ def test_our_own_export_of_a_renamed_deck_is_that_deck_unchanged(cards, export):
     expect(cards.card.locator("polygon.asked")).to_be_visible()
 
 
-def test_choosing_a_version_settles_it_on_the_cards_sibling_too(cards):
+def test_choosing_a_version_settles_it_on_the_cards_sibling_too(server, tab):
+    cards = Flashcards.alone(tab.page, server.url)
     note = "The {{c1::mean}} of a die is {{c2::3.5}}.\t"
     cards.add_deck(f"{note}old")
     edit(cards, "The", NOTE, "mine")
