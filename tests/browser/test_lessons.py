@@ -12,6 +12,17 @@ CORE = ["rejection", "importance", "ancestral", "gibbs"]
 UPRIGHT, SIDEWAYS = PHONE["viewport"], {"width": 844, "height": 390}
 TOO_WIDE = """() => document.fonts.ready.then(() => [...document.querySelectorAll(".katex-display")]
   .filter((box) => box.scrollWidth > box.clientWidth + 2).map((box) => box.textContent))"""
+PAGE_THROUGH = """(player) => {
+  const captions = [];
+  for (let before; before !== player.dataset.step; ) {
+    before = player.dataset.step;
+    captions.push(player.querySelector("[data-caption]").innerText);
+    const key = new KeyboardEvent("keydown", { key: "PageDown", bubbles: true, composed: true });
+    document.activeElement.dispatchEvent(key);
+  }
+  return captions;
+}"""
+"""Draws each stop and gives its caption, without a trip to the browser for each."""
 
 
 def test_a_deep_link_to_a_new_server_has_the_whole_menu(tab):
@@ -50,27 +61,33 @@ def test_each_experiment_plays_to_its_answer_and_fits_each_screen(server, tab, p
     tab.open_scene(f"{server.url}/{path}")
     page = tab.page
     page.get_by_role("tab", name="Why it works").click()
+    sizes = [SIDEWAYS, UPRIGHT, LAPTOP]
     for experiment in LESSONS[path].experiments:
         selection = LESSONS[path].select({"experiment": experiment.id})
         if experiment != LESSONS[path].experiments[0]:
             address = page.url
             tab.experiment(experiment.name)
             expect(page).not_to_have_url(address)
-        run = page.get_by_role("button", name="Run", exact=True)
         asked = tab.player.get_by_text(max(re.split("{.*?}", experiment.question), key=len))
-        expect(asked.or_(run).filter(visible=True).first).to_be_visible()
-        if selection.view.heavy(selection.settings) and run.count():
-            run.click()
+        if selection.view.heavy(selection.settings):
+            run = page.get_by_role("button", name="Run", exact=True)
+            expect(asked.or_(run).filter(visible=True).first).to_be_visible()
+            if run.count():
+                run.click()
         expect(asked).to_be_visible(timeout=120_000)
         # The choice is the rule's, and the page's verdict comes from the run.
         tab.player.get_by_role("group").get_by_role("button").nth(experiment.usual).click()
-        page.keyboard.press("Home")
-        while tab.step < tab.steps:
-            page.keyboard.press("PageDown")
-            assert not {"{", "undefined", "NaN"} & set(tab.caption.inner_text().split())
+        page.keyboard.press("End")
         expect(tab.player.get_by_text("✓ Correct")).to_be_visible()
-        for size in (UPRIGHT, SIDEWAYS, LAPTOP):
+        sizes.reverse()  # A change of size is costly, so it starts where the last one ended.
+        for size in sizes:
             page.set_viewport_size(size)
+            if size is LAPTOP:
+                page.keyboard.press("Home")
+                for caption in tab.player.evaluate(PAGE_THROUGH):
+                    assert not {"{", "undefined", "NaN"} & set(caption.split())
+                assert tab.step == tab.steps
+                expect(tab.player.get_by_text("✓ Correct")).to_be_visible()
             page.get_by_test_id("stMain").evaluate("page => page.scrollTo(0, 0)")
             for piece in (page.locator(".lab-stage"), tab.caption, page.locator(".lab-main")):
                 expect(piece).to_be_in_viewport(ratio=0.99)
