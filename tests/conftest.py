@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,11 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+gc.set_threshold(50_000)  # As in the app's own processes.
+
+
+def pytest_collection_finish():
+    gc.freeze()  # The libraries and the tests need never be searched for garbage.
 
 
 @pytest.fixture(scope="session")

@@ -136,10 +136,18 @@ def ends(control):
     return []
 
 
+CHECKED = set()
+"""Many links lead to the same settings, since each choice has its default among its ends."""
+
+
 def is_built(selection):
     """False for settings that cannot go together. Any other refusal fails the test."""
+    key = selection.lesson.path, *selection.texts.items()
     try:
-        return bool(check(selection))
+        if key not in CHECKED:
+            check(selection)
+            CHECKED.add(key)
+        return True
     except InputError as error:
         assert re.search("|".join(CANNOT_GO_TOGETHER), str(error)), (selection.texts, error)
         return False

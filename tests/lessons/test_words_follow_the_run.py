@@ -17,10 +17,17 @@ from sampling_lab.sharing.downloads import samples_csv
 from tests.lessons.looking import FAR_OFF, last, notes
 
 EXPERIMENTS = [
-    pytest.param(path, experiment, id=f"{path}-{experiment.id}")
+    pytest.param((path, experiment), id=f"{path}-{experiment.id}")
     for path, lesson in LESSONS.items()
     for experiment in lesson.experiments
 ]
+
+
+@pytest.fixture(scope="module", params=EXPERIMENTS)
+def example(request):
+    """A lesson's path, one of its experiments, and that experiment's scene with seed 2."""
+    path, experiment = request.param
+    return path, experiment, LESSONS[path].scene(experiment.id, seed=2)
 
 
 def told(path, experiment, seed):
@@ -52,14 +59,18 @@ def spoilt(fact, factor):
     return fact * factor + (factor > 1)
 
 
-@pytest.mark.parametrize(("path", "experiment"), EXPERIMENTS)
 @pytest.mark.slow
-def test_the_run_bears_out_the_rule_and_another_run_would_not(path, experiment):
+def test_the_run_bears_out_the_rule_and_another_run_would_not(example):
+    path, experiment, second = example
     seeds = range(1, 2 if experiment.id == "big-grid" else 7)
-    runs = [LESSONS[path].scene(experiment.id, seed=seed).facts for seed in seeds]
-    answers = [experiment.answer(facts) for facts in runs]
+    runs, answers = [], []
+    for seed in seeds:
+        runs.append((second if seed == 2 else LESSONS[path].scene(experiment.id, seed=seed)).facts)
+        answers.append(experiment.answer(runs[-1]))
+        if answers.count(experiment.usual) > len(seeds) / 2:
+            break  # The other seeds cannot change the majority.
     assert answers[0] == experiment.usual
-    assert answers.count(experiment.usual) > len(answers) / 2
+    assert answers.count(experiment.usual) > len(seeds) / 2
 
     def with_one_fact_changed():
         for name, fact in runs[0].items():
@@ -108,10 +119,9 @@ def test_a_lattices_caption_fits_its_spins(direction):
         assert size >= 0.8 or "except in small patches" not in caption
 
 
-@pytest.mark.parametrize(("path", "experiment"), EXPERIMENTS)
 @pytest.mark.slow
-def test_at_every_step_an_estimate_has_an_error_bar_or_a_reason(path, experiment):
-    scene = LESSONS[path].scene(experiment.id, seed=2)
+def test_at_every_step_an_estimate_has_an_error_bar_or_a_reason(example):
+    *_, scene = example
     steps = {*range(min(scene.steps, 40)), *np.geomspace(1, scene.steps, 40).astype(int).tolist()}
     for readout in scene.readouts:
         name = next((field[:-6] for field in readout.fields if field.endswith("_error")), None)
