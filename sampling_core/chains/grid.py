@@ -21,6 +21,10 @@ MARGIN = 0.04
 """The fraction of a lattice's points at each end of an axis that crowd toward it."""
 NEAREST = 1e-9
 """As a fraction of a range: how near a conditional distribution comes to an end of it."""
+STRONG_POLE = (
+    "Near a pole, the density grows too quickly to integrate accurately. Its integral may be "
+    "infinite. Leave the pole out, with narrower ranges or with a condition."
+)
 TOLERANCE = 0.003
 """In standard deviations: how well two grids must agree on the means."""
 
@@ -132,36 +136,42 @@ class Grid:
 
 
 @np.errstate(all="ignore")
-def lattice(log_p: Callable[[Floats], Floats], grid: Grid, *, crowded: bool = False) -> Nodes:
+def lattice(
+    log_p: Callable[[Floats], Floats], grid: Grid, *, crowded: bool = False, fineness: float = 0.6
+) -> Nodes:
     """Fibonacci's. No two points share an x or a y, so an edge in any direction is cut finely.
 
     `crowded` puts more of its points where p is high, in case p ends abruptly there.
     """
     count, shift = 2, 1
-    while count < 0.6 * len(grid.log_p) ** 2:
+    while count < fineness * len(grid.log_p) ** 2:
         # The Fibonacci numbers in between put their points on a few diagonals.
         count, shift = 2 * count + shift, count + shift
-    shares = (np.arange(count)[:, None] * [1, shift][: len(grid.box)] % count + 0.5) / count
     # Near each end the points crowd together as a fourth power does, which tames a pole there.
-    near = np.minimum(np.minimum(shares, 1 - shares) / MARGIN, 1)
-    log_crowding = -np.log(near**3 * (16 - 15 * near)).sum(axis=1)
-    shares += np.sign(0.5 - shares) * MARGIN * (near**4 * (4 - 3 * near) - near)
-    for axis in range(2) if crowded else ():
-        masses = grid.chances.sum(axis=1 - axis) + 0.5 / len(grid.log_p)
-        cdf = np.append(0, masses.cumsum() / masses.sum())
-        log_crowding += np.log(masses)[cdf[1:-1].searchsorted(shares[:, axis])]
-        shares[:, axis] = np.interp(shares[:, axis], cdf, np.linspace(0, 1, len(cdf)))
-    points = grid.box[:, 0] + np.diff(grid.box)[:, 0] * shares
-    gap = 1e-14 * abs(grid.box).max(axis=1)  # Rounding must not put a point on a pole.
-    points = points.clip(grid.box[:, 0] + gap, grid.box[:, 1] - gap)
-    points, chances = weighed(points, log_p(points) - log_crowding)
-    distances = np.minimum(points - grid.box[:, 0], grid.box[:, 1] - points) / np.diff(grid.box).T
-    if not len(points) or chances @ (distances < NEAREST).any(axis=1) > 2 * TOLERANCE:
-        raise InputError(
-            "At an edge of the ranges, the density grows too quickly to integrate. Its integral "
-            "may be infinite. Choose ranges that end a little before that edge."
-        )
-    return points, chances
+    even, log_gaps = (np.arange(count) + 0.5) / count, np.zeros(count)
+    near = even[even < MARGIN] / MARGIN
+    even[: len(near)] = MARGIN * near**4 * (4 - 3 * near)
+    log_gaps[: len(near)] = np.log(near**3 * (16 - 15 * near))
+    even[-len(near) :], log_gaps = 1 - even[: len(near)][::-1], log_gaps + log_gaps[::-1]
+
+    columns, log_sizes, is_at_end = [], np.zeros(count), np.zeros(count, dtype=bool)
+    for axis, (low, high) in enumerate(grid.box):
+        shares, logs, order = even, log_gaps, np.arange(count) * shift**axis % count
+        if crowded:
+            masses = grid.chances.sum(axis=1 - axis) + 0.5 / len(grid.log_p)
+            cdf = np.append(0, masses.cumsum() / masses.sum())
+            logs = logs - np.log(masses)[cdf[1:-1].searchsorted(even)]
+            shares = np.interp(even, cdf, np.linspace(0, 1, len(cdf)))
+        gap = 1e-14 * max(abs(low), abs(high))  # Rounding must not put a point on a pole.
+        columns.append((low + (high - low) * shares).clip(low + gap, high - gap)[order])
+        log_sizes += logs[order]
+        is_at_end |= (abs(shares - 0.5) > 0.5 - NEAREST)[order]
+    points = np.array(columns).T
+    log_weights = log_p(points) + log_sizes
+    weights = np.exp(log_weights - log_weights.max())
+    if not weights @ is_at_end <= 2 * TOLERANCE * weights.sum():
+        raise InputError(STRONG_POLE)
+    return weighed(points, log_weights)
 
 
 def mean_at(values: Floats, chances: Floats) -> float:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sampling_core.chains.grid import NEAREST, Grid, lattice
+from sampling_core.chains.grid import NEAREST, STRONG_POLE, TOLERANCE, Grid, lattice
 from sampling_core.chains.target import TOO_FINE, Target, checked_bounds, described
 from sampling_core.chains.univariate import Tabulated
 from sampling_core.densities.formula.evaluate import evaluate
@@ -18,6 +18,9 @@ from sampling_core.densities.typed import checked_range
 from sampling_core.errors import InputError
 from sampling_core.tape import Tape
 from sampling_core.type_aliases import Bools, Floats
+
+NOISE = 2e-4
+"""The usual error of a mean, as a fraction of the mean absolute value."""
 
 
 class Typed(Target):
@@ -33,14 +36,29 @@ class Typed(Target):
         )
         if self.grid is None:
             raise InputError(TOO_FINE)
-        formula = PointFormula(self._tree, ((first, 0), (second, 1)))
-        for point, _ in suspects(formula, tuple(map(tuple, box))):
+        self.fine_nodes = lattice(self.log_p, self.grid, crowded=True)
+        found = suspects(
+            PointFormula(self._tree, ((first, 0), (second, 1))), tuple(map(tuple, box))
+        )
+        for point, is_bounded in found:
             if self.grid.misses_a_peak(self.log_p, point):
                 raise InputError(
                     f"Near ({first}, {second}) = {described(point)}, the density has a peak that "
                     "is too narrow to integrate. Widen the peak, or choose narrower bounds."
+                    if is_bounded
+                    else STRONG_POLE
                 )
-        self.fine_nodes = lattice(self.log_p, self.grid, crowded=True)
+        self._noise = NOISE if all(each.is_bounded for each in found) else self._noise_at_poles()
+
+    def _noise_at_poles(self) -> float:
+        """A lattice resolves a pole on a slanting edge poorly. A coarser one shows how poorly."""
+        points, chances = self.fine_nodes
+        others, theirs = lattice(self.log_p, self._known_grid(), crowded=True, fineness=0.2)
+        mean = chances @ points
+        gap = (abs(theirs @ others - mean) / np.sqrt(chances @ (points - mean) ** 2)).max()
+        if not gap < 2 * TOLERANCE:
+            raise InputError(STRONG_POLE)
+        return float(max(NOISE, 4 * gap))
 
     def log_formula(self, z: Floats) -> Floats:
         """Beyond the bounds too, and NaN where the formula is negative or has no value."""
@@ -112,11 +130,10 @@ class Typed(Target):
         points, chances = self.fine_nodes
         return float(self._without_noise(points.prod(axis=1), chances))
 
-    @staticmethod
-    def _without_noise(values: Floats, chances: Floats) -> Floats:
+    def _without_noise(self, values: Floats, chances: Floats) -> Floats:
         """What is left when equal halves cancel is the quadrature's error, not an answer."""
         mean = values @ chances
-        return np.where(abs(mean) > 2e-4 * (abs(values) @ chances), mean, 0)
+        return np.where(abs(mean) > self._noise * (abs(values) @ chances), mean, 0)
 
     @cached_property
     def second_eigenvalue(self) -> float:

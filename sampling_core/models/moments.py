@@ -20,7 +20,7 @@ from sampling_core.models.poles import (
 from sampling_core.models.tails import explodes, slow_tails
 from sampling_core.type_aliases import Floats
 
-HEAVY_TAILS = "the tails are too heavy, and the mean may not even exist; use the quantiles"
+HEAVY_TAILS = "the tails are too heavy; use the quantiles"
 POLE = (
     "a denominator can come so near 0 that the mean may not exist; use the quantiles, or a prior "
     "that keeps it away from 0"

@@ -43,6 +43,7 @@ KINDS = (
     Kind(("q_formula", "q_range"), "proposal", along=("target",)),
     *TARGETS,
     Kind(("integrand", "limits")),
+    Kind(("g",)),
     Kind(("matrix",), along=("start",)),
     Kind(("weights",), along=("proposal",)),
     Kind(("clauses",)),

@@ -137,7 +137,9 @@ def test_a_typed_integrand_goes_to_every_experiment_that_has_none_of_its_own():
     assert after(experiment="symmetric").experiment.id == "symmetric"
     for name in ("control", "dimensions"):
         assert after(experiment=name).settings.integrand == "sqrt(u)"
-    after(integrand="e^u")
+    after(experiment="control"), after(g="u^2"), after(experiment="race")
+    assert after(experiment="control").settings.g == "u^2"
+    after(g="u"), after(integrand="e^u")
     assert after(experiment="sobol").experiment.id == "sobol"
 
 

@@ -51,7 +51,9 @@ def test_a_python_function_may_have_a_pole_too():
     assert target.expectation("x") == pytest.approx(0.5 / np.log(4), abs=1e-4)
 
 
-@pytest.mark.parametrize("formula", ["1/x", "x^(-0.9) y", "1 / (1 - y)"])
+@pytest.mark.parametrize(
+    "formula", ["1/x", "x^(-0.9) y", "1 / (1 - y)", "1/(y - x), x < y", "1/(1 - x - y), x + y < 1"]
+)
 def test_a_pole_that_is_too_strong_is_refused(formula):
     with pytest.raises(sc.InputError, match="too quickly"):
         sc.parse_joint(formula, UNIT)
@@ -62,3 +64,44 @@ def test_a_mean_that_does_not_exist_is_nan():
     assert np.isnan([target.expectation(f) for f in ("1/x", "1/(x - 0.3)", "1/(y - 1)")]).all()
     assert target.expectation("1/sqrt(x)") == pytest.approx(5 / 3, abs=1e-4)
     assert target.expectation("x + y > 1.99") == pytest.approx(1e-4, rel=0.1)
+
+
+def test_a_symmetric_disc_with_a_pole_at_its_edge_has_the_mean_0():
+    target = sc.parse_joint("1/sqrt(1 - x^2 - y^2), x^2 + y^2 < 1", [(-1, 1)] * 2)
+    assert target.means.tolist() == [0, 0]
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "24xy, x>0, y>0, x+y<1",
+        "24xy, x>0, y>0, x+y<1, 0 otherwise",
+        "24xy for x>0 and y>0 and x+y<1; 0 otherwise",
+        "24xy if x>0 & y>0 & x+y<1",
+        "24xy (x>0 and y>0), x+y<1",
+        "24xy, 0<x<1, 0<y<1-x",
+    ],
+)
+def test_conditions_are_read_as_exams_write_them(formula):
+    assert sc.parse_joint(formula, [(-1, 2)] * 2).means == pytest.approx([0.4, 0.4], abs=4e-4)
+
+
+@pytest.mark.parametrize("between", ["; ", ", ", " else "])
+def test_cases_are_read_in_turn(between):
+    f = sc.parse_function(between.join(["x, 0<x<1", "2-x, 1<=x<2", "7 otherwise"]))
+    assert f([0.25, 1.5, 3, -1]).tolist() == [0.25, 0.5, 7, 7]
+
+
+@pytest.mark.parametrize(
+    ("formula", "message"),
+    [
+        ("x+y, 0<x,y<1", "two readings"),
+        ("x+y, x,y>0", "two comparisons"),
+        ("x y, x<0,5", "decimals"),
+        ("x and y", "two comparisons"),
+        ("x y dx", "Leave out the “dx”"),
+    ],
+)
+def test_a_doubtful_condition_is_refused(formula, message):
+    with pytest.raises(sc.InputError, match=message):
+        sc.parse_joint(formula, UNIT)

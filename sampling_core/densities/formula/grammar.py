@@ -19,7 +19,8 @@ MAX_LENGTH = 300
 
 _GRAMMAR = rf"""
 ?start: value | value IF value (_ELSE start)? -> cases
-?value: sum | sum (COMPARE sum)+ -> compared
+?value: comparison | value AND comparison -> both
+?comparison: sum | sum (COMPARE sum)+ -> compared
 ?sum: signed_product | sum (PLUS | MINUS) signed_product -> binary
 ?signed_product: product | MINUS signed_product -> negate | PLUS signed_product -> keep
 ?product: power | product (TIMES | OVER) signed -> binary | product power -> beside
@@ -50,7 +51,8 @@ VARIABLE: /{names.VARIABLE}/
 PI.2: /pi|π/
 E: "e"
 IF.2: /\bif\b/
-_ELSE.2: /\belse\b/
+_ELSE.2: /\belse\b|;/
+AND.3: /\band\b|&&?|∧/
 COMPARE: /[<>]=?|≤|≥/
 _POWER.2: "^" | "**"
 PLUS: "+"
@@ -162,6 +164,11 @@ class _Build(Transformer[Token, Node]):
         """0 < x < y is the product of 0 < x and x < y."""
         pairs = (self.binary(*parts[i : i + 3]) for i in range(0, len(parts) - 2, 2))
         return reduce(self.beside, pairs)
+
+    def both(self, left: Node, word: Token, right: Node) -> Node:
+        if not (left.is_condition and right.is_condition):
+            raise Misread(f"“{word}” {{at}} must join two comparisons.", word.start_pos)
+        return self.beside(left, right)
 
     def negate(self, _: Token, value: Node) -> Node:
         return Node("negate", (value,))

@@ -40,11 +40,14 @@ class Checking(PostLex):
         _refuse_stray_letters(tokens, self.letters, self.most)
         last: Token | None = None
         unclosed: list[Token] = []
+        in_condition = False
         for index, token in enumerate(tokens):
             if token == "|" and last and last.type in _ENDS_A_VALUE and unclosed[-1:] == ["|"]:
                 token = token.update(type="_END_BAR")
-            if token == "," and not unclosed and _sets_off_condition(tokens[index:]):
-                token = token.update(type="IF")
+            if token == "," and not unclosed:
+                token = token.update(type=_role_of_comma(tokens, index, in_condition))
+            if token.type in ("IF", "_ELSE") and not unclosed:
+                in_condition = token.type == "IF"
             if token.type in ("_OPEN", "_BAR"):
                 unclosed.append(token)
             elif token.type in ("_CLOSE", "_END_BAR"):
@@ -67,12 +70,33 @@ class Checking(PostLex):
             raise Misread(f"The “{unclosed[-1]}” {{at}} is never closed.", unclosed[-1].start_pos)
 
 
-def _sets_off_condition(rest: list[Token]) -> bool:
-    """As the comma in "e^-x, x > 0" does, and that in "0,5x > 1" does not."""
-    comma, *later = rest
-    if not any(token.type == "COMPARE" for token in later):
-        return False
-    return later[0].type != "NUMBER" or later[0].start_pos != comma.end_pos
+def _role_of_comma(tokens: list[Token], index: int, in_condition: bool) -> str:
+    """In "x y, x > 0, y > 0, 0 otherwise", the commas mean "if", "and" and "else"."""
+    comma, later = tokens[index], tokens[index + 1 :]
+    if not later or (later[0].type == "NUMBER" and later[0].start_pos == comma.end_pos):
+        return comma.type  # It may be a decimal comma.
+    if not in_condition:
+        return "IF" if any(token.type == "COMPARE" for token in later) else comma.type
+    depth = 0
+    for token in later:
+        depth += (token.type == "_OPEN") - (token.type == "_CLOSE")
+        if not depth and token.type in ("_COMMA", "IF", "_ELSE"):
+            break
+        if token.type == "COMPARE":
+            if _may_share_limits(tokens[index - 2 : index + 3]):
+                raise Misread(
+                    "The comma {at} has two readings. For two variables with the same limits, "
+                    "write 0 < x < 1, 0 < y < 1. For two separate conditions, write “and”.",
+                    comma.start_pos,
+                )
+            return "AND"
+    return "_ELSE"
+
+
+def _may_share_limits(around: list[Token]) -> bool:
+    """As x and y do in "0 < x, y < 1"."""
+    types = ["COMPARE", "VARIABLE", "_COMMA", "VARIABLE", "COMPARE"]
+    return [token.type for token in around] == types and around[1] != around[3]
 
 
 def _refuse_ambiguity(last: Token, token: Token) -> None:
@@ -91,6 +115,8 @@ def _refuse_stray_letters(tokens: list[Token], allowed: tuple[str, ...], most: i
     letters = list(dict.fromkeys(map(variable_name, variables)))
     if set(letters) <= set(allowed or letters[:most]):
         return
+    if len(tokens) > 2 and tokens[-2] == "d" and tokens[-1].type == "VARIABLE":
+        raise Misread(f"Leave out the “d{tokens[-1]}” {{at}}.", tokens[-2].start_pos)
     for word in _words(tokens):
         text = "".join(word)
         strays = {token for token in word if token.type == "VARIABLE"}

@@ -176,6 +176,19 @@ def _suited_size(spreads: float, chosen: Earlier) -> float:
     return min(SIZES, key=lambda size: abs(np.log(size / wanted)))
 
 
+def usual_step(step: float, earlier: Earlier) -> float:
+    """A typed density of two variables may be far narrower than ours."""
+    if earlier.target != "typed":
+        return step
+    return float(suiting_target(_suited_step, earlier, step, otherwise=step))
+
+
+def _suited_step(step: float, earlier: Earlier) -> float:
+    points, chances = target_of(earlier).nodes()
+    spread = np.sqrt(chances @ (points - chances @ points) ** 2).min()
+    return step if spread > 0.5 else max(round(14 * step * spread), 1) / 20
+
+
 def _point(number: int, default: float) -> Any:
     label = f"y value of point {number}"
     return slider(label, default, -4.0, 4.0, 0.1, when=_is("regression"), tucked=True)

@@ -23,6 +23,7 @@ from sampling_lab.kit.chains.choices import (
     has_usual_size,
     own_size,
     suiting_target,
+    usual_step,
 )
 from sampling_lab.kit.chains.deciding import CORRECTED, DECIDE, DETAILED, Proposals
 from sampling_lab.kit.chains.shapes import outline
@@ -173,7 +174,7 @@ class Settings(Chosen, _Typed):
     proposal: str = kit.choice("Proposal distribution", WAYS, tucked=True)
     stride: float = kit.slider(
         "Step size",
-        2.4,
+        partial(usual_step, 2.4),
         0.05,
         10.0,
         0.05,

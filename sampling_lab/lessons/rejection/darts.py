@@ -70,7 +70,8 @@ PHASES = {
         stop="Decide",
     ),
 }
-
+IN_FULL = {f"{{{name}:.3g}}": f"{{{name}_text}}" for name in ("u", "kq", "p")}
+"""The picture's heights may be in a unit such as 10⁶. The captions then need the true values."""
 
 RULE = (
     f"{IN_ORDER} Each proposal takes two. The first goes through the inverse CDF of q, to give z. "
@@ -134,7 +135,9 @@ def replay(settings: Settings) -> Scene:
         draw(trace),
         in_full(_read_k(settings.k)) if settings.k else said(np.exp(trace.log_k)),
     )
-    phases = reworded(scene.timeline.phases, {PHASES["draw u"].caption: TYPED_HEIGHT})
+    phases = scene.timeline.phases
+    phases = reworded(phases, {phases["draw u"].caption: TYPED_HEIGHT})
+    phases = reworded(phases, IN_FULL if "u_text" in scene.fields else {})
     fields = {**scene.fields, "v": scene.timeline.track(list(map(in_full, for_v)))}
     scene = replace(scene, timeline=replace(scene.timeline, phases=phases), fields=fields)
     task = f"We use rejection sampling with k = {k}."
@@ -148,7 +151,12 @@ def draw(trace: RejectionTrace | FailingEnvelopes) -> Scene:
     if isinstance(trace, FailingEnvelopes):
         return no_envelope.draw(trace)
     p, count, board = trace.target, len(trace.z), Board(trace)
-    timeline = Timeline.repeating(with_z_format(PHASES, board.window.format), count)
+    phases = reworded(with_z_format(PHASES, board.window.format), IN_FULL if board.power else {})
+    timeline = Timeline.repeating(phases, count)
+    logs = {"u": trace.log_u, "kq": trace.log_kq, "p": trace.log_p}
+    heights = {name: board.height(each) for name, each in logs.items()}
+    if board.power:
+        heights |= {f"{name}_text": np.array([*map(from_log, logs[name])]) for name in logs}
     decided, share = timeline.at("decide"), sc.running_share(trace.kept)
     counting = timeline.after(SHARE)
     reveal = timeline.after(count // 10)  # Until then, a wrong limit is the student's to predict.
@@ -176,9 +184,7 @@ def draw(trace: RejectionTrace | FailingEnvelopes) -> Scene:
         readouts=readouts,
         fields={
             **board.window.fields(timeline, trace.z),
-            "u": timeline.track(board.height(trace.log_u)),
-            "kq": timeline.track(board.height(trace.log_kq)),
-            "p": timeline.track(board.height(trace.log_p)),
+            **{name: timeline.track(each) for name, each in heights.items()},
             "is_kept": timeline.track(trace.kept),
             "is_too_low": board.is_too_low,
             "k": from_log(trace.log_k),

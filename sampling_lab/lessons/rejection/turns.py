@@ -14,12 +14,17 @@ from sampling_lab.lessons.rejection.board import Board
 from sampling_lab.scene import Task, Timeline, Turn
 
 
+@np.errstate(over="ignore")
+def _values(logs: Floats) -> list[float]:
+    return list(np.exp(logs).tolist())
+
+
 def turns(board: Board, timeline: Timeline) -> Iterator[Turn]:
     trace = board.trace
     for dart, start in enumerate(timeline.starts[:40].tolist()):
         logs = np.array([trace.log_u[dart], trace.log_p[dart], trace.log_kq[dart], trace.log_k])
-        u, p, kq, k = board.height(logs).tolist()
-        if not (k > 0 and 0 < kq < np.inf and board.window.holds(trace.z[dart])):
+        u, p, kq, k = _values(logs)
+        if not (0 < k < np.inf and 0 < kq < np.inf and board.window.holds(trace.z[dart])):
             continue
         if dart % 2:
             yield Turn(start, start, keep_chance(p, kq / k, k, min(1, p / kq)))
@@ -37,8 +42,8 @@ def replayed_turns(
     for dart, start in enumerate(timeline.starts.tolist()):
         (first, second), name = numbers[2 * dart : 2 * dart + 2], f"proposal {dart + 1}"
         yield Turn(start - 1, start, proposed(settings, f"What is the value z of {name}?", first))
-        p, kq, k = board.height(np.array([trace.log_p[dart], trace.log_kq[dart], trace.log_k]))
-        if not (k > 0 and 0 < kq < np.inf):
+        p, kq, k = _values(np.array([trace.log_p[dart], trace.log_kq[dart], trace.log_k]))
+        if not (0 < k < np.inf and 0 < kq < np.inf):
             continue
         chance = min(1, p / kq)
         givens = f"Here p̃(z) = {said(p)}, q(z) = {said(kq / k)} and k = {said(k)}."

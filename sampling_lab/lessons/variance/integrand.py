@@ -59,13 +59,13 @@ def substituted(tree: Node, limits: tuple[float, float]) -> Node:
     def stretched(node: Node) -> Node:
         return node if high - low == 1 else Node("*", (number(high - low), node))
 
-    def in_u(node: Node) -> Node:
-        if node.kind != "variable":
-            return replace(node, args=tuple(map(in_u, node.args)))
-        x = stretched(Node("variable", text="u"))
-        return Node("+", (number(low), x)) if low else x
+    x = stretched(Node("variable", text="u"))
+    return stretched(_in_place_of_variable(tree, Node("+", (number(low), x)) if low else x))
 
-    return stretched(in_u(tree))
+
+def _in_place_of_variable(node: Node, new: Node) -> Node:
+    args = tuple(_in_place_of_variable(arg, new) for arg in node.args)
+    return new if node.kind == "variable" else replace(node, args=args)
 
 
 @lru_cache(maxsize=32)
@@ -92,8 +92,8 @@ def _checked(f: Formula) -> Integrand:
         raise sc.InputError("Rescale the formula, so that its size is between 1e-9 and 1e12.")
     if not _uniform().has_moment(f, 2):
         raise sc.InputError(
-            "The formula grows so fast near a limit that its variance is infinite. This lesson "
-            "compares variances, so it needs a formula with a finite variance."
+            "The formula grows so fast near a limit that its variance is infinite, and perhaps its "
+            "integral too. This lesson compares variances, so it needs a finite variance."
         )
     try:
         exact, edges = _uniform().expectation(f), _uniform().edges_for(f)
@@ -113,12 +113,14 @@ def as_integral(text: str, earlier: Earlier) -> str:
     """The integral as it was typed, and the substitution that gives the pictures' f(u)."""
     read, tree = integrand(text, earlier.limits), sc.parse_function(text).tree
     low, high = read_limits(earlier.limits)
-    typed = rf"\int_{{{low:.4g}}}^{{{high:.4g}}} {as_factor(tree)} \, d{tree.variable}"
+    if tree != read.f.tree and tree.variable == "u":  # That letter is needed from 0 to 1.
+        tree = _in_place_of_variable(tree, Node("variable", text="x"))
+    x, stretch = tree.variable, rf"{high - low:.4g}\," * (high - low != 1)
+    typed = rf"\int_{{{low:.4g}}}^{{{high:.4g}}} {as_factor(tree)} \, d{x} = {read.exact:.5g}"
     if tree == read.f.tree:
-        return f"{typed} = {read.exact:.5g}"
-    change = f"{low:.4g} + " * bool(low) + rf"{high - low:.4g}\," * (high - low != 1) + "u"
-    replaced = rf"\text{{with }} {tree.variable} \text{{ replaced by }} {change}"
-    return rf"{typed} = {read.exact:.5g},\ \allowbreak {replaced}"
+        return typed
+    change = rf"{{{x} = {f'{low:.4g} + ' * bool(low)}{stretch}u}}"
+    return rf"{typed},\ \allowbreak \text{{with }} {change},\ \allowbreak {{d{x} = {stretch}du}}"
 
 
 @dataclass(frozen=True)

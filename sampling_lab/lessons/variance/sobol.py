@@ -1,6 +1,7 @@
 """Scrambled Sobol points: stratified in many ways at once."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -34,7 +35,9 @@ PHASES = {
         )
         for shape in ("squares", "columns", "rows")
     },
-    "average": AVERAGE,
+    "average": replace(
+        AVERAGE, caption=AVERAGE.caption.replace("the integral", "the integral over the square")
+    ),
 }
 
 
