@@ -17,14 +17,6 @@ Nodes = tuple[Floats, Floats]
 NEGLIGIBLE = 25
 """So far below its peak, log p counts as nothing."""
 LEAST_ISLAND, LEAST_PEAK = 0.002, 1e-4
-MARGIN = 0.04
-"""The fraction of a lattice's points at each end of an axis that crowd toward it."""
-NEAREST = 1e-9
-"""As a fraction of a range: how near a conditional distribution comes to an end of it."""
-STRONG_POLE = (
-    "Near a pole, the density grows too quickly to integrate accurately. Its integral may be "
-    "infinite. Leave the pole out, with narrower ranges or with a condition."
-)
 TOLERANCE = 0.003
 """In standard deviations: how well two grids must agree on the means."""
 
@@ -90,7 +82,8 @@ class Grid:
     def misses_a_peak(self, log_p: Callable[[Floats], Floats], point: Floats) -> bool:
         """Whether a part of a cell at this point has much more probability than its neighbours."""
         cells, sizes = len(self.log_p), 0.25 ** np.arange(16)
-        width, inside = np.diff(self.box)[:, 0] / cells, _points([np.linspace(-0.45, 0.45, 8)] * 2)
+        width = np.diff(self.box)[:, 0] / cells
+        inside = _points([np.linspace(-0.45, 0.45, 8), np.linspace(-0.42, 0.48, 8)])
         logs = log_p((point + np.multiply.outer(sizes, width * inside)).reshape(-1, 2))
         heights = np.exp(logs - self.log_p.max()).reshape(len(sizes), -1).mean(axis=1)
         x, y = ((point - self.box[:, 0]) // width).clip(-2, cells + 1).astype(int)
@@ -133,56 +126,6 @@ class Grid:
         """The entry of the cell that holds each point, or of the nearest one."""
         places = (z - self.box[:, 0]) / np.diff(self.box)[:, 0] * len(cells)
         return np.asarray(cells[*np.moveaxis(places.clip(0, len(cells) - 1).astype(int), -1, 0)])
-
-
-@np.errstate(all="ignore")
-def lattice(
-    log_p: Callable[[Floats], Floats], grid: Grid, *, crowded: bool = False, fineness: float = 0.6
-) -> Nodes:
-    """Fibonacci's. No two points share an x or a y, so an edge in any direction is cut finely.
-
-    `crowded` puts more of its points where p is high, in case p ends abruptly there.
-    """
-    count, shift = 2, 1
-    while count < fineness * len(grid.log_p) ** 2:
-        # The Fibonacci numbers in between put their points on a few diagonals.
-        count, shift = 2 * count + shift, count + shift
-    # Near each end the points crowd together as a fourth power does, which tames a pole there.
-    even, log_gaps = (np.arange(count) + 0.5) / count, np.zeros(count)
-    near = even[even < MARGIN] / MARGIN
-    even[: len(near)] = MARGIN * near**4 * (4 - 3 * near)
-    log_gaps[: len(near)] = np.log(near**3 * (16 - 15 * near))
-    even[-len(near) :], log_gaps = 1 - even[: len(near)][::-1], log_gaps + log_gaps[::-1]
-
-    columns, log_sizes, is_at_end = [], np.zeros(count), np.zeros(count, dtype=bool)
-    for axis, (low, high) in enumerate(grid.box):
-        shares, logs, order = even, log_gaps, np.arange(count) * shift**axis % count
-        if crowded:
-            masses = grid.chances.sum(axis=1 - axis) + 0.5 / len(grid.log_p)
-            cdf = np.append(0, masses.cumsum() / masses.sum())
-            logs = logs - np.log(masses)[cdf[1:-1].searchsorted(even)]
-            shares = np.interp(even, cdf, np.linspace(0, 1, len(cdf)))
-        gap = 1e-14 * max(abs(low), abs(high))  # Rounding must not put a point on a pole.
-        columns.append((low + (high - low) * shares).clip(low + gap, high - gap)[order])
-        log_sizes += logs[order]
-        is_at_end |= (abs(shares - 0.5) > 0.5 - NEAREST)[order]
-    points = np.array(columns).T
-    log_weights = log_p(points) + log_sizes
-    weights = np.exp(log_weights - log_weights.max())
-    if not weights @ is_at_end <= 2 * TOLERANCE * weights.sum():
-        raise InputError(STRONG_POLE)
-    return weighed(points, log_weights)
-
-
-def mean_at(values: Floats, chances: Floats) -> float:
-    """NaN if a few huge values make up much of it, as they do at a pole that leaves no mean."""
-    sizes = abs(values)
-    if len(places := np.flatnonzero(sizes)) > 100:
-        top = places[np.argpartition(-sizes[places], [0, 30, 100])[:101]]
-        is_peaked = sizes[top[0]] > 10 * sizes[top[100]]
-        if is_peaked and chances[top[:30]] @ sizes[top[:30]] > 0.05 * chances @ sizes:
-            return np.nan
-    return float(chances @ values)
 
 
 def weighed(points: Floats, log_weights: Floats) -> Nodes:

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sampling_core.chains.grid import Box, Grid, Nodes, lattice, mean_at
+from sampling_core.chains.grid import Box, Grid, Nodes
+from sampling_core.chains.lattice import lattice, mean_at
 from sampling_core.checks import whole_number
 from sampling_core.densities.density import Density
 from sampling_core.densities.inputs import Distribution, as_density

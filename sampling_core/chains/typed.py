@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sampling_core.chains.grid import NEAREST, STRONG_POLE, TOLERANCE, Grid, lattice
+from sampling_core.chains.grid import Grid, Nodes
+from sampling_core.chains.lattice import NEAREST, STRONG_POLE, along_lines, do_agree, lattice
 from sampling_core.chains.target import TOO_FINE, Target, checked_bounds, described
 from sampling_core.chains.univariate import Tabulated
 from sampling_core.densities.formula.evaluate import evaluate
@@ -19,9 +20,6 @@ from sampling_core.errors import InputError
 from sampling_core.tape import Tape
 from sampling_core.type_aliases import Bools, Floats
 
-NOISE = 2e-4
-"""The usual error of a mean, as a fraction of the mean absolute value."""
-
 
 class Typed(Target):
     def __init__(self, text: str, bounds: ArrayLike) -> None:
@@ -31,15 +29,16 @@ class Typed(Target):
         self.latex = typeset(self._tree)
         self._tape = Tape.of(lambda x, y: evaluate(self._tree, {first: x, second: y}).log, 2)
         super().__init__(self._tape, 2, self._tape.gradient, box)
-        self.grid = Grid.fitted(self._checked_log_p, box) or Grid.fitted(
-            self._halved_at_edges, box, cells=600
-        )
-        if self.grid is None:
+        formula = PointFormula(self._tree, ((first, 0), (second, 1)))
+        found = suspects(formula, tuple(map(tuple, box)))
+        has_pole = not all(each.is_bounded for each in found)
+        usual = Grid.fitted(self._checked_log_p, box)
+        if has_pole or not usual:
+            usual = Grid.fitted(self._halved_at_edges, box, cells=600)
+        if usual is None:
             raise InputError(TOO_FINE)
+        self.grid: Grid = usual
         self.fine_nodes = lattice(self.log_p, self.grid, crowded=True)
-        found = suspects(
-            PointFormula(self._tree, ((first, 0), (second, 1))), tuple(map(tuple, box))
-        )
         for point, is_bounded in found:
             if self.grid.misses_a_peak(self.log_p, point):
                 raise InputError(
@@ -48,17 +47,17 @@ class Typed(Target):
                     if is_bounded
                     else STRONG_POLE
                 )
-        self._noise = NOISE if all(each.is_bounded for each in found) else self._noise_at_poles()
+        if has_pole:
+            self.fine_nodes = self._beside_poles(self.fine_nodes)
 
-    def _noise_at_poles(self) -> float:
-        """A lattice resolves a pole on a slanting edge poorly. A coarser one shows how poorly."""
-        points, chances = self.fine_nodes
-        others, theirs = lattice(self.log_p, self._known_grid(), crowded=True, fineness=0.2)
-        mean = chances @ points
-        gap = (abs(theirs @ others - mean) / np.sqrt(chances @ (points - mean) ** 2)).max()
-        if not gap < 2 * TOLERANCE:
-            raise InputError(STRONG_POLE)
-        return float(max(NOISE, 4 * gap))
+    def _beside_poles(self, nodes: Nodes) -> Nodes:
+        """A lattice resolves a pole on a slanting edge poorly. So two rules must agree."""
+        rows, columns = (along_lines(self.log_p, self.grid.box, axis) for axis in (0, 1))
+        if do_agree(rows, columns):
+            return columns
+        if do_agree(nodes, rows) or do_agree(nodes, columns):
+            return nodes
+        raise InputError(STRONG_POLE)
 
     def log_formula(self, z: Floats) -> Floats:
         """Beyond the bounds too, and NaN where the formula is negative or has no value."""
@@ -108,13 +107,13 @@ class Typed(Target):
         inner = self.bounds + np.diff(self.bounds) * [NEAREST, -NEAREST]
         return [
             np.union1d(np.linspace(low, high, 64), np.linspace(start, end, 600).clip(low, high))
-            for (low, high), (start, end) in zip(inner, self._known_grid().box, strict=True)
+            for (low, high), (start, end) in zip(inner, self.grid.box, strict=True)
         ]
 
     @cached_property
     def marginals(self) -> list[Tabulated]:
         """The distribution of each coordinate alone, accurately enough for a picture."""
-        grid, laws = self._known_grid(), []
+        grid, laws = self.grid, []
         for (low, high), masses in zip(grid.box, map(grid.chances.sum, (1, 0)), strict=True):
             edges, cdf = np.linspace(low, high, len(masses) + 1), np.append(0, masses.cumsum())
             laws.append(Tabulated(edges, np.gradient(cdf, edges), cdf / cdf[-1]))
@@ -130,15 +129,16 @@ class Typed(Target):
         points, chances = self.fine_nodes
         return float(self._without_noise(points.prod(axis=1), chances))
 
-    def _without_noise(self, values: Floats, chances: Floats) -> Floats:
+    @staticmethod
+    def _without_noise(values: Floats, chances: Floats) -> Floats:
         """What is left when equal halves cancel is the quadrature's error, not an answer."""
         mean = values @ chances
-        return np.where(abs(mean) > self._noise * (abs(values) @ chances), mean, 0)
+        return np.where(abs(mean) > 2e-4 * (abs(values) @ chances), mean, 0)
 
     @cached_property
     def second_eigenvalue(self) -> float:
         """The factor by which Gibbs forgets its start each sweep, found on a coarser grid."""
-        grid = self._known_grid()
+        grid = self.grid
         joint = grid.chances * (grid.log_p >= grid.level_holding(0.9999))
         for axis in range(2):
             joint = joint.compress(joint.any(axis=1 - axis), axis)
@@ -148,7 +148,7 @@ class Typed(Target):
         return round(float(np.linalg.svd(joint / roots, compute_uv=False)[1] ** 2), 9)
 
     def is_in_bulk(self, z: Floats) -> Bools:
-        return self.log_p(z) >= self._known_grid().level_holding(0.99) - 1e-9
+        return self.log_p(z) >= self.grid.level_holding(0.99) - 1e-9
 
     def nearest_in_bulk(self, z: Floats) -> Floats:
         """For each point, a start nearby. The formula may be zero at the point itself."""
@@ -159,8 +159,11 @@ class Typed(Target):
         )
 
     def _halved_at_edges(self, z: Floats) -> Floats:
-        """An edge such as x = y passes through the middles of cells. Those must count half."""
-        nudge = np.array([1e-9 * np.ptp(z[:, 0]), 0])
+        """An edge such as x = y passes through the middles of cells. Those must count half.
+
+        A pole on that edge must be kept at a distance too.
+        """
+        nudge = np.array([np.ptp(z[:, 0]) / len(z) ** 0.5 / 4, 0])
         left, right = self.log_density(z - nudge), self.log_density(z + nudge)
         return np.asarray(np.logaddexp(left, right) - np.log(2))
 

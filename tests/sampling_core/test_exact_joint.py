@@ -36,6 +36,8 @@ UNIT = [(0, 1)] * 2
         ("1 / sqrt(x y)", UNIT, 1 / 3),
         ("(1 - x)^(-0.7) y", UNIT, 1 / 1.3),
         ("(x - 1000)^(-0.5)", [(1000, 1001), (0, 1)], 1000 + 1 / 3),
+        ("(x y (1 - x - y))^(-0.5), x + y < 1", UNIT, 1 / 3),
+        ("(y - x)^(-0.6), x < y", UNIT, 1 / 2.4),
         ("abs(x - y) < 0.05", UNIT, 1 / 2),
         ("2 (0 < x < y < 1)", [(-1, 2)] * 2, 1 / 3),
         ("(x + y < 1) x sqrt(1 - x - y)", UNIT, 2 / 4.5),
@@ -105,3 +107,12 @@ def test_cases_are_read_in_turn(between):
 def test_a_doubtful_condition_is_refused(formula, message):
     with pytest.raises(sc.InputError, match=message):
         sc.parse_joint(formula, UNIT)
+
+
+@pytest.mark.parametrize(("edge", "power"), [("y - x", 0.75), ("y - x", 0.5), ("1 - x - y", 0.6)])
+def test_a_pole_on_a_diagonal_spoils_neither_the_picture_nor_gibbs(edge, power):
+    target = sc.parse_joint(f"({edge})^(-{power}), {edge} > 0", UNIT)
+    points, chances = target.nodes()
+    assert chances @ points == pytest.approx(target.means, abs=0.015)
+    estimate = sc.gibbs_sample(target, sweeps=300, rng=0).estimate("x")
+    assert abs(estimate.value - 1 / (3 - power)) < 0.1

@@ -1,6 +1,7 @@
 """Langevin: a random walk that drifts uphill."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from sampling_core.chains.target import Line
 from sampling_core.chains.trace import ChainTrace
 from sampling_core.chains.wrong_limits import uncorrected_gaussian
 from sampling_lab import kit
-from sampling_lab.kit.chains.choices import Chosen, has_usual_size, own_size, targets
+from sampling_lab.kit.chains.choices import Chosen, has_usual_size, own_size, targets, usual_step
 from sampling_lab.kit.chains.deciding import CORRECTED, DECIDE, DETAILED, Proposals
 from sampling_lab.kit.chains.stage import (
     ACCEPTED,
@@ -59,7 +60,9 @@ UNCORRECTED = PHASES | {
 @dataclass(frozen=True)
 class Settings(Chosen):
     target: str = targets("correlated")
-    stride: float = kit.slider("Step size", 0.7, 0.05, 1.9, 0.05, when=has_usual_size)
+    stride: float = kit.slider(
+        "Step size", partial(usual_step, 0.7), 0.05, 1.9, 0.05, when=has_usual_size
+    )
     own_stride: float = own_size("Step size", 0.7)
     uncorrected: bool = kit.switch("Ignore the acceptance ratio (broken)")
     draws: int = kit.ladder("Iterations", 1000, [300, 1000, 5000, 20_000])

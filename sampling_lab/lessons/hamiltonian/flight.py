@@ -1,6 +1,7 @@
 """Hamiltonian Monte Carlo, leapfrog by leapfrog, with its energy beside it."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -9,7 +10,14 @@ from sampling_core.chains.kernels.momentum import hamiltonian_step, leapfrog
 from sampling_core.chains.trace import ChainTrace
 from sampling_core.type_aliases import Floats, Ints
 from sampling_lab import kit
-from sampling_lab.kit.chains.choices import LINES, Chosen, has_usual_size, own_size, targets
+from sampling_lab.kit.chains.choices import (
+    LINES,
+    Chosen,
+    has_usual_size,
+    own_size,
+    targets,
+    usual_step,
+)
 from sampling_lab.kit.chains.deciding import DECIDE, verdict_fields
 from sampling_lab.kit.chains.shapes import frame
 from sampling_lab.kit.chains.stage import (
@@ -86,7 +94,9 @@ PHASES = {
 @dataclass(frozen=True)
 class Settings(Chosen):
     target: str = targets("correlated")
-    stride: float = kit.slider("Step size", 0.3, 0.01, 1.5, 0.01, when=has_usual_size)
+    stride: float = kit.slider(
+        "Step size", partial(usual_step, 0.3), 0.01, 1.5, 0.01, when=has_usual_size
+    )
     own_stride: float = own_size("Step size", 0.2)
     leapfrogs: int = kit.slider("Leapfrog steps", 7, 1, 40)
     flick_x: float = kit.slider("First momentum, horizontal", 1.5, -3.0, 3.0, 0.1, tucked=True)
