@@ -274,6 +274,10 @@ class Model:
         logs = sum(parameter.family.terms(x, *args), np.zeros(len(x)))
         return np.where((low <= x) & (x <= high) & (logs < np.inf), logs, -np.inf)
 
+    def possible(self, points: Floats) -> Floats:
+        """The same points, with each discrete parameter at the nearest value that it can take."""
+        return Program(self.natural.coordinates, self.natural.values)(points)
+
     def is_fixed(self, nodes: Sequence[Node]) -> bool:
         """Whether these expressions depend on no parameter."""
         return all(self.layout.is_fixed[name] for name in names_in(nodes))

@@ -70,7 +70,7 @@ class Moments:
     points: Floats
     """Some samples that count equally."""
     log_p: Callable[[Floats], Floats]
-    _searches: dict[Quantity, Search] = field(default_factory=dict)
+    _searches: dict[str, Search] = field(default_factory=dict)
 
     def doubts(self, f: Quantity, entries: int = 1) -> list[str]:
         """For each entry of f, why it has no standard error however long the run is, or else ""."""
@@ -88,7 +88,16 @@ class Moments:
         def values(points: Floats) -> Floats:
             return entries_of(self.model, f, points)[1]
 
-        return values(points) if isinstance(f, str) else _wherever_it_works(values, points)
+        if isinstance(f, str):
+            return self._with_whole_indices(values, points)
+        return _wherever_it_works(partial(self._with_whole_indices, values), points)
+
+    def _with_whole_indices(self, f: Entries, points: Floats) -> Floats:
+        """The searches move a discrete parameter smoothly, but it may be an index."""
+        try:
+            return f(points)
+        except InputError:
+            return f(self.model.possible(points))
 
     def _is_random(self, f: Quantity) -> bool:
         """As a prediction is. Its noise would look like growth."""
@@ -122,18 +131,21 @@ class Moments:
     def _search(self, f: Quantity) -> Search:
         if f in self.model.names or not len(self.points) or self._is_random(f):
             return Search(np.inf, False)
-        if isinstance(f, str):  # One search serves a whole vector.
-            f = re.sub(r"^(\w+)\[[^]]*]$", r"\1", f.strip())
-        if f not in self._searches:
-            model, values = self.model, partial(self._values, f)
-            if isinstance(f, str):
-                below = denominators(model, model.expression(f))
-            else:
-                below = [values, *intermediates(f, model, self.points)]
-            mirrors = list(linked_moves(values, self.points)[:3] > 0) if below else []
-            near = (near_poles(each, self.points, self.log_p, mirrors) for each in below)
-            self._searches[f] = Search(
-                min((self._first_infinite(f, *pairs).min() for pairs in near), default=np.inf),
-                explodes(values, model, self.points, self.log_p),
-            )
-        return self._searches[f]
+        if not isinstance(f, str):
+            values = partial(self._values, f)
+            return self._searched(f, [values, *intermediates(f, self.model, self.points)])
+        whole = re.sub(r"^(\w+)\[[^]]*]$", r"\1", f.strip())  # One search serves a whole vector.
+        if whole not in self._searches:
+            found = denominators(self.model, self.model.expression(whole))
+            below: list[Entries] = [partial(self._with_whole_indices, each) for each in found]
+            self._searches[whole] = self._searched(whole, below)
+        return self._searches[whole]
+
+    def _searched(self, f: Quantity, below: list[Entries]) -> Search:
+        values = partial(self._values, f)
+        mirrors = list(linked_moves(values, self.points)[:3] > 0) if below else []
+        near = (near_poles(each, self.points, self.log_p, mirrors) for each in below)
+        return Search(
+            min((self._first_infinite(f, *pairs).min() for pairs in near), default=np.inf),
+            explodes(values, self.model, self.points, self.log_p),
+        )

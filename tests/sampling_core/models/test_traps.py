@@ -378,3 +378,10 @@ def test_a_profile_has_the_right_weights_far_out_in_a_funnel():
     # By quadrature over τ alone.
     assert weights @ tau.clip(max=1e6) == pytest.approx(6.5755, abs=0.08)
     assert weights @ (tau > 30) == pytest.approx(0.00501, rel=0.12)
+
+
+def test_a_quantity_may_be_indexed_by_a_discrete_parameter():
+    lines = "z ~ bernoulli(0.5); mu[2] ~ normal(0, 1); m = mu[z + 1]; y ~ normal(m, 1)"
+    run = sampled(lines, {"y": Y[:12]})
+    assert run.estimate("m").error > 0 and run.estimate("exp(m)").error > 0
+    assert run.estimate("1 / m").withheld == POLE
