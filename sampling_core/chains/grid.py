@@ -58,7 +58,7 @@ class Grid:
             grid = cls.over(log_p, box.clip(bounds[:, :1], bounds[:, 1:]), cells)
         for finer in (cells * 4 // 3 + 1, 800, 1201):
             coarse, grid = grid, cls.over(log_p, grid.box, finer)
-            (mean, sd), (old_mean, old_sd) = grid._moments, coarse._moments
+            (mean, sd), (old_mean, old_sd) = mean_and_sd(grid.nodes), mean_and_sd(coarse.nodes)
             if (np.maximum(abs(mean - old_mean), abs(sd - old_sd)) < TOLERANCE * sd).all():
                 return grid
         return None
@@ -71,12 +71,6 @@ class Grid:
     @cached_property
     def nodes(self) -> Nodes:
         return weighed(_points(self.axes), self.log_p.ravel())
-
-    @property
-    def _moments(self) -> tuple[Floats, Floats]:
-        points, chances = self.nodes
-        mean = chances @ points
-        return mean, np.sqrt(chances @ (points - mean) ** 2)
 
     @np.errstate(all="ignore")
     def misses_a_peak(self, log_p: Callable[[Floats], Floats], point: Floats) -> bool:
@@ -126,6 +120,12 @@ class Grid:
         """The entry of the cell that holds each point, or of the nearest one."""
         places = (z - self.box[:, 0]) / np.diff(self.box)[:, 0] * len(cells)
         return np.asarray(cells[*np.moveaxis(places.clip(0, len(cells) - 1).astype(int), -1, 0)])
+
+
+def mean_and_sd(nodes: Nodes) -> tuple[Floats, Floats]:
+    points, chances = nodes
+    mean = chances @ points
+    return mean, np.sqrt(chances @ (points - mean) ** 2)
 
 
 def weighed(points: Floats, log_weights: Floats) -> Nodes:

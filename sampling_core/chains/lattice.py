@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from sampling_core.chains.grid import TOLERANCE, Box, Grid, Nodes, weighed
+from sampling_core.chains.grid import TOLERANCE, Box, Grid, Nodes, mean_and_sd, weighed
 from sampling_core.errors import InputError
 from sampling_core.type_aliases import Bools, Floats
 
@@ -89,9 +89,7 @@ def _checked(points: Floats, log_weights: Floats, is_at_end: Bools) -> Nodes:
 
 def do_agree(first: Nodes, second: Nodes) -> bool:
     """On the means, to a small fraction of a standard deviation."""
-    (points, chances), (others, theirs) = first, second
-    mean = chances @ points
-    sd = np.sqrt(chances @ (points - mean) ** 2)
+    (mean, sd), (others, theirs) = mean_and_sd(first), second
     return bool((abs(theirs @ others - mean) < TOLERANCE / 2 * sd).all())
 
 

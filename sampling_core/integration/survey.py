@@ -32,8 +32,8 @@ class Survey(NamedTuple):
 
 def survey(f: Function, dimension: int, n: int, sets: int, suspects: Sequence[Suspect]) -> Survey:
     found = [_around_a_loop(f, dimension, n, sets), _zoomed(f, dimension, n)]
+    volume = min(LAST_BOX / n, 1)
     for point, is_bounded in suspects:
-        volume = min(LAST_BOX / n, 1)
         if is_bounded:
             line = point + np.outer([-1, 0, 1], _skew(dimension)) * volume ** (1 / dimension) / 4
             inside = np.minimum(point, RARE / n), np.maximum(point, 1 - RARE / n)

@@ -74,13 +74,15 @@ class Moments:
 
     def doubts(self, f: Quantity, entries: int = 1) -> list[str]:
         """For each entry of f, why it has no standard error however long the run is, or else ""."""
+        if self._is_random(f):
+            return [""] * entries
         found, powers = self._search(f), self._in_tails(f)
         # One heavy tail makes the error skewed. Then the third moment must exist too.
         is_heavy = (powers.min(axis=0) <= 2) | ((powers <= 3).sum(axis=0) == 1)
         shared = POLE if found.pole <= 2 else EXPLODES * found.explodes
         return [shared or HEAVY_TAILS * bool(each) for each in np.broadcast_to(is_heavy, entries)]
 
-    def has_no_mean(self, f: Quantity) -> bool:
+    def has_no_mean(self, f: str) -> bool:
         found = self._search(f)
         return found.pole <= 1 or found.explodes or bool((self._in_tails(f) <= 1).any())
 
@@ -101,7 +103,7 @@ class Moments:
 
     def _is_random(self, f: Quantity) -> bool:
         """As a prediction is. Its noise would look like growth."""
-        if isinstance(f, str):
+        if isinstance(f, str) or not len(self.points):
             return False
         first, second = (self._values(f, self.points[None]) for _ in range(2))
         return not np.array_equal(first, second, equal_nan=True)
@@ -120,7 +122,7 @@ class Moments:
         There is a row for positive values of f, and one for negative values.
         `growth` is the change in the log probability within each pair of points.
         """
-        if not len(growth) or self._is_random(f):
+        if not len(growth):
             return np.full((2, 1), np.inf)
         first, second = self._values(f, pairs)
         rise = np.log(abs(second / first))
@@ -129,7 +131,7 @@ class Moments:
         return np.array([powers.min(0, where=second * s > 0, initial=np.inf) for s in (1, -1)])
 
     def _search(self, f: Quantity) -> Search:
-        if f in self.model.names or not len(self.points) or self._is_random(f):
+        if f in self.model.names or not len(self.points):
             return Search(np.inf, False)
         if not isinstance(f, str):
             values = partial(self._values, f)

@@ -9,6 +9,7 @@ import numpy as np
 
 import sampling_core as sc
 from sampling_core.chains.cut_off import share_cut_off
+from sampling_core.chains.grid import mean_and_sd
 from sampling_core.chains.target import Line, as_target
 from sampling_core.chains.typed import Typed, finite_range
 from sampling_core.densities.targets import smooth_density
@@ -184,8 +185,7 @@ def usual_step(step: float, earlier: Earlier) -> float:
 
 
 def _suited_step(step: float, earlier: Earlier) -> float:
-    points, chances = target_of(earlier).nodes()
-    spread = np.sqrt(chances @ (points - chances @ points) ** 2).min()
+    spread = mean_and_sd(target_of(earlier).nodes())[1].min()
     return step if spread > 0.5 else max(round(14 * step * spread), 1) / 20
 
 
