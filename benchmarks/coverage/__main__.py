@@ -12,6 +12,7 @@ from benchmarks.coverage import (
     chains,
     counting,
     densities,
+    hierarchies,
     integrals,
     kernels,
     models,
@@ -57,7 +58,7 @@ def main() -> None:
     everything = [*densities.families(), *networks.families(folder)]
     everything += [*chains.families(), *kernels.families(), *counting.families()]
     everything += [*posteriors.families(), *particles.families(), *models.families()]
-    everything += integrals.families()
+    everything += [*hierarchies.families(), *integrals.families()]
     chosen = [family for family in everything if asked.only.lower() in family.name.lower()]
     print(f"numpy {np.__version__}\n\n| Family | {' | '.join(HEADINGS)} |\n|---|{'--:|' * 6}")
     broken = []

@@ -71,12 +71,19 @@ def chain_estimate(
 
 
 def running_chain_mean(
-    values: ArrayLike, *, sweeps_needed: float | None = None, checks: Iterable[int] | None = None
+    values: ArrayLike,
+    *,
+    sweeps_needed: float | None = None,
+    checks: Iterable[int] | None = None,
+    is_self_stopped: bool = False,
 ) -> ChainEstimate[Floats]:
     """`chain_estimate` after each sweep.
 
     Autocorrelation and R-hat are costly. They are measured at the end, and after as many sweeps
     as each of `checks`. Until the next check they stand, and all else follows every sweep.
+
+    A run that stops when its own ESS and R-hat are good enough tends to stop when they are too
+    good by luck. So `is_self_stopped` takes the smaller of two estimates of the ESS.
     """
     draws = as_chains(values)
     chains, length = draws.shape
@@ -84,7 +91,9 @@ def running_chain_mean(
     done = np.arange(1, length + 1)
     worth, rhat = np.full((2, length), np.nan)
     for sweeps in sorted({*(log_spaced(1, length, 30) if checks is None else checks), length}):
-        worth[sweeps - 1 :], rhat[sweeps - 1 :] = _worth_and_rhat(draws[:, :sweeps])
+        worth[sweeps - 1 :], rhat[sweeps - 1 :] = _worth_and_rhat(
+            draws[:, :sweeps], is_self_stopped
+        )
     ess = worth * chains * done
     naive_error = np.sqrt(variance / (chains * done))
     error = np.sqrt(variance / np.maximum(ess - SPARE_ESS, 1))
@@ -103,7 +112,7 @@ def running_chain_mean(
     )
 
 
-def _worth_and_rhat(draws: Floats) -> tuple[float, float]:
+def _worth_and_rhat(draws: Floats, is_self_stopped: bool) -> tuple[float, float]:
     """How many independent draws one is worth, and split R-hat."""
     # arviz-stats credits a constant chain with a full ESS.
     if draws.shape[1] < FEWEST_DRAWS or is_constant(draws):
@@ -114,7 +123,18 @@ def _worth_and_rhat(draws: Floats) -> tuple[float, float]:
     halves = np.vstack([scaled[:, :half], scaled[:, -half:]])
     with np.errstate(divide="ignore", invalid="ignore"):
         rhat = float(arviz().rhat(halves, method="identity"))
-    return float(arviz().ess(scaled, method="mean")) / draws.size, rhat
+    time = draws.size / float(arviz().ess(scaled, method="mean"))
+    return 1 / (max(time, _lugsail_time(scaled, 8 * time)) if is_self_stopped else time), rhat
+
+
+def _lugsail_time(scaled: Floats, batch: float) -> float:
+    """The autocorrelation time from overlapping batch means (Vats and Flegal, 2022).
+
+    Batches underestimate it, and shorter ones more so. Extrapolating from two sizes offsets that.
+    """
+    sums, size = scaled.cumsum(axis=1), min(max(round(batch), 6), scaled.shape[1] // 2)
+    long, short = (np.mean((sums[:, n:] - sums[:, :-n]) ** 2) / n for n in (size, size // 3))
+    return float(2 * long - short)
 
 
 def autocorrelation(values: ArrayLike, lags: int) -> Floats:

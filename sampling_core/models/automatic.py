@@ -13,12 +13,12 @@ from sampling_core.models.gaussian import Gaussian, climb
 from sampling_core.models.model import Model
 from sampling_core.models.names import listed
 from sampling_core.models.posterior import Posterior, has_non_centred_form
-from sampling_core.models.profile import Profile
 from sampling_core.models.running import Goal, Outcome, run_until
 from sampling_core.models.simulate import improper_priors
 from sampling_core.models.starts import find_starts, prior_points
 from sampling_core.models.trace import ModelChains
-from sampling_core.models.warm_up import Warm, warm_up, with_discrete_updates
+from sampling_core.models.updates import with_discrete_updates, with_scale_updates
+from sampling_core.models.warm_up import Warm, warm_up
 from sampling_core.type_aliases import Bools, Floats
 
 WIDEST_PROPOSAL, CLIMBERS = 30, 8
@@ -63,7 +63,7 @@ def automatic(model: Model, goal: Goal, chains: int | None, rng: Generator) -> M
     for posterior in forms:
         z = find_starts(posterior, from_prior, count, rng) if modes is None else modes
         warm = warm_up(posterior, z[np.arange(count) % len(z)], rng, goal.progress)
-        if posterior is not forms[-1] and doubts.funnel(posterior, warm.points, rng):
+        if posterior is not forms[-1] and doubts.is_led_by_a_prior(posterior, warm.points, rng):
             continue
         # A posterior that is highest at a wall has no Laplace's approximation, but this will do.
         if (
@@ -110,22 +110,20 @@ def _first_fits(
 
 def _by_proposals(
     posterior: Posterior,
-    mixture: independence.Mixture | Profile,
-    efficiency: float,
+    proposal: independence.Proposal,
+    thinning: int,
     goal: Goal,
     chains: int,
     from_prior: Floats,
     rng: Generator,
 ) -> ModelChains:
-    is_sliced = not isinstance(mixture, Profile) and len(mixture) > 1
-    thinning = max(round(2 / efficiency - 1.3), 1) * (2 if is_sliced else 1)
     # The first possible proposal replaces this start.
     z, log_weight = np.zeros((chains, posterior.dimension)), np.full(chains, -np.inf)
 
     def advance(draws: int) -> tuple[Floats, Bools]:
         nonlocal z, log_weight
         path, logs = independence.independence_chains(
-            posterior, mixture, z, log_weight, draws * thinning, rng
+            posterior, proposal, z, log_weight, draws * thinning, rng
         )
         z, log_weight = path[-1], logs[-1]
         return path[thinning - 1 :: thinning], np.zeros((draws, chains), dtype=bool)
@@ -143,7 +141,8 @@ def _by_trajectories(
     posterior: Posterior, warm: Warm, goal: Goal, from_prior: Floats, rng: Generator
 ) -> ModelChains:
     """A trajectory lasts about a quarter of a period, which ends far from where it began."""
-    kernel, state = with_discrete_updates(posterior, hamiltonian_step), warm.state
+    kernel = with_scale_updates(posterior, warm.points, hamiltonian_step)
+    kernel, state = with_discrete_updates(posterior, kernel), warm.state
     widest = np.max(
         warm.points.std(axis=0) / warm.mass.scales, where=warm.mass.scales > 0, initial=1
     )
@@ -168,7 +167,7 @@ def _by_trajectories(
 
     # A long trajectory is rejected if it ends beyond a wall, however small its steps are.
     while (
-        duration > step and np.diff(advance(4)[0], axis=0)[..., is_smooth].any(axis=2).mean() < 0.4
+        duration > step and np.diff(advance(4)[0], axis=0)[..., is_smooth].all(axis=2).mean() < 0.4
     ):
         duration = min(duration, MOST_LEAPFROGS * step) / 2
     for retry in reversed(range(RETRIES + 1)):

@@ -1,5 +1,6 @@
 """Faults of a model that chains which look healthy can hide."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -91,21 +92,31 @@ def funnel(posterior: Posterior, z: Floats, rng: Generator) -> Fault | None:
     The posterior then has a narrow neck. A chain enters it too seldom, and ESS and R-hat need not
     show that.
     """
+    for parameter, least, usual, own in _spreads(posterior, z, rng):
+        if least < NARROW * min(usual, own):
+            return Fault(FUNNEL, funnel_advice(posterior.model, parameter))
+    return None
+
+
+def is_led_by_a_prior(posterior: Posterior, z: Floats, rng: Generator) -> bool:
+    """Whether some prior can be narrower than its posterior. The non-centred form is then safer."""
+    return any(least < own for _, least, _, own in _spreads(posterior, z, rng))
+
+
+def _spreads(
+    posterior: Posterior, z: Floats, rng: Generator
+) -> Iterator[tuple[Random, float, float, float]]:
+    """Of each centred prior: in its narrowest samples, and usually. And that of its posterior."""
     model, z = posterior.model, z[:: len(z) // 300 + 1]
     for parameter in hierarchical(model):
         if parameter.name in posterior.relative:
             continue
         span, repeats = model.spans[parameter], -(-REPEATS // parameter.size)
-        pair = np.repeat(posterior.values(z)[None], 2 * repeats, axis=0).reshape(
-            -1, model.dimension
-        )
+        pair = np.tile(posterior.values(z), (2 * repeats, 1))
         pair[:, span] = simulate(model, parameter, pair, rng)
         first, second = posterior.coordinates(pair)[:, span].reshape(2, repeats, len(z), -1)
-        spread = np.nanmedian(abs(first - second), axis=(0, 2))
-        least, usual = np.nanquantile(spread, [0.01, 0.5])
-        if least < NARROW * min(usual, np.median(z[:, span].std(axis=0))):
-            return Fault(FUNNEL, funnel_advice(model, parameter))
-    return None
+        least, usual = np.nanquantile(np.nanmedian(abs(first - second), axis=(0, 2)), [0.01, 0.5])
+        yield parameter, least, usual, float(np.median(z[:, span].std(axis=0)))
 
 
 def funnel_advice(model: Model, parameter: Random) -> str:

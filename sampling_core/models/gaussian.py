@@ -16,6 +16,11 @@ RIVAL = 8
 """A second mode counts unless its log probability is so much lower."""
 
 
+def triangle(rows: Floats) -> Floats:
+    """A square, triangular root of the covariance rows.T @ rows."""
+    return np.asarray(np.linalg.qr(rows, mode="r"))
+
+
 @dataclass(frozen=True)
 class Gaussian:
     """The distribution of mean + noise @ root. A root of one dimension is a diagonal."""
@@ -28,7 +33,7 @@ class Gaussian:
         """The weights sum to 1."""
         mean = weights @ points
         rows = (points - mean) * np.sqrt(weights)[:, None]
-        return cls(mean, np.asarray(np.linalg.qr(rows, mode="r")))
+        return cls(mean, triangle(rows))
 
     def points(self, noise: Floats) -> Floats:
         return self.mean + (noise @ self.root if self.root.ndim == 2 else noise * self.root)
@@ -54,9 +59,13 @@ class Gaussian:
         slopes[axes] = 0
         return self.mean[axes] - self.mean @ slopes, slopes, np.sqrt(np.diag(covariance))
 
+    def noise(self, points: Floats) -> Floats:
+        """The reverse of `points`."""
+        return np.asarray((points - self.mean) @ self._inverse_root)
+
     def squared_distances(self, points: Floats) -> Floats:
         """From the mean, in standard deviations (Mahalanobis)."""
-        noise = (points - self.mean) @ self._inverse_root
+        noise = self.noise(points)
         return np.asarray(np.vecdot(noise, noise))
 
     @cached_property

@@ -20,7 +20,8 @@ from sampling_core.models.posterior import Posterior
 from sampling_core.models.running import Goal, run_until
 from sampling_core.models.starts import find_starts, prior_points
 from sampling_core.models.trace import ModelChains
-from sampling_core.models.warm_up import Warm, state_at, warm_up, with_discrete_updates
+from sampling_core.models.updates import with_discrete_updates
+from sampling_core.models.warm_up import Warm, state_at, warm_up
 from sampling_core.type_aliases import Bools, Floats
 
 LONGEST = {"gibbs": 6_000, "metropolis": 60_000, "nuts": 3_000}

@@ -68,6 +68,12 @@ class Posterior(Target):
         lows = [self._bounds(p, scope.within(p.rows).all(p.statement.args))[0] for p in parameters]
         return np.repeat([is_bound(low) for low in lows], [p.size for p in parameters])
 
+    @cached_property
+    def is_scale(self) -> Bools:
+        """Whether each coordinate is the log or logit of a single number, such as a prior's sd."""
+        sizes = [each.size for each in self.model.parameters]
+        return np.asarray(self.is_log & (np.repeat(sizes, sizes) == 1))
+
     def _is_non_centred(self, parameter: Random) -> bool:
         return parameter.name in self.relative and has_non_centred_form(parameter)
 

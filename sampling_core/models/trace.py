@@ -146,7 +146,8 @@ class ModelTrace(Trace):
     ) -> Estimate[Floats]:
         run: Estimate[Floats]
         if (logs := self.log_weights) is None:
-            chains, typical = running_chain_mean(values, checks=checks), values.ravel()
+            chains = running_chain_mean(values, checks=checks, is_self_stopped=True)
+            typical = values.ravel()
             is_rare = (
                 (chains.reasons == TOO_FEW_SWEEPS)
                 & (chains.ess >= LEAST_DRAWS)

@@ -8,7 +8,8 @@ from scipy.special import expit
 
 from sampling_core.models.doubts import FUNNEL, MISSED, NARROW, Fault, funnel_advice, hierarchical
 from sampling_core.models.gaussian import Gaussian, climb
-from sampling_core.models.independence import log_q, propose
+from sampling_core.models.independence import propose
+from sampling_core.models.mixture import Mixture, log_noise
 from sampling_core.models.posterior import Posterior, has_non_centred_form
 from sampling_core.type_aliases import Floats
 
@@ -42,7 +43,7 @@ def unexplored(posterior: Posterior, z: Floats, from_prior: Floats, rng: Generat
         z,
         fit,
         log_total=float(np.median(log_p + squares / 2)) + fit.log_volume,
-        log_weight=log_p - log_q(squares, posterior.dimension),
+        log_weight=log_p - log_noise(fit.noise(seen)),
     )
     return (
         _missed_neck(posterior, explored)  # A neck may be a mode too, but has a better remedy.
@@ -64,7 +65,7 @@ def _missed_mode(
     scouts = _scouts(z, sd, posterior.coordinates(from_prior), rng)
     points = np.vstack([z[0] + stuck, z[0] - stuck, np.where(is_discrete, np.rint(scouts), scouts)])
     log_p = posterior.log_p(points)
-    log_weights = log_p - log_q(fit.squared_distances(points), size)
+    log_weights = log_p - log_noise(fit.noise(points))
     log_weights[: 2 * len(stuck)] += np.inf
     if not len(suspects := np.flatnonzero(log_weights > explored.log_weight.max() + SURPRISE)):
         return None
@@ -118,7 +119,7 @@ def _long_tail(posterior: Posterior, explored: Explored, rng: Generator) -> Faul
     farthest = fit.squared_distances(explored.z).max()
     wider = 4 * np.sqrt(farthest / size)
     points, logs = propose(
-        posterior, [Gaussian(fit.mean, wider * fit.root)], len(explored.log_weight), rng
+        posterior, Mixture([Gaussian(fit.mean, wider * fit.root)]), len(explored.log_weight), rng
     )
     weights = np.exp(logs + size * np.log(wider) - np.median(explored.log_weight))
     squares = fit.squared_distances(points)

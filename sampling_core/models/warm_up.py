@@ -1,25 +1,22 @@
 """Brings chains into the bulk of a posterior, and learns its shape on the way."""
 
-from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
-from sampling_core.chains.driver import Info, State
+from sampling_core.chains.driver import State
 from sampling_core.chains.kernels.adaptation import (
     WIDEST_DENSE,
-    Step,
     explore,
     first_mass,
     refitted,
 )
 from sampling_core.chains.kernels.mass import Mass
 from sampling_core.chains.kernels.momentum import hamiltonian_step
-from sampling_core.chains.target import Target
 from sampling_core.models.gaussian import Gaussian
-from sampling_core.models.gibbs import sample_discrete
-from sampling_core.models.posterior import Block, Posterior
+from sampling_core.models.posterior import Posterior
+from sampling_core.models.updates import with_discrete_updates
 from sampling_core.type_aliases import Floats, Progress
 
 WINDOWS, LAST_WINDOW, PATIENCE, MOST_WINDOWS = (8, 8, 12, 16, 24), 24, 15, 30
@@ -46,22 +43,6 @@ class Warm(NamedTuple):
 
 def state_at(posterior: Posterior, z: Floats) -> State:
     return State(z, posterior.log_p(z), posterior.gradient(z))
-
-
-def with_discrete_updates(posterior: Posterior, kernel: Step) -> Step:
-    """A trajectory moves only the continuous parameters. Gibbs updates move the others."""
-    discrete = [each for each in posterior.model.parameters if each.family.is_discrete]
-    blocks = [block for each in discrete for block in posterior.blocks(each)]
-    return partial(_both, blocks, kernel) if blocks else kernel
-
-
-def _both(
-    blocks: list[Block], kernel: Step, target: Target, state: State, rng: Generator, **options: Any
-) -> tuple[State, Info]:
-    z = state.z.copy()
-    for block in blocks:
-        z[:, block.axes] = sample_discrete(block, z, rng)
-    return kernel(target, State(z, target.log_p(z), target.gradient(z)), rng, **options)
 
 
 def warm_up(posterior: Posterior, starts: Floats, rng: Generator, progress: Progress) -> Warm:

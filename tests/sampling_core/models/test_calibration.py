@@ -29,6 +29,6 @@ def test_the_ranks_are_uniform():
 @pytest.mark.slow
 def test_the_ranks_are_not_uniform_without_the_jacobian():
     """With these priors the broken posterior is still proper, so nothing else gives it away."""
-    seeds = small(1500, 2, {"gamma", "lognormal", "inv_gamma", "weibull"})
+    seeds = small(3000, 2, {"gamma", "lognormal", "inv_gamma", "weibull"})
     with without_jacobian():
         assert failures([calibrate(seed) for seed in seeds])

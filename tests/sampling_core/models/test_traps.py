@@ -308,7 +308,7 @@ def test_an_exponential_has_no_error_bar_if_a_far_tail_decides_its_mean(lines, d
     ],
 )
 def test_an_exponential_keeps_its_error_bar_if_the_tails_are_light(lines, data, asked):
-    assert sampled(lines, data).estimate(asked).error > 0
+    assert sampled(lines, data, ess=2000).estimate(asked).error > 0  # Enough for any skew.
 
 
 def test_quadrature_gives_no_mean_that_is_infinite():
@@ -371,7 +371,7 @@ def test_a_profile_has_the_right_weights_far_out_in_a_funnel():
     posterior = Posterior(run.model, doubts.relative_names(run.model)[-1])
     z = posterior.coordinates(run.thinned(200))
     axis = run.model.names.index("tau")
-    profile = Profile.of(posterior, Gaussian.of(z, np.full(200, 1 / 200)), axis)
+    profile = Profile.of(posterior, Gaussian.of(z, np.full(200, 1 / 200)), np.array([axis]))
     z, logs = propose(posterior, profile, 100_000, np.random.default_rng(0))
     weights, tau = special.softmax(logs), posterior.values(z)[:, axis]
     assert efficiency(logs) > 0.5
