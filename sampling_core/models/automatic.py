@@ -119,16 +119,15 @@ def _by_proposals(
 ) -> ModelChains:
     # The first possible proposal replaces this start.
     z, log_weight = np.zeros((chains, posterior.dimension)), np.full(chains, -np.inf)
+    burn_in = 12 * thinning
 
     def advance(draws: int) -> tuple[Floats, Bools]:
-        nonlocal z, log_weight
-        path, logs = independence.independence_chains(
-            posterior, proposal, z, log_weight, draws * thinning, rng
-        )
-        z, log_weight = path[-1], logs[-1]
-        return path[thinning - 1 :: thinning], np.zeros((draws, chains), dtype=bool)
+        nonlocal z, log_weight, burn_in
+        kept = range(burn_in + thinning - 1, burn_in + draws * thinning, thinning)
+        path, logs = independence.independence_chains(posterior, proposal, z, log_weight, kept, rng)
+        z, log_weight, burn_in = path[-1], logs[-1], 0
+        return path, np.zeros((draws, chains), dtype=bool)
 
-    advance(12)
     outcome = run_until(posterior, advance, goal, 2000, rng, from_prior=from_prior)
     if not (outcome.is_done or goal.draws or outcome.fault):
         outcome = outcome._replace(fault=doubts.Fault("the proposals fit badly", ""))

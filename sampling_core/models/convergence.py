@@ -1,6 +1,7 @@
 """The bulk effective sample size and rank-normalised split R-hat (Vehtari and others, 2021)."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -34,24 +35,38 @@ def _normal_scores(values: Floats) -> Floats:
     ties = np.diff(firsts, append=len(order))
     scores = np.empty(len(order))
     # Equal values share their mean rank, which is a multiple of a half.
-    of_halves = ndtri((np.arange(2 * n) / 2 + 5 / 8) / (n + 1 / 4))
-    scores[order] = of_halves[2 * (firsts % n) + ties - 1].repeat(ties)
+    scores[order] = _scores_of_half_ranks(n)[2 * (firsts % n) + ties - 1].repeat(ties)
     return scores.reshape(values.shape)
+
+
+@lru_cache(4)
+def _scores_of_half_ranks(n: int) -> Floats:
+    return np.asarray(ndtri((np.arange(2 * n) / 2 + 5 / 8) / (n + 1 / 4)))
+
+
+def middle(values: Floats) -> Floats:
+    """The median along the last axis, at a fifth of the cost of `np.median` for short arrays."""
+    ordered, n = np.sort(values), values.shape[-1]
+    return (ordered[..., (n - 1) // 2] + ordered[..., n // 2]) / 2
 
 
 def _rhat(values: Floats) -> Floats:
     """For all the variables at once, likewise."""
-    between, within = values.mean(axis=2).var(axis=1, ddof=1), values.var(axis=2, ddof=1).mean(1)
-    return np.asarray(np.sqrt(1 - 1 / values.shape[2] + between / within))
+    _, chains, n = values.shape
+    means = values.sum(axis=2, keepdims=True) / n
+    within = np.square(values - means).sum(axis=(1, 2)) / (chains * (n - 1))
+    between = np.square(means - means.sum(axis=1, keepdims=True) / chains).sum(axis=(1, 2))
+    return np.asarray(np.sqrt(1 - 1 / n + between / (chains - 1) / within))
 
 
 @np.errstate(all="ignore")
 def mixing(values: Floats) -> Mixing:
     """`values` has the shape (variables, chains, samples). A constant's R-hat is NaN."""
-    halves = _halves(values)
-    distances = abs(halves - np.median(halves, axis=(1, 2), keepdims=True))
-    bulk, folded = np.split(_normal_scores(np.concatenate([halves, distances])), 2)
-    return Mixing(arviz().ess(bulk, method="identity"), np.fmax(_rhat(bulk), _rhat(folded)))
+    halves, count = _halves(values), len(values)
+    distances = abs(halves - middle(halves.reshape(count, -1))[:, None, None])
+    scores = _normal_scores(np.concatenate([halves, distances]))
+    bulk, folded = _rhat(scores).reshape(2, count)
+    return Mixing(arviz().ess(scores[:count], method="identity"), np.fmax(bulk, folded))
 
 
 @np.errstate(all="ignore")

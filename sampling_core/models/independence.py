@@ -4,8 +4,6 @@ All the proposals can then be evaluated in one call, so nothing is quicker if th
 well. They come from Student t distributions, whose heavy tails keep the weights p/q bounded.
 """
 
-import math
-
 import numpy as np
 from numpy.random import Generator
 
@@ -96,7 +94,7 @@ def _is_safe(log_weights: Floats, is_flexible: bool) -> bool:
 
 def _thinning(log_weights: Floats) -> int:
     """A chain stays at a point for about as many iterations as its weight is times the mean."""
-    return math.ceil(_unevenness(log_weights) ** 2 / 12)
+    return round(1 + _unevenness(log_weights) ** 2 / 12)
 
 
 def _tail_index(log_weights: Floats) -> float:
@@ -116,12 +114,12 @@ def independence_chains(
     proposal: Proposal,
     z: Floats,
     log_weight: Floats,
-    steps: int,
+    kept: range,
     rng: Generator,
 ) -> tuple[Floats, Floats]:
-    """Continue each chain from its point z. Returns the points and log weights after each step."""
+    """Continue each chain from z. Returns the points and log weights at the `kept` steps."""
     chains = len(z)
-    proposed, log_weights = propose(target, proposal, chains * steps, rng)
+    proposed, log_weights = propose(target, proposal, chains * kept.stop, rng)
     points, weights = np.vstack([z, proposed]), np.append(log_weight, log_weights)
     # A proposal is accepted if u < w′ / w, that is, if log w is below this threshold.
     thresholds = (weights + rng.exponential(size=len(weights))).tolist()
@@ -129,5 +127,5 @@ def independence_chains(
     for new in range(chains, len(points)):
         current = path[new - chains]
         path.append(new if listed[current] < thresholds[new] else current)
-    order = np.array(path[chains:]).reshape(steps, chains)
+    order = np.array(path[chains:]).reshape(-1, chains)[kept.start :: kept.step]
     return points[order], weights[order]

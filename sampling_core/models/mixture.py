@@ -1,11 +1,11 @@
 """Proposals with heavy tails, which keep the weights p/q bounded."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
-from scipy.special import gammaln
 
 from sampling_core.logs import log_sum_along
 from sampling_core.models.gaussian import Gaussian, triangle
@@ -40,7 +40,7 @@ def log_noise(noise: Floats) -> Floats:
 
 def _log_t(squared_distances: Floats, size: int, degrees: int) -> Floats:
     power = (degrees + size) / 2
-    constant = gammaln(power) - gammaln(degrees / 2) - size / 2 * np.log(degrees * np.pi)
+    constant = math.lgamma(power) - math.lgamma(degrees / 2) - size / 2 * math.log(degrees * np.pi)
     return np.asarray(constant - power * np.log1p(squared_distances / degrees))
 
 

@@ -58,7 +58,7 @@ def run_until(
     while True:
         fault = is_improper or doubts.funnel(posterior, z.reshape(-1, model.dimension), rng)
         samples = posterior.values(z.swapaxes(0, 1))
-        series = np.moveaxis(np.nan_to_num(samples).clip(-1e100, 1e100), -1, 0)
+        series = np.fmin(np.fmax(samples.transpose(2, 0, 1), -1e100), 1e100, order="C")
         ess, rhat = mixing(series)
         # The data may leave a discrete parameter only one value. A continuous one must move.
         rhat = np.where(np.isnan(rhat), np.where(posterior.is_discrete, 1, np.inf), rhat)
@@ -109,12 +109,14 @@ _SHARP = (
 
 def _ess_needed(series: Floats, least: float) -> Floats:
     """A skewed parameter needs more for an error bar, unless its tails rule one out."""
-    centred = series - series.mean(axis=(1, 2), keepdims=True)
-    squares = centred * centred
-    skew = np.nan_to_num((squares * centred).mean(axis=(1, 2)) / squares.mean(axis=(1, 2)) ** 1.5)
-    needed = np.clip(1.5 * draws_for_skew(skew), least, max(least, 3000))
-    is_more = needed > least
-    needed[is_more] = np.where(has_heavy_tails(series[is_more]), least, needed[is_more])
+    flat = series.reshape(len(series), -1)
+    centred = flat - flat.mean(axis=1, keepdims=True)
+    skew = (
+        np.vecdot(centred**2, centred) / np.vecdot(centred, centred) ** 1.5 * flat.shape[1] ** 0.5
+    )
+    needed = np.fmax(np.minimum(1.5 * draws_for_skew(skew), 3000), least)
+    if (is_more := needed > least).any():
+        needed[is_more] = np.where(has_heavy_tails(series[is_more]), least, needed[is_more])
     return np.asarray(needed)
 
 

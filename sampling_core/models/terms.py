@@ -49,14 +49,14 @@ def argument_terms(family: Family, args: list[Value], where: Where) -> Terms:
     for (name, domain), arg in zip(family.parameters.items(), args, strict=True):
         if isinstance(is_excluded := domain.excludes(arg), Slot):
             terms.append(barrier(is_excluded))
-        elif np.any(is_excluded):
+        elif np.count_nonzero(is_excluded):
             raise InputError(
                 f"In {family.signature}, {name} must be {domain.words}, but it is "
                 f"{_first(arg, is_excluded)}{where(is_excluded)}."
             )
     low, high = family.support(*args)
     is_empty = low > high if family.is_discrete else low >= high
-    if not isinstance(is_empty, Slot) and np.any(is_empty):
+    if not isinstance(is_empty, Slot) and np.count_nonzero(is_empty):
         raise InputError(f"In {family.signature}, low must be less than high{where(is_empty)}.")
     return terms
 
@@ -80,7 +80,7 @@ def observed_terms(observed: "Random", x: Value, args: list[Value], where: Where
         tests += [(x <= low, "above", low), (x >= high, "below", high)]
     tests += [(x < low, "at least", low), (x > high, "at most", high)]
     for is_wrong, rule, end in tests:
-        if not isinstance(is_wrong, Slot) and np.any(is_wrong):
+        if not isinstance(is_wrong, Slot) and np.count_nonzero(is_wrong):
             rule += "" if end is None else f" {_first(end, is_wrong)}"
             raise InputError(
                 f"The data are outside the support of {family.signature}: {observed.shown} is "

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy.special import expit
 
+from sampling_core.models.convergence import middle
 from sampling_core.models.doubts import FUNNEL, MISSED, NARROW, Fault, funnel_advice, hierarchical
 from sampling_core.models.gaussian import Gaussian, climb
 from sampling_core.models.independence import propose
@@ -42,7 +43,7 @@ def unexplored(posterior: Posterior, z: Floats, from_prior: Floats, rng: Generat
     explored = Explored(
         z,
         fit,
-        log_total=float(np.median(log_p + squares / 2)) + fit.log_volume,
+        log_total=float(middle(log_p + squares / 2)) + fit.log_volume,
         log_weight=log_p - log_noise(fit.noise(seen)),
     )
     return (
@@ -121,7 +122,7 @@ def _long_tail(posterior: Posterior, explored: Explored, rng: Generator) -> Faul
     points, logs = propose(
         posterior, Mixture([Gaussian(fit.mean, wider * fit.root)]), len(explored.log_weight), rng
     )
-    weights = np.exp(logs + size * np.log(wider) - np.median(explored.log_weight))
+    weights = np.exp(logs + size * np.log(wider) - middle(explored.log_weight))
     squares = fit.squared_distances(points)
     if not np.mean(weights * squares * (squares > farthest)) > size:
         return None

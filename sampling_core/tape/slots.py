@@ -16,6 +16,7 @@ from scipy import special
 Value = Any
 """A slot or a constant."""
 Call = Callable[..., Value]
+_NUMBERS = int, float
 
 SLOPES: dict[Any, Sequence[Call | None]] = {
     # For each argument, the slope as a function of the result and the arguments.
@@ -54,7 +55,7 @@ SLOPES: dict[Any, Sequence[Call | None]] = {
 """Any other call is a step function, such as a comparison."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Slot(NDArrayOperatorsMixin):
     recorded: dict[Any, "Slot"]
     """All the slots of one function, in order. A call that is repeated is recorded once."""
@@ -101,8 +102,8 @@ def argument_of(call: Any, value: Value) -> Value | None:
 def record(call: Any, *args: Value, size: int = 0) -> Value:
     if (simpler := _simplified(call, *args)) is not None:
         return simpler
-    recorded = next(arg.recorded for arg in args if isinstance(arg, Slot))
-    key = call, *((float(arg),) if isinstance(arg, int | float) else id(arg) for arg in args)
+    recorded = [arg.recorded for arg in args if isinstance(arg, Slot)].pop()
+    key = call, *[(arg,) if isinstance(arg, _NUMBERS) else id(arg) for arg in args]
     if key not in recorded:
         recorded[key] = Slot(recorded, size or max(map(length, args)), call, args)
     return recorded[key]
@@ -138,7 +139,7 @@ def _simplified(call: Any, a: Value, b: Value = None, *_: Value) -> Value | None
 
 
 def _is(value: Value, number: int) -> bool:
-    return isinstance(value, int | float) and value == number
+    return isinstance(value, _NUMBERS) and value == number
 
 
 def _factored(row: Value) -> tuple[Value, Value] | None:
