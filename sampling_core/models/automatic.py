@@ -63,8 +63,12 @@ def automatic(model: Model, goal: Goal, chains: int | None, rng: Generator) -> M
     for posterior in forms:
         z = find_starts(posterior, from_prior, count, rng) if modes is None else modes
         warm = warm_up(posterior, z[np.arange(count) % len(z)], rng, goal.progress)
-        if posterior is not forms[-1] and doubts.is_led_by_a_prior(posterior, warm.points, rng):
-            continue
+        if posterior is not forms[-1] and (
+            led := doubts.led_by_priors(posterior, warm.points, rng)
+        ):
+            points = posterior.values(warm.state.z)
+            posterior = Posterior(model, posterior.relative | led)
+            warm = warm_up(posterior, posterior.coordinates(points), rng, goal.progress)
         # A posterior that is highest at a wall has no Laplace's approximation, but this will do.
         if (
             is_small
@@ -72,7 +76,8 @@ def automatic(model: Model, goal: Goal, chains: int | None, rng: Generator) -> M
             and (run := by_proposals(posterior, _cloud(posterior, warm, rng)))
         ):
             return run
-        if _is_final(run := _by_trajectories(posterior, warm, goal, from_prior, rng)):
+        run = _by_trajectories(posterior, warm, goal, from_prior, rng)
+        if _is_final(run) or posterior.relative == forms[-1].relative:
             break
     assert run
     return run

@@ -15,7 +15,9 @@ from sampling_core.type_aliases import Floats
 IMPROPER, MISSED = "the posterior is improper", "the chains missed a mode of the posterior"
 FUNNEL = "the posterior has the shape of a funnel"
 FAR, FARTHER = 1e10, 1e12
-REPEATS, NARROW = 24, 0.4
+REPEATS = 24
+NARROW, LEADING = 0.4, 0.7
+"""Widths of a prior, as fractions of its posterior's: it makes a funnel, or it slows the chains."""
 
 
 class Fault(NamedTuple):
@@ -98,9 +100,13 @@ def funnel(posterior: Posterior, z: Floats, rng: Generator) -> Fault | None:
     return None
 
 
-def is_led_by_a_prior(posterior: Posterior, z: Floats, rng: Generator) -> bool:
-    """Whether some prior can be narrower than its posterior. The non-centred form is then safer."""
-    return any(least < own for _, least, _, own in _spreads(posterior, z, rng))
+def led_by_priors(posterior: Posterior, z: Floats, rng: Generator) -> set[str]:
+    """Those whose prior can be narrower than their posterior. The non-centred form suits them."""
+    return {
+        parameter.name
+        for parameter, least, _, own in _spreads(posterior, z, rng)
+        if least < LEADING * own and has_non_centred_form(parameter)
+    }
 
 
 def _spreads(

@@ -20,7 +20,7 @@ FINE = tuple(zip(_CUTS[:-2], _CUTS[2:], strict=True))
 
 
 def heavy_noise(n: int, size: int, rng: Generator) -> Floats:
-    """Each row is a multivariate t variable or, as often, a row of independent t variables.
+    """Each row is a multivariate t variable or, less often, a row of independent t variables.
 
     The first goes far out in all the coordinates together, as a posterior does if a scale is
     unknown. The second goes far out in one alone, as it does for a group with no events.

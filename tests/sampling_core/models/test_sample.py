@@ -20,7 +20,8 @@ def example(name):
 @pytest.mark.parametrize("path", REFERENCES, ids=lambda path: path.parent.name)
 def test_reference_posteriors(path):
     model = sc.parse_model(path.with_name("model.txt").read_text(), path.with_name("data.csv"))
-    run, reference = sc.sample(model, rng=1), json.loads(path.read_text())
+    # With an ESS of 400, even independent samples give the variance a skewed error.
+    run, reference = sc.sample(model, ess=2000, rng=1), json.loads(path.read_text())
     del reference["source"]
     for name, known in reference.items():
         estimate, values = run.estimate(name), run[name]

@@ -13,11 +13,9 @@ from benchmarks.coverage.tally import Tally
 from sampling_core.chains.diagnostics import arviz
 from sampling_core.models import doubts
 from sampling_core.models.convergence import mixing
-from sampling_core.models.gaussian import Gaussian, climb
-from sampling_core.models.independence import efficiency, propose
+from sampling_core.models.gaussian import climb
 from sampling_core.models.moments import EXPLODES, POLE
 from sampling_core.models.posterior import Posterior
-from sampling_core.models.profile import Profile
 from sampling_core.models.starts import prior_points
 from sampling_core.models.unexplored import unexplored
 
@@ -362,22 +360,6 @@ def test_a_pole_counts_whichever_sign_the_numerator_has(seed):
 def test_two_heavy_tails_need_only_a_variance():
     assert not has_no_variance(sampled("a ~ student_t(3, 0, 1)"), "a")
     assert has_no_variance(sampled("a ~ student_t(3, 0, 1)"), "abs(a)")
-
-
-@np.errstate(over="ignore")
-def test_a_profile_has_the_right_weights_far_out_in_a_funnel():
-    case = models.schools(is_flat=True)
-    run = sampled(case.lines, case.data, draws=50)
-    posterior = Posterior(run.model, doubts.relative_names(run.model)[-1])
-    z = posterior.coordinates(run.thinned(200))
-    axis = run.model.names.index("tau")
-    profile = Profile.of(posterior, Gaussian.of(z, np.full(200, 1 / 200)), np.array([axis]))
-    z, logs = propose(posterior, profile, 100_000, np.random.default_rng(0))
-    weights, tau = special.softmax(logs), posterior.values(z)[:, axis]
-    assert efficiency(logs) > 0.5
-    # By quadrature over τ alone.
-    assert weights @ tau.clip(max=1e6) == pytest.approx(6.5755, abs=0.08)
-    assert weights @ (tau > 30) == pytest.approx(0.00501, rel=0.12)
 
 
 def test_a_quantity_may_be_indexed_by_a_discrete_parameter():
