@@ -17,7 +17,7 @@ from sampling_core.models.running import Goal, Outcome, run_until
 from sampling_core.models.simulate import improper_priors
 from sampling_core.models.starts import find_starts, prior_points
 from sampling_core.models.trace import ModelChains
-from sampling_core.models.updates import with_discrete_updates, with_scale_updates
+from sampling_core.models.updates import discrete_updates, scale_updates, with_updates
 from sampling_core.models.warm_up import Warm, warm_up
 from sampling_core.type_aliases import Bools, Floats
 
@@ -145,8 +145,8 @@ def _by_trajectories(
     posterior: Posterior, warm: Warm, goal: Goal, from_prior: Floats, rng: Generator
 ) -> ModelChains:
     """A trajectory lasts about a quarter of a period, which ends far from where it began."""
-    kernel = with_scale_updates(posterior, warm.points, hamiltonian_step)
-    kernel, state = with_discrete_updates(posterior, kernel), warm.state
+    updates = discrete_updates(posterior) + scale_updates(posterior, warm.points)
+    kernel, state = with_updates(hamiltonian_step, updates), warm.state
     widest = np.max(
         warm.points.std(axis=0) / warm.mass.scales, where=warm.mass.scales > 0, initial=1
     )

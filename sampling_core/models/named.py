@@ -20,7 +20,7 @@ from sampling_core.models.posterior import Posterior
 from sampling_core.models.running import Goal, run_until
 from sampling_core.models.starts import find_starts, prior_points
 from sampling_core.models.trace import ModelChains
-from sampling_core.models.updates import with_discrete_updates
+from sampling_core.models.updates import discrete_updates, with_updates
 from sampling_core.models.warm_up import Warm, state_at, warm_up
 from sampling_core.type_aliases import Bools, Floats
 
@@ -52,7 +52,7 @@ def named_chains(
         kernel = partial(gibbs_sweep, guides=guides(posterior, warm.fit))
     elif method == "nuts":
         kernel = partial(
-            with_discrete_updates(posterior, nuts_step),
+            with_updates(nuts_step, discrete_updates(posterior)),
             step=0.9 * warm.step,
             mass=warm.mass,
             most_doublings=MOST_DOUBLINGS,

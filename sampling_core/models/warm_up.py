@@ -16,7 +16,7 @@ from sampling_core.chains.kernels.mass import Mass
 from sampling_core.chains.kernels.momentum import hamiltonian_step
 from sampling_core.models.gaussian import Gaussian
 from sampling_core.models.posterior import Posterior
-from sampling_core.models.updates import with_discrete_updates
+from sampling_core.models.updates import discrete_updates, with_updates
 from sampling_core.type_aliases import Floats, Progress
 
 WINDOWS, LAST_WINDOW, PATIENCE, MOST_WINDOWS = (8, 8, 12, 16, 24), 24, 15, 30
@@ -47,7 +47,8 @@ def state_at(posterior: Posterior, z: Floats) -> State:
 
 def warm_up(posterior: Posterior, starts: Floats, rng: Generator, progress: Progress) -> Warm:
     """Fit the mass matrix in windows of growing length, until the chains have stopped climbing."""
-    kernel, state = with_discrete_updates(posterior, hamiltonian_step), state_at(posterior, starts)
+    kernel = with_updates(hamiltonian_step, discrete_updates(posterior))
+    state = state_at(posterior, starts)
     mass, stage = Mass(first_mass(state).inverse * ~posterior.is_discrete), 0
     noise = 3 + np.sqrt(posterior.dimension)
     for tries in range(MOST_WINDOWS):

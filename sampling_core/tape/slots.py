@@ -172,7 +172,7 @@ def primitive(*slopes: Call | None, size: Call | None = None) -> Callable[[Call]
     return decorate
 
 
-@primitive(lambda y, a: np.exp(a - y))
+@primitive(lambda y, a: 1 / (1 + np.exp(-a)))  # Without y, a gradient needs no log.
 def softplus(a: Value) -> Value:
     """log(1 + eᵃ), at a third of the cost of np.logaddexp."""
     return np.maximum(a, 0) + np.log(1 + np.exp(-abs(a)))

@@ -14,7 +14,7 @@ from sampling_core.models.independence import efficiency, propose
 from sampling_core.models.mixture import heavy_noise, log_noise
 from sampling_core.models.posterior import Posterior
 from sampling_core.models.profile import Profile
-from sampling_core.models.updates import with_scale_updates
+from sampling_core.models.updates import scale_updates
 
 
 @np.errstate(over="ignore")
@@ -57,10 +57,9 @@ def test_a_scale_update_moves_the_scale_and_keeps_its_distribution():
     cdf = np.cumsum(stats.norm.pdf(s, 0, 2) * stats.norm.pdf(0.1, 0, s) * s)
     rng = np.random.default_rng(0)
     z = np.interp(rng.random((20_000, 1)), cdf / cdf[-1], np.log(s))
-    kernel = with_scale_updates(posterior, z, lambda target, state, rng: (state, None))
-    state = State(z, posterior.log_p(z), posterior.gradient(z))
+    (update,), state = scale_updates(posterior, z), State(z, posterior.log_p(z))
     for _ in range(10):
-        state, _ = kernel(posterior, state, rng)
+        state = update(state, rng)
     assert np.mean(state.z != z) > 0.95
     assert stats.kstest(np.interp(state.z[:, 0], np.log(s), cdf / cdf[-1]), "uniform").pvalue > 1e-4
 
