@@ -16,6 +16,7 @@ from sampling_core.models.posterior import Posterior, has_non_centred_form
 from sampling_core.models.running import Goal, Outcome, run_until
 from sampling_core.models.simulate import improper_priors
 from sampling_core.models.starts import find_starts, prior_points
+from sampling_core.models.stretched import Stretched
 from sampling_core.models.trace import ModelChains
 from sampling_core.models.updates import discrete_updates, scale_updates, with_updates
 from sampling_core.models.warm_up import Warm, warm_up
@@ -43,7 +44,7 @@ def automatic(model: Model, goal: Goal, chains: int | None, rng: Generator) -> M
 
     def by_proposals(posterior: Posterior, fit: Gaussian | None) -> ModelChains | None:
         with suppress(np.linalg.LinAlgError):  # No Gaussian fits a posterior that has no width.
-            if found := independence.adapt(posterior, fit, pilot, rng):
+            if found := independence.adapt(Stretched(posterior), fit, pilot, rng):
                 run = _by_proposals(posterior, *found, goal, chains or 4, from_prior, rng)
                 return run if _is_final(run) else None
         return None
@@ -91,7 +92,7 @@ def _is_final(run: ModelChains) -> bool:
 def _cloud(posterior: Posterior, warm: Warm, rng: Generator) -> Gaussian | None:
     """A discrete parameter's value stands for an interval of the width 1."""
     z = warm.points + posterior.is_discrete * rng.uniform(-0.5, 0.5, warm.points.shape)
-    return independence.refit(z, np.zeros(len(z)))
+    return independence.refit(Stretched(posterior).from_posterior(z), np.zeros(len(z)))
 
 
 def _first_fits(
@@ -103,7 +104,8 @@ def _first_fits(
     if not improper_priors(model) and is_finite.mean() > 0.5 and len(z) > 100:
         logs = np.sort(log_likelihood := model.log_likelihood(from_prior[is_finite]))
         if logs[-1] - logs[-len(logs) // 10] < NEAR_THE_PRIOR or posterior.is_discrete.any():
-            yield independence.refit(z[is_finite], log_likelihood)
+            u = Stretched(posterior).from_posterior(z[is_finite])
+            yield independence.refit(u, log_likelihood)
     if not posterior.is_discrete.any():
         modes = climb(posterior, find_starts(posterior, from_prior, CLIMBERS, rng)).modes
         if len(modes) > 1:
@@ -124,14 +126,14 @@ def _by_proposals(
 ) -> ModelChains:
     # The first possible proposal replaces this start.
     z, log_weight = np.zeros((chains, posterior.dimension)), np.full(chains, -np.inf)
-    burn_in = 12 * thinning
+    target, burn_in = Stretched(posterior), 12 * thinning
 
     def advance(draws: int) -> tuple[Floats, Bools]:
         nonlocal z, log_weight, burn_in
         kept = range(burn_in + thinning - 1, burn_in + draws * thinning, thinning)
-        path, logs = independence.independence_chains(posterior, proposal, z, log_weight, kept, rng)
+        path, logs = independence.independence_chains(target, proposal, z, log_weight, kept, rng)
         z, log_weight, burn_in = path[-1], logs[-1], 0
-        return path, np.zeros((draws, chains), dtype=bool)
+        return target.to_posterior(path), np.zeros((draws, chains), dtype=bool)
 
     outcome = run_until(posterior, advance, goal, 2000, rng, from_prior=from_prior)
     if not (outcome.is_done or goal.draws or outcome.fault):

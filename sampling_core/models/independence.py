@@ -10,8 +10,8 @@ from numpy.random import Generator
 from sampling_core.chains.target import Target
 from sampling_core.models.gaussian import Gaussian
 from sampling_core.models.mixture import COARSE, FINE, Mixture
-from sampling_core.models.posterior import Posterior
 from sampling_core.models.profile import Profile, profiles
+from sampling_core.models.stretched import Stretched
 from sampling_core.type_aliases import Floats
 
 Proposal = Mixture | Profile
@@ -56,7 +56,7 @@ def bends(z: Floats, log_weights: Floats) -> tuple[Floats, Gaussian, Floats]:
 
 
 def adapt(
-    target: Posterior, fit: Gaussian | None, pilot: int, rng: Generator
+    target: Stretched, fit: Gaussian | None, pilot: int, rng: Generator
 ) -> tuple[Proposal, int] | None:
     """Adaptive importance sampling: a proposal whose weights are safe, and the thinning it needs.
 

@@ -15,7 +15,7 @@ from scipy.spatial.distance import cdist
 from sampling_core.chains.target import Target
 from sampling_core.models.gaussian import Gaussian, newton, triangle
 from sampling_core.models.mixture import heavy_noise, log_noise
-from sampling_core.models.posterior import Posterior
+from sampling_core.models.stretched import Stretched
 from sampling_core.type_aliases import Floats, Ints
 
 CELLS, NEWTON_STEPS = {1: 64, 2: 20}, 10
@@ -79,15 +79,12 @@ class Profile:
         return z, of_cells[cells] + _log_cauchy(cauchy) + log_noise(noise)
 
 
-def profiles(target: Posterior, whole: Gaussian, bend: Floats) -> Iterator[Profile]:
+def profiles(target: Stretched, whole: Gaussian, bend: Floats) -> Iterator[Profile]:
     """With one axis, and then two. Discrete parameters come first, and then single scales."""
-    axes = np.lexsort([-bend, ~target.is_scale, ~target.is_discrete])
+    is_scale, is_discrete = target.posterior.is_scale, target.posterior.is_discrete
+    axes = np.lexsort([-bend, ~is_scale, ~is_discrete])
     for count in CELLS:
-        if (
-            target.is_discrete.sum()
-            <= count
-            <= max(1, (target.is_scale | target.is_discrete).sum())
-        ):
+        if is_discrete.sum() <= count <= max(1, (is_scale | is_discrete).sum()):
             yield Profile.of(target, whole, axes[:count])
 
 
