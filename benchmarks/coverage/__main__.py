@@ -19,6 +19,7 @@ from benchmarks.coverage import (
     networks,
     particles,
     posteriors,
+    ridges,
 )
 from benchmarks.coverage.tally import Family, Tally
 
@@ -58,7 +59,7 @@ def main() -> None:
     everything = [*densities.families(), *networks.families(folder)]
     everything += [*chains.families(), *kernels.families(), *counting.families()]
     everything += [*posteriors.families(), *particles.families(), *models.families()]
-    everything += [*hierarchies.families(), *integrals.families()]
+    everything += [*hierarchies.families(), *ridges.families(), *integrals.families()]
     chosen = [family for family in everything if asked.only.lower() in family.name.lower()]
     print(f"numpy {np.__version__}\n\n| Family | {' | '.join(HEADINGS)} |\n|---|{'--:|' * 6}")
     broken = []

@@ -12,6 +12,7 @@ from sampling_core.models import doubts, independence
 from sampling_core.models.gaussian import Gaussian, climb
 from sampling_core.models.model import Model
 from sampling_core.models.names import listed
+from sampling_core.models.pilot import Proposal
 from sampling_core.models.posterior import Posterior, has_non_centred_form
 from sampling_core.models.running import Goal, Outcome, run_until
 from sampling_core.models.simulate import improper_priors
@@ -117,7 +118,7 @@ def _first_fits(
 
 def _by_proposals(
     posterior: Posterior,
-    proposal: independence.Proposal,
+    proposal: Proposal,
     thinning: int,
     goal: Goal,
     chains: int,

@@ -42,6 +42,10 @@ class Gaussian:
     def covariance(self) -> Floats:
         return self.root.T @ self.root if self.root.ndim == 2 else self.root**2
 
+    @property
+    def sd(self) -> Floats:
+        return np.sqrt(np.square(np.atleast_2d(self.root)).sum(axis=0))
+
     @cached_property
     def _inverse_root(self) -> Floats:
         return np.asarray(np.linalg.inv(self.root))
@@ -95,14 +99,14 @@ def newton(
     z, (climbers, size) = starts.copy(), starts.shape
     log_p, roots = target.log_p(z), np.tile(np.eye(size), (climbers, 1, 1))
     is_mode, active = np.zeros(climbers, dtype=bool), np.arange(climbers)
-    is_free = True if is_held is None else ~is_held
+    held = np.broadcast_to(False if is_held is None else is_held, starts.shape)[:, None]
     for _ in range(steps):
-        here, root = z[active, None], roots[active]
+        here, root, is_free = z[active, None], roots[active], ~held[active]
         free = root * is_free
         slopes = target.gradient(np.hstack([here, here + NUDGE * free])) @ free.mT
         curvature = np.nan_to_num((slopes[:, :1] - slopes[:, 1:]) / NUDGE).clip(-1e30, 1e30)
         if is_held is not None:  # This gives it the width 1, as a discrete parameter's value has.
-            curvature += 2 * np.pi * (root * is_held) @ root.mT
+            curvature += 2 * np.pi * (root * ~is_free) @ root.mT
         scales = 1 / np.sqrt(abs(curvature.diagonal(0, 1, 2)).clip(1e-2))[..., None]
         values, vectors = np.linalg.eigh(
             np.nan_to_num(scales * curvature * scales.mT).clip(-1e6, 1e6)

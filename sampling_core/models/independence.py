@@ -10,27 +10,14 @@ from numpy.random import Generator
 from sampling_core.chains.target import Target
 from sampling_core.models.gaussian import Gaussian
 from sampling_core.models.mixture import COARSE, FINE, Mixture
-from sampling_core.models.profile import Profile, profiles
+from sampling_core.models.pilot import USABLE, Pilot, Proposal, efficiency, propose
+from sampling_core.models.profile import Profile, grids
 from sampling_core.models.stretched import Stretched
-from sampling_core.type_aliases import Floats
+from sampling_core.type_aliases import Floats, Ints
 
-Proposal = Mixture | Profile
-ROUNDS, MOST_SLICINGS = 14, 7
-USABLE = 0.12
-"""The effective sample size of the weights, as a fraction of the proposals."""
-EVEN, LIGHT_TAIL = 6, 0.3
-"""Limits on the largest weights: on their ratio to the mean weight, or on their tail index."""
-
-
-def propose(target: Target, proposal: Proposal, n: int, rng: Generator) -> tuple[Floats, Floats]:
-    """Points from the proposal, and their log weights log p − log q, up to a constant."""
-    z, log_q = proposal.sample(n, rng)
-    return z, target.log_p(z) - log_q
-
-
-def efficiency(log_weights: Floats) -> Floats:
-    weights = np.exp(log_weights - log_weights.max())
-    return np.asarray(weights.sum(axis=-1) ** 2 / np.vecdot(weights, weights) / weights.shape[-1])
+ROUNDS, MOST_SLICINGS, REFITS = 14, 7, 3
+NEARLY_GAUSSIAN = 3.5
+"""If the largest weights of one t distribution are smaller than this, it needs no other test."""
 
 
 def refit(z: Floats, log_weights: Floats) -> Gaussian | None:
@@ -45,18 +32,8 @@ def refit(z: Floats, log_weights: Floats) -> Gaussian | None:
     return Gaussian.of(z, weights / weights.sum())
 
 
-def bends(z: Floats, log_weights: Floats) -> tuple[Floats, Gaussian, Floats]:
-    """Weights, the posterior's shape, and how much each axis says about how far out a point is."""
-    weights = np.exp(log_weights - log_weights.max())
-    weights = weights.clip(max=weights.mean() * np.sqrt(len(z)) / 2)
-    whole = Gaussian.of(z, weights := weights / weights.sum())
-    scores, far = (z - whole.mean) / whole.covariance.diagonal() ** 0.5, whole.squared_distances(z)
-    far = weights * (far - weights @ far)
-    return weights, whole, abs(far @ scores) + abs(far @ scores**2 - 2) / 2
-
-
 def adapt(
-    target: Stretched, fit: Gaussian | None, pilot: int, rng: Generator
+    target: Stretched, fit: Gaussian | None, n: int, rng: Generator
 ) -> tuple[Proposal, int] | None:
     """Adaptive importance sampling: a proposal whose weights are safe, and the thinning it needs.
 
@@ -67,46 +44,34 @@ def adapt(
     for _ in range(ROUNDS):
         if not mixture or slicings > MOST_SLICINGS:
             break
-        z, log_weights = propose(target, mixture, pilot, rng)
-        share = float(efficiency(log_weights))
-        if not share > (USABLE if slicings == 0 else USABLE / 4):
-            mixture = (fit := refit(z, log_weights)) and Mixture([fit])
+        pilot = Pilot(target, mixture, *propose(target, mixture, n, rng))
+        if not efficiency(pilot.log_weights) > (USABLE if slicings == 0 else USABLE / 4):
+            mixture = (fit := refit(pilot.z, pilot.log_weights)) and Mixture([fit])
             continue
-        if share > USABLE and _is_safe(log_weights, is_flexible=slicings > 1):
-            return mixture, _thinning(log_weights)
-        weights, whole, bend = bends(z, log_weights)
-        for profile in () if slicings else profiles(target, whole, bend):
-            logs = propose(target, profile, 2 * pilot, rng)[1]
-            if efficiency(logs) > USABLE and _is_safe(logs, is_flexible=True):
-                return profile, _thinning(logs)
+        is_gaussian = slicings == 0 and pilot.unevenness < NEARLY_GAUSSIAN
+        if is_gaussian or pilot.is_safe(rng, is_flexible=slicings > 1):
+            return mixture, pilot.thinning
+        for grid in () if slicings else grids(target.posterior, pilot.axes):
+            if (better := _profiled(target, pilot.shape, *grid, 2 * n, rng)).is_safe(rng):
+                return better.proposal, better.thinning
         slicings += 1
-        mixture = Mixture.sliced(z, weights, int(bend.argmax()), COARSE if slicings < 4 else FINE)
-        pilot = max(pilot, (400 + 200 * target.dimension) * (1 if slicings < 3 else 3))
+        slices = COARSE if slicings < 4 else FINE
+        mixture = Mixture.sliced(pilot.z, pilot.weights, int(pilot.bends.argmax()), slices)
+        n = max(n, (400 + 200 * target.dimension) * (1 if slicings < 3 else 3))
     return None
 
 
-def _is_safe(log_weights: Floats, is_flexible: bool) -> bool:
-    """One t distribution can miss a whole funnel while its weights seem to have a light tail."""
-    return _unevenness(log_weights) < EVEN or (
-        is_flexible and _tail_index(log_weights) < LIGHT_TAIL
-    )
-
-
-def _thinning(log_weights: Floats) -> int:
-    """A chain stays at a point for about as many iterations as its weight is times the mean."""
-    return round(1 + _unevenness(log_weights) ** 2 / 12)
-
-
-def _tail_index(log_weights: Floats) -> float:
-    """Hill's estimate. From 1/2 on, the weights have no variance."""
-    logs = np.sort(log_weights)
-    return float(logs[-30:].mean() - logs[-31])
-
-
-def _unevenness(log_weights: Floats) -> float:
-    """The mean of the largest weights (one in 200), divided by the mean of all."""
-    weights = np.sort(np.exp(log_weights - log_weights.max()))
-    return float(weights[-(len(weights) // 200 + 1) :].mean() / weights.mean())
+def _profiled(
+    target: Stretched, shape: Gaussian, axes: Ints, cells: int, n: int, rng: Generator
+) -> Pilot:
+    """A profile may find the posterior far wider than its grid. We then fit it again."""
+    for _ in range(REFITS):
+        profile = Profile.of(target, shape, axes, cells)
+        pilot = Pilot(target, profile, *propose(target, profile, n, rng))
+        if not (pilot.is_usable and (pilot.shape.sd > 2 * shape.sd)[axes].any()):
+            break
+        shape = pilot.shape
+    return pilot
 
 
 def independence_chains(

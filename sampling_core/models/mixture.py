@@ -51,14 +51,17 @@ class Mixture:
     parts: Sequence[Gaussian]
 
     def sample(self, n: int, rng: Generator) -> tuple[Floats, Floats]:
-        """Points and their log densities, up to a constant."""
+        """Points and their log densities."""
         noise, count = heavy_noise(n, len(self.parts[0].mean), rng), len(self.parts)
         if count == 1:
-            return self.parts[0].points(noise), log_noise(noise)
+            return self.parts[0].points(noise), log_noise(noise) - self.parts[0].log_volume
         shares = np.split(noise, rng.multinomial(n, [1 / count] * count).cumsum()[:-1])
         z = np.vstack([*map(Gaussian.points, self.parts, shares)])[rng.permutation(n)]
+        return z, self.log_density(z)
+
+    def log_density(self, z: Floats) -> Floats:
         each = [log_noise(part.noise(z)) - part.log_volume for part in self.parts]
-        return z, log_sum_along(np.array(each), 0)
+        return np.asarray(log_sum_along(np.array(each), 0) - np.log(len(each)))
 
     @classmethod
     def sliced(

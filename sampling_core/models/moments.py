@@ -17,7 +17,7 @@ from sampling_core.models.poles import (
     linked_moves,
     near_poles,
 )
-from sampling_core.models.tails import explodes, slow_tails
+from sampling_core.models.tails import cut_tails, explodes, slow_tails
 from sampling_core.type_aliases import Floats
 
 HEAVY_TAILS = "the tails are too heavy; use the quantiles"
@@ -76,7 +76,8 @@ class Moments:
         """For each entry of f, why it has no standard error however long the run is, or else ""."""
         if self._is_random(f):
             return [""] * entries
-        found, powers = self._search(f), self._in_tails(f)
+        found = self._search(f)
+        powers = np.minimum(self._in_tails(f), self._first_infinite(f, *self._cut_tails))
         # One heavy tail makes the error skewed. Then the third moment must exist too.
         is_heavy = (powers.min(axis=0) <= 2) | ((powers <= 3).sum(axis=0) == 1)
         shared = POLE if found.pole <= 2 else EXPLODES * found.explodes
@@ -111,6 +112,10 @@ class Moments:
     @cached_property
     def _slow_tails(self) -> tuple[Floats, Floats]:
         return slow_tails(self.model, self.points[:: len(self.points) // 16 + 1], self.log_p)
+
+    @cached_property
+    def _cut_tails(self) -> tuple[Floats, Floats]:
+        return cut_tails(self.model, self.points[:: len(self.points) // 16 + 1], self.log_p)
 
     def _in_tails(self, f: Quantity) -> Floats:
         return self._first_infinite(f, *self._slow_tails)

@@ -62,7 +62,9 @@ def run_until(
         ess, rhat = mixing(series)
         # The data may leave a discrete parameter only one value. A continuous one must move.
         rhat = np.where(np.isnan(rhat), np.where(posterior.is_discrete, 1, np.inf), rhat)
-        needed = np.where(posterior.is_discrete, goal.ess, _ess_needed(series, goal.ess))
+        # An indicator that is seldom 1 is skewed too, but the run need not wait for it.
+        is_indicator = posterior.is_discrete & (np.ptp(series, axis=(1, 2)) < 10)
+        needed = np.where(is_indicator, goal.ess, _ess_needed(series, goal.ess))
         shortfall = max((needed / ess).max(), (rhat.max() - 1) / (RHAT - 1))
         is_hopeless = len(z) >= most / 8 and shortfall * len(z) > 4 * most
         is_faulty = fault or (ends_at_divergence and diverged.any())

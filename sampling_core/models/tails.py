@@ -13,6 +13,8 @@ from sampling_core.models.posterior import Posterior
 from sampling_core.type_aliases import Bools, Floats
 
 HEAVY_TAILED = "flat", "half_flat", "cauchy", "half_cauchy", "student_t", "inv_gamma", "pareto"
+INSIDE = 10
+"""A tail that a prior cuts off is measured from its end, and from so many times nearer to 0."""
 DISTANCES = np.geomspace(30, 1e14, 36)
 """In standard deviations."""
 MOST_AXES, MOST_SCALES, MOST_VECTORS, ZOOMS = 4, 6, 2, 4
@@ -47,9 +49,32 @@ def slow_tails(
     moved = np.vstack([alone, is_heavy]) if len(alone) > 1 else alone
     factors = np.multiply.outer([FAR, FARTHER], [1, -1])[..., None, None, None]
     far = np.where(moved[:, None], factors * points, points)
+    return _slow(far, moved.sum(axis=1)[:, None] * np.log(FARTHER / FAR), log_p)
+
+
+def cut_tails(
+    model: Model, points: Floats, log_p: Callable[[Floats], Floats]
+) -> tuple[Floats, Floats]:
+    """The same where a uniform prior ends far above the samples, and so acts as a flat one.
+
+    Every moment then exists, but may depend on values that a run seldom reaches.
+    """
+    ends, scope = np.zeros(model.dimension), model.blank_scope()[1]
+    for each in model.parameters:
+        if each.family.name.endswith("uniform") and model.is_fixed(each.statement.args):
+            ends[model.spans[each]] = scope.within(each.rows).all(each.statement.args)[1]
+    axes = np.flatnonzero((ends > 2 * INSIDE * abs(points)).mean(axis=0) > 0.5)[:20]
+    is_moved = axes[:, None, None] == np.arange(model.dimension)
+    far = np.where(is_moved, ends / np.reshape([INSIDE, 1], (2, 1, 1, 1)), points)
+    return _slow(far, np.log(INSIDE), log_p)
+
+
+def _slow(
+    far: Floats, log_widening: Floats, log_p: Callable[[Floats], Floats]
+) -> tuple[Floats, Floats]:
     logs = log_p(far)
     with np.errstate(invalid="ignore"):
-        growth = logs[1] - logs[0] + moved.sum(axis=1)[:, None] * np.log(FARTHER / FAR)
+        growth = logs[1] - logs[0] + log_widening
     is_slow = (abs(logs) < FAR).all(axis=0) & (growth > -50)
     return far[:, is_slow], growth[is_slow]
 

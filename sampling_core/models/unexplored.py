@@ -9,8 +9,8 @@ from scipy.special import expit
 from sampling_core.models.convergence import middle
 from sampling_core.models.doubts import FUNNEL, MISSED, NARROW, Fault, funnel_advice, hierarchical
 from sampling_core.models.gaussian import Gaussian, climb
-from sampling_core.models.independence import propose
 from sampling_core.models.mixture import Mixture, log_noise
+from sampling_core.models.pilot import propose
 from sampling_core.models.posterior import Posterior, has_non_centred_form
 from sampling_core.type_aliases import Floats
 
@@ -62,7 +62,7 @@ def _missed_mode(
     from the next values of a discrete parameter that never moved.
     """
     z, fit, size, is_discrete = explored.z, explored.fit, posterior.dimension, posterior.is_discrete
-    sd, stuck = np.sqrt(fit.covariance.diagonal()), np.eye(size)[is_discrete & (z == z[0]).all(0)]
+    sd, stuck = fit.sd, np.eye(size)[is_discrete & (z == z[0]).all(0)]
     scouts = _scouts(z, sd, posterior.coordinates(from_prior), rng)
     points = np.vstack([z[0] + stuck, z[0] - stuck, np.where(is_discrete, np.rint(scouts), scouts)])
     log_p = posterior.log_p(points)
@@ -94,7 +94,7 @@ def _missed_neck(posterior: Posterior, explored: Explored) -> Fault | None:
     Centred chains may never come near that neck. In the non-centred form its volume is known.
     """
     model, fit, size = posterior.model, explored.fit, posterior.dimension
-    sd, some = np.sqrt(fit.covariance.diagonal()), explored.z[:: len(explored.z) // 12 + 1]
+    sd, some = fit.sd, explored.z[:: len(explored.z) // 12 + 1]
     for parameter in hierarchical(model):
         if parameter.name in posterior.relative or not has_non_centred_form(parameter):
             continue
@@ -122,7 +122,7 @@ def _long_tail(posterior: Posterior, explored: Explored, rng: Generator) -> Faul
     points, logs = propose(
         posterior, Mixture([Gaussian(fit.mean, wider * fit.root)]), len(explored.log_weight), rng
     )
-    weights = np.exp(logs + size * np.log(wider) - middle(explored.log_weight))
+    weights = np.exp(logs - fit.log_volume - middle(explored.log_weight))
     squares = fit.squared_distances(points)
     if not np.mean(weights * squares * (squares > farthest)) > size:
         return None

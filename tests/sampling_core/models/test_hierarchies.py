@@ -10,20 +10,20 @@ from sampling_core.chains.diagnostics import running_chain_mean
 from sampling_core.chains.driver import State
 from sampling_core.models import doubts
 from sampling_core.models.gaussian import Gaussian
-from sampling_core.models.independence import efficiency, propose
 from sampling_core.models.mixture import heavy_noise, log_noise
+from sampling_core.models.pilot import efficiency, propose
 from sampling_core.models.posterior import Posterior
-from sampling_core.models.profile import Profile
+from sampling_core.models.profile import CELLS, Profile
 from sampling_core.models.updates import scale_updates
 
 
-@np.errstate(over="ignore")
+@np.errstate(all="ignore")
 def profiled(model, names):
     """The parameters' values at a profile's proposals, and their log weights."""
     posterior = Posterior(model, doubts.relative_names(model)[-1])
     z = posterior.coordinates(sc.sample(model, draws=50, rng=0).thinned(200))
     axes = np.array([model.names.index(name) for name in names])
-    profile = Profile.of(posterior, Gaussian.of(z, np.full(200, 1 / 200)), axes)
+    profile = Profile.of(posterior, Gaussian.of(z, np.full(200, 1 / 200)), axes, CELLS[len(axes)])
     z, logs = propose(posterior, profile, 100_000, np.random.default_rng(0))
     return posterior.values(z)[:, axes].clip(max=1e6).T, logs
 
