@@ -106,6 +106,11 @@ def test_a_model_with_a_mistake_stays_chosen_and_its_last_good_version_is_used()
     assert later.settings == good.settings
     assert later.earlier.own_models["own:a"].problem.startswith("Line 2: ")
     assert reloaded.texts["model"] == "own:a"
+    for selection in later, reloaded:
+        assert "has a mistake" in selection.view.controls["model"].caution(selection.settings.model)
+        with pytest.raises(sc.InputError, match="has a mistake, so a link cannot carry it"):
+            selection.shared_texts()
+    assert good.shared_texts() and not good.view.controls["model"].caution(good.settings.model)
     assert reloaded.settings.model.file == find_model("coin").file
 
 

@@ -34,11 +34,12 @@ def product(rng: Generator) -> Case:
 
 def curve(rng: Generator) -> Case:
     """With up to three more parameters, which add to the second."""
-    text, f = [("a^2", np.square), ("exp(a)", np.exp), ("a^3", lambda a: a**3)][rng.integers(3)]
+    text = ["a^2", "exp(a)", "a^3"][rng.integers(3)]
     sd, noise, y = rng.choice([1, 3]), rng.choice([0.2, 0.5, 2]), round(rng.uniform(0, 10), 1)
     a, others = np.linspace(-8 * sd, 8 * sd, 40_001), list("cde"[: rng.integers(4)])
     spread = np.sqrt(100 + len(others) + noise**2)
-    logs = stats.norm.logpdf(a, 0.5, sd) + stats.norm.logpdf(y, f(a), spread)
+    means = {"a^2": a**2, "exp(a)": np.exp(a), "a^3": a**3}[text]
+    logs = stats.norm.logpdf(a, 0.5, sd) + stats.norm.logpdf(y, means, spread)
     lines = "".join(f"{name} ~ normal(0, 1); " for name in others)
     lines += f"a ~ normal(0.5, {sd}); b ~ normal(0, 10); "
     lines += f"y ~ normal({' + '.join([text, 'b', *others])}, {noise})"

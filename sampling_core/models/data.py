@@ -22,9 +22,11 @@ from sampling_core.type_aliases import Floats
 
 MOST_ROWS, MOST_COLUMNS, MOST_CELLS, FIRST_LINES = 1_000_000, 10_000, 25_000_000, 40
 _BLANK = ' \t,;|"\xa0\x1a\f\v\u2003\u2009\u200b\u202f\u3000'
-_ABSENT = ("", ".", "?", "-", "−", "NA", "N/A", "NaN", "NaT", "Null", "#N/A", "<NA>")
+_ABSENT = ("", ".", "?", "-", "−", "NA", "N/A", "NaN", "NaT", "Null", "<NA>", "#N/A", "#NV", "#N/D")
 _MISSING = {cell: "nan" for word in _ABSENT for cell in (word, word.lower(), word.upper())}
-_TRUTH = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0, "nan": np.nan}
+_PAIRS = "no yes", "false true", "falsch wahr", "faux vrai", "falso verdadero"
+"""A spreadsheet saves its truth values in its user's language."""
+_TRUTH = {word: 1.0 * n for pair in _PAIRS for n, word in enumerate(pair.split())} | {"nan": np.nan}
 _VALUE = re.compile(r"[-+−]?[.,]?\d[\d.,]*+(?:e[-+−]?\d+)?|true|false|yes|no|na", re.I)
 _COMMENT = re.compile(r" *+(?:```|#(?!N/?[AVD]\b|[A-Z/0]{3,12}[!?]))")
 """A spreadsheet's #N/A or #DIV/0! is no comment."""
@@ -300,6 +302,7 @@ def _column(name: str, cells: Sequence[str], decimal: str) -> Column:
     if doubt and not stray:
         stray = doubt[0]
         why = f"could mean either {re.sub('[.,]', '', stray)} or a number with decimals"
+        why += "; save the numbers without thousands separators, or with a fourth decimal"
     codes = {label: float(code) for code, label in enumerate(labels)} | {"nan": np.nan}
     values = np.fromiter(map(codes.__getitem__, cells), float, len(cells))
     where = f"row {cells.index(stray) + 1:,} has “{_short(stray)}”"

@@ -44,7 +44,7 @@ class Gaussian:
 
     @property
     def sd(self) -> Floats:
-        return np.sqrt(np.square(np.atleast_2d(self.root)).sum(axis=0))
+        return np.asarray(np.linalg.norm(np.atleast_2d(self.root), axis=0))
 
     @cached_property
     def _inverse_root(self) -> Floats:

@@ -1,5 +1,6 @@
 """What each name in a model stands for, how many values it has, and what it depends on."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
@@ -33,6 +34,7 @@ class Layout:
         mentioned = names_in(node for each in statements for node in (each.left, *each.args))
         self.table = data if _is_read(data) else read_columns(data, mentioned)
         self.columns = self._matched([name for name in mentioned if name not in self.defined])
+        self._check_case(statements)
         self.sizes = {name: _extent(column) for name, column in self.columns.items()}
         """Of each column, without the empty cells at its end, and of each parameter."""
         self.labels: dict[str, tuple[str, ...]] = {}
@@ -53,6 +55,18 @@ class Layout:
         spare = {column_key(name): column for name, column in exact.items() if name not in names}
         found = {name: exact.get(name) or spare.get(column_key(name)) for name in names}
         return {name: column for name, column in found.items() if column}
+
+    def _check_case(self, statements: Sequence[Statement]) -> None:
+        """A slope b must not silently become the data in a column B."""
+        for name, each in self.sampled.items():
+            header = spelled(self.columns[name].name) if name in self.columns else name
+            is_in_doubt = header != name and header.casefold() == name.casefold()
+            if is_in_doubt and name in names_in(arg for s in statements for arg in s.args):
+                raise InputError(
+                    f"Line {each.line}: {each.shown} could be a parameter, or the column {header}. "
+                    f"If it is that column, write {header} in the model. If it is a parameter, "
+                    "give it another name."
+                )
 
     def is_observed(self, name: str) -> bool:
         return name in self.columns or name in self.defined
@@ -96,7 +110,8 @@ class Layout:
     def check_names(self, nodes: Iterable[Node]) -> None:
         for name in names_in(nodes):
             if not (self.is_observed(name) or name in self.sampled or name == "pi"):
-                known = [*self.sampled, *self.defined, *(column.name for column in self.table)]
+                headers = (re.sub(r"(?<=\w)[\s.-]+(?=\w)", "_", each.name) for each in self.table)
+                known = [*self.sampled, *self.defined, *headers]
                 raise InputError(
                     f"The name {name[:40]} is unknown. It is not a column of the data, and no line "
                     f"has it on the left.{suggestion(name, known) or self.about_columns}"

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sampling_core.errors import InputError
+from sampling_core.models.doubts import FAR
 from sampling_core.models.model import ByName, Model
 from sampling_core.models.poles import (
     Entries,
@@ -82,6 +83,17 @@ class Moments:
         is_heavy = (powers.min(axis=0) <= 2) | ((powers <= 3).sum(axis=0) == 1)
         shared = POLE if found.pole <= 2 else EXPLODES * found.explodes
         return [shared or HEAVY_TAILS * bool(each) for each in np.broadcast_to(is_heavy, entries)]
+
+    @np.errstate(all="ignore")
+    def is_bounded(self, f: Quantity) -> bool:
+        """Whether f stays between 0 and 1, as inv_logit does, however far the parameters go."""
+        moved = np.vstack([np.eye(self.model.dimension)[:100], np.ones(self.model.dimension)])
+        far = self.points[0] + np.multiply.outer([FAR, -FAR], moved)
+        try:
+            values = self._values(f, np.hstack([far, [self.points] * 2]))
+        except InputError:
+            return False
+        return bool((abs(values - 0.5) <= 0.5).all())
 
     def has_no_mean(self, f: str) -> bool:
         found = self._search(f)

@@ -31,14 +31,14 @@ class Stretched(Target):
         z[..., self._axes] = LINEAR * np.sinh(u[..., self._axes])
         return z
 
-    def log_p(self, u: Floats) -> Floats:
+    def log_p(self, z: Floats) -> Floats:
         if not len(self._axes):
-            return self.posterior.log_p(u)
-        log_jacobian = np.logaddexp(u[..., self._axes], -u[..., self._axes]).sum(axis=-1)
-        return np.asarray(self.posterior.log_p(self.to_posterior(u)) + log_jacobian)
+            return self.posterior.log_p(z)
+        log_jacobian = np.logaddexp(z[..., self._axes], -z[..., self._axes]).sum(axis=-1)
+        return np.asarray(self.posterior.log_p(self.to_posterior(z)) + log_jacobian)
 
     log_density = log_p
 
-    def gradient(self, u: Floats) -> Floats:
+    def gradient(self, z: Floats) -> Floats:
         """Along the continuous coordinates."""
-        return self.posterior.gradient(self.to_posterior(u))
+        return self.posterior.gradient(self.to_posterior(z))

@@ -63,7 +63,7 @@ def cut_tails(
     for each in model.parameters:
         if each.family.name.endswith("uniform") and model.is_fixed(each.statement.args):
             ends[model.spans[each]] = scope.within(each.rows).all(each.statement.args)[1]
-    axes = np.flatnonzero((ends > 2 * INSIDE * abs(points)).mean(axis=0) > 0.5)[:20]
+    axes = np.flatnonzero((ends > 2 * INSIDE * abs(points)).sum(axis=0) > len(points) / 2)[:20]
     is_moved = axes[:, None, None] == np.arange(model.dimension)
     far = np.where(is_moved, ends / np.reshape([INSIDE, 1], (2, 1, 1, 1)), points)
     return _slow(far, np.log(INSIDE), log_p)

@@ -110,7 +110,7 @@ class ModelTrace(Trace):
         names, values = self._finite(f)
         if len(names) > MOST_ENTRIES:
             raise InputError(f"This has {len(names):,} entries. Ask for one, or for their mean.")
-        doubts = self.moments.doubts(f, len(names))
+        doubts = self._doubts(f, values)
         each = {name: self._mean(values[..., i], doubts[i]) for i, name in enumerate(names)}
         return each[names[0]] if len(names) == 1 else labelled(each)
 
@@ -121,13 +121,24 @@ class ModelTrace(Trace):
         return Variable(names[0], values[..., 0], (), self.log_weights)
 
     def running(self, f: Quantity, *, checks: Sequence[int] | None = None) -> Estimate[Floats]:
-        return self._running(self.variable(f).draws, self.moments.doubts(f)[0], checks)
+        draws = self.variable(f).draws
+        return self._running(draws, self._doubts(f, draws[..., None])[0], checks)
 
     def marginal(self, variable: Variable, burn_in: int = 0) -> Any:
-        doubt = ""
+        return self._mean(variable.draws, self._doubts(variable.name, variable.draws[..., None])[0])
+
+    def _doubts(self, f: Quantity, values: Floats) -> list[str]:
+        """For each entry of f, why no run would give it a standard error, or else ""."""
+        typical = values.reshape(-1, values.shape[-1])[self._unweighted].T
+        is_heavy = [
+            len(np.unique(each)) > LEAST_DRAWS and bool(has_heavy_tails(each[None])[0])
+            for each in typical
+        ]
+        doubts = [""] * len(typical)
         with suppress(InputError):  # The name of an expression's entry is no expression.
-            (doubt,) = self.moments.doubts(variable.name)
-        return self._mean(variable.draws, doubt)
+            doubts = self.moments.doubts(f, len(typical))
+        reason = HEAVY_TAILS * (any(is_heavy) and not self.moments.is_bounded(f))
+        return [doubt or reason * heavy for doubt, heavy in zip(doubts, is_heavy, strict=True)]
 
     def _burnt(self, burn_in: int) -> dict[str, int]:
         if burn_in:
@@ -147,7 +158,6 @@ class ModelTrace(Trace):
         run: Estimate[Floats]
         if (logs := self.log_weights) is None:
             chains = running_chain_mean(values, checks=checks, is_self_stopped=True)
-            typical = values.ravel()
             is_rare = (
                 (chains.reasons == TOO_FEW_SWEEPS)
                 & (chains.ess >= LEAST_DRAWS)
@@ -164,8 +174,6 @@ class ModelTrace(Trace):
             is_short = running_ess(logs) < LEAST_DRAWS + draws_for_skew(skew)
             reason = HEAVY_WEIGHTS if self.method == "importance" else TOO_FEW
             run = run.withhold(reason, is_short & np.isfinite(run.error))
-        if not doubt and len(np.unique(typical)) > LEAST_DRAWS:
-            doubt = HEAVY_TAILS * bool(has_heavy_tails(typical[None])[0])
         run = run.withhold(doubt, bool(doubt) & np.isfinite(run.value))
         return run.withhold(self.fault.reason, np.full(len(run.value), True)) if self.fault else run
 
@@ -185,11 +193,12 @@ class ModelTrace(Trace):
         return np.asarray(self.samples.reshape(-1, self.model.dimension)[some])
 
     def predict(self, n: int = 500, *, rng: Seed = None) -> dict[str, Floats]:
-        """Simulate up to n new data sets. Each observed column gets the shape (n, rows).
+        """Simulate n new data sets. Each observed column gets the shape (n, rows).
 
         A row whose outcome is missing is predicted too. One with a missing predictor is NaN.
         """
         points, stream = self.thinned(whole_number(n, "n", 1, 10**6)), generator(rng)
+        points = points[np.arange(n) % len(points)]  # A short run's samples are used again.
         layout, predictions = self.model.layout, {}
         for each in self.model.observed:
             length = layout.length([each.node, *each.statement.args])
@@ -211,7 +220,7 @@ class ModelTrace(Trace):
             asked += [
                 v for v in coordinates(values, names, self.log_weights) if v.name not in known
             ]
-            doubts |= dict(zip(names, self.moments.doubts(f, len(names)), strict=True))
+            doubts |= dict(zip(names, self._doubts(f, values), strict=True))
 
         def marginal(each: Variable) -> Any:
             if each.name in doubts:

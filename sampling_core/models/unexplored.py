@@ -123,7 +123,7 @@ def _long_tail(posterior: Posterior, explored: Explored, rng: Generator) -> Faul
         posterior, Mixture([Gaussian(fit.mean, wider * fit.root)]), len(explored.log_weight), rng
     )
     weights = np.exp(logs - fit.log_volume - middle(explored.log_weight))
-    squares = fit.squared_distances(points)
+    squares = fit.squared_distances(np.where(posterior.is_discrete, np.rint(points), points))
     if not np.mean(weights * squares * (squares > farthest)) > size:
         return None
     return Fault(

@@ -49,6 +49,10 @@ class Control(ABC, Generic[T]):
     def write(self, value: T) -> str:
         return str(value)
 
+    def caution(self, value: T) -> str:
+        """What a reader of the results must know about this value."""
+        return ""
+
     def share(self, value: T) -> str:
         """The text for a link that must work in someone else's browser."""
         return self.write(value)

@@ -253,7 +253,7 @@ def _below_the_fold(tab: str, selection: Selection, show: PackedScene | None) ->
     elif tab == "Check yourself":
         check_yourself(selection)
     elif show is None:
-        st.caption("This tab needs the results of a run. It will appear when the run has finished.")
+        st.caption("This tab needs the results of a run, and there are none yet.")
     elif tab == "Results":
         results_tab(selection, show)
     elif tab == "Plots" and selection.is_replay:

@@ -22,6 +22,9 @@ KEY = (
 
 def results_tab(selection: Selection, show: PackedScene) -> None:
     results: Results = show.facts["results"]
+    for name, control in selection.view.controls.items():
+        if caution := control.caution(getattr(selection.settings, name)):
+            st.warning(plain(caution))
     if results.rows:
         head = "".join(f'<th scope="col">{escape(each)}</th>' for each in results.heads)
         body = "".join(

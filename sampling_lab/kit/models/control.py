@@ -29,6 +29,8 @@ class ChosenModel:
 
     link: str
     file: ModelFile
+    stands_in: bool = field(default=False, compare=False)
+    """Whether it is in the picture only because the visitor's own model has a mistake."""
 
     @property
     def title(self) -> str:
@@ -75,8 +77,8 @@ class OwnModel:
 
     def chosen(self, stand_in: ChosenModel) -> ChosenModel:
         """A model with a mistake stays chosen, so that it can be corrected."""
-        if self.problem and not self.last_good:
-            self.last_good = replace(stand_in, link=self.link)
+        if self.problem and not (self.last_good and self.last_good.stands_in):
+            self.last_good = replace(self.last_good or stand_in, link=self.link, stands_in=True)
         return self.last_good or stand_in
 
 
@@ -139,7 +141,18 @@ class ModelControl(Control[ChosenModel]):
     def write(self, value: ChosenModel) -> str:
         return value.link
 
+    def caution(self, value: ChosenModel) -> str:
+        return value.stands_in * (
+            "Your model has a mistake, which “Edit the model” shows. These results are for the "
+            f"last model that had none, “{value.title}”."
+        )
+
     def share(self, value: ChosenModel) -> str:
+        if value.stands_in:
+            raise sc.InputError(
+                "Your model has a mistake, so a link cannot carry it. Press “Edit the model”, and "
+                "correct it. To ask someone for help, download the model there and send the file."
+            )
         if not value.link.startswith(OWN):
             return value.link
         if len(value.file.data) <= model_file.MAX_UNPACKED:

@@ -166,7 +166,8 @@ class Editor extends Part {
   #write(changes, box) {
     const model = this.#model;
     if (!model) return;
-    const id = this.id ?? addModel({ ...model, name: `${model.name} (edited)` });
+    const name = `${model.name.replace(/ \(edited\)$/, "")} (edited)`;
+    const id = this.id ?? addModel({ ...model, name });
     changeModel(id, changes, box);
     if (id === this.id) this.show();
     else this.choose(id);

@@ -367,3 +367,38 @@ def test_a_quantity_may_be_indexed_by_a_discrete_parameter():
     run = sampled(lines, {"y": Y[:12]})
     assert run.estimate("m").error > 0 and run.estimate("exp(m)").error > 0
     assert run.estimate("1 / m").withheld == POLE
+
+
+def test_a_probability_near_1_needs_more_samples_but_has_no_heavy_tail():
+    model, asked = sc.parse_model("a ~ normal(9, 2)"), "inv_logit(a)"
+    assert "rare samples" in sc.sample(model, rng=0).estimate(asked).withheld
+    run, exact = sc.sample(model, ess=300_000, rng=0), stats.norm(9, 2).expect(special.expit)
+    assert abs(run.estimate(asked).value - exact) < 4 * run.estimate(asked).error
+    assert "heavy" in run.estimate("exp(-a)").withheld
+
+
+def test_an_indicator_has_no_unexplored_tail():
+    model = sc.parse_model("c ~ bernoulli(0.5)\ny ~ bernoulli(0.5 * c)", {"y": [0, 0]})
+    assert not sc.sample(model, method="metropolis", rng=5).fault
+
+
+def test_a_parameter_is_not_taken_for_a_column_in_another_case():
+    text, table = "b ~ normal(0, 9)\ny ~ normal(b * x, 1)", "X,Y,B\n1,2.1,0\n2,3.9,1"
+    with pytest.raises(sc.InputError, match="Line 1: b could be a parameter, or the column B"):
+        sc.parse_model(text, table)
+    assert sc.parse_model(text, table.replace("B", "C")).names == ["b"]
+
+
+def test_a_suggested_column_can_be_typed():
+    with pytest.raises(sc.InputError, match="Did you mean Dosis_mg"):
+        sc.parse_model("b ~ normal(0, 9)\ny ~ normal(b * Dosis, 1)", "Dosis mg,y\n1,2\n2,4")
+
+
+def test_a_short_run_gives_all_the_predictions_that_are_asked_for():
+    predicted = sc.sample(models.VARIANCE.model, rng=0).predict(9000, rng=0)["y"]
+    assert predicted.shape == (9000, 12) and len(np.unique(predicted[:, 0])) == 9000
+
+
+def test_a_german_spreadsheets_truth_values_and_missing_cells_are_read():
+    model = sc.parse_model("p ~ beta(1, 1)\ny ~ bernoulli(p)", "x;y\n1,5;WAHR\n2;#NV\n3;FALSCH")
+    assert model.data_of(model.observed[0]).tolist() == [1, 0] and "row 2" in model.notes[0]
