@@ -3,7 +3,7 @@
 import math
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -19,10 +19,12 @@ from sampling_core.type_aliases import Bools, Floats
 
 FAR = 100
 """Standard deviations from the middle, beyond which nothing may count."""
-LATTICES = (46_368, 28_657), (17_711, 10_946), (6765, 4181)
+LATTICES = (317_811, 196_418), (46_368, 28_657), (17_711, 10_946), (6765, 4181)
 """Fibonacci lattices. No two nodes share a coordinate, so even a step function integrates well."""
 QUICK_ROWS = 10_000
-MANY_ROWS, TOLERANCE = 300, 2e-3
+AIM, TOLERANCE = 2e-4, 2e-3
+"""Errors of a probability: the first calls for the finest lattice, and the second for a refusal."""
+MANY_ROWS = 300
 """With more rows, a node costs more and the posterior is smoother, so we use fewer nodes."""
 _UNFIT = "The posterior is too narrow or too spread out to integrate on a grid."
 
@@ -102,18 +104,24 @@ def quadrature(model: Model) -> Exact:
     covariance = np.atleast_2d(np.cov(z.T)) + np.diag(posterior.is_discrete / 4)
     if not np.linalg.det(covariance) > 0:
         raise InputError(_UNFIT)
-    fine, coarse = (
-        _integrated(run, posterior, middle, covariance, *lattice)
-        for lattice in LATTICES[model.rows > 10 * MANY_ROWS :][:2]
-    )
+    integrated = partial(_integrated, run, posterior, middle, covariance)
+    first = 1 + (model.rows > 10 * MANY_ROWS)
+    fine, coarse = (integrated(*lattice) for lattice in LATTICES[first : first + 2])
+    if (error := _error(fine, coarse, run)) > AIM and model.rows <= MANY_ROWS:
+        fine, coarse = integrated(*LATTICES[0]), fine
+        error = _error(fine, coarse, run)
+    if not error < TOLERANCE:
+        raise InputError(_UNFIT)
+    return fine
+
+
+def _error(fine: Exact, coarse: Exact, run: ModelTrace) -> float:
     gaps = [abs(fine.log_evidence - coarse.log_evidence), fine.probabilities[fine._is_far].sum()]
-    for axis in range(model.dimension):
+    for axis in range(run.model.dimension):
         cuts = np.quantile(run.samples[..., axis], np.linspace(0.02, 0.98, 25))
         below = [e.probabilities @ (e.points[:, axis, None] <= cuts) for e in (fine, coarse)]
         gaps.append(abs(below[0] - below[1]).max() / 3)  # The coarse one errs over thrice as much.
-    if not np.max(gaps) < TOLERANCE:
-        raise InputError(_UNFIT)
-    return fine
+    return float(np.max(gaps))
 
 
 def _unrolled(places: Any, count: int) -> tuple[Floats, Floats]:

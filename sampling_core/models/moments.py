@@ -123,11 +123,11 @@ class Moments:
 
     @cached_property
     def _slow_tails(self) -> tuple[Floats, Floats]:
-        return slow_tails(self.model, self.points[:: len(self.points) // 16 + 1], self.log_p)
+        return slow_tails(self.model, self.points, self.log_p)
 
     @cached_property
     def _cut_tails(self) -> tuple[Floats, Floats]:
-        return cut_tails(self.model, self.points[:: len(self.points) // 16 + 1], self.log_p)
+        return cut_tails(self.model, self.points, self.log_p)
 
     def _in_tails(self, f: Quantity) -> Floats:
         return self._first_infinite(f, *self._slow_tails)

@@ -48,7 +48,7 @@ def slow_tails(
     alone = np.flatnonzero(is_heavy)[:20, None] == np.arange(model.dimension)
     moved = np.vstack([alone, is_heavy]) if len(alone) > 1 else alone
     factors = np.multiply.outer([FAR, FARTHER], [1, -1])[..., None, None, None]
-    far = np.where(moved[:, None], factors * points, points)
+    far = np.where(moved[:, None], factors * _few(points), _few(points))
     return _slow(far, moved.sum(axis=1)[:, None] * np.log(FARTHER / FAR), log_p)
 
 
@@ -63,10 +63,14 @@ def cut_tails(
     for each in model.parameters:
         if each.family.name.endswith("uniform") and model.is_fixed(each.statement.args):
             ends[model.spans[each]] = scope.within(each.rows).all(each.statement.args)[1]
-    axes = np.flatnonzero((ends > 2 * INSIDE * abs(points)).sum(axis=0) > len(points) / 2)[:20]
+    axes = np.flatnonzero((ends > 2 * INSIDE * abs(points)).sum(axis=0) > 0.95 * len(points))[:20]
     is_moved = axes[:, None, None] == np.arange(model.dimension)
-    far = np.where(is_moved, ends / np.reshape([INSIDE, 1], (2, 1, 1, 1)), points)
+    far = np.where(is_moved, ends / np.reshape([INSIDE, 1], (2, 1, 1, 1)), _few(points))
     return _slow(far, np.log(INSIDE), log_p)
+
+
+def _few(points: Floats) -> Floats:
+    return points[:: len(points) // 16 + 1]
 
 
 def _slow(

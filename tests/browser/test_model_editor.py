@@ -89,3 +89,12 @@ def test_each_sampler_has_its_own_run_and_an_expression_is_kept_as_typed(server,
         page.get_by_role("button", name="Download the samples").click()
     head = download.value.path().read_text(encoding="utf-8-sig").splitlines()[0]
     assert head == ".chain,.iteration,alpha,beta,alpha - beta,.log_weight"
+
+
+def test_the_old_picture_leaves_the_address_of_a_run_that_has_not_ended(server, tab):
+    tab.open_scene(f"{server.url}/model?model=coin")
+    tab.settle()
+    tab.page.evaluate("history.replaceState(history.state, '', '?model=pumps')")
+    tab.player.get_by_role("slider").first.press("End")
+    tab.page.wait_for_timeout(800)
+    assert tab.page.url.endswith("?model=pumps")

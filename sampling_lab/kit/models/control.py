@@ -143,15 +143,16 @@ class ModelControl(Control[ChosenModel]):
 
     def caution(self, value: ChosenModel) -> str:
         return value.stands_in * (
-            "Your model has a mistake, which “Edit the model” shows. These results are for the "
-            f"last model that had none, “{value.title}”."
+            "Your model has a mistake, which its editor names. These results are for the last "
+            f"version of “{value.title}” that had none."
         )
 
     def share(self, value: ChosenModel) -> str:
         if value.stands_in:
             raise sc.InputError(
-                "Your model has a mistake, so a link cannot carry it. Press “Edit the model”, and "
-                "correct it. To ask someone for help, download the model there and send the file."
+                "Your model has a mistake, so a link cannot carry it. Correct it in the editor, or "
+                "download the model there and send the file. The picture and its samples are for "
+                f"the last version of “{value.title}” that had no mistake."
             )
         if not value.link.startswith(OWN):
             return value.link

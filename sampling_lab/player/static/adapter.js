@@ -32,7 +32,7 @@ class LessonPlayer extends ExperimentPlayer {
     // Browsers limit how often the address may change, and a held key steps faster than that.
     this.addEventListener("rest", () => {
       clearTimeout(this.addressTimer);
-      this.addressTimer = setTimeout(() => this.writeAddress(), 300);
+      this.addressTimer = setTimeout(() => this.isCurrent && this.writeAddress(), 300);
     });
   }
 
@@ -114,6 +114,13 @@ class LessonPlayer extends ExperimentPlayer {
     if (news.length) keepDraft("typed settings", JSON.stringify({ ...kept, ...Object.fromEntries(news) }));
     const forgotten = Object.entries(kept).filter(([name]) => !(name in texts));
     if (forgotten.length) this.host.setTriggerValue("typed", Object.fromEntries(forgotten));
+  }
+
+  /** During a long run the address has the new settings already, and this scene has the old ones. */
+  get isCurrent() {
+    const own = new URLSearchParams(this.host.data.query);
+    const asked = [...new URLSearchParams(location.search)];
+    return asked.every(([name, text]) => name === "step" || own.get(name) === text);
   }
 
   writeAddress() {

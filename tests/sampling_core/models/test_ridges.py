@@ -81,3 +81,21 @@ def test_a_wide_uniform_prior_counts_as_flat(seen, has_error_bar):
     run = sc.sample(sc.parse_model(text, {"y": [60, 19, 40, 42, 7, 9, 33][:seen]}), rng=0)
     assert (run.moments.doubts("N") == [""]) == has_error_bar
     assert run.moments.doubts("N > 100") == [""] and not run.moments.has_no_mean("N^4")
+
+
+ENZYME = "V ~ uniform(0, 1000)\nK ~ uniform(0, 1000)\nv ~ normal(V * s / (K + s), {})"
+SUBSTRATE = [0.5, 1, 2, 4, 8]
+
+
+def test_a_plateau_that_the_samples_reach_is_no_heavy_tail():
+    model = sc.parse_model(ENZYME.format(0.7), {"s": SUBSTRATE, "v": [1.4, 2.4, 4.3, 6.3, 8.6]})
+    estimate = sc.sample(model, rng=0).estimate("V")
+    assert abs(estimate.value - sc.quadrature(model).expectation("V")) < 4 * estimate.error
+
+
+def test_quadrature_refines_its_lattice_for_a_thin_ridge():
+    model = sc.parse_model(ENZYME.format(0.5), {"s": SUBSTRATE, "v": [1.1, 1.7, 3.9, 6.1, 10.2]})
+    exact = sc.quadrature(model)
+    # V is Gaussian given K, which leaves an integral over K alone.
+    assert exact.expectation("K > 20") == pytest.approx(0.947515, abs=4e-4)
+    assert exact.expectation("K > 15") == pytest.approx(0.970387, abs=4e-4)
