@@ -77,8 +77,7 @@ def _(control: ModelControl, slot: Slot) -> None:
         format_func=labels.__getitem__,
         filter_mode=None,
         help=control.help or None,
-        # A select box reports the label chosen, so one whose labels change must be a new box.
-        **slot.bind(chosen.link, part=f":{hash(tuple(labels.items()))}"),
+        **slot.bind(chosen.link, labels=tuple(labels.items())),
     )
     data = FIXED | {"shown": chosen.link, "own": list(own), "default": control.default}
     data |= _read(chosen, own.get(chosen.link))
@@ -103,7 +102,7 @@ def _(control: QuantityControl, slot: Slot) -> None:
         **slot.bind(
             TYPED if is_typed else text,
             lambda chosen: example if chosen == TYPED else chosen,
-            f":{hash(tuple(labels))}",
+            labels=tuple(labels),
         ),
     )
     if is_typed:

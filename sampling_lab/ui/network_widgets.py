@@ -84,8 +84,7 @@ def _(control: NetworkControl, slot: Slot) -> None:
         format_func=labels.__getitem__,
         filter_mode=None,
         help=control.help or "To upload or edit a network, open Tools and then “Your network”.",
-        # A select box reports the label chosen, so one whose labels change must be a new box.
-        **slot.bind(link, chosen, part=f":{hash(tuple(labels.items()))}"),
+        **slot.bind(link, chosen, labels=tuple(labels.items())),
     )
 
 

@@ -1,7 +1,7 @@
 """The widget for each kind of setting. A new kind registers its own with `widget.register`."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import singledispatch
 from typing import Any
@@ -14,22 +14,32 @@ from sampling_lab.kit.typed_numbers import on_one_line
 from sampling_lab.ui import component
 
 
-def bind(name: str, shown: Any, report: Callable[[Any], None], keep: bool = False) -> Any:
+def bind(
+    name: str,
+    shown: Any,
+    report: Callable[[Any], None],
+    keep: bool = False,
+    labels: Hashable = None,
+) -> Any:
     """Keyword arguments that make a widget show `shown` and report what it is changed to.
 
-    With `keep`, it goes on showing what was typed into it.
+    With `keep`, it goes on showing what was typed into it. A select box reports the label chosen,
+    so one whose `labels` change must be a new box.
     """
     state = st.session_state
-    key = state.get(name, name)
-    if key not in state or (state[key] != shown and not keep):
+    key, old_labels = state.get(name, (name, None))
+    if key not in state or (state[key] != shown and not keep) or labels != old_labels:
         # Under the old key, a message that the browser sent just before would look like an edit.
-        key = state[name] = f"{name}-{secrets.token_hex(4)}"
+        key = f"{name}-{secrets.token_hex(4)}"
+        state[name] = key, labels
     # The browser may miss any one run, so each run says the value again. The widget in the
     # visitor's hand is left alone, or it would jump back while they move it.
     if key != state.get("last_touched") and not (keep and key in state):
         state[key] = shown
 
     def changed() -> None:
+        if state[name][0] != key and state[key] == shown:
+            return  # After an interrupted run, the browser may still report a replaced widget.
         state["last_touched"] = key
         report(state[key])
 
@@ -48,8 +58,14 @@ class Slot:
     refused: str | None = None
     """What was typed and not taken, which stays in its box to be mended."""
 
-    def bind(self, shown: Any, to_text: Callable[[Any], str] = str, part: str = "") -> Any:
-        return bind(self.key + part, shown, lambda value: self.change(to_text(value)))
+    def bind(
+        self,
+        shown: Any,
+        to_text: Callable[[Any], str] = str,
+        part: str = "",
+        labels: Hashable = None,
+    ) -> Any:
+        return bind(self.key + part, shown, lambda new: self.change(to_text(new)), labels=labels)
 
 
 @singledispatch

@@ -21,6 +21,7 @@ class LessonPlayer extends ExperimentPlayer {
       if (document.fullscreenElement) document.exitFullscreen();
       this.host.setTriggerValue("share", this.step);
     });
+    share.classList.add("lab-share");
     this.turns.button.after(share);
     this.grip = new Grip(this);
     this.handles = new Handles(this, this.grip);
