@@ -5,9 +5,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from scipy.fft import irfft, next_fast_len, rfft
 from scipy.special import ndtri
 
-from sampling_core.chains.diagnostics import arviz
+from sampling_core.tape.program import CHUNK
 from sampling_core.type_aliases import Bools, Floats
 
 TAIL, TAIL_SHARE = 0.005, 0.5
@@ -59,14 +60,39 @@ def _rhat(values: Floats) -> Floats:
     return np.asarray(np.sqrt(1 - 1 / n + between / (chains - 1) / within))
 
 
+def _ess(values: Floats) -> Floats:
+    """Geyer's initial monotone sequence. It equals ArviZ's ESS, which loops over the variables."""
+    count, chains, n = values.shape
+    means, padded = values.mean(axis=2, keepdims=True), next_fast_len(2 * n, real=True)
+    waves = rfft(values - means, padded)
+    covariances = irfft((waves.real**2 + waves.imag**2).sum(axis=1), padded)[:, :n] / (chains * n)
+    within = covariances[:, :1]
+    rho = 1 - (within * n / (n - 1) - covariances) / (within + means.var(axis=1, ddof=1))
+    rho[:, 0] = 1
+    lags = 2 * max((n - 1) // 2, 1)
+    even, pairs = rho[:, :lags:2], rho[:, :lags:2] + rho[:, 1:lags:2]
+    is_kept = np.logical_and.accumulate(pairs > 0, axis=1)
+    is_kept[:, -1] = False
+    last = np.arange(count), is_kept.sum(axis=1)
+    time = 2 * np.minimum.accumulate(pairs, axis=1).sum(axis=1, where=is_kept) - 1
+    time += np.where((even[last] > 0) | (pairs[last] >= 0), even[last], 0)
+    time = np.maximum(time, 1 / np.log10(chains * n))
+    return np.asarray(chains * n / np.where(np.ptp(values, axis=(1, 2)) == 0, 1, time))
+
+
 @np.errstate(all="ignore")
 def mixing(values: Floats) -> Mixing:
     """`values` has the shape (variables, chains, samples). A constant's R-hat is NaN."""
+    parts = np.array_split(values, min(values.size // CHUNK + 1, len(values)))
+    return Mixing(*np.hstack([*map(_mixing, parts)]))
+
+
+def _mixing(values: Floats) -> Mixing:
     halves, count = _halves(values), len(values)
     distances = abs(halves - middle(halves.reshape(count, -1))[:, None, None])
     scores = _normal_scores(np.concatenate([halves, distances]))
     bulk, folded = _rhat(scores).reshape(2, count)
-    return Mixing(arviz().ess(scores[:count], method="identity"), np.fmax(bulk, folded))
+    return Mixing(_ess(scores[:count]), np.fmax(bulk, folded))
 
 
 @np.errstate(all="ignore")

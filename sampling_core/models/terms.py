@@ -7,7 +7,8 @@ import numpy as np
 
 from sampling_core.errors import InputError
 from sampling_core.models.distributions import Family, Terms
-from sampling_core.tape.slots import Slot, Value, primitive, total
+from sampling_core.tape.residuals import quick_total
+from sampling_core.tape.slots import Slot, Value, primitive
 
 if TYPE_CHECKING:
     from sampling_core.models.model import Random
@@ -39,7 +40,7 @@ def outside(x: Value, low: Value, high: Value) -> Terms:
 
 def log_sum(terms: Iterable[tuple[Value, int]]) -> Value:
     """Each term comes with its number of entries. Constants go first, to be added only once."""
-    totals = [total(term, entries) for term, entries in terms]
+    totals = [quick_total(term, entries) for term, entries in terms]
     return sum(sorted(totals, key=lambda each: isinstance(each, Slot)), 0)
 
 

@@ -13,6 +13,7 @@ from sampling_core.tape.slots import (
     add_at,
     combination,
     dot,
+    matrix_product,
     needed_for,
     primitive,
     spread,
@@ -22,7 +23,7 @@ from sampling_core.tape.slots import (
 
 SEVERAL = -1
 """The owner of an entry that depends on more than one."""
-_TAKE, _DOT = map(unwrap, (take, dot))
+_TAKE, _DOT, _MATRIX_PRODUCT = map(unwrap, (take, dot, matrix_product))
 
 
 def owners(variable: Slot, results: Sequence[Value]) -> dict[int, Any]:
@@ -59,8 +60,8 @@ def gradient(result: Value, variables: Sequence[Slot]) -> list[Value]:
         if (pull := pulls.get(id(slot))) is None:
             continue
         for arg, part in _parts(slot, pull):
-            if has_gaps:
-                part = _unless_unused(pull, part) if slot.call is not _TAKE else part
+            if has_gaps and slot.call not in (_TAKE, _MATRIX_PRODUCT):
+                part = _unless_unused(pull, part)
             if arg.length == 1 < slot.length:
                 part = total(part, slot.length)
             pulls[id(arg)] = pulls.get(id(arg), 0) + part
@@ -71,6 +72,8 @@ def _parts(slot: Slot, pull: Value) -> list[tuple[Slot, Value]]:
     if slot.call is _TAKE and isinstance(row := slot.args[0], Slot):
         pull = pull if isinstance(pull, Slot) else spread(pull, slot, slot.length)
         return [(row, add_at(pull, slot.args[1], row.length))]
+    if slot.call is _MATRIX_PRODUCT:
+        return [(slot.args[0], matrix_product(pull, slot.args[1].T))]
     if slot.call is combination:
         return [
             (arg, pull * column) for arg, column in zip(slot.args[1:], slot.args[0], strict=True)

@@ -123,7 +123,7 @@ def _simplified(call: Any, a: Value, b: Value = None, *_: Value) -> Value | None
         if _is(a, 1) or _is(b, 1):
             return b if _is(a, 1) else a
         for factor, row in (a, b), (b, a):
-            if length(factor) == 1 < length(row) and (parts := _factored(row)):
+            if length(factor) == 1 < length(row) and (parts := factored(row)):
                 return (factor * parts[0]) * parts[1]
             if isinstance(factor, np.ndarray) and (parts := _scaled_column(row)):
                 return parts[0] * (parts[1] * factor)
@@ -142,7 +142,7 @@ def _is(value: Value, number: int) -> bool:
     return isinstance(value, _NUMBERS) and value == number
 
 
-def _factored(row: Value) -> tuple[Value, Value] | None:
+def factored(row: Value) -> tuple[Value, Value] | None:
     """A single number and a row, if this row is their product."""
     if argument_of(np.multiply, row) is not None:
         factor, rest = sorted(row.args, key=length)
@@ -152,7 +152,7 @@ def _factored(row: Value) -> tuple[Value, Value] | None:
 
 def _scaled_column(row: Value) -> tuple[Slot, Value] | None:
     """A coefficient and a column of data, if this row is their product."""
-    parts = _factored(row)
+    parts = factored(row)
     return parts if parts and not isinstance(parts[1], Slot) and length(row) > 1 else None
 
 
@@ -183,6 +183,11 @@ def dot(a: Value, b: Value) -> Value:
     return np.vecdot(a, b)[..., None]
 
 
+@primitive(size=lambda row, matrix: matrix.shape[1])
+def matrix_product(row: Value, matrix: Value) -> Value:
+    return row @ matrix
+
+
 def combination(columns: Value, *coefficients: Value) -> Value:
     return np.hstack(coefficients) @ columns
 
@@ -203,7 +208,7 @@ def total(value: Value, entries: int) -> Value:
         return value * entries
     if not isinstance(value, Slot):
         return value.sum()
-    if parts := _factored(value):
+    if parts := factored(value):
         return parts[0] * total(parts[1], entries)
     if value.call in (np.multiply, np.square):
         return dot(value.args[0], value.args[-1])

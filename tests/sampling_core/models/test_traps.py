@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pytest
 from scipy import interpolate, special, stats
+from scipy.signal import lfilter
 
 import sampling_core as sc
 from benchmarks.coverage import models
@@ -147,8 +148,11 @@ def test_an_improper_posterior_is_named(lines, data):
 
 
 @pytest.mark.parametrize("digits", [9, 0], ids=["continuous", "with ties"])
-def test_rhat_and_the_ess_are_the_librarys(digits):
-    values = np.random.default_rng(0).normal(size=(3, 4, 100)).cumsum(axis=2).round(digits)
+@pytest.mark.parametrize("correlation", [1, 0.7, 0, -0.9])
+@pytest.mark.parametrize("draws", [10, 13, 300])
+def test_rhat_and_the_ess_are_the_librarys(digits, correlation, draws):
+    noise = np.random.default_rng(0).normal(size=(20, 4, draws))
+    values = lfilter([1], [1, -correlation], noise).round(digits)
     values[1] += values[0].max() - values[1].min()  # A tie between two variables is no tie.
     assert mixing(values).rhat == pytest.approx(arviz().rhat(values, method="rank"))
     assert mixing(values).ess == pytest.approx(arviz().ess(values, method="bulk"))
