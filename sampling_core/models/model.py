@@ -282,6 +282,9 @@ class Model:
         """Whether these expressions depend on no parameter."""
         return all(self.layout.is_fixed[name] for name in names_in(nodes))
 
+    def is_constant(self, text: str) -> bool:
+        return text.strip() not in self.names and self.is_fixed([self.expression(text)])
+
     def data_of(self, observed: Random) -> Floats:
         return self.evaluate([observed.node], observed.rows, np.zeros(self.dimension))[0]
 

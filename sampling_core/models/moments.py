@@ -21,6 +21,7 @@ from sampling_core.models.poles import (
 from sampling_core.models.tails import cut_tails, explodes, slow_tails
 from sampling_core.type_aliases import Floats
 
+FIXED = "it depends on no parameter, so its value is exact"
 HEAVY_TAILS = "the tails are too heavy; use the quantiles"
 POLE = (
     "a denominator can come so near 0 that the mean may not exist; use the quantiles, or a prior "
@@ -77,6 +78,8 @@ class Moments:
         """For each entry of f, why it has no standard error however long the run is, or else ""."""
         if self._is_random(f):
             return [""] * entries
+        if isinstance(f, str) and self.model.is_constant(f):
+            return [FIXED] * entries
         found = self._search(f)
         powers = np.minimum(self._in_tails(f), self._first_infinite(f, *self._cut_tails))
         # One heavy tail makes the error skewed. Then the third moment must exist too.

@@ -63,7 +63,7 @@ class Node:
         return min(self.variables, default="")
 
 
-_CASES, _COMPARISON, _SUM, _PRODUCT, _POWER, _ATOM = range(6)
+_CASES, _COMPARISON, _SUM, _NEGATED, _PRODUCT, _POWER, _ATOM = range(7)
 _SIGNS = {"<": "<", ">": ">", "<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne"}
 _SIGNS |= {"and": r"\text{ and }", "or": r"\text{ or }"}
 _NAMES = {
@@ -107,14 +107,15 @@ def _latex(node: Node) -> tuple[str, int]:
         case (("pi" | "e"), _):
             return (r"\pi " if node.kind == "pi" else "e"), _ATOM
         case "negate", (a,):
-            return f"-{_part(a, _PRODUCT)}", _SUM
+            return f"-{_part(a, _PRODUCT)}", _NEGATED
         case (("+" | "-"), (a, b)):
             return f"{_part(a, _SUM)} {node.kind} {_part(b, _PRODUCT)}", _SUM
         case "*", (a, b):
             right = _part(b, _PRODUCT)
             looks_joined = right[0].isdigit() or right.startswith((".", r"\frac", r"\text"))
             between = r"\cdot " if looks_joined else r"\,\allowbreak "
-            return _part(a, _PRODUCT) + between + right, _PRODUCT
+            left = _part(a, _NEGATED)
+            return left + between + right, _NEGATED if left.startswith("-") else _PRODUCT
         case "/", (a, b):
             return rf"\frac{{{_part(a, _SUM)}}}{{{_part(b, _SUM)}}}", _PRODUCT
         case "^", (a, b):

@@ -99,6 +99,8 @@ def test_formulas_read_as_people_mean_them(text, values):
     [
         ("e^(-z^2)/2", r"\frac{e^{-z^{2}}}{2}"),
         ("(-z)^2 - (1 - z)", r"\left(-z\right)^{2} - \left(1 - z\right)"),
+        ("(-2) * z", r"-2\,\allowbreak z"),
+        ("1 - (-2) * z", r"1 - \left(-2\,\allowbreak z\right)"),
         (r"\frac\theta{3!}", r"\frac{θ}{3!}"),
         ("gamma(t) binom(4, t)", r"\Gamma\left(t\right)\,\allowbreak \binom{4}{t}"),
         ("2*3", r"2\cdot 3"),

@@ -193,3 +193,10 @@ def test_a_rare_event_says_what_it_needs():
     assert "rare samples" in sc.sample(model, rng=0).estimate("p > 0.6").withheld
     estimate = sc.sample(model, ess=20_000, rng=0).estimate("p > 0.6")
     assert abs(estimate.value - stats.beta(9, 15).sf(0.6)) < 4 * estimate.error
+
+
+def test_an_expression_of_the_data_alone_is_called_exact():
+    model = sc.parse_model("m ~ normal(0, 1)\ny ~ normal(m, 1)", data={"y": [1, 2]})
+    estimate = sc.sample(model, rng=0).estimate("mean(y)")
+    assert estimate.value == 1.5
+    assert "depends on no parameter" in estimate.withheld
