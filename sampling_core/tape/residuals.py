@@ -97,14 +97,14 @@ def _summands(row: Value, weights: Value) -> Iterator[Summand]:
 
 def _triangle(entries: list[tuple[Value, Value]], rows: int, size: int) -> Floats:
     """R, from the columns and weights of the summands. All of X might not fit in memory."""
-    triangle: Floats = np.zeros((size, size))
+    triangle = np.zeros((size, size))
     for first in range(0, rows, ROWS_AT_ONCE):
         some = np.arange(first, min(first + ROWS_AT_ONCE, rows))
         part = np.zeros((len(some), size))
         for pair in entries:
             columns, weights = (each[some] if length(each) > 1 else each for each in pair)
             part[some - first, columns] += weights
-        triangle = np.linalg.qr(np.vstack([triangle, part]), mode="r")
+        triangle = np.asarray(np.linalg.qr(np.vstack([triangle, part]), mode="r"))
     return triangle
 
 
