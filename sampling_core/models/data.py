@@ -300,9 +300,9 @@ def _column(name: str, cells: Sequence[str], decimal: str) -> Column:
     stray = next((label for label, number in plain if _floats([number]) is None), "")
     why = "is not a finite number" if "inf" in stray.lower()[:4] else "is not a number"
     if doubt and not stray:
-        stray = doubt[0]
-        why = f"could mean either {re.sub('[.,]', '', stray)} or a number with decimals"
-        why += "; save the numbers without thousands separators, or with a fourth decimal"
+        stray, whole = doubt[0], re.sub("[.,]", "", doubt[0])
+        why = f"could mean either {whole} or a number with decimals"
+        why += f". Write {whole} for the first meaning, or {stray}0 for the second"
     codes = {label: float(code) for code, label in enumerate(labels)} | {"nan": np.nan}
     values = np.fromiter(map(codes.__getitem__, cells), float, len(cells))
     where = f"row {cells.index(stray) + 1:,} has “{_short(stray)}”"

@@ -15,6 +15,8 @@ from sampling_core.type_aliases import Floats
 IMPROPER, MISSED = "the posterior is improper", "the chains missed a mode of the posterior"
 FUNNEL = "the posterior has the shape of a funnel"
 FAR, FARTHER = 1e10, 1e12
+STRETCHES = (1e20, 1e22)
+"""No data are so many standard deviations from 0, because a number has only 16 digits."""
 REPEATS = 24
 NARROW, LEADING = 0.4, 0.7
 """Widths of a prior, as fractions of its posterior's: it makes a funnel, or it slows the chains."""
@@ -39,14 +41,14 @@ def improper(posterior: Posterior, z: Floats) -> Fault | None:
         return None
     points, powers = posterior.values(z[:: len(z) // 2 + 1]), _stretches(posterior)
     # The axes are: the two values of r, its sign, the stretch, the point and the coordinate.
-    logs = np.log([FAR, FARTHER]).reshape(2, 1, 1, 1, 1) * powers[:, None]
+    logs = np.log(STRETCHES).reshape(2, 1, 1, 1, 1) * powers[:, None]
     signs = np.array([1, -1]).reshape(2, 1, 1, 1) ** (powers[:, None] > 0)
     for relative in relative_names(model):
         form = posterior if relative == posterior.relative else Posterior(model, relative)
         # A coordinate that is a log is shifted, and its Jacobian accounts for the volume.
         here, is_log = form.coordinates(points), form.is_log
         log_p = form.log_p(np.where(is_log, here + logs, here * signs * np.exp(logs)))
-        growth = log_p[1] - log_p[0] + (powers @ ~is_log)[:, None] * np.log(FARTHER / FAR)
+        growth = log_p[1] - log_p[0] + (powers @ ~is_log)[:, None] * np.diff(np.log(STRETCHES))
         is_exact = (abs(log_p) < FARTHER).all(axis=0)  # Beyond that, rounding hides the fall.
         if (is_endless := (is_exact & (growth > -0.2)).all(axis=2).any(axis=0)).any():
             names = listed(np.array(model.names)[powers[is_endless.argmax()] > 0].tolist())

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from sampling_core.errors import InputError
-from sampling_core.estimates import Estimate, counted_share
+from sampling_core.estimates import LEAST_DRAWS, Estimate, counted_share
 from sampling_core.logs import effective_size
 from sampling_core.models.model import Model
 from sampling_core.models.simulate import check_proper, simulate, simulate_prior
@@ -48,8 +48,10 @@ def importance(model: Model, n: int, rng: Generator) -> ModelTrace:
     log_weights = log_weights + model.log_likelihood(points)  # 2. weight by the likelihood
     words = (
         f"{n:,} samples from the prior were weighted by the likelihood. Their effective sample "
-        f"size is {effective_size(log_weights):,.1f}."
+        f"size is {(ess := effective_size(log_weights)):,.1f}."
     )
+    if ess < LEAST_DRAWS:
+        words += " That is so few that the means, sds and quantiles may all be far from the truth."
     return ModelTrace(
         model=model,
         method="importance",

@@ -111,7 +111,8 @@ class Layout:
         for name in names_in(nodes):
             if not (self.is_observed(name) or name in self.sampled or name == "pi"):
                 headers = (re.sub(r"(?<=\w)[\s.-]+(?=\w)", "_", each.name) for each in self.table)
-                known = [*self.sampled, *self.defined, *headers]
+                labels = (f'"{x}"' for each in self.columns.values() for x in each.labels[:500])
+                known = [*self.sampled, *self.defined, *headers, *labels]
                 raise InputError(
                     f"The name {name[:40]} is unknown. It is not a column of the data, and no line "
                     f"has it on the left.{suggestion(name, known) or self.about_columns}"

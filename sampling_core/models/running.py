@@ -11,11 +11,10 @@ from sampling_core.chains.diagnostics import LARGEST_RHAT
 from sampling_core.chains.doubts import DIVERGED
 from sampling_core.checks import MAX_NUMBERS
 from sampling_core.estimates import LEAST_DRAWS, draws_for_skew
-from sampling_core.models import doubts
+from sampling_core.models import advice, doubts
 from sampling_core.models.convergence import has_heavy_tails, mixing
 from sampling_core.models.doubts import Fault
 from sampling_core.models.posterior import Posterior
-from sampling_core.models.simulate import improper_priors
 from sampling_core.models.starts import prior_points
 from sampling_core.models.unexplored import unexplored
 from sampling_core.type_aliases import Bools, Floats, Progress
@@ -90,15 +89,20 @@ def run_until(
             f" The run stopped before every ESS was {goal.ess:,.0f} and every R-hat was under "
             f"{RHAT}, because that would take more than {most:,} samples in each chain."
         )
+    points = z.reshape(-1, model.dimension)
     if not fault and rhat.max() > LARGEST_RHAT:
-        fault = Fault(f"the chains disagree about {apart}", _advice(posterior, apart))
+        fault = Fault(
+            f"the chains disagree about {apart}", advice.on_mixing(posterior, points, apart)
+        )
     if not fault and diverged.any():
         fault = Fault(DIVERGED, _SHARP.format(count=diverged.sum()))
     if not fault and ess.min() < LEAST_DRAWS:
-        fault = Fault(f"{slowest} mixes too slowly", _advice(posterior, slowest))
+        fault = Fault(f"{slowest} mixes too slowly", advice.on_mixing(posterior, points, slowest))
     if not fault:
         from_prior = prior_points(model, rng) if from_prior is None else from_prior
-        fault = unexplored(posterior, z.reshape(-1, model.dimension), from_prior, rng)
+        fault = unexplored(posterior, points, from_prior, rng)
+    if fault:
+        fault = advice.exact_fit(posterior, z[-1]) or fault
     return Outcome(samples, diverged.T, fault, is_done, words)
 
 
@@ -120,12 +124,3 @@ def _ess_needed(series: Floats, least: float) -> Floats:
     if (is_more := needed > least).any():
         needed[is_more] = np.where(has_heavy_tails(series[is_more]), least, needed[is_more])
     return np.asarray(needed)
-
-
-def _advice(posterior: Posterior, name: str) -> str:
-    flat = " A flat prior may have made it improper." * bool(improper_priors(posterior.model))
-    return (
-        f"The posterior may have several modes, or {name} may be strongly correlated with another "
-        f"parameter.{flat} Look at the traces and the pairs. Check that the data can tell the "
-        "parameters apart, centre the predictors, and try narrower priors or another method."
-    )

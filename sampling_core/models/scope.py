@@ -86,7 +86,10 @@ class Scope:
         if name not in self.layout.columns:
             return np.float64(pi)
         if (column := self.layout.columns[name]).stray:
-            hint = f' Labels can be an index, as in a[{name}], or be compared, as in {name} == "…".'
+            hint = (
+                " Remove any unit or sign, such as kg or %. Labels can be an index, as in "
+                f'a[{name}], or be compared, as in {name} == "…".'
+            )
             raise InputError(
                 f"The column {name} is used as numbers, but {column.stray}."
                 + hint * column.stray.endswith("is not a number")

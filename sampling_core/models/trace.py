@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from sampling_core.results.summary import Summary
 
 RARE_VALUES = "it depends on rare samples, so it needs a larger effective sample size"
+ONE_VALUE = "it has the same value in every sample, so any other value is too rare to measure"
 MOST_ENTRIES = 5_000
 
 
@@ -166,6 +167,7 @@ class ModelTrace(Trace):
             # One chain may not have met a rare event at all.
             is_rare |= (chains.reasons == CONSTANT) & (np.ptp(values) > 0)
             run = chains.withhold(RARE_VALUES, is_rare)
+            run = run.withhold(ONE_VALUE, run.reasons == CONSTANT)
         else:
             run, typical = claimed_weighted_mean(values[0], logs), values[0, self._unweighted]
             centred = typical - typical.mean() if len(typical) else np.zeros(1)

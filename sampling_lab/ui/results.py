@@ -15,9 +15,9 @@ from sampling_lab.server.scenes import csv_of
 KEY = (
     "The columns mean, sd (standard deviation) and the three quantiles describe the samples. The "
     "Monte Carlo error is the standard error of the mean: it shrinks in a longer run, but the sd "
-    "does not. ESS is the effective sample size. R-hat compares the chains, and should be under "
-    "1.01."
+    "does not. ESS is the effective sample size."
 )
+RHAT = " R-hat compares the chains, and should be under 1.01."
 
 
 def results_tab(selection: Selection, show: PackedScene) -> None:
@@ -38,7 +38,7 @@ def results_tab(selection: Selection, show: PackedScene) -> None:
             f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
         )
     st.markdown("\n\n".join(map(plain, results.notes)))
-    st.caption(glossed(KEY))
+    st.caption(glossed(KEY + RHAT * ("R-hat" in results.heads)))
     st.download_button(
         "Download the samples (CSV)",
         partial(csv_of, selection, show),

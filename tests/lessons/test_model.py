@@ -83,11 +83,11 @@ def test_the_table_and_the_download_have_the_users_names():
     results = PackedScene.of(scene).facts["results"]
     assert results.heads[1:] == [
         "mean",
-        "Monte Carlo error",
         "sd",
         "2.5%",
         "50%",
         "97.5%",
+        "Monte Carlo error",
         "ESS",
         "R-hat",
     ]

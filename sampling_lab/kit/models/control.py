@@ -143,8 +143,8 @@ class ModelControl(Control[ChosenModel]):
 
     def caution(self, value: ChosenModel) -> str:
         return value.stands_in * (
-            "Your model has a mistake, which its editor names. These results are for the last "
-            f"version of “{value.title}” that had none."
+            "Your model has a mistake, which its editor names. These results are for "
+            f"“{value.title}”, as it was before the mistake."
         )
 
     def share(self, value: ChosenModel) -> str:
@@ -152,7 +152,7 @@ class ModelControl(Control[ChosenModel]):
             raise sc.InputError(
                 "Your model has a mistake, so a link cannot carry it. Correct it in the editor, or "
                 "download the model there and send the file. The picture and its samples are for "
-                f"the last version of “{value.title}” that had no mistake."
+                f"“{value.title}”, as it was before the mistake."
             )
         if not value.link.startswith(OWN):
             return value.link

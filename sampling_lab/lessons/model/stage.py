@@ -23,6 +23,7 @@ from sampling_lab.scene.numbers import typeset
 
 LATE_STEPS, TRACED = 200, 300
 WHY = "why no error bar"
+ABOUT_THE_RUN = ("standard error", "ESS", "R-hat")
 
 
 @dataclass(frozen=True)
@@ -117,6 +118,8 @@ def _results(fit: Fit) -> Results:
         for reason, names in reasons.items()
         if reason and not trace.fault
     ]
+    # A phone shows only the first columns, and there the error could be mistaken for the sd.
+    text = text[sorted(text, key=lambda column: column in ABOUT_THE_RUN)]
     heads = ["", *(each.replace("standard error", "Monte Carlo error") for each in text.columns)]
     rows = [[name, *map(typeset, cells)] for name, *cells in text.itertuples()]
     return Results(heads, rows, [*notes, *table.notes])
