@@ -19,8 +19,9 @@ from sampling_core.type_aliases import Bools, Floats
 
 FAR = 100
 """Standard deviations from the middle, beyond which nothing may count."""
-LATTICES = (317_811, 196_418), (46_368, 28_657), (17_711, 10_946), (6765, 4181)
-"""Fibonacci lattices. No two nodes share a coordinate, so even a step function integrates well."""
+LATTICES = (514_229, 317_811), (75_025, 46_368), (28_657, 17_711), (10_946, 6765)
+"""Fibonacci lattices. No two nodes share a coordinate, so even a step function integrates well.
+In the Fibonacci lattices between these, the nodes line up along the edge of an event like a > b."""
 QUICK_ROWS = 10_000
 AIM, TOLERANCE = 2e-4, 2e-3
 """Errors of a probability: the first calls for the finest lattice, and the second for a refusal."""
@@ -105,7 +106,7 @@ def quadrature(model: Model) -> Exact:
     if not np.linalg.det(covariance) > 0:
         raise InputError(_UNFIT)
     integrated = partial(_integrated, run, posterior, middle, covariance)
-    first = 1 + (model.rows > 10 * MANY_ROWS)
+    first = 1 + (model.rows > MANY_ROWS)
     fine, coarse = (integrated(*lattice) for lattice in LATTICES[first : first + 2])
     if (error := _error(fine, coarse, run)) > AIM and model.rows <= MANY_ROWS:
         fine, coarse = integrated(*LATTICES[0]), fine

@@ -99,3 +99,13 @@ def test_quadrature_refines_its_lattice_for_a_thin_ridge():
     # V is Gaussian given K, which leaves an integral over K alone.
     assert exact.expectation("K > 20") == pytest.approx(0.947515, abs=4e-4)
     assert exact.expectation("K > 15") == pytest.approx(0.970387, abs=4e-4)
+
+
+@pytest.mark.parametrize("rows", [10, 4000])
+@pytest.mark.parametrize("sign", ["+", "-"])
+def test_quadrature_integrates_an_event_along_a_diagonal(sign, rows):
+    text = "a ~ flat()\nb ~ flat()\nx ~ normal(a, 1)\ny ~ normal(b, 1)"
+    exact = sc.quadrature(sc.parse_model(text, dict.fromkeys("xy", np.zeros(rows))))
+    for score in np.linspace(-1, 1, 21):
+        found = exact.expectation(f"a {sign} b < {score * np.sqrt(2 / rows):.12f}")
+        assert found == pytest.approx(stats.norm.cdf(score), abs=2e-3)
