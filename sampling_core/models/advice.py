@@ -2,15 +2,16 @@
 
 import numpy as np
 
-from sampling_core.models.doubts import Fault
+from sampling_core.models.doubts import Fault, flat_axes
 from sampling_core.models.gaussian import climb
 from sampling_core.models.names import listed
 from sampling_core.models.posterior import Posterior
 from sampling_core.models.simulate import improper_priors, simulate
+from sampling_core.models.unexplored import WIDEST_SEARCH
 from sampling_core.randomness import generator
 from sampling_core.type_aliases import Floats
 
-NEGLIGIBLE, MOST_PARAMETERS = 1e-6, 60
+NEGLIGIBLE = 1e-6
 STRIDE = 1e10
 """In conditional standard deviations. Even a cubic in years has a narrower posterior."""
 
@@ -20,7 +21,7 @@ def exact_fit(posterior: Posterior, z: Floats) -> Fault | None:
     model = posterior.model
     # With a parameter for each row, any data can be fitted exactly.
     columns = [y for y in model.observed if not y.family.is_discrete and y.size >= model.dimension]
-    if not columns or model.dimension > MOST_PARAMETERS or posterior.is_discrete.any():
+    if not columns or model.dimension > WIDEST_SEARCH or posterior.is_discrete.any():
         return None
     best = posterior.values(climb(posterior, z[:2]).ends)
     for each in columns:
@@ -56,11 +57,8 @@ def _confounded(posterior: Posterior, z: Floats) -> list[str]:
     Every gradient is at right angles to such a direction, so it is a singular vector of theirs.
     """
     model = posterior.model
-    is_flat = np.zeros(model.dimension, dtype=bool)
-    for each in improper_priors(model):
-        is_flat[model.spans[each]] = True
-    axes = np.flatnonzero(is_flat & ~posterior.is_log)
-    if not 1 < len(axes) <= MOST_PARAMETERS:
+    axes = np.setdiff1d(flat_axes(model), np.flatnonzero(posterior.is_log))
+    if not 1 < len(axes) <= WIDEST_SEARCH:
         return []
     slopes = posterior.gradient(z[:: len(z) // 400 + 1])[:, axes]
     scales = slopes.std(axis=0)

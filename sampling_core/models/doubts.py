@@ -10,7 +10,7 @@ from sampling_core.models.model import Model, Random
 from sampling_core.models.names import listed
 from sampling_core.models.posterior import Posterior, has_non_centred_form
 from sampling_core.models.simulate import improper_priors, simulate
-from sampling_core.type_aliases import Floats
+from sampling_core.type_aliases import Floats, Ints
 
 IMPROPER, MISSED = "the posterior is improper", "the chains missed a mode of the posterior"
 FUNNEL = "the posterior has the shape of a funnel"
@@ -61,11 +61,16 @@ def improper(posterior: Posterior, z: Floats) -> Fault | None:
     return None
 
 
+def flat_axes(model: Model) -> Ints:
+    """The coordinates of the parameters that have flat priors."""
+    axes = np.arange(model.dimension)
+    return np.array([i for each in improper_priors(model) for i in axes[model.spans[each]]], int)
+
+
 def _stretches(posterior: Posterior) -> Floats:
     """Powers of r: each flat parameter alone, all together, and each as another one shrinks."""
     model = posterior.model
-    axes = np.arange(model.dimension)
-    flat = np.concatenate([axes[model.spans[each]] for each in improper_priors(model)])
+    axes, flat = np.arange(model.dimension), flat_axes(model)
     alone = 1.0 * (flat[:50, None] == axes)
     single = [model.spans[p].start for p in model.parameters if p.size == 1]
     partners = [axes == axis for axis in single[:10] if not posterior.is_discrete[axis]]
