@@ -87,7 +87,7 @@ class Scope:
             return np.float64(pi)
         if (column := self.layout.columns[name]).stray:
             hint = (
-                " Remove any unit or sign, such as kg or %. Labels can be an index, as in "
+                " Remove any unit or symbol, such as kg or %. Labels can be an index, as in "
                 f'a[{name}], or be compared, as in {name} == "…".'
             )
             raise InputError(

@@ -12,7 +12,7 @@ import sampling_core as sc
 from sampling_core.models.simulate import improper_priors
 from sampling_core.type_aliases import Floats, Ints
 from sampling_lab.lessons.model.fit import Fit
-from sampling_lab.scene import Axis, Histogram, Layer, Mark, Panel, Path, Points, Track, label
+from sampling_lab.scene import Axis, Histogram, Layer, Mark, Panel, Path, Points, Text, Track, label
 from sampling_lab.scene.numbers import typeset
 
 NODES, MOST_VALUES = 120, 4000
@@ -248,6 +248,7 @@ class Curves:
         return frame.bars(values[0, counts], born[counts], color, logs)
 
     def panel(self, marks: Sequence[Mark], title: str) -> Panel:
+        marks = sorted(marks, key=lambda mark: isinstance(mark, Text))  # No curve covers a name.
         return Panel(
             marks, self.frame.axis(self.fit.name), Axis(0, 1.35 * self.top, ticks=False), title
         )

@@ -55,8 +55,8 @@ PHASES = {
     ),
     "sample": Phase(
         "sample from the posterior",
-        "The histogram shows the samples of {name} after iteration {n:,} of {chains} Markov "
-        "chains.",
+        "The histogram shows the samples of {name} from {chains} Markov chains, after iteration "
+        "{n:,}.",
         when={
             "is_counted": "The run has ended. The fraction of the samples with {name} estimates "
             "the posterior probability of this event.",
