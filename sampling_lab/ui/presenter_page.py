@@ -75,20 +75,19 @@ def _go(lecture: str, scene: object) -> None:
 
 
 def _picker(label: str, names: dict[str, str], shown: str, pick: Callable[[str], None]) -> None:
-    # A select box reports the label chosen. So no two may be equal, and an edit needs a new box.
+    # A select box reports the label chosen. So no two may be equal.
     counts = Counter(names.values())
     names = {
         key: name if counts[name] == 1 else f"{name} ({key.removeprefix('course-')})"
         for key, name in names.items()
     }
-    key = f"{label}:{hash(tuple(names.items()))}"
     st.selectbox(
         label,
         list(names),
         format_func=names.__getitem__,
         label_visibility="collapsed",
         filter_mode=None,
-        **bind(key, shown, pick),
+        **bind(f"picker-{label}", shown, pick, labels=tuple(names.items())),
     )
 
 
